@@ -1,0 +1,61 @@
+"""Real-time effects for 2D games.
+
+    import pyrefx as fx
+
+    scene = fx.Scene()
+    scene.spawn(fx.load("torch"), at=(160, 120))
+    scene.update(dt)
+    scene.draw(screen)
+
+Names are imported on first use, so that the command line starts without NumPy or Numba.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .effects.base import Effect as Effect
+    from .effects.cycle import Cycle as Cycle
+    from .effects.cycle import CycleRange as CycleRange
+    from .effects.fire import Fire as Fire
+    from .effects.layers import Layers as Layers
+    from .effects.plasma import Plasma as Plasma
+    from .effects.plasma import Wave as Wave
+    from .errors import Error as Error
+    from .handle import Handle as Handle
+    from .loading import load as load
+    from .loading import preset_names as preset_names
+    from .palette import Palette as Palette
+    from .scene import Scene as Scene
+    from .scene import set_threads as set_threads
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Cycle": "effects.cycle",
+    "CycleRange": "effects.cycle",
+    "Effect": "effects.base",
+    "Error": "errors",
+    "Fire": "effects.fire",
+    "Handle": "handle",
+    "Layers": "effects.layers",
+    "Palette": "palette",
+    "Plasma": "effects.plasma",
+    "Scene": "scene",
+    "Wave": "effects.plasma",
+    "load": "loading",
+    "preset_names": "loading",
+    "set_threads": "scene",
+}
+__all__ = list(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pyrefx' has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,48 @@
+"""Checks of the numbers that a game passes in while it runs."""
+
+import math
+import operator
+from typing import Any
+
+from .errors import Error, quote
+
+FAR = 1e9
+"""How far from the origin a position may be, in pixels."""
+
+
+def number(name: str, value: Any, low: float = -FAR, high: float = FAR) -> float:
+    """`value` as a float from `low` to `high`."""
+    try:
+        if low <= value <= high and math.isfinite(value):
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise Error(f"{name}: expected a number from {low:g} to {high:g}, not {quote(value)}.")
+
+
+def whole(name: str, value: Any) -> int:
+    """`value` as an integer."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise Error(f"{name}: expected a whole number, not {quote(value)}.") from None
+
+
+def pair(name: str, value: Any, limit: float = FAR) -> tuple[float, float]:
+    """`value` as two floats, neither further than `limit` from zero."""
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise Error(f"{name}: expected two numbers, (x, y), not {quote(value)}.") from None
+    return number(name, x, -limit, limit), number(name, y, -limit, limit)
+
+
+def interval(name: str, value: Any) -> tuple[float, float]:
+    """`value` as two floats in rising order, which may be infinite."""
+    try:
+        low, high = value
+        if -math.inf <= low <= high:
+            return float(low), float(high)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise Error(f"{name}: expected two numbers, (low, high), not {quote(value)}.")

@@ -1,0 +1,31 @@
+"""The fixed-step clock."""
+
+import math
+
+RATE = 60
+"""Ticks a second."""
+
+MAX_CATCH_UP = 0.25
+"""The most seconds that one `Scene.update` simulates."""
+
+_PHASES = 256
+
+
+class Clock:
+    """Counts whole ticks exactly, so it is as precise after days as at the start."""
+
+    def __init__(self) -> None:
+        self.tick = 0
+        self._remainder = 0.0
+
+    def add(self, seconds: float) -> None:
+        total = self._remainder + seconds * RATE
+        # Steps that add up to a whole tick must reach it, whatever their rounding errors.
+        ticks = math.floor(total + 0.5 / _PHASES)
+        self.tick += ticks
+        self._remainder = total - ticks
+
+    @property
+    def now(self) -> float:
+        """The time in ticks, rounded so that every frame rate agrees on it."""
+        return self.tick + max(0, round(self._remainder * _PHASES)) / _PHASES

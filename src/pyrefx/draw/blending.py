@@ -1,0 +1,103 @@
+"""Arithmetic on vectors of packed 32-bit pixels, alpha in the top byte, and the blend modes."""
+
+import numpy as np
+import numpy.typing as npt
+from numpy import float32, int32, uint8, uint16, uint32
+
+from ..native.jit import helper
+from ..native.simd import (
+    Vec,
+    add_saturating,
+    convert,
+    load,
+    load_some,
+    maximum,
+    multiply_high,
+    nonzero,
+    shuffle,
+    store,
+    store_some,
+    view,
+)
+from .primitives import BLENDS
+
+ALPHA, ADD, MULTIPLY, SCREEN, COPY = range(len(BLENDS))
+RGB, OPAQUE = 0x00FFFFFF, 0xFF000000
+LANES = 8
+
+Pixels = npt.NDArray[np.uint32]
+
+
+@helper
+def times(a: Vec, b: Vec) -> Vec:
+    """`a * b / 255` in each byte, rounded exactly."""
+    a, b = view(a, uint16), view(b, uint16)
+    low = multiply_high((a & 255) * (b & 255) + 128, 257)
+    high = multiply_high((a >> 8) * (b >> 8) + 128, 257)
+    return view(low | high << 8, uint32)
+
+
+@helper
+def plus(a: Vec, b: Vec) -> Vec:
+    """`a + b` in each byte, stopping at 255."""
+    return view(add_saturating(view(a, uint8), view(b, uint8)), uint32)
+
+
+@helper
+def alphas(pixels: Vec) -> Vec:
+    """Each pixel's alpha in all four of its bytes."""
+    return view(shuffle(view(pixels, uint8), 4, "3333"), uint32)
+
+
+@helper
+def swap_red_and_blue(pixels: Vec) -> Vec:
+    return view(shuffle(view(pixels, uint8), 4, "2103"), uint32)
+
+
+@helper
+def premultiply(pixels: Vec) -> Vec:
+    return times(pixels | OPAQUE, alphas(pixels))
+
+
+@helper
+def unpremultiply(pixels: Vec) -> Vec:
+    """Back to straight alpha. Added light has colour but no alpha, so it is given enough to show."""
+    value = view(pixels, int32)
+    red, green, blue = value & 255, value >> 8 & 255, value >> 16 & 255
+    alpha = maximum(maximum(red, green), maximum(blue, value >> 24 & 255))
+    gain = convert(16711680.0 / convert(maximum(alpha, 1), float32), int32)  # 255 << 16
+    red, green, blue = red * gain + 32768, green * gain + 32768, blue * gain + 32768
+    return view(red >> 16 | green >> 8 & 0xFF00 | blue & 0xFF0000 | alpha << 24, uint32)
+
+
+@helper
+def blend(mode: int, source: Vec, under: Vec, opaque: int) -> Vec:
+    """Premultiplied `source` laid on `under`. `opaque` is `OPAQUE` if `under` has no alpha."""
+    if mode == ALPHA:
+        return plus(source, times(under, alphas(source) ^ -1))
+    if mode == ADD:
+        return plus(source & RGB, under)
+    if mode == SCREEN:
+        return plus(source & RGB, times(under, source & RGB ^ -1))
+    if mode == MULTIPLY:
+        under |= opaque
+        product = times(under, plus(source, alphas(source) ^ -1))
+        return plus(product, times(source, alphas(under) ^ -1))
+    return source
+
+
+@helper
+def blend_span(mode: int, source: Pixels, target: Pixels, opaque: int, spare: int) -> None:
+    """Blend the start of `source` onto all of `target`, filling the `opaque` bits from `spare`."""
+    x = 0
+    while x < len(target):
+        pixels, count = load(source, x, LANES), len(target) - x
+        if mode == COPY or nonzero(pixels):
+            whole = count >= LANES
+            under = load(target, x, LANES) if whole else load_some(target, x, LANES, count)
+            pixels = blend(mode, pixels, under, opaque) & ~opaque | spare
+            if whole:
+                store(target, x, pixels)
+            else:
+                store_some(target, x, pixels, count)
+        x += LANES

@@ -1,0 +1,40 @@
+"""What painters are given: the 32-bit pixels that they paint on, and the item to paint."""
+
+import numpy as np
+
+from ..native.jit import helper
+from .primitives import Record
+
+_BOX = [(side, np.int64) for side in ("left", "top", "right", "bottom")]
+
+CANVAS = np.dtype(
+    [
+        ("address", np.int64),  # of pixel (0, 0); premultiplied, with alpha in the top byte
+        ("pitch", np.int64),
+        ("width", np.int64),
+        ("height", np.int64),
+        ("x", np.int64),  # the world position of pixel (0, 0)
+        ("y", np.int64),
+        ("bgr", np.int64),
+        ("opaque", np.int64),  # the top byte's bits, if that byte is not alpha
+        ("spare", np.int64),  # what such a byte must hold
+        ("indices", np.int64),  # an 8-bit target's own pixel (0, 0), or zero
+        ("indices_pitch", np.int64),
+    ]
+)
+
+ITEM = np.dtype(
+    [
+        ("painter", np.int64),  # called with (item, canvas, first row, row after the last)
+        ("batch", np.int64),  # the address of the painter's own record of the primitive
+        ("place", np.int64),  # the address of the instance's place
+        ("slot", np.int64),
+        *_BOX,  # on the canvas, not clipped
+    ]
+)
+
+
+@helper
+def pixel_address(canvas: Record, x: int, y: int) -> int:
+    address: int = canvas.address + y * canvas.pitch + 4 * x
+    return address

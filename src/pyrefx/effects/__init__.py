@@ -1,0 +1,1 @@
+"""The effects: for each, a description, its running state, and its private kernels."""

@@ -1,0 +1,65 @@
+"""Colour cycling: a still indexed picture that moves because its palette rotates."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...errors import Error
+from ...palette import Palette, PaletteLike, as_palette
+from ...picture import PictureLike, as_picture
+from ...settings import Description, list_of, setting
+from ..base import FieldLayer
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+
+class CycleRange(Description):
+    """A run of palette entries that rotates."""
+
+    first: int = setting(0, "The first entry.", 0, 255)
+    last: int = setting(255, "The last entry. It stops at the end of the palette.", 0, 255)
+    speed: float = setting(8, "How fast colours move to higher entries.", -1e4, 1e4, "entries/s")
+    smooth: bool = setting(False, "Blend between steps, in place of jumping.")
+
+    def _validate(self) -> None:
+        if self.last < self.first:
+            raise Error(
+                f"last: {self.last} is before first. To run backwards, make speed negative."
+            )
+
+
+class Cycle(FieldLayer):
+    """Colour cycling on an indexed picture. Its position is the picture's centre."""
+
+    picture: PictureLike = setting(
+        None, "An indexed picture, or a 2D `uint8` array of indices.", read=as_picture
+    )
+    palette: PaletteLike | None = setting(
+        None, "Used in place of the picture's own palette.", read=as_palette
+    )
+    ranges: Sequence[CycleRange] = setting(
+        (CycleRange(),), "The entries that rotate.", read=list_of(CycleRange, 128)
+    )
+
+    @property
+    def colors(self) -> Palette:
+        """The palette before any rotation."""
+        palette = Palette(self.picture.colors) if self.palette is None else as_palette(self.palette)
+        return palette.resized(min(len(palette), 256))
+
+    def _validate(self) -> None:
+        if self.picture is None:
+            raise Error("picture: is missing. Give an indexed PNG or GIF.")
+        if self.picture.indices is None:
+            raise Error("picture: has no palette. Save it in indexed colour mode.")
+        count, highest = len(self.colors), int(self.picture.indices.max())
+        if highest >= count:
+            raise Error(f"palette: has {count} entries, but the picture uses entry {highest}.")
+        for number, span in enumerate(self.ranges, 1):
+            if span.first >= count:
+                raise Error(f"ranges: number {number}: first: the palette ends at {count - 1}.")
+
+    def _make_plan(self) -> "Plan":
+        from .pool import CyclePlan
+
+        return CyclePlan(self)

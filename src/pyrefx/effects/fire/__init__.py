@@ -1,0 +1,144 @@
+"""Fire: a grid of heat that rises and cools."""
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from ...errors import Error
+from ...files import StrPath, as_path
+from ...palette import PaletteLike, as_palette
+from ...picture import MAX_SIDE, PictureLike, as_picture
+from ...settings import setting
+from ..base import FieldLayer
+from .layout import Layout, lay_out
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+
+def _read_font(path: Any, folder: Path) -> Path:
+    return (folder / as_path(path)).absolute()
+
+
+class Fire(FieldLayer):
+    """A fire. Its position is the middle of its base.
+
+    Settings whose help starts with a style's name are ignored by the other styles.
+    """
+
+    style: Literal["flame", "blur", "scatter"] = setting("flame", "The rule by which heat rises.")
+    height: float | None = setting(
+        None,
+        "How high the flames reach. If not set, it suits the box or the source.",
+        1,
+        MAX_SIDE,
+        "px",
+    )
+    width: float | None = setting(
+        None, "The width of a line or disc. If not set, a line spans the box.", 1, MAX_SIDE, "px"
+    )
+    size: tuple[int, int] | None = setting(
+        None, "Its box. If not set, it is made to hold the flames.", 1, MAX_SIDE, "px"
+    )
+    source: Literal["line", "point", "disc", "text", "picture"] | None = setting(
+        None, "What burns. If not set: the text or picture if there is one, else a line."
+    )
+    text: str | None = setting(None, "Letters that burn.")
+    font: StrPath | None = setting(
+        None, "A TrueType or OpenType file for the text.", read=_read_font
+    )
+    font_size: float | None = setting(
+        None, "The size of the text. If not set, it suits the box, or is 32.", 4, 2048, "px"
+    )
+    picture: PictureLike = setting(None, "A picture whose opaque pixels burn.", read=as_picture)
+    palette: PaletteLike = setting(
+        "fire",
+        "Its colours, coldest first. Unless blend is `copy`, the cold end is made transparent.",
+        read=as_palette,
+    )
+    colors: int | None = setting(
+        None, "Use only this many of the palette's colours, for flat bands.", 2, 256
+    )
+    wind: float = setting(0, "Added to the scene's wind; positive blows right.", -1e4, 1e4, "px/s")
+    drag: float = setting(0.5, "How much the flames trail when the fire moves.", 0, 1)
+    tile: bool = setting(False, "Wrap round sideways, so that copies join without a seam.")
+    rate: float = setting(
+        60, "Steps a second. Blur and scatter rise one cell a step.", 1, 240, "Hz"
+    )
+    start: Literal["lit", "match", "cold"] = setting(
+        "lit", "All of the source burns, or a match is put to its middle, or it waits for `ignite`."
+    )
+    fuel: float = setting(
+        0.5,
+        "How fast fire spreads along the source: wood is 0.2, petrol 1. At 0 it burns out.",
+        0,
+        1,
+    )
+
+    speed: float | None = setting(
+        None, "Flame: how fast heat rises. If not set, it suits the height.", 1, 1e4, "px/s"
+    )
+    tongue: float | None = setting(
+        None, "Flame: the width of a tongue. If not set, it suits the height.", 2, 1024, "px"
+    )
+    ragged: float = setting(0.7, "Flame: how deeply the cooling map cuts it into tongues.", 0, 1)
+    curl: float = setting(0.4, "Flame: how much it licks from side to side.", 0, 1)
+    taper: float = setting(0.4, "Flame: how much it narrows as it rises.", 0, 1)
+    softness: float = setting(0.03, "Flame: the share of heat blurred sideways each step.", 0, 0.6)
+
+    neighbors: Literal[8, 4] = setting(8, "Blur: how many cells are averaged.")
+    seeds: Literal["random", "solid", "turbulent"] = setting(
+        "random", "Blur: the source is full heat at random places, or everywhere, or random heats."
+    )
+    grain: int | None = setting(
+        None,
+        "Blur and scatter: the width of a seed, or of a flicker. If not set, it suits the height.",
+        1,
+        256,
+        "cells",
+    )
+    cooling: float | None = setting(
+        None,
+        "Blur: heat lost each step besides rounding down, so 0 is the classic rule. "
+        "If not set, it gives the height.",
+        0,
+        255,
+    )
+
+    decay: float | None = setting(
+        None,
+        "Scatter: each step, a cell loses a random whole amount below this. "
+        "If not set, it gives the height.",
+        1.01,
+        255,
+    )
+    levels: int = setting(256, "Scatter: how many heats there are. Doom has 37.", 2, 256)
+    flicker: float = setting(0.6, "Scatter: how unsteadily the root burns. Doom has 0.", 0, 1)
+
+    @functools.cached_property
+    def layout(self) -> Layout:
+        """Its grid and source, with every setting that was left open worked out."""
+        return lay_out(self)
+
+    def _validate(self) -> None:
+        given = [name for name in ("text", "picture") if getattr(self, name) is not None]
+        if self.source is None and len(given) == 2:
+            raise Error("source: there is both a text and a picture. Say which one burns.")
+        if self.source in ("text", "picture") and self.source not in given:
+            raise Error(f"{self.source}: is missing, and source is {self.source!r}.")
+        if self.source not in (None, "text", "picture") and given:
+            raise Error(
+                f"source: is {self.source!r}, so the {given[0]} would not burn. Set source to {given[0]!r}."
+            )
+        _ = self.layout
+
+    def fitted(self, size: tuple[int, int]) -> Self:
+        if self.size is None or self.width is not None or self.layout.kind != "line":
+            return self
+        whole = -(-size[0] // self.pixel) * self.pixel if self.tile else size[0]
+        return self.replace(size=(whole, size[1]), height=self.height and min(self.height, size[1]))
+
+    def _make_plan(self) -> "Plan":
+        from .plan import FirePlan
+
+        return FirePlan(self)

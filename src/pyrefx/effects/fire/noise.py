@@ -1,0 +1,51 @@
+"""The fixed random tables that fires read. They are the same on every run and machine."""
+
+import functools
+
+import numpy as np
+import numpy.typing as npt
+
+from ...picture import MAX_SIDE
+from .records import LANES
+from .styles import NOISE_PLACES
+
+
+@functools.cache
+def white() -> npt.NDArray[np.uint8]:
+    """`[0, 0]` is random bytes, and `[0, 1]` random picks of 0, 1 and 2."""
+    length = NOISE_PLACES + MAX_SIDE + 2 * LANES
+    uniform = _uniform(0, 2 * length).reshape(1, 2, length)
+    return (uniform * [[256], [3]]).astype(np.uint8)
+
+
+def smooth(
+    seed: int, shape: tuple[int, int], feature: tuple[float, float], octaves: tuple[float, ...]
+) -> npt.NDArray[np.uint8]:
+    """Noise that wraps both ways, with mean 128 and deviation 40.
+
+    `feature` is the wavelength down and across; `octaves` weighs that and each halving of it.
+    """
+    rows, columns = shape
+    top = 2.5 * 2 ** (len(octaves) - 1)  # past this frequency, nothing is left
+    down = np.fft.fftfreq(rows) * feature[0]
+    across = np.fft.rfftfreq(columns) * feature[1]
+    used, across = np.abs(down) < top, across[across < top]
+    frequency = np.hypot(down[used, None], across)
+    strength = sum(
+        weight * frequency / 4**octave * np.exp(-((frequency / 2**octave) ** 2))
+        for octave, weight in enumerate(octaves)
+    )
+    spectrum = np.zeros((rows, len(across)), np.complex64)
+    spectrum[used] = strength * np.exp(
+        2j * np.pi * _uniform(seed, frequency.size).reshape(frequency.shape)
+    )
+    spectrum[0] = 0  # no column is colder than another in the long run
+    field = np.fft.irfft(np.fft.ifft(spectrum, axis=0), columns)
+    field *= 40 / max(float(field[:: 1 + rows // 256].std()), 1e-30)
+    field += 128.5
+    return field.clip(0, 255, out=field).astype(np.uint8)
+
+
+def _uniform(seed: int, count: int) -> npt.NDArray[np.float64]:
+    # NumPy keeps a bit generator's raw stream the same from version to version.
+    return (np.random.PCG64(seed).random_raw(count) >> np.uint64(11)) / 2**53

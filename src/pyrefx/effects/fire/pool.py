@@ -1,0 +1,117 @@
+"""Running fires."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...clock import RATE
+from ...draw.primitives import Field
+from ...native import threads
+from ..pool import Pool
+from . import Fire, kernels
+from .records import HIDDEN, PAD, STATE
+
+if TYPE_CHECKING:
+    from .plan import FirePlan
+
+_COST = {"blur": 0.5, "scatter": 0.5, "flame": 3}
+"""The work of one cell's step."""
+
+
+class FirePool(Pool):
+    """Each instance has two grids of heat, of which `_side` is the current one.
+
+    `_warm` says which of their rows hold any heat, `_roots` how well each column of the source
+    burns, and `_feeds` the heat that it gives in this step.
+    """
+
+    effect: Fire
+    plan: "FirePlan"
+    _per_slot = (*Pool._per_slot, "_states", "_heat", "_warm", "_roots", "_feeds")
+
+    def __init__(self, plan: "FirePlan") -> None:
+        super().__init__(plan.effect, plan)
+        rows = plan.layout.rows + HIDDEN
+        self._states = np.zeros(0, STATE)
+        self._heat = np.zeros((0, 2, rows, plan.pitch + 2 * PAD), np.uint8)
+        self._warm = np.zeros((0, 2, rows), np.uint8)
+        self._roots = np.zeros((0, plan.layout.columns), np.float32)
+        self._feeds = np.zeros((0, plan.pitch), np.uint8)
+        self._side = 0
+
+    def _start(self, slot: int) -> None:
+        effect, source = self.effect, self.plan.source_columns
+        self._states[slot] = self.lives["seed"][slot], 0, -1, 0, 0, effect.fuel, 1
+        self._heat[slot] = self._warm[slot] = 0
+        self._roots[slot] = effect.start == "lit"
+        if effect.start == "match":
+            middle = source[len(source) // 2]
+            self._roots[slot, max(0, middle - 2) : middle + 2] = 1
+        if effect.delay:
+            self.places["opacity"][slot] = 0
+
+    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
+        effect, plan, layout = self.effect, self.plan, self.plan.layout
+        lean = (effect.wind + wind[0]) / (layout.rise * effect.rate * effect.pixel)
+        first, last = (math.floor(tick * effect.rate / RATE) for tick in (start, end))
+        parts, over = len(self.lives) * -(-len(plan.rows) // kernels.BAND), 0
+        for step in range(first, last):
+            over, rows = kernels.tend.run(
+                *(plan.rules, self.lives, self.places, self._states, self._roots, self._feeds),
+                *(self._warm, self._side, (step + 1) * RATE / effect.rate, lean, 1 / (last - step)),
+            )
+            if over == len(self.owners):
+                break
+            crew = threads.threads_for(rows * (layout.columns + 48) * _COST[effect.style])
+            threads.share(
+                *(plan.step, parts, crew, plan.rules, plan.rows, plan.maps, plan.drift),
+                *(
+                    plan.source,
+                    plan.caps,
+                    self._states,
+                    self._feeds,
+                    self._heat,
+                    self._warm,
+                    self._side,
+                ),
+            )
+            self._side = 1 - self._side
+        return np.flatnonzero(self._states["over"] & self.lives["alive"]).tolist() if over else []
+
+    def primitive(self, now: float) -> Field:
+        layout = self.plan.layout
+        cells = self._heat[:, self._side, : layout.rows, PAD : PAD + layout.columns]
+        return Field(self.places, cells, self.plan.palettes, self.effect.pixel, self.effect.blend)
+
+    def feed(self, slot: int, fuel: float) -> None:
+        """Change an instance's fuel."""
+        self._states["fuel"][slot] = fuel
+
+    def touch(self, slot: int, at: tuple[float, float] | None, radius: float, lit: bool) -> None:
+        """Light or put out a disc of the world, and the source if the disc reaches it."""
+        if at is None:
+            self._roots[slot] = lit
+            return
+        plan, layout, place = self.plan, self.plan.layout, self.places[slot]
+        scale = max(place["scale"], 1e-6)
+        x = ((at[0] - place["x"]) / scale - place["left"]) / self.effect.pixel
+        y = (at[1] - place["y"]) / scale / self.effect.pixel + layout.rows
+        radius = max(radius / scale / self.effect.pixel, 1)
+        across = np.abs(np.arange(layout.columns) + 0.5 - x)
+        if self.effect.tile:
+            across = np.minimum(across % layout.columns, -across % layout.columns)
+        down = np.abs(np.arange(layout.rows + 1) + 0.5 - y)
+
+        reaches_source = np.hypot(across, down[plan.source_rows.start :].min()) <= radius
+        self._roots[slot, reaches_source] = lit
+        rows, columns = np.flatnonzero(down[:-1] < radius)[:, None], np.flatnonzero(across < radius)
+        inside = 1 - (down[rows] ** 2 + across[columns] ** 2) / radius**2
+        grid = self._heat[slot, self._side, :, PAD:]
+        if lit:
+            limit = np.minimum(plan.rows["cap"][rows], plan.caps[columns])
+            spark = np.minimum(plan.hottest * (1.5 * inside).clip(0, 1), limit)
+            grid[rows, columns] = np.maximum(grid[rows, columns], spark)
+            self._warm[slot, self._side, rows] = 1
+        else:
+            grid[rows, columns] *= inside <= 0

@@ -1,0 +1,47 @@
+"""The records that a fire's plan, pool and kernels pass one another."""
+
+import numpy as np
+from numpy import float64, int64
+
+LANES = 32
+PAD = 4
+"""Cells on each side of a row of heat: cold, or with tiling a copy of the other end."""
+
+HIDDEN = 2
+"""Rows below the picture, which a line source fills."""
+
+REACH = 128
+"""More than the cells that a flame's heat can move sideways in one step."""
+
+STEADY, RANDOM, TURBULENT = range(3)
+
+
+def _record(whole: str, real: str) -> np.dtype[np.void]:
+    fields = [(name, int64) for name in whole.split()] + [(name, float64) for name in real.split()]
+    return np.dtype(fields)
+
+
+RULES = _record(
+    # The grid, and where in it the source lies.
+    "columns rows tile source_top source_left source_right "
+    # Blur: `seeds` is one of the constants above.
+    "neighbors seeds grain dither "
+    # Flame: weights out of 256, and the maps' period across.
+    "softness ragged period",
+    # `cooling` is per step; for scatter it is the mean loss.
+    "cooling flicker fade rise max_lean drag opacity",
+)
+"""A description's settings, in cells and steps."""
+
+ROW = _record("cap", "rise travel cooling warp flank bend bent")
+"""For each row, the most heat that it may hold. For a flame also:
+
+- `rise`: the cells that heat rises in one step to reach it;
+- `travel`: how far it lies along the maps, which scroll with the heat;
+- `cooling`, `warp`: the strength of each map;
+- `flank`: how much faster it cools away from its axis;
+- `bend`, `bent`: how far a lean of 1 takes heat sideways in that step, and in all steps so far.
+"""
+
+STATE = _record("seed steps first over", "lean fuel vigor")
+"""For each instance. Rows above `first` are cold; `vigor` divides the cooling."""

@@ -1,0 +1,230 @@
+"""The three rules by which heat rises. Each fills one row, `out`, from the grid `now`.
+
+Random bytes come from a fixed table, at places hashed from the seed, the step and the row.
+"""
+
+import math
+
+import numpy as np
+import numpy.typing as npt
+from numpy import int16, int64, uint8, uint16
+
+from ...draw.primitives import Record
+from ...native.hashing import hash3
+from ...native.jit import helper
+from ...native.memory import stack_array
+from ...native.simd import (
+    Vec,
+    add_saturating,
+    convert,
+    counting,
+    gather,
+    load,
+    maximum,
+    minimum,
+    multiply_high,
+    splat,
+    store,
+    subtract_saturating,
+    view,
+    where,
+)
+from ...picture import MAX_SIDE
+from .records import LANES, PAD, REACH
+
+Bytes = npt.NDArray[np.uint8]
+Drift = npt.NDArray[np.int16]
+
+NOISE_PLACES = 1 << 15
+_LINE = MAX_SIDE + 2 * REACH + 2 * LANES
+_HALF = LANES // 2
+
+
+@helper
+def _wind_shift(state: Record, y: int) -> int:
+    """A whole number of cells whose mean is the lean."""
+    return math.floor(state.lean + (hash3(state.seed, state.steps, -1) / 2**32 + y * 0.618034) % 1)
+
+
+@helper
+def _pair(now: Bytes, y: int, x: int) -> tuple[Vec, Vec]:
+    """The even and the odd cells of a stretch, widened to 16 bits."""
+    cells = view(load(now, (y, x), LANES), uint16)
+    return cells & 255, cells >> 8
+
+
+@helper
+def blur(
+    rules: Record,
+    state: Record,
+    row: Record,
+    y: int,
+    now: Bytes,
+    maps: Bytes,
+    drift: Drift,
+    out: Bytes,
+    shade: Bytes,
+) -> None:
+    """The mean of the neighbours of the cell below, rounded down, less the cooling."""
+    shift, noise = _wind_shift(state, y), hash3(state.seed, state.steps, y) % NOISE_PLACES
+    cooling, dither = min(int64(256 * rules.cooling / state.vigor), 65535), rules.dither
+    eight = rules.neighbors == 8
+    for x in range(0, rules.columns, LANES):
+        at = PAD + x - shift
+        # For the even cell e and the odd cell o after it, a row reads: left, e, o, right.
+        left_0, even_0 = _pair(now, y, at - 1)
+        odd_0, right_0 = _pair(now, y, at + 1)
+        left_1, even_1 = _pair(now, y + 1, at - 1)
+        odd_1, right_1 = _pair(now, y + 1, at + 1)
+        left_2, even_2 = _pair(now, y + 2, at - 1)
+        odd_2, right_2 = _pair(now, y + 2, at + 1)
+        even, odd = even_0 + even_2, odd_0 + odd_2
+        if eight:
+            both = even + odd
+            even = both + left_0 + left_1 + left_2 + odd_1 << 5
+            odd = both + right_0 + right_1 + right_2 + even_1 << 5
+        else:
+            even, odd = even + left_1 + odd_1 << 6, odd + even_1 + right_1 << 6
+        # Random rounding has no bias, so that the cooling alone decides the height.
+        random = view(load(maps, (0, 0, noise + x), LANES), uint16) & dither
+        even = subtract_saturating(even + (random & 255), cooling)
+        odd = subtract_saturating(odd + (random >> 8), cooling)
+        store(out, PAD + x, view(even >> 8 | odd & 0xFF00, uint8))
+
+
+@helper
+def _decay_for(loss: float) -> float:
+    """The `decay` at which a random whole amount below it has this mean."""
+    whole = math.floor(2 * loss) + 1
+    return min(whole * (whole + 1) / (2 * (whole - loss)), 255.99)
+
+
+@helper
+def scatter(
+    rules: Record,
+    state: Record,
+    row: Record,
+    y: int,
+    now: Bytes,
+    maps: Bytes,
+    drift: Drift,
+    out: Bytes,
+    shade: Bytes,
+) -> None:
+    """Each cell below moves up, and by -1, 0 or 1 sideways, losing a random amount.
+
+    Turned round for vectors: a cell takes from whichever of the three below it lands there, and
+    keeps its heat if none does. Which side wins a tie changes from row to row, so neither is favoured.
+    """
+    chance = hash3(state.seed, state.steps, y)
+    moves, losses, side = (
+        1 + chance % NOISE_PLACES,
+        (chance >> 15) % NOISE_PLACES,
+        (chance >> 31) * 2 - 1,
+    )
+    shift, decay = _wind_shift(state, y), int64(256 * _decay_for(rules.cooling / state.vigor) + 0.5)
+    for x in range(0, rules.columns, LANES):
+        random = view(load(maps, (0, 0, losses + x), LANES), uint16)
+        even, odd = multiply_high(random << 8, decay), multiply_high(random & 0xFF00, decay)
+        loss = view(even >> 8 | odd & 0xFF00, uint8)
+        cells = load(now, (y, PAD + x), LANES)
+        for turn in range(-1, 2):
+            move = turn * side
+            lands = load(maps, (0, 1, moves + x - move), LANES) == move + 1
+            arrivals = subtract_saturating(load(now, (y + 1, PAD + x - shift - move), LANES), loss)
+            cells = where(lands, arrivals, cells)
+        store(out, PAD + x, cells)
+
+
+@helper
+def _wide(cells: Bytes, y: int, x: int) -> Vec:
+    return convert(load(cells, (y, x), _HALF), uint16)
+
+
+@helper
+def _scroll(
+    rules: Record, state: Record, row: Record, rows: int, number: int, pace: float
+) -> tuple[int, int]:
+    """Where this row reads a map that scrolls at `pace` times the speed of the heat."""
+    own, distance = hash3(state.seed, 0, number), state.steps * rules.rise
+    # Wandering sideways keeps the map's features from returning to the same columns.
+    wander = abs((distance * (0.043 + 0.011 * number) + own) % (2 * rules.period) - rules.period)
+    y = math.floor(row.travel - distance * pace) + own
+    return y % rows, math.floor(wander - state.lean * row.bent) % rules.period
+
+
+@helper
+def _map_vector(maps: Bytes, plane: int, y: int, x: int, period: int) -> tuple[Vec, int]:
+    """The next stretch of a map, and where the one after it starts."""
+    after = x + _HALF
+    return convert(load(maps, (plane, y, x), _HALF), uint16), after - period * (after >= period)
+
+
+@helper
+def flame(
+    rules: Record,
+    state: Record,
+    row: Record,
+    y: int,
+    now: Bytes,
+    maps: Bytes,
+    drift: Drift,
+    out: Bytes,
+    shade: Bytes,
+) -> None:
+    """Blur the heat below, warp it sideways, and subtract a cooling map that rises with it."""
+    line = stack_array(_LINE, uint8)
+    columns, period = rules.columns, rules.period
+
+    # The blur: between the two rows that the heat comes from, and their neighbours.
+    whole = int64(row.rise)
+    near, far = min(y + whole, rules.rows), min(y + whole + 1, rules.rows)
+    sides = rules.softness // 4
+    far_share = int64((row.rise - whole) * (256 - 4 * sides) + 0.5)
+    near_share = 256 - 4 * sides - far_share
+    for x in range(PAD, PAD + columns, _HALF):
+        beside = _wide(now, near, x - 1) + _wide(now, near, x + 1)
+        beside += _wide(now, far, x - 1) + _wide(now, far, x + 1)
+        mixed = _wide(now, near, x) * near_share + _wide(now, far, x) * far_share + beside * sides
+        store(line, REACH - PAD + x, convert(mixed + 128 >> 8, uint8))
+    if rules.tile:
+        for x in range(REACH + _HALF):
+            line[REACH + columns + x] = line[REACH + x]
+        for x in range(REACH):
+            line[REACH - 1 - x] = line[REACH - 1 - x + columns]
+    else:
+        store(line, 0, splat(uint8(0), REACH))
+        store(line, REACH + columns, splat(uint8(0), REACH))
+        store(line, REACH + columns + REACH, splat(uint8(0), _HALF))
+
+    main_y, main_x = _scroll(rules, state, row, maps.shape[1], 0, 1.0)
+    slow_y, slow_x = _scroll(rules, state, row, maps.shape[1], 1, 0.71)
+    warp_y, warp_x = _scroll(rules, state, row, maps.shape[1], 2, 0.62)
+    main_gain, slow_gain = rules.ragged * 85 >> 8, rules.ragged * 50 >> 8
+    cooling = min(int64(256 * row.cooling / state.vigor), 65535)
+    # Sideways moves are in 256ths of a cell.
+    warp, rise = min(int64(row.warp * 1638), 32767), min(int64(row.rise * 512), 32767)
+    lean = max(-32000, min(int64(-256 * state.lean * row.bend), 32000))
+    rounding, flank = state.steps * 7 & 15, int64(row.flank)
+    axis = columns - max(-columns, min(math.floor(state.lean * row.bent + 0.5), columns))
+    for x in range(0, columns, _HALF):
+        main, main_x = _map_vector(maps, 0, main_y, main_x, period)
+        slow, slow_x = _map_vector(maps, 0, slow_y, slow_x, period)
+        push, warp_x = _map_vector(maps, 1, warp_y, warp_x, period)
+
+        move = multiply_high(view(push << 8 ^ 0x8000, int16), warp)
+        inward = load(drift, axis + x, _HALF)
+        move = add_saturating(add_saturating(move, multiply_high(inward, rise)), lean)
+        places = view(move >> 8, uint16) + counting(uint16, _HALF) + (REACH + x)
+        pairs, share = view(gather(line, places, 2), uint16), view(move, uint16) & 255
+        heat = (pairs & 255) * (256 - share) + (pairs >> 8) * share >> 4
+
+        # The maps have mean 128, so `rough` has mean 1.0 = 8,192. Its square cools the gaps fast,
+        # and lets the tongues last. Heat and loss are in sixteenths.
+        rough = main * main_gain + slow * slow_gain + 8192
+        rough = subtract_saturating(rough, 128 * (main_gain + slow_gain))
+        rough += multiply_high(view(maximum(inward, 0 - inward), uint16), flank)
+        rough = minimum(rough, 32000)
+        loss = multiply_high(multiply_high(rough, rough) + 285 << 2, cooling)
+        store(out, PAD + x, convert(subtract_saturating(heat + rounding, loss) >> 4, uint8))
+        store(shade, x, convert(subtract_saturating(rough, 6144) >> 7, uint8))

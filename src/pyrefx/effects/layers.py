@@ -1,0 +1,63 @@
+"""Several effects that play as one, and the table of effect types."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from ..errors import Error, located, quote, suggest
+from ..settings import list_of, setting
+from .base import Effect, Layer
+from .cycle import Cycle
+from .fire import Fire
+from .plasma import Plasma
+
+TYPES: dict[str, type[Layer]] = {"fire": Fire, "plasma": Plasma, "cycle": Cycle}
+MAX_LAYERS = 64
+
+
+def layer_from_table(table: Mapping[str, Any], folder: Path) -> Layer:
+    """The layer that a table describes, by its `type`."""
+    settings = dict(table)
+    kind = settings.pop("type", None)
+    if kind is None:
+        hint = suggest("type", settings, "").replace("Did you mean", "Is it misspelt as")
+        raise Error(f"type: is missing; give one of {', '.join(TYPES)}. {hint}".strip())
+    if str(kind).strip().lower() not in TYPES:
+        raise Error(f"type: {quote(kind)} is not a kind of effect. {suggest(kind, TYPES)}")
+    return TYPES[kind.strip().lower()].from_table(settings, folder)
+
+
+class Layers(Effect):
+    """Several effects that play as one. Each has its own `offset` and `delay`."""
+
+    layers: Sequence[Layer] = setting(
+        (), "The effects, back to front.", read=list_of(Layer, MAX_LAYERS, layer_from_table)
+    )
+
+    def _validate(self) -> None:
+        if not self.layers:
+            raise Error("layers: give at least one effect.")
+
+    @property
+    def parts(self) -> tuple[Layer, ...]:
+        return tuple(self.layers)
+
+    def fitted(self, size: tuple[int, int]) -> Self:
+        return self.replace(layers=[layer.fitted(size) for layer in self.layers])
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some settings changed. A layer's setting changes in each layer that has it."""
+        own = {key: changes.pop(key) for key in self.settings() if key in changes}
+        effect = super().replace(**own)
+        known = [key for layer in effect.layers for key in layer.settings()]
+        for key in changes:
+            if key not in known:
+                raise Error(
+                    f"no layer has a setting {quote(key)}. {suggest(key, dict.fromkeys(known))}"
+                )
+        layers = []
+        for number, layer in enumerate(effect.layers, 1):
+            with located(f"layers: number {number}"):
+                relevant = {key: changes[key] for key in changes if key in layer.settings()}
+                layers.append(layer.replace(**relevant))
+        return super().replace(**own | {"layers": layers})

@@ -1,0 +1,167 @@
+"""The running state of all instances of one description in one scene."""
+
+import math
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ..clock import RATE
+from ..draw import renderer
+from ..draw.primitives import PLACE, Field
+from .base import FieldLayer, Layer
+
+NEVER = 1 << 62
+
+LIFE = np.dtype(
+    [
+        ("alive", np.int64),
+        ("seed", np.int64),
+        ("born", np.int64),  # the tick at which it starts, after its delay
+        ("stop", np.int64),  # the tick at which it is stopped, or NEVER
+        ("intensity", np.float64),
+        ("last_x", np.float64),  # where it was at the last tick
+        ("last_y", np.float64),
+        # The draw order, most significant first.
+        ("layer", np.int64),
+        ("depth", np.float64),
+        ("serial", np.int64),
+    ]
+)
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, about an instance's position."""
+
+
+class Plan:
+    """What is worked out once from a description, and shared by all of its instances."""
+
+    box: Box
+    run_in = 0.0
+    """The seconds from its start until it is in full swing."""
+    linger = 0.0
+    """The most seconds from its stop until nothing shows."""
+
+    def __init__(self, effect: Layer) -> None:
+        renderer.prepare()
+
+    def new_pool(self) -> "Pool":
+        raise NotImplementedError
+
+
+class Pool:
+    """Instances keep their slot for life. Each array named in `_per_slot` has a row for each slot."""
+
+    _per_slot: tuple[str, ...] = ("places", "lives")
+
+    def __init__(self, effect: Layer, plan: Plan) -> None:
+        self.effect, self.plan = effect, plan
+        self.places = np.zeros(0, PLACE)
+        self.lives = np.zeros(0, LIFE)
+        self.owners: dict[int, Any] = {}
+        self._free: list[int] = []
+
+    def add(self, owner: Any, seed: int, tick: int, rank: tuple[int, float, int]) -> int:
+        """Start an instance, and return its slot. The owner sets its place."""
+        if not self._free:
+            self._grow()
+        slot = self._free.pop()
+        self.owners[slot] = owner
+        self.places[slot] = 0, 0, 1, *self.plan.box, 0xFFFFFFFF, self.effect.opacity
+        born = tick + round(self.effect.delay * RATE)
+        self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, *rank
+        self._start(slot)
+        if self.effect.duration is not None:
+            self.stop(slot, born + round(self.effect.duration * RATE))
+        return slot
+
+    def _grow(self) -> None:
+        old = len(self.places)
+        new = max(1, 2 * old)
+        for name in self._per_slot:
+            rows = getattr(self, name)
+            grown = np.zeros((new, *rows.shape[1:]), rows.dtype)
+            grown[:old] = rows
+            setattr(self, name, grown)
+        self._free.extend(reversed(range(old, new)))
+
+    def move(self, slot: int, x: float, y: float, scale: float) -> None:
+        """Put an instance's effect at (x, y); the instance keeps its offset from there."""
+        place, (right, down) = self.places[slot], self.effect.offset
+        place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
+
+    def settle(self, slot: int) -> None:
+        """Forget that an instance has moved since the last tick."""
+        place, life = self.places[slot], self.lives[slot]
+        life["last_x"], life["last_y"] = place["x"], place["y"]
+
+    def stop(self, slot: int, tick: int) -> None:
+        """Let an instance finish, from `tick` on."""
+        self.lives["stop"][slot] = min(tick, self.lives["stop"][slot])
+
+    def release(self, slot: int) -> None:
+        """Forget an instance."""
+        del self.owners[slot]
+        self.lives["alive"][slot] = 0
+        self._free.append(slot)
+
+    def count(self, slot: int) -> int:
+        """An instance's live particles."""
+        return 0
+
+    def _start(self, slot: int) -> None:
+        """Reset a slot's own state for a new instance."""
+
+    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
+        """Simulate from tick `start` to tick `end`. Returns the slots that have finished."""
+        raise NotImplementedError
+
+    def primitive(self, now: float) -> Field:
+        """What to draw at this time, in ticks."""
+        raise NotImplementedError
+
+
+class TimedPool(Pool):
+    """For fields that are a function of time: nothing is simulated, and a stop is a fade."""
+
+    effect: FieldLayer
+
+    def __init__(self, effect: FieldLayer, plan: Plan) -> None:
+        super().__init__(effect, plan)
+        self._fade = effect.fade * RATE
+        self._next_end = math.inf
+
+    def stop(self, slot: int, tick: int) -> None:
+        super().stop(slot, tick)
+        self._next_end = min(self._next_end, tick + self._fade)
+
+    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
+        if end < self._next_end:
+            return []
+        ends = np.where(self.lives["alive"], self.lives["stop"] + self._fade, math.inf)
+        self._next_end = float(ends.min(where=ends > end, initial=math.inf))
+        return np.flatnonzero(ends <= end).tolist()
+
+    def _show(self, now: float) -> npt.NDArray[np.float64]:
+        """Set each instance's opacity, and return its age in seconds."""
+        lives = self.lives
+        age = now - lives["born"]
+        opacity = np.minimum(lives["intensity"], 1) * (age >= 0)
+        if self._next_end < math.inf:
+            left = 1 - (now - lives["stop"]) / max(self._fade, 1e-9)
+            opacity *= left.clip(0, 1) * (lives["stop"] > lives["born"])
+        self.places["opacity"] = opacity * self.effect.opacity
+        seconds: npt.NDArray[np.float64] = age / RATE
+        return seconds
+
+
+def centred(width: int, height: int) -> Box:
+    """The box of this size whose centre is the instance's position."""
+    return -(width // 2), -(height // 2), width - width // 2, height - height // 2
+
+
+def palette_table(colors: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
+    """Up to 256 colours as the `palettes` of a `Field` whose instances share them."""
+    table = np.zeros((1, 256, 4), np.uint8)
+    table[0, : len(colors)] = colors
+    return table

@@ -1,0 +1,37 @@
+"""The error that bad input raises, and helpers that word it."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_short = reprlib.Repr()
+_short.maxstring = 60
+
+
+class Error(Exception):
+    """Base of every error that a user's input can cause."""
+
+
+def quote(value: object) -> str:
+    """A user's value as a message shows it: short, with control characters escaped."""
+    return _short.repr(value)
+
+
+def suggest(wrong: object, choices: Iterable[str], otherwise: str | None = None) -> str:
+    """A sentence naming the choice nearest to `wrong`; if none is near, `otherwise` or them all."""
+    choices = list(choices)
+    if near := difflib.get_close_matches(str(wrong)[:60].lower(), choices, n=1):
+        return f"Did you mean {near[0]!r}?"
+    return f"Choose from: {', '.join(choices)}." if otherwise is None else otherwise
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` (a file, layer or setting) in front of any input or file error raised inside."""
+    try:
+        yield
+    except Error as error:
+        raise Error(f"{place}: {error}") from None
+    except OSError as error:
+        raise Error(f"{place}: {error.strerror or error}") from None

@@ -1,0 +1,44 @@
+"""Reading a user's file within a size limit, and writing one without harming an earlier one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from .errors import Error, quote, suggest
+
+StrPath = str | os.PathLike[str]
+
+
+def as_path(value: object) -> Path:
+    """A user's path, with `~` expanded."""
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise Error(f"expected the path of a file, not {quote(value)}.")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The contents of a file of at most `limit` bytes."""
+    if not path.is_file():
+        if path.is_dir():
+            raise Error("is a folder, not a file.")
+        siblings = [other.name for other in islice(path.parent.glob("*"), 2000)]
+        raise Error(f"no such file. {suggest(path.name, siblings, 'Check the path.')}")
+    if path.stat().st_size > limit:
+        raise Error(f"is larger than the limit of {limit >> 20} MB for this kind of file.")
+    return path.read_bytes()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write to a temporary file that takes the place of `path` only if the block succeeds."""
+    path = path.resolve()
+    temporary = path.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with temporary.open("xb") as file:
+            yield file
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

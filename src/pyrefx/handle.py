@@ -1,0 +1,165 @@
+"""A game's hold on one running effect."""
+
+from typing import TYPE_CHECKING, Any
+
+from . import checks
+from .color import RGBA, ColorLike, rgba
+from .effects.base import Effect
+from .errors import Error, located
+
+if TYPE_CHECKING:
+    from .effects.pool import Pool
+    from .scene import Scene
+
+Point = Any
+"""Two numbers: a tuple, a list, a `pygame.Vector2` or an array."""
+
+
+class Handle:
+    """One running effect, from `Scene.spawn`. Once it is `done`, changing it does nothing."""
+
+    __slots__ = (
+        "__weakref__",
+        "_depth",
+        "_fuel",
+        "_intensity",
+        "_parts",
+        "_position",
+        "_scale",
+        "_scene",
+        "_tint",
+        "effect",
+    )
+
+    def __init__(self, scene: "Scene", effect: Effect, depth: float) -> None:
+        self.effect = effect
+        self._scene = scene
+        self._parts: list[tuple[Pool, int]] = []
+        self._position = 0.0, 0.0
+        self._depth, self._intensity, self._scale = depth, 1.0, 1.0
+        self._tint: RGBA = 255, 255, 255, 255
+        self._fuel: float | None = None
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """The base of a flame, or the centre of anything else. A flame trails as it moves."""
+        return self._position
+
+    @position.setter
+    def position(self, position: Point) -> None:
+        self._position = checks.pair("position", position)
+        self._place()
+
+    def teleport(self, position: Point) -> None:
+        """Jump to `position`, as if the effect had always been there."""
+        self.position = position
+        for pool, slot in self._parts:
+            pool.settle(slot)
+
+    def _place(self) -> None:
+        x, y = self._scene._inward(self._position)
+        for pool, slot in self._parts:
+            pool.move(slot, x, y, self._scale)
+
+    @property
+    def depth(self) -> float:
+        """Within a layer, greater depths are drawn later, so in front."""
+        return self._depth
+
+    @depth.setter
+    def depth(self, depth: float) -> None:
+        self._depth = checks.number("depth", depth)
+        for pool, slot in self._parts:
+            pool.lives["depth"][slot] = self._depth
+        self._scene._reorder()
+
+    @property
+    def intensity(self) -> float:
+        """1 is as described. It sets a fire's heat and height, and any other field's opacity."""
+        return self._intensity
+
+    @intensity.setter
+    def intensity(self, intensity: float) -> None:
+        self._intensity = checks.number("intensity", intensity, 0, 100)
+        for pool, slot in self._parts:
+            pool.lives["intensity"][slot] = self._intensity
+
+    @property
+    def tint(self) -> RGBA:
+        """A colour that multiplies the effect's own, alpha included."""
+        return self._tint
+
+    @tint.setter
+    def tint(self, tint: ColorLike) -> None:
+        with located("tint"):
+            self._tint = rgba(tint)
+        for pool, slot in self._parts:
+            pool.places["tint"][slot] = int.from_bytes(self._tint, "little")
+
+    @property
+    def scale(self) -> float:
+        """Enlarges the effect about its position, with hard pixels."""
+        return self._scale
+
+    @scale.setter
+    def scale(self, scale: float) -> None:
+        self._scale = checks.number("scale", scale, 0, 1000)
+        self.teleport(self._position)
+
+    @property
+    def done(self) -> bool:
+        """Whether it has finished, and left the scene."""
+        return not self._parts
+
+    @property
+    def count(self) -> int:
+        """Its live particles. Fire and plasma have none."""
+        return sum(pool.count(slot) for pool, slot in self._parts)
+
+    def stop(self) -> None:
+        """Let it finish: a fire dies down, a plasma fades out."""
+        for pool, slot in self._parts:
+            pool.stop(slot, self._scene._clock.tick)
+
+    def remove(self) -> None:
+        """Take it out of the scene at once."""
+        for pool, slot in list(self._parts):
+            self._scene._release(pool, slot)
+
+    @property
+    def fuel(self) -> float:
+        """How fast fire spreads along its source, from 0, which lets it burn out, to 1."""
+        described: float = self._described("fuel", "fuel").fuel
+        return described if self._fuel is None else self._fuel
+
+    @fuel.setter
+    def fuel(self, fuel: float) -> None:
+        fires = self._having("fuel", "fuel")
+        self._fuel = checks.number("fuel", fuel, 0, 1)
+        for pool, slot in fires:
+            pool.feed(slot, self._fuel)
+
+    def ignite(self, at: Point | None = None, radius: float = 6) -> None:
+        """Hold a match to a fire at a world position, or light all of its source."""
+        self._touch("ignite", at, radius)
+
+    def douse(self, at: Point | None = None, radius: float = 12) -> None:
+        """Throw water on a fire at a world position, or put all of it out. It can be lit again."""
+        self._touch("douse", at, radius)
+
+    def _touch(self, verb: str, at: Point | None, radius: float) -> None:
+        point = None if at is None else self._scene._inward(checks.pair("at", at))
+        radius = checks.number("radius", radius, 0)
+        for pool, slot in self._having("fuel", verb):
+            pool.touch(slot, point, radius, lit=verb == "ignite")
+
+    def _described(self, setting: str, verb: str) -> Any:
+        """The first layer that has this setting, which `verb` needs."""
+        for part in self.effect.parts:
+            if setting in part.settings():
+                return part
+        raise Error(f"{verb}: does not apply to this effect, which has no layer with {setting}.")
+
+    def _having(self, setting: str, verb: str) -> list[tuple[Any, int]]:
+        self._described(setting, verb)
+        return [(pool, slot) for pool, slot in self._parts if setting in pool.effect.settings()]

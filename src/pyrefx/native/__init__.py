@@ -1,0 +1,1 @@
+"""What kernels are built from: compilation and its cache, vectors, threads and hashing."""

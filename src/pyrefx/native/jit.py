@@ -1,0 +1,114 @@
+"""The decorators that turn Python functions into kernels.
+
+Kernels never allocate, so they are compiled without Numba's reference counting. Each has one fixed
+signature and is compiled only by `prepare`, so none can compile in the middle of a game.
+"""
+
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+import numpy.typing as npt
+from numba import types
+from numba.core import compiler
+from numba.core.ccallback import CFunc
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from .cache import KernelCache
+from .pipeline import Pipeline
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_lock = threading.Lock()
+
+INT = types.int64
+FLOAT = types.float64
+
+
+def array(dtype: npt.DTypeLike, dimensions: int = 1) -> Any:
+    """The type of a contiguous array argument."""
+    return types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
+
+
+def helper(function: _Function) -> _Function:
+    """Mark a function that kernels call. It is inlined into them."""
+
+    @functools.cache
+    def compiled(arguments: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        flags.forceinline = flags.no_compile = flags.no_cpython_wrapper = True
+        flags.no_cfunc_wrapper, flags.nrt, flags.error_model = True, False, "numpy"
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        return compiler.compile_extra(
+            *contexts, function, arguments, None, flags, {}, pipeline_class=Pipeline
+        )
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(function)
+
+        def generic(self, arguments: tuple[Any, ...], _keywords: Any) -> Any:
+            return compiled(tuple(map(types.unliteral, arguments))).signature
+
+    infer_global(function, types.Function(Typing))
+
+    @lower_builtin(function, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = compiled(signature.args)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, values)
+
+    return function
+
+
+class Kernel:
+    """A compiled function. After `prepare`, call `run` from Python, without the GIL."""
+
+    run: Callable[..., Any]
+
+    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        self._function, self._arguments = function, arguments
+        self._cache = KernelCache(f"{function.__module__}.{function.__name__}")
+        self._compiled: Any = None
+
+    def prepare(self) -> None:
+        """Compile, or load from the cache, on the calling thread."""
+        if self._compiled is None:
+            with _lock:
+                self._compiled = self._compiled or self._compile()
+
+    def _compile(self) -> Any:
+        options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": Pipeline, **_OPTIONS}
+        dispatcher = numba.njit(**options)(self._function)
+        dispatcher._cache = self._cache
+        dispatcher.compile(self._arguments)
+        dispatcher.disable_compile()
+        self.run = dispatcher
+        return dispatcher
+
+
+class Callback(Kernel):
+    """A compiled function of integers, which other kernels reach through its `address`."""
+
+    address: int
+
+    def __init__(self, function: Callable[..., None]) -> None:
+        super().__init__(function, (INT,) * function.__code__.co_argcount)
+
+    def _compile(self) -> Any:
+        callback = CFunc(
+            self._function, (self._arguments, types.void), {}, dict(_OPTIONS), Pipeline
+        )
+        callback._cache = self._cache
+        callback.compile()
+        self.address = callback.address
+        return callback
+
+
+def kernel(*arguments: Any) -> Callable[[Callable[..., Any]], Kernel]:
+    """Declare a kernel with these argument types."""
+    return lambda function: Kernel(function, arguments)

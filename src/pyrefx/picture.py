@@ -1,0 +1,119 @@
+"""A user's picture, read once and kept immutable."""
+
+import hashlib
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+from PIL import Image, ImageOps
+
+from .errors import Error, located, quote
+from .files import as_path, read_bytes
+
+MAX_SIDE = 8192
+"""The longest side of a picture or an effect, in pixels."""
+
+PictureLike = Any
+"""A path, a Pillow image, a `pygame.Surface` or an array."""
+
+
+class Picture:
+    """Straight RGBA `pixels`; for an indexed picture also its `indices` and palette `colors`."""
+
+    def __init__(self, image: Image.Image, path: Path | None = None) -> None:
+        self.path = path
+        self.pixels: npt.NDArray[np.uint8] = np.asarray(image.convert("RGBA"))
+        self.indices: npt.NDArray[np.uint8] | None = None
+        self.colors: npt.NDArray[np.uint8] | None = None
+        if image.mode == "P":
+            image = image.copy()
+            image.apply_transparency()
+            self.indices = np.asarray(image)
+            self.colors = np.array(image.getpalette("RGBA"), np.uint8).reshape(-1, 4)
+        parts = [
+            part.tobytes() for part in (self.pixels, self.indices, self.colors) if part is not None
+        ]
+        self._identity = self.size, hashlib.sha256(b"".join(parts)).digest()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Picture) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        return f"<picture {self.path or ''} {self.size[0]}x{self.size[1]}>"
+
+
+def as_picture(value: PictureLike, folder: Path = Path()) -> Picture:
+    """Read a picture. A relative path starts from `folder`."""
+    if isinstance(value, Picture):
+        return value
+    if isinstance(value, str | os.PathLike):
+        path = folder / as_path(value)
+        with located(path):
+            return decode(read_bytes(path, 256 << 20), path.absolute())
+    if isinstance(value, np.ndarray):
+        value = _from_array(value)
+    elif hasattr(value, "get_bitsize"):
+        value = _from_surface(value)
+    if not isinstance(value, Image.Image):
+        raise Error(
+            f"expected a path, a Pillow image, a pygame Surface or an array, not {quote(value)}."
+        )
+    _check_size(value)
+    return Picture(value)
+
+
+def decode(data: bytes, path: Path | None = None) -> Picture:
+    """The picture in the bytes of an image file."""
+    try:
+        with Image.open(io.BytesIO(data)) as image:
+            _check_size(image)
+            return Picture(ImageOps.exif_transpose(image), path)
+    except Error:
+        raise
+    except Image.DecompressionBombError:
+        raise Error(f"is too large: each side may be {MAX_SIDE} pixels.") from None
+    except Exception:  # Pillow's decoders raise many kinds
+        raise Error("is not a picture, or is damaged. Save it again as PNG.") from None
+
+
+def _check_size(image: Image.Image) -> None:
+    if not 1 <= min(image.size) <= max(image.size) <= MAX_SIDE:
+        raise Error(f"is {image.width}x{image.height}; each side must be 1 to {MAX_SIDE} pixels.")
+
+
+def _from_array(array: npt.NDArray[Any]) -> Image.Image:
+    if array.dtype == bool:
+        array = array.astype(np.uint8) * 255
+    if array.dtype != np.uint8 or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)):
+        raise Error(
+            f"an array must be uint8 or bool of shape (h, w), (h, w, 3) or (h, w, 4), "
+            f"not {array.dtype} of shape {array.shape}."
+        )
+    image = Image.fromarray(np.ascontiguousarray(array))
+    if array.ndim == 2:  # serves both as palette indices and as a mask
+        image.putpalette(bytes(c for alpha in range(256) for c in (255, 255, 255, alpha)), "RGBA")
+    return image
+
+
+def _from_surface(surface: Any) -> Image.Image:
+    import pygame
+
+    if surface.get_bitsize() != 8:
+        copy = pygame.Surface(surface.get_size(), pygame.SRCALPHA)
+        copy.blit(surface, (0, 0))  # turns a colour key into alpha
+        return Image.frombytes("RGBA", copy.get_size(), pygame.image.tobytes(copy, "RGBA"))
+    image = Image.fromarray(np.ascontiguousarray(pygame.surfarray.array2d(surface).T, np.uint8))
+    image.putpalette(bytes(channel for color in surface.get_palette() for channel in color[:3]))
+    if (key := surface.get_colorkey()) is not None:
+        image.info["transparency"] = surface.map_rgb(key)
+    return image

@@ -1,0 +1,57 @@
+"""The stops of the built-in palettes."""
+
+
+def _flame(*colors: str) -> dict[int, str]:
+    """A ramp from rim to core. The rim sets in sharply, which gives each tongue an outline."""
+    rim = {0: colors[0] + "00", 12: colors[0] + "00", 28: colors[0] + "e6"}
+    return rim | dict(zip((64, 115, 170, 218, 255), colors[1:], strict=True))
+
+
+RAMPS: dict[str, dict[int, str]] = {
+    "fire": _flame("#b81f10", "#ec4a0e", "#ff8612", "#ffc22e", "#ffec8c", "#fffde8"),
+    "blue-fire": _flame("#1c22a8", "#1f4ee6", "#1f8cff", "#46ccff", "#a8f2ff", "#f4ffff"),
+    "green-fire": _flame("#0c5e30", "#149a32", "#42d032", "#96f040", "#dcff96", "#fbffec"),
+    "purple-fire": _flame("#48148c", "#7c1ed0", "#bc3cf0", "#f078f8", "#ffc4f8", "#fff6ff"),
+    "candle": _flame("#dc5a14", "#fa8a1c", "#ffbe3c", "#ffe680", "#fff8cc", "#ffffff"),
+    "classic": {0: "black", 85: "red", 170: "yellow", 255: "white"},
+    "classic-blue": {
+        0: "black",
+        14: "#000058",
+        56: "#e01000",
+        104: "darkorange",
+        160: "yellow",
+        230: "white",
+    },
+    "coals": {
+        0: "#070505",
+        28: "#4a0a06",
+        70: "#b41e08",
+        115: "#f0500a",
+        160: "#ff9614",
+        205: "#ffd23c",
+        235: "#fff096",
+        255: "#ffffff",
+    },
+    "smoke": {0: "#50505a00", 90: "#6e6e78a0", 255: "#dcdce1"},
+    "grey": {0: "black", 255: "white"},
+}
+
+CYCLIC: dict[str, list[str] | dict[int, str]] = {
+    "plasma": ["#14083c", "#5a14a0", "#d2288c", "#ff8246", "#ffe696", "#46d2c8", "#1e5ab4"],
+    "rainbow": ["#ff3c3c", "#ffa028", "#fff046", "#46dc5a", "#28c8f0", "#4650f0", "#c846e6"],
+    "ocean": ["#04143c", "#0a4682", "#14a0be", "#b4f5eb", "#1ebeb4", "#0a5a96"],
+    "sunset": ["#28104b", "#8c1e64", "#f04646", "#ffb450", "#fff0b4", "#f0785a", "#78286e"],
+    "neon": ["#08041e", "#ff28b4", "#1e0a46", "#08041e", "#14e6ff", "#0a1446"],
+    "toxic": ["#0a1e14", "#14642d", "#6ed228", "#f0ff8c", "#3ca03c", "#28284b"],
+    "ice": ["#0f1e46", "#3264b4", "#96d2f5", "#ffffff", "#a0b4f0", "#463c96"],
+    "lava": {
+        0: "#1c0a0c",
+        50: "#3c100e",
+        84: "#a01c08",
+        108: "#f5600a",
+        128: "#ffe070",
+        148: "#f5600a",
+        172: "#a01c08",
+        206: "#3c100e",
+    },
+}

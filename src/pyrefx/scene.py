@@ -1,0 +1,202 @@
+"""The scene: running effects, their clock and their draw order."""
+
+import hashlib
+import math
+import os
+from typing import Any
+
+import numpy as np
+
+from . import checks
+from .clock import MAX_CATCH_UP, RATE, Clock
+from .color import ColorLike, rgba
+from .draw.primitives import RUN, Records
+from .draw.renderer import Renderer
+from .effects.base import Effect
+from .effects.layers import MAX_LAYERS
+from .effects.pool import Plan, Pool
+from .errors import Error, located, quote
+from .handle import Handle, Point
+from .native import threads
+
+_NAMED = 1 << 20
+"""Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
+
+
+def set_threads(count: int | None) -> None:
+    """Use at most `count` threads for large effects. `None`, the default, is one a core, up to 4.
+
+    The pictures are the same with any number.
+    """
+    if count is not None:
+        checks.number("threads", checks.whole("threads", count), 1, threads.MAX_THREADS)
+    threads.set_limit(count)
+
+
+class Scene:
+    """Holds running effects. The game calls `update` and `draw` from its own loop.
+
+    With a `seed`, the same calls give the same pictures. With `y_up`, every position and direction
+    that the game gives or reads has y pointing up. A scene belongs to one thread at a time.
+    """
+
+    def __init__(self, seed: int | None = None, y_up: bool = False) -> None:
+        self._seed = int.from_bytes(os.urandom(8)) if seed is None else checks.whole("seed", seed)
+        self._down = -1.0 if y_up else 1.0
+        self._wind = 0.0, 0.0
+        self._clock = Clock()
+        self._renderer = Renderer()
+        self._pools: dict[Plan, Pool] = {}
+        self._spawned = 0
+        self._layer_names: dict[str, int] = {}
+        self._sorted: tuple[Records, Records, Records] | None = None
+
+    @property
+    def time(self) -> float:
+        """The seconds that the scene has run."""
+        return self._clock.now / RATE
+
+    @property
+    def wind(self) -> tuple[float, float]:
+        """One wind for all effects, in pixels a second. Fire feels its x."""
+        return self._inward(self._wind)
+
+    @wind.setter
+    def wind(self, wind: Point) -> None:
+        self._wind = self._inward(checks.pair("wind", wind, 1e5))
+
+    def __len__(self) -> int:
+        """How many effects are running."""
+        return len(self._handles())
+
+    def __bool__(self) -> bool:
+        return True
+
+    def spawn(
+        self,
+        effect: Effect,
+        at: Point = (0, 0),
+        *,
+        layer: int | str = 0,
+        depth: float = 0,
+        intensity: float = 1,
+        tint: ColorLike | None = None,
+        scale: float = 1,
+        seed: int | None = None,
+    ) -> Handle:
+        """Start an effect. `at` is the base of a flame, and the centre of anything else.
+
+        Effects are drawn by `layer`, then `depth`, then in the order that they were spawned. With
+        a `seed`, this one plays the same whatever else was spawned before it.
+        """
+        if not isinstance(effect, Effect):
+            example = f"fx.load({quote(effect)})" if isinstance(effect, str) else "fx.Fire()"
+            raise Error(f"spawn: expected an effect, such as {example}, not {quote(effect)}.")
+        handle = Handle(self, effect, checks.number("depth", depth))
+        handle._position = checks.pair("at", at)
+        handle._scale = checks.number("scale", scale, 0, 1000)
+        intensity = checks.number("intensity", intensity, 0, 100)
+        with located("tint"):
+            tint = None if tint is None else rgba(tint)
+        origin = (self._seed, self._spawned) if seed is None else checks.whole("seed", seed)
+        rank, plans = self._rank(layer, add=True), [part.plan() for part in effect.parts]
+
+        for number, plan in enumerate(plans):
+            if plan not in self._pools:
+                self._pools[plan] = plan.new_pool()
+            pool = self._pools[plan]
+            own = hashlib.blake2b(repr((origin, number)).encode(), digest_size=7).digest()
+            order = rank, handle.depth, self._spawned * MAX_LAYERS + number
+            slot = pool.add(handle, int.from_bytes(own), self._clock.tick, order)
+            handle._parts.append((pool, slot))
+        self._spawned += 1
+        self._reorder()
+        handle.teleport(at)
+        if intensity != 1:
+            handle.intensity = intensity
+        if tint is not None:
+            handle.tint = tint
+        return handle
+
+    def update(self, dt: float) -> None:
+        """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
+        self.advance(min(checks.number("dt", dt, 0, math.inf), MAX_CATCH_UP))
+
+    def advance(self, seconds: float) -> None:
+        """Move on by all of `seconds`, however long that takes."""
+        start = self._clock.tick
+        self._clock.add(checks.number("seconds", seconds, 0))
+        if self._clock.tick > start:
+            for pool in list(self._pools.values()):
+                for slot in pool.run(start, self._clock.tick, self._wind):
+                    self._release(pool, slot)
+
+    def draw(
+        self,
+        target: Any,
+        camera: Point = (0, 0),
+        *,
+        layer: int | str | None = None,
+        depth: tuple[float, float] | None = None,
+    ) -> None:
+        """Draw on a `pygame.Surface`, or a `uint8` array of RGB or straight-alpha RGBA.
+
+        `camera` is the world position of the target's top left. Give `layer` to draw only that
+        layer, or `depth=(low, high)` for the effects with `low <= depth < high`.
+        """
+        origin = self._inward(checks.pair("camera", camera))
+        order, ranks, depths = self._sorted or self._sort()
+        if layer is not None or depth is not None:
+            chosen = np.full(len(order), True) if layer is None else ranks == self._rank(layer)
+            if depth is not None:
+                low, high = checks.interval("depth", depth)
+                chosen &= (low <= depths) & (depths < high)
+            order = order[chosen]
+        now = self._clock.now
+        primitives = [pool.primitive(now) for pool in self._pools.values()]
+        self._renderer.draw(target, primitives, order, origin)
+
+    def clear(self) -> None:
+        """Remove every effect at once."""
+        for handle in self._handles():
+            handle.remove()
+
+    def _handles(self) -> set[Handle]:
+        return {owner for pool in self._pools.values() for owner in pool.owners.values()}
+
+    def _inward(self, point: tuple[float, float]) -> tuple[float, float]:
+        """Between the game's axes and ours, in which y points down."""
+        return point[0], point[1] * self._down
+
+    def _rank(self, layer: int | str, add: bool = False) -> int:
+        if not isinstance(layer, str):
+            return int(checks.number("layer", checks.whole("layer", layer))) * _NAMED
+        if add:
+            self._layer_names.setdefault(layer, len(self._layer_names) + 1)
+        return self._layer_names.get(layer, -1)
+
+    def _release(self, pool: Pool, slot: int) -> None:
+        pool.owners[slot]._parts.remove((pool, slot))
+        pool.release(slot)
+        if not pool.owners:
+            del self._pools[pool.plan]
+        self._reorder()
+
+    def _reorder(self) -> None:
+        self._sorted = None
+
+    def _sort(self) -> tuple[Records, Records, Records]:
+        """The draw order, with the layer and depth of each entry."""
+        pools = [pool.lives for pool in self._pools.values()]
+        sizes = np.array([len(lives) for lives in pools], np.intp)
+        alive, serials, depths, ranks = (
+            np.concatenate([lives[key] for lives in pools] or [[]])
+            for key in ("alive", "serial", "depth", "layer")
+        )
+        live = np.flatnonzero(alive)
+        live = live[np.lexsort((serials[live], depths[live], ranks[live]))]
+        order = np.empty(len(live), RUN)
+        order["batch"] = np.repeat(np.arange(len(pools)), sizes)[live]
+        order["slot"] = live - (sizes.cumsum() - sizes)[order["batch"]]
+        self._sorted = order, ranks[live], depths[live]
+        return self._sorted
