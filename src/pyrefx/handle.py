@@ -82,7 +82,7 @@ class Handle:
     def intensity(self, intensity: float) -> None:
         self._intensity = checks.number("intensity", intensity, 0, 100)
         for pool, slot in self._parts:
-            pool.lives["intensity"][slot] = self._intensity
+            pool.set_intensity(slot, self._intensity)
 
     @property
     def tint(self) -> RGBA:

@@ -39,6 +39,11 @@ class Setting:
         return [word for part in words for word in typing.get_args(part) if isinstance(word, str)]
 
     @property
+    def is_text(self) -> bool:
+        """Whether its value is free text."""
+        return self.read is None and str in _parts(self.kind)
+
+    @property
     def expects(self) -> str:
         """What the setting accepts, in words."""
         bounds = "" if self.low is None else f" from {self.low:g} to {self.high:g}"

@@ -92,12 +92,11 @@ def blend_span(mode: int, source: Pixels, target: Pixels, opaque: int, spare: in
     x = 0
     while x < len(target):
         pixels, count = load(source, x, LANES), len(target) - x
-        if mode == COPY or nonzero(pixels):
-            whole = count >= LANES
-            under = load(target, x, LANES) if whole else load_some(target, x, LANES, count)
-            pixels = blend(mode, pixels, under, opaque) & ~opaque | spare
-            if whole:
-                store(target, x, pixels)
-            else:
-                store_some(target, x, pixels, count)
+        if count < LANES:
+            pixels = blend(mode, pixels, load_some(target, x, LANES, count), opaque)
+            store_some(target, x, pixels & ~opaque | spare, count)
+        elif mode == COPY or nonzero(pixels):
+            if mode != ALPHA or nonzero(pixels & OPAQUE ^ OPAQUE):
+                pixels = blend(mode, pixels, load(target, x, LANES), opaque)
+            store(target, x, pixels & ~opaque | spare)
         x += LANES

@@ -19,7 +19,7 @@ from ..native.simd import (
 )
 from .blending import LANES, OPAQUE, RGB, Pixels, premultiply, unpremultiply
 from .primitives import Record
-from .targets import BITS, BYTES
+from .targets import BITS, INDEXED
 
 FORMAT = np.dtype(
     [
@@ -43,14 +43,10 @@ SPAN = 256
 @helper
 def _carry_bytes(form: Record, at: int, pixels: Pixels, count: int, back: bool) -> None:
     depth, x = 3 + form.has_alpha, 0
-    if form.packed:
-        raw = array_at(at, count * depth, uint8)
+    if form.packed and depth == 3:
+        raw = array_at(at, count * 3, uint8)
         while x + LANES <= count:
-            if depth == 4 and back:
-                store(raw, x * 4, view(load(pixels, x, LANES), uint8))
-            elif depth == 4:
-                store(pixels, x, view(load(raw, x * 4, 32), uint32))
-            elif back:
+            if back:
                 store(raw, x * 3, shuffle(view(load(pixels, x, LANES), uint8), 4, "012"))
             else:
                 store(pixels, x, view(shuffle(load(raw, x * 3, 24), 3, "0122"), uint32) | OPAQUE)
@@ -123,21 +119,27 @@ def carry(format_at: int, target_at: int, scratch_at: int, count: int, back: int
     form = array_at(format_at, 1, FORMAT)[0]
     pixels = array_at(scratch_at, count + LANES - 1 & -LANES, uint32)
     straight = stack_array(SPAN, uint32) if form.has_alpha else pixels
+    direct = form.has_alpha and form.packed and count % LANES == 0
+    if direct:
+        straight = array_at(target_at, count, uint32)
     # With alpha, putting back starts by fetching again: premultiplying loses precision, so a
     # pixel that was not painted on must keep its old bytes.
     for step in range(back & ~form.has_alpha, back + 1):
-        if form.layout == BYTES:
-            _carry_bytes(form, target_at, straight, count, step == 1)
-        elif form.layout == BITS:
+        if form.layout == BITS:
             _carry_bits(form, target_at, straight, count, step == 1)
-        else:
+        elif form.layout == INDEXED:
             _carry_indexed(form, target_at, straight, count, step == 1)
+        elif not direct:
+            _carry_bytes(form, target_at, straight, count, step == 1)
         for x in range(0, count if form.has_alpha and step == 0 else 0, LANES):
-            old = load(straight, x, LANES)
-            unpainted = premultiply(old)
+            old = unpainted = load(straight, x, LANES)
+            new = load(pixels, x, LANES)
+            if back and not nonzero(new & OPAQUE ^ OPAQUE):
+                store(straight, x, new)
+                continue
+            if nonzero(old) and nonzero(old & OPAQUE ^ OPAQUE):
+                unpainted = premultiply(old)
             if not back:
                 store(pixels, x, unpainted)
-                continue
-            new = load(pixels, x, LANES)
-            if nonzero(new ^ unpainted):
+            elif nonzero(new ^ unpainted):
                 store(straight, x, where(new == unpainted, old, unpremultiply(new)))

@@ -7,7 +7,7 @@ import numpy.typing as npt
 from numpy import uint8, uint32
 
 from ..native.jit import Callback, helper
-from ..native.memory import address_of, array_at, stack_array, start_of
+from ..native.memory import address_of, array_at, call, prefetch, stack_array, start_of
 from ..native.simd import convert, gather, load, nonzero, splat, store
 from .blending import (
     ALPHA,
@@ -27,10 +27,11 @@ Bytes = npt.NDArray[np.uint8]
 
 _NAMES = (
     "cells cells_step cells_pitch mask mask_step mask_pitch palettes palettes_step "
-    "rows columns pixel mode reserved"
+    "rows columns pixel mode reserved filler filler_argument"
 )
 _FIELD = np.dtype([(name, np.int64) for name in _NAMES.split()])
 _CHUNK = 2048
+_AHEAD = 1024
 _ROOM = _CHUNK + LANES
 
 
@@ -44,6 +45,7 @@ def pack(field: Field) -> tuple[int, ...]:
         field.pixel,
         BLENDS.index(field.blend),
         -1 if field.reserved is None else field.reserved.start,
+        *field.filler,
     )
 
 
@@ -70,17 +72,15 @@ def _look_up(cells: Bytes, colors: Pixels, out: Pixels) -> None:
     """`out[x] = colors[cells[x]]`, quick where the cells are cold."""
     x, cold = 0, splat(colors[0], 32)
     while x + 32 <= len(cells):
-        if nonzero(load(cells, x, 32)):
-            for i in range(0, 32, LANES):
-                store(out, x + i, gather(colors, load(cells, x + i, LANES), 1))
-        else:
-            store(out, x, cold)
+        prefetch(start_of(out) + 4 * x + _AHEAD)
+        prefetch(start_of(out) + 4 * x + _AHEAD + 64)
+        store(out, x, gather(colors, cells, x, 32, 1) if nonzero(load(cells, x, 32)) else cold)
         x += 32
     while x + LANES <= len(cells):
-        store(out, x, gather(colors, load(cells, x, LANES), 1))
+        store(out, x, gather(colors, cells, x, LANES, 1))
         x += LANES
     while x < len(cells):
-        store(out, x, gather(colors, load(cells, x, 1), 1))
+        out[x] = colors[cells[x]]
         x += 1
 
 
@@ -88,7 +88,13 @@ def _look_up(cells: Bytes, colors: Pixels, out: Pixels) -> None:
 def _stretch(values: Any, columns: Pixels, count: int, out: Any) -> None:
     """`out[x] = values[columns[x]]`, up to the next whole vector."""
     for x in range(0, count, LANES):
-        store(out, x, gather(values, load(columns, x, LANES), 1))
+        store(out, x, gather(values, columns, x, LANES, 1))
+
+
+@helper
+def _row(field: Record, item: Record, y: int, zoom: float) -> int:
+    """The row of cells that shows at `y`."""
+    return max(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)  # type: ignore[no-any-return]
 
 
 @Callback
@@ -108,6 +114,9 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         for i in range(0, 256, LANES):
             store(colors, i, load(colors, i, LANES) & ~canvas.opaque | canvas.spare)
     indexed = canvas.indices != 0 and field.reserved >= 0
+    if field.filler:
+        first, last = _row(field, item, top, zoom), _row(field, item, bottom - 1, zoom)
+        call(field.filler, (field.filler_argument, item.slot, first, last + 1))
 
     for left in range(max(item.left, 0), min(item.right, canvas.width), _CHUNK):
         count = min(_CHUNK, min(item.right, canvas.width) - left)
@@ -117,7 +126,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 columns[x] = min(np.int64((first + x + 0.5) / zoom), field.columns - 1)
         shown = -1
         for y in range(top, bottom):
-            row = max(field.rows - 1 - np.int64((item.bottom - y - 0.5) / zoom), 0)
+            row = _row(field, item, y, zoom)
             cells_at = field.cells + item.slot * field.cells_step + row * field.cells_pitch
             cells = array_at(cells_at, field.columns, uint8)
             target = array_at(pixel_address(canvas, left, y), count, uint32)

@@ -36,10 +36,11 @@ RUN = np.dtype([("batch", np.int32), ("slot", np.int32)])
 """One entry of the draw order: an instance, by its primitive's number and its slot there."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     """8-bit grids and their palettes, for all instances of one description.
 
+    It lasts from frame to frame, while its arrays' contents change.
     `cells`, `palettes` and `mask` each have one entry a slot, or one that all slots share.
     """
 
@@ -54,3 +55,8 @@ class Field:
     """`(slots, rows, columns)`: how much of each cell shows."""
     reserved: range | None = None
     """The palette entries of an 8-bit target that take the cells as they are."""
+    filler: tuple[int, int] = 0, 0
+    """For cells that are worked out only when shown: the address of a callback, and its first
+    argument. The others are the slot, and the first row and the row after the last to fill."""
+    cost: float = 1
+    """The time to draw a pixel, against that of a plain field."""

@@ -1,5 +1,6 @@
 """The canvas that stands in for a target which painters cannot work on in place.
 
+It holds one band of rows for each thread, so it stays in the cache.
 Only the tiles that instances reach are fetched from the target and put back.
 """
 
@@ -11,9 +12,10 @@ import numpy as np
 import numpy.typing as npt
 
 from ..native.jit import helper
-from ..native.memory import address_of, array_at, call, start_of
+from ..native.memory import address_of, aligned_zeros, array_at, call, start_of
 from . import conversion
 from .blending import Pixels
+from .canvas import pixel_address
 from .primitives import Record, Records
 from .targets import BITS, INDEXED, Target
 
@@ -31,30 +33,32 @@ class Scratch:
 
     def __init__(self) -> None:
         self._pixels = np.zeros(0, np.uint32)
+        self._address = 0
         self._colors = b""
         self._tables = np.zeros(0, np.uint32)
 
-    def memory(self, target: Target) -> tuple[int, int]:
-        """The address and pitch of a canvas of the target's size."""
+    def memory(self, target: Target, rows: int) -> tuple[int, int]:
+        """The address and pitch of this many rows of the target's width."""
         width = -(-target.width // TILE_WIDTH) * TILE_WIDTH
-        if len(self._pixels) < width * target.height:
-            self._pixels = np.empty(width * target.height, np.uint32)
-        return address_of(self._pixels), 4 * width
+        if len(self._pixels) < width * rows:
+            self._pixels = aligned_zeros((width * rows,), np.uint32)
+            self._address = address_of(self._pixels)
+        return self._address, 4 * width
 
     def route(self, target: Target) -> tuple[Words, Tiles]:
         """The target's `conversion.FORMAT` record, and its tiles, all unmarked."""
-        packed = target.ordered and target.step == 3 + target.has_alpha
-        packed &= not target.has_alpha or target.channels[3] == 3
-        channels = (0, 1, 2, target.channels[3]) if target.ordered else target.channels
-        tables = 0, 0
-        if target.layout == INDEXED:
+        form, tables = target.format, (0, 0)
+        packed = form.ordered and form.step == 3 + form.has_alpha
+        packed &= not form.has_alpha or form.channels[3] == 3
+        channels = (0, 1, 2, form.channels[3]) if form.ordered else form.channels
+        if form.layout == INDEXED:
             tables = self._palette_tables(target.surface)
-        elif target.layout == BITS:
-            colors, bits = _bit_tables(target.channels, target.has_alpha)
+        elif form.layout == BITS:
+            colors, bits = _bit_tables(form.channels, form.has_alpha)
             tables = address_of(colors), address_of(bits)
         record = (
-            *(conversion.carry.address, target.address, target.pitch, target.step, target.layout),
-            *(*channels, target.has_alpha, packed, *tables),
+            *(conversion.carry.address, target.address, target.pitch, form.step, form.layout),
+            *(*channels, form.has_alpha, packed, *tables),
         )
         shape = -(-target.height // TILE_HEIGHT), -(-target.width // TILE_WIDTH)
         return np.array(record, np.int64), np.zeros(shape, np.uint8)
@@ -114,7 +118,9 @@ def carry_tiles(
             while right < limit and tiles[y // TILE_HEIGHT, right // TILE_WIDTH]:
                 right += TILE_WIDTH
             if right > left:
+                if right > limit and limit - left > TILE_WIDTH:
+                    right -= TILE_WIDTH  # a last, narrow tile may be slower, so it goes alone
                 there = form.address + y * form.pitch + left * form.step
-                here = canvas.address + y * canvas.pitch + left * 4
+                here = pixel_address(canvas, left, y)
                 call(form.carry, (start_of(route), there, here, min(right, limit) - left, back))
             left = max(right, left + TILE_WIDTH)

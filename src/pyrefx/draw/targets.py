@@ -1,10 +1,9 @@
 """Finds out how a target's pixels lie in memory."""
 
-import contextlib
+import functools
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -16,57 +15,72 @@ BYTES, BITS, INDEXED = range(3)
 """Layouts: a byte for each channel; channels packed into 16 bits; an 8-bit index."""
 
 
-@dataclass(slots=True)
-class Target:
-    """The part of a target that may be drawn on. Valid only inside `opened`."""
-
-    address: int
-    pitch: int
+@dataclass(frozen=True)
+class PixelFormat:
+    layout: int
     step: int
     """Bytes from one pixel to the next."""
-    left: int
-    top: int
-    width: int
-    height: int
-    layout: int
-    channels: tuple[int, int, int, int]
+    channels: tuple[int, ...]
     """Red, green, blue and alpha: byte offsets, or for `BITS`, masks."""
     has_alpha: bool
-    spare: int = 0
-    """Bits that must stay set: an alpha channel that the target has but does not use."""
-    surface: Any = None
+    spare: int | None = None
+    """What a fourth byte that is not alpha must hold, or `None` if it is not ours to write."""
 
-    @property
+    @functools.cached_property
     def ordered(self) -> bool:
         """Whether a pixel starts with the bytes R, G, B or B, G, R."""
         return self.layout == BYTES and self.channels[:3] in ((0, 1, 2), (2, 1, 0))
 
-    @property
+    @functools.cached_property
+    def bgr(self) -> bool:
+        return self.ordered and self.channels[0] == 2
+
+    @functools.cached_property
     def in_place(self) -> bool:
-        """Whether painters can work on it as it is."""
-        return self.ordered and self.step == 4 and self.surface is not None and not self.has_alpha
+        """Whether painters can work on such pixels as they are."""
+        return self.ordered and self.step == 4 and self.spare is not None
 
 
-@contextlib.contextmanager
-def opened(target: Any) -> Iterator[Target]:
+class Target(NamedTuple):
+    """The part of a surface or array that may be drawn on. Give it to `close` when done."""
+
+    address: int
+    pitch: int
+    left: int
+    top: int
+    width: int
+    height: int
+    format: PixelFormat
+    surface: Any = None
+
+
+def open_target(target: Any) -> Target:
     """Hold a surface or array still, and describe it."""
     pygame = sys.modules.get("pygame")
     if isinstance(target, np.ndarray):
-        yield _describe_array(target)
-    elif pygame and isinstance(target, pygame.Surface):
-        try:
-            target.lock()
-        except pygame.error as error:
-            raise Error(f"target: cannot draw on this surface: {error}.") from None
-        try:
-            yield _describe_surface(target, pygame)
-        finally:
-            target.unlock()
-    else:
+        return _open_array(target)
+    if not (pygame and isinstance(target, pygame.Surface)):
         raise Error(f"target: expected a pygame.Surface or a NumPy array, not {quote(target)}.")
+    try:
+        # On macOS the display's format has an alpha byte, though the window is opaque.
+        blends = target.get_flags() & pygame.SRCALPHA != 0
+        blends = blends and target.get_abs_parent() is not pygame.display.get_surface()
+        form = _surface_format(target.get_bitsize(), target.get_masks(), blends)
+        left, top, width, height = target.get_clip()
+        target.lock()
+    except pygame.error as error:
+        raise Error(f"target: cannot draw on this surface: {error}.") from None
+    pitch = target.get_pitch()
+    address = target._pixels_address + top * pitch + left * form.step
+    return Target(address, pitch, left, top, width, height, form, target)
 
 
-def _describe_array(array: npt.NDArray[Any]) -> Target:
+def close(target: Target) -> None:
+    if target.surface is not None:
+        target.surface.unlock()
+
+
+def _open_array(array: npt.NDArray[Any]) -> Target:
     if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4):
         raise Error(
             "target: an array must be uint8 of shape (height, width, 3) or (height, width, 4), "
@@ -76,30 +90,23 @@ def _describe_array(array: npt.NDArray[Any]) -> Target:
         raise Error("target: the array is read-only. Draw on a copy of it.")
     height, width, depth = array.shape
     pitch, step, across = array.strides
+    form = _array_format(step, across, depth)
+    return Target(address_of(array) - form.channels[0], pitch, 0, 0, width, height, form)
+
+
+@functools.lru_cache
+def _array_format(step: int, across: int, depth: int) -> PixelFormat:
     lowest = min(0, across * (depth - 1))
-    red, green, blue, alpha = (across * channel - lowest for channel in range(4))
-    channels = red, green, blue, alpha
-    address = address_of(array) + lowest
-    return Target(address, pitch, step, 0, 0, width, height, BYTES, channels, depth == 4)
+    return PixelFormat(BYTES, step, tuple(across * i - lowest for i in range(4)), depth == 4)
 
 
-def _describe_surface(surface: Any, pygame: Any) -> Target:
-    left, top, width, height = surface.get_clip()
-    pitch, step = surface.get_pitch(), surface.get_bytesize()
-    masks = tuple(mask & 0xFFFFFFFF for mask in surface.get_masks())
-    # On macOS the display's format has an alpha byte, though the window is opaque.
-    has_alpha = (
-        masks[3] != 0
-        and surface.get_flags() & pygame.SRCALPHA != 0
-        and surface.get_abs_parent() is not pygame.display.get_surface()
-    )
-    layout, channels = INDEXED if step == 1 else BITS, masks
-    if step > 2:
-        layout, channels = BYTES, tuple((mask.bit_length() - 1) // 8 for mask in masks)
-    if surface.get_bitsize() < 8 or (step > 2 and masks[0].bit_count() != 8):
+@functools.cache
+def _surface_format(bits: int, masks: tuple[int, ...], blends: bool) -> PixelFormat:
+    masks, step = tuple(mask & 0xFFFFFFFF for mask in masks), (bits + 7) // 8
+    has_alpha = blends and masks[3] != 0
+    if bits < 8 or (step > 2 and masks[0].bit_count() != 8):
         raise Error("target: this surface's pixel format is not supported. Draw on its .convert().")
-    address = surface._pixels_address + top * pitch + left * step
-    spare = 0 if has_alpha else masks[3]
-    return Target(
-        address, pitch, step, left, top, width, height, layout, channels, has_alpha, spare, surface
-    )
+    if step < 3:
+        return PixelFormat(INDEXED if step == 1 else BITS, step, masks, has_alpha)
+    channels = tuple((mask.bit_length() - 1) // 8 for mask in masks)
+    return PixelFormat(BYTES, step, channels, has_alpha, None if has_alpha else masks[3])

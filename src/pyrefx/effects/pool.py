@@ -1,6 +1,5 @@
 """The running state of all instances of one description in one scene."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ import numpy.typing as npt
 from ..clock import RATE
 from ..draw import renderer
 from ..draw.primitives import PLACE, Field
-from .base import FieldLayer, Layer
+from ..native.memory import aligned_zeros
+from .base import Layer
 
 NEVER = 1 << 62
 
@@ -60,6 +60,7 @@ class Pool:
         self.lives = np.zeros(0, LIFE)
         self.owners: dict[int, Any] = {}
         self._free: list[int] = []
+        self._primitives: list[Field] = []
 
     def add(self, owner: Any, seed: int, tick: int, rank: tuple[int, float, int]) -> int:
         """Start an instance, and return its slot. The owner sets its place."""
@@ -80,10 +81,11 @@ class Pool:
         new = max(1, 2 * old)
         for name in self._per_slot:
             rows = getattr(self, name)
-            grown = np.zeros((new, *rows.shape[1:]), rows.dtype)
+            grown = aligned_zeros((new, *rows.shape[1:]), rows.dtype)
             grown[:old] = rows
             setattr(self, name, grown)
         self._free.extend(reversed(range(old, new)))
+        self._primitives = self._describe()
 
     def move(self, slot: int, x: float, y: float, scale: float) -> None:
         """Put an instance's effect at (x, y); the instance keeps its offset from there."""
@@ -98,6 +100,9 @@ class Pool:
     def stop(self, slot: int, tick: int) -> None:
         """Let an instance finish, from `tick` on."""
         self.lives["stop"][slot] = min(tick, self.lives["stop"][slot])
+
+    def set_intensity(self, slot: int, intensity: float) -> None:
+        self.lives["intensity"][slot] = intensity
 
     def release(self, slot: int) -> None:
         """Forget an instance."""
@@ -116,43 +121,13 @@ class Pool:
         """Simulate from tick `start` to tick `end`. Returns the slots that have finished."""
         raise NotImplementedError
 
+    def _describe(self) -> list[Field]:
+        """The primitives that `primitive` picks from. They last until the arrays next grow."""
+        raise NotImplementedError
+
     def primitive(self, now: float) -> Field:
         """What to draw at this time, in ticks."""
         raise NotImplementedError
-
-
-class TimedPool(Pool):
-    """For fields that are a function of time: nothing is simulated, and a stop is a fade."""
-
-    effect: FieldLayer
-
-    def __init__(self, effect: FieldLayer, plan: Plan) -> None:
-        super().__init__(effect, plan)
-        self._fade = effect.fade * RATE
-        self._next_end = math.inf
-
-    def stop(self, slot: int, tick: int) -> None:
-        super().stop(slot, tick)
-        self._next_end = min(self._next_end, tick + self._fade)
-
-    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
-        if end < self._next_end:
-            return []
-        ends = np.where(self.lives["alive"], self.lives["stop"] + self._fade, math.inf)
-        self._next_end = float(ends.min(where=ends > end, initial=math.inf))
-        return np.flatnonzero(ends <= end).tolist()
-
-    def _show(self, now: float) -> npt.NDArray[np.float64]:
-        """Set each instance's opacity, and return its age in seconds."""
-        lives = self.lives
-        age = now - lives["born"]
-        opacity = np.minimum(lives["intensity"], 1) * (age >= 0)
-        if self._next_end < math.inf:
-            left = 1 - (now - lives["stop"]) / max(self._fade, 1e-9)
-            opacity *= left.clip(0, 1) * (lives["stop"] > lives["born"])
-        self.places["opacity"] = opacity * self.effect.opacity
-        seconds: npt.NDArray[np.float64] = age / RATE
-        return seconds
 
 
 def centred(width: int, height: int) -> Box:

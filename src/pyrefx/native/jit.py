@@ -105,7 +105,7 @@ class Callback(Kernel):
         )
         callback._cache = self._cache
         callback.compile()
-        self.address = callback.address
+        self.address, self.run = callback.address, callback.ctypes
         return callback
 
 

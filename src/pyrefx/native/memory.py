@@ -1,7 +1,9 @@
 """Raw memory for kernels: arrays at an address or on the stack, calls by address, and atomics."""
 
+import math
 from typing import Any
 
+import numpy as np
 import numpy.typing as npt
 from llvmlite import ir
 from numba import types
@@ -11,7 +13,14 @@ from numba.extending import intrinsic
 
 def address_of(array: npt.NDArray[Any]) -> int:
     """Where an array's first element lies. The caller keeps the array alive."""
-    return int(array.__array_interface__["data"][0])
+    return array.ctypes.data
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: npt.DTypeLike) -> npt.NDArray[Any]:
+    """`np.zeros`, starting on a cache line."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + 64, np.uint8)
+    return raw[-address_of(raw) % 64 :][:size].view(dtype).reshape(shape)
 
 
 def _element(dtype: Any) -> Any:
@@ -76,6 +85,20 @@ def call(_typing: Any, address: Any, arguments: Any) -> Any:
         builder.call(pointer, cgutils.unpack_tuple(builder, values[1]))
 
     return types.void(types.int64, types.UniTuple(types.int64, len(arguments))), emit
+
+
+@intrinsic
+def prefetch(_typing: Any, address: Any) -> Any:
+    """Start to bring the memory at `address`, which need not be valid, into the cache."""
+    number = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        pointer = builder.inttoptr(values[0], cgutils.voidptr_t)
+        builder.call(function, [pointer, number(1), number(3), number(1)])
+
+    return types.void(types.int64), emit
 
 
 def _slot(context: Any, builder: Any, kind: Any, values: Any) -> Any:

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Vec: TypeAlias = Any
@@ -104,10 +105,28 @@ def _extreme(symbol: str) -> Callable[..., Any]:
 
 
 def _high_half(builder: Any, vector: _Vector, a: Any, b: Any) -> Any:
+    if vector.bits == 16 and vector.lanes % 16 == 0 and "+avx2" in _cpu_features():
+        # LLVM often fails to find this one instruction in the portable form below.
+        name, half = f"llvm.x86.avx2.{vector.pick('pmulhu', 'pmulh')}.w", vector.lanes // 2
+        if vector.lanes == 16:
+            return _call(builder, name, vector.ir, a, b)
+        parts = [
+            _high_half(
+                builder,
+                _Vector(vector.lane, half),
+                *(_shuffle(builder, v, v, lanes) for v in (a, b)),
+            )
+            for lanes in (range(half), range(half, vector.lanes))
+        ]
+        return _shuffle(builder, parts[0], parts[1], range(vector.lanes))
     wide = ir.VectorType(ir.IntType(vector.bits * 2), vector.lanes)
     widen = getattr(builder, vector.pick("zext", "sext"))
     product = builder.mul(widen(a, wide), widen(b, wide))
     return builder.trunc(builder.lshr(product, wide([vector.bits] * vector.lanes)), vector.ir)
+
+
+def _cpu_features() -> str:
+    return str(cpu_target.target_context.codegen().magic_tuple()[2])
 
 
 def _declare(emit: Callable[..., Any]) -> Callable[[Vec, Vec], Vec]:
@@ -222,22 +241,28 @@ def store_some(_typing: Any, array: Any, index: Any, vector: Any, count: Any) ->
 
 
 @_operation
-def gather(_typing: Any, table: Any, places: Any, run: Any) -> Any:
-    """`table[place : place + run]` for each lane of `places`, end to end."""
-    vector = _Vector(table.dtype, places.lanes * run.literal_value)
+def gather(_typing: Any, table: Any, places: Any, start: Any, count: Any, run: Any) -> Any:
+    """`table[place : place + run]` for each of `places[start : start + count]`, end to end."""
+    vector = _Vector(table.dtype, count.literal_value * run.literal_value)
     unit = ir.IntType(vector.bits * run.literal_value)
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        result = ir.VectorType(unit, places.lanes)(ir.Undefined)
-        count = context.get_constant(types.intp, run.literal_value)
-        for lane in range(places.lanes):
-            place = values[0], builder.extract_element(values[1], _I32(lane))
-            pointer = _locate(context, builder, types.void(table, places.lane), place, count)
+        result = ir.VectorType(unit, count.literal_value)(ir.Undefined)
+        lanes, length = (context.get_constant(types.intp, n.literal_value) for n in (count, run))
+        first = _locate(context, builder, types.void(places, start), values[1:], lanes)
+        for lane in range(count.literal_value):
+            index = builder.gep(first, [_I32(lane)])
+            if places.dtype.bitwidth == 16:
+                # An atomic load is an ordinary one, which LLVM will not pick out of a vector.
+                place = values[0], builder.load_atomic(index, "monotonic", 2)
+            else:
+                place = values[0], builder.load(index)
+            pointer = _locate(context, builder, types.void(table, places.dtype), place, length)
             value = builder.load(builder.bitcast(pointer, unit.as_pointer()), align=1)
             result = builder.insert_element(result, value, _I32(lane))
         return builder.bitcast(result, vector.ir)
 
-    return vector(table, places, run), emit
+    return vector(table, places, start, count, run), emit
 
 
 @_operation

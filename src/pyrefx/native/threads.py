@@ -1,52 +1,70 @@
 """Shares a kernel's work among threads.
 
-A job is a number of parts, such as bands of rows. The calling thread starts on them at once, and
-helpers join in when they wake, each claiming the next free part. So the caller never waits for a
-helper to wake, a job finishes even if none does (as after a fork), and the result cannot depend on
-who did which part. A shared kernel takes the job first and has this shape:
+A job is a number of parts, such as bands of rows. Each thread starts on its own stretch of them,
+which keeps the same memory in the same core's cache from frame to frame, and then takes what is
+left of the others'. So the caller never waits for a helper to wake, a job finishes even if none
+does (as after a fork), and the result cannot depend on who did which part. A shared kernel takes
+the job and its thread's number first, and has this shape:
 
-    part = first_part(job)
+    part = first_part(job, thread)
     while part >= 0:
         ...
-        part = next_part(job)
+        part = next_part(job, thread)
 """
 
 import os
 import queue
 import threading
+import time
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from .jit import Kernel, array, helper
+from .jit import INT, Kernel, array, helper
 from .memory import atomic_increment, atomic_read
 
 Job = npt.NDArray[np.int64]
-JOB = array(np.int64)
-_PARTS, _CLAIMED, _FINISHED = range(3)
+SHARED = array(np.int64), INT
+"""The types of a shared kernel's first two arguments."""
 
 MAX_THREADS = 8
+_PARTS, _THREADS, _FINISHED, _CLAIMED = range(4)
+_SPINS = 200_000
 _WORK_PER_THREAD = 200_000
 """Work that repays waking a thread, in units of about the time that one pixel takes to draw."""
 
 
 @helper
-def first_part(job: Job) -> int:
-    """Claim a part. When none is left, wait until all are finished and return -1."""
-    part: int = atomic_increment(job, _CLAIMED)
-    if part < job[_PARTS]:
-        return part
-    while atomic_read(job, _FINISHED) < job[_PARTS]:
-        pass
+def first_part(job: Job, thread: int) -> int:
+    """Claim a part, or return -1 when none is left."""
+    parts, threads = job[_PARTS], job[_THREADS]
+    for turn in range(threads):
+        owner = (thread + turn) % threads
+        part: int = parts * owner // threads + atomic_increment(job, _CLAIMED + owner)
+        if part < parts * (owner + 1) // threads:
+            return part
+    for _ in range(0 if thread else _SPINS):  # for the caller, quicker than sleeping
+        if atomic_read(job, _FINISHED) == parts:
+            break
     return -1
 
 
 @helper
-def next_part(job: Job) -> int:
+def next_part(job: Job, thread: int) -> int:
     """Finish a part and claim another."""
     atomic_increment(job, _FINISHED)
-    return first_part(job)
+    return first_part(job, thread)
+
+
+def _serve(calls: "queue.SimpleQueue[Any]", thread: int) -> None:
+    while True:
+        kernel, job, arguments, errors = calls.get()
+        try:
+            kernel.run(job, thread, *arguments)
+        except Exception as error:  # only a failed bounds check
+            errors.append(error)
+        del arguments
 
 
 def _usable_cores() -> int:
@@ -54,56 +72,37 @@ def _usable_cores() -> int:
     return min(cores or 1, 4)
 
 
-class _Crew:
-    def __init__(self) -> None:
-        self.limit = _usable_cores()
-        self.disband()
-
-    def disband(self) -> None:
-        self.calls: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
-        self.helpers = 0
-
-    def hire(self, count: int) -> None:
-        while self.helpers < count:
-            self.helpers += 1
-            threading.Thread(target=self._serve, name="pyrefx", daemon=True).start()
-
-    def _serve(self) -> None:
-        while True:
-            _attempt(*self.calls.get())
-
-
-def _attempt(kernel: Kernel, job: Job, arguments: tuple[Any, ...], errors: list[Exception]) -> None:
-    try:
-        kernel.run(job, *arguments)
-    except Exception as error:  # only a failed bounds check: release whoever waits for this part
-        errors.append(error)
-        job[_PARTS] = 0
-
-
-_crew = _Crew()
+_limit = _usable_cores()
+_helpers: "dict[int, queue.SimpleQueue[Any]]" = {}
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_crew.disband)
+    os.register_at_fork(after_in_child=_helpers.clear)
 
 
 def set_limit(count: int | None) -> None:
     """Use at most `count` threads; `None` is the default."""
-    _crew.limit = count or _usable_cores()
+    global _limit
+    _limit = count or _usable_cores()
 
 
 def threads_for(work: float) -> int:
     """How many threads this much work repays."""
-    return max(1, min(_crew.limit, int(work // _WORK_PER_THREAD)))
+    return max(1, min(_limit, int(work // _WORK_PER_THREAD)))
 
 
 def share(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:
     """Run a shared kernel over `parts` parts, and return when all are finished."""
-    job = np.array((parts, 0, 0), np.int64)
+    job = np.zeros(_CLAIMED + threads, np.int64)
+    job[_PARTS], job[_THREADS] = parts, threads
     errors: list[Exception] = []
-    helpers = min(threads, parts) - 1
-    _crew.hire(helpers)
-    for _ in range(helpers):
-        _crew.calls.put((kernel, job, arguments, errors))
-    _attempt(kernel, job, arguments, errors)
+    for thread in range(1, threads):
+        if thread not in _helpers:
+            calls = _helpers[thread] = queue.SimpleQueue()
+            threading.Thread(
+                target=_serve, args=(calls, thread), name="pyrefx", daemon=True
+            ).start()
+        _helpers[thread].put((kernel, job, arguments, errors))
+    kernel.run(job, 0, *arguments)
+    while job[_FINISHED] < parts and not errors:  # a helper has lost its core: lend it this one
+        time.sleep(0)
     if errors:
         raise errors[0]

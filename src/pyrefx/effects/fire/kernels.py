@@ -1,5 +1,6 @@
 """One step of every instance of a fire: `tend` the sources, then let the heat rise, row by row."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -25,7 +26,7 @@ from ...native.simd import (
 from ...picture import MAX_SIDE
 from ..pool import LIFE
 from . import styles
-from .records import HIDDEN, LANES, PAD, RANDOM, ROW, RULES, STATE, STEADY
+from .records import HIDDEN, LANES, PACES, PAD, RANDOM, ROW, RULES, STATE, STEADY
 from .styles import Bytes, Drift
 
 BAND = 24
@@ -87,6 +88,18 @@ def _feed(rules: Record, state: Record, root: Root, strength: float, feed: Bytes
             x += 1
 
 
+@helper
+def _scroll_maps(rules: Record, state: Record) -> None:
+    distance = state.steps * rules.rise
+    for reading in range(len(PACES)):
+        own = hash3(state.seed, 0, reading)
+        # Wandering sideways keeps the map's features from returning to the same columns.
+        turn = (distance * (0.043 + 0.011 * reading) + own) / (2 * rules.period)
+        state.map_x[reading] = (abs(2 * (turn - math.floor(turn)) - 1) + 20_000) * rules.period
+        turn = (own + distance * PACES[reading]) / rules.map_rows
+        state.map_y[reading] = (turn - math.floor(turn)) * rules.map_rows
+
+
 @kernel(
     *(array(RULES), array(LIFE), array(PLACE), array(STATE)),
     *(array(float32, 2), array(uint8, 2), array(uint8, 3), INT, FLOAT, FLOAT, FLOAT),
@@ -128,11 +141,15 @@ def tend(
         lean = wind - rules.drag * moved / max(place.scale, 1e-3)
         lean = max(-rules.max_lean, min(lean, rules.max_lean))
         state.lean += (lean - state.lean) * (0.15 if state.steps else 1)
+        state.shift = math.floor(state.blown + state.lean + 0.5)
+        state.blown += state.lean - state.shift
         state.steps += 1
         state.vigor = max(life.intensity, 1)
         state.first = max(0, min(top - int64(2 * rules.rise) - 2, rules.source_top))
         place.opacity = rules.opacity
         work += rules.rows + HIDDEN - state.first
+        if rules.period:
+            _scroll_maps(rules, state)
         _smolder(rules, state, roots[slot])
         _feed(rules, state, roots[slot], max(left, 0) * min(life.intensity, 1), feeds[slot])
     return over, work
@@ -143,6 +160,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
 
     def step(
         job: threads.Job,
+        thread: int,
         all_rules: Records,
         rows: Records,
         maps: Bytes,
@@ -159,7 +177,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
         columns, shade = rules.columns, stack_array(MAX_SIDE, uint8)
         for x in range(0, columns, LANES):
             store(shade, x, splat(uint8(0), LANES))
-        part = threads.first_part(job)
+        part = threads.first_part(job, thread)
         while part >= 0:
             slot, top = part // bands, part % bands * BAND
             state, now = states[slot], heat[slot, side]
@@ -187,11 +205,11 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
                 for x in range(PAD if rules.tile else 0):
                     out[PAD + columns + x] = out[PAD + x]
                     out[PAD - 1 - x] = out[PAD - 1 - x + columns]
-            part = threads.next_part(job)
+            part = threads.next_part(job, thread)
 
     step.__name__ = f"step_{rise.__name__}"
     arguments: tuple[Any, ...] = (
-        *(threads.JOB, array(RULES), array(ROW), array(uint8, 3), array(int16)),
+        *(*threads.SHARED, array(RULES), array(ROW), array(uint8, 3), array(int16)),
         *(array(uint8, 2), array(uint8), array(STATE), array(uint8, 2)),
         *(array(uint8, 4), array(uint8, 3), INT),
     )

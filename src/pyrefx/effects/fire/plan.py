@@ -26,7 +26,7 @@ class FirePlan(Plan):
         self.pitch = -(-layout.columns // LANES) * LANES
         self.hottest = effect.levels - 1 if effect.style == "scatter" else 255
         self.palettes = palette_table(_palette(effect).resized(self.hottest + 1).colors)
-        self.tongue = max(2, (effect.tongue or 0) / effect.pixel or 1.05 * layout.height**0.64)
+        self.tongue = max(2, (effect.tongue or 0) / effect.pixel or 0.82 * layout.height**0.71)
         # With `copy` the box itself shows, so there is no need to keep the flames inside it.
         self._contained = effect.blend != "copy"
         self._walled = self._contained and not effect.tile
@@ -116,8 +116,9 @@ class FirePlan(Plan):
     def _plan_blur(self) -> None:
         effect, height = self.effect, self.layout.height
         self.maps = noise.white()
-        # The hottest seeds, not the mean one, decide how high the flames seem to reach.
-        natural = (250 if effect.seeds == "solid" else 150) / height
+        # Random seeds average 128, but a shape's many rows of them add up to full heat.
+        steady = effect.seeds == "solid" or self.layout.kind != "line"
+        natural = (250 if steady else 150) / height
         self._set(
             neighbors=effect.neighbors,
             seeds={"solid": STEADY, "random": RANDOM, "turbulent": TURBULENT}[effect.seeds],
@@ -166,15 +167,16 @@ class FirePlan(Plan):
             self.drift[:] = 32768 * np.sign(x) * pull
 
         self.maps, period = self._flame_maps()
-        self._set(period=period, softness=256 * effect.softness + 0.5, ragged=290 * effect.ragged)
+        self._set(period=period, map_rows=self.maps.shape[1])
+        self._set(softness=256 * effect.softness + 0.5, ragged=290 * effect.ragged)
 
     def _flame_maps(self) -> tuple[npt.NDArray[np.uint8], int]:
         """The cooling map and the warp map, and their period across."""
         columns, tongue = self.layout.columns, self.tongue
         across = columns if self._wraps else 64 * math.ceil(max(columns, 256) / 64)
-        shape = min(128 * math.ceil(max(16 * tongue, 512) / 128), 4096), across
-        cooling = noise.smooth(1, shape, (3.1 * tongue, tongue), (1, 0.42, 0.16))
-        warp = noise.smooth(2, shape, (2.4 * tongue, 4.5 * tongue), (1, 0.6))
+        shape = min(2 ** math.ceil(math.log2(max(13 * tongue, 512))), 4096), across
+        cooling = noise.smooth(1, shape, (3.1 * tongue, tongue), (1, 0.45, 0.2, 0.08))
+        warp = noise.smooth(2, shape, (2.4 * tongue, 5.5 * tongue), (1, 0.6))
         period = across * math.ceil(LANES / across)
         return np.pad(
             [cooling, warp], ((0, 0), (0, 0), (0, period - across + LANES)), "wrap"

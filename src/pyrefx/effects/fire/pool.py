@@ -42,8 +42,9 @@ class FirePool(Pool):
 
     def _start(self, slot: int) -> None:
         effect, source = self.effect, self.plan.source_columns
-        self._states[slot] = self.lives["seed"][slot], 0, -1, 0, 0, effect.fuel, 1
-        self._heat[slot] = self._warm[slot] = 0
+        self._states[slot] = self._heat[slot] = self._warm[slot] = 0
+        self._states["seed"][slot] = self.lives["seed"][slot]
+        self.feed(slot, effect.fuel)
         self._roots[slot] = effect.start == "lit"
         if effect.start == "match":
             middle = source[len(source) // 2]
@@ -79,10 +80,16 @@ class FirePool(Pool):
             self._side = 1 - self._side
         return np.flatnonzero(self._states["over"] & self.lives["alive"]).tolist() if over else []
 
+    def _describe(self) -> list[Field]:
+        layout, effect = self.plan.layout, self.effect
+        grids = self._heat[:, :, : layout.rows, PAD : PAD + layout.columns]
+        return [
+            Field(self.places, grids[:, side], self.plan.palettes, effect.pixel, effect.blend)
+            for side in range(2)
+        ]
+
     def primitive(self, now: float) -> Field:
-        layout = self.plan.layout
-        cells = self._heat[:, self._side, : layout.rows, PAD : PAD + layout.columns]
-        return Field(self.places, cells, self.plan.palettes, self.effect.pixel, self.effect.blend)
+        return self._primitives[self._side]
 
     def feed(self, slot: int, fuel: float) -> None:
         """Change an instance's fuel."""

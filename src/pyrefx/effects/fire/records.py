@@ -10,8 +10,11 @@ PAD = 4
 HIDDEN = 2
 """Rows below the picture, which a line source fills."""
 
-REACH = 128
-"""More than the cells that a flame's heat can move sideways in one step."""
+REACH = 128 + 2 * LANES
+"""Room on each side for a flame's heat, which moves at most 128 cells sideways in a step."""
+
+PACES = 1.0, 0.71, 0.62
+"""How fast the cooling map's two readings, and the warp map, scroll; the heat's own pace is 1."""
 
 STEADY, RANDOM, TURBULENT = range(3)
 
@@ -26,8 +29,8 @@ RULES = _record(
     "columns rows tile source_top source_left source_right "
     # Blur: `seeds` is one of the constants above.
     "neighbors seeds grain dither "
-    # Flame: weights out of 256, and the maps' period across.
-    "softness ragged period",
+    # Flame: weights out of 256, and the maps' size.
+    "softness ragged period map_rows",
     # `cooling` is per step; for scatter it is the mean loss.
     "cooling flicker fade rise max_lean drag opacity",
 )
@@ -43,5 +46,10 @@ ROW = _record("cap", "rise travel cooling warp flank bend bent")
 - `bend`, `bent`: how far a lean of 1 takes heat sideways in that step, and in all steps so far.
 """
 
-STATE = _record("seed steps first over", "lean fuel vigor")
-"""For each instance. Rows above `first` are cold; `vigor` divides the cooling."""
+STATE = np.dtype(
+    _record("seed steps first over shift", "lean blown fuel vigor").descr
+    + [(name, float64, len(PACES)) for name in ("map_x", "map_y")]
+)
+"""For each instance. Rows above `first` are cold, and `vigor` divides the cooling. Blur and
+scatter follow the `lean` in whole cells: `shift` in this step, with `blown` left over.
+A flame reads its maps from `map_x` and `map_y` on."""

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 import numpy.typing as npt
-from numpy import int16, int64, uint8, uint16
+from numpy import int16, int64, uint8, uint16, uint32
 
 from ...draw.primitives import Record
 from ...native.hashing import hash3
@@ -23,6 +23,7 @@ from ...native.simd import (
     maximum,
     minimum,
     multiply_high,
+    nonzero,
     splat,
     store,
     subtract_saturating,
@@ -38,12 +39,6 @@ Drift = npt.NDArray[np.int16]
 NOISE_PLACES = 1 << 15
 _LINE = MAX_SIDE + 2 * REACH + 2 * LANES
 _HALF = LANES // 2
-
-
-@helper
-def _wind_shift(state: Record, y: int) -> int:
-    """A whole number of cells whose mean is the lean."""
-    return math.floor(state.lean + (hash3(state.seed, state.steps, -1) / 2**32 + y * 0.618034) % 1)
 
 
 @helper
@@ -66,7 +61,7 @@ def blur(
     shade: Bytes,
 ) -> None:
     """The mean of the neighbours of the cell below, rounded down, less the cooling."""
-    shift, noise = _wind_shift(state, y), hash3(state.seed, state.steps, y) % NOISE_PLACES
+    shift, noise = state.shift, hash3(state.seed, state.steps, y) % NOISE_PLACES
     cooling, dither = min(int64(256 * rules.cooling / state.vigor), 65535), rules.dither
     eight = rules.neighbors == 8
     for x in range(0, rules.columns, LANES):
@@ -122,7 +117,7 @@ def scatter(
         (chance >> 15) % NOISE_PLACES,
         (chance >> 31) * 2 - 1,
     )
-    shift, decay = _wind_shift(state, y), int64(256 * _decay_for(rules.cooling / state.vigor) + 0.5)
+    shift, decay = state.shift, int64(256 * _decay_for(rules.cooling / state.vigor) + 0.5)
     for x in range(0, rules.columns, LANES):
         random = view(load(maps, (0, 0, losses + x), LANES), uint16)
         even, odd = multiply_high(random << 8, decay), multiply_high(random & 0xFF00, decay)
@@ -142,15 +137,11 @@ def _wide(cells: Bytes, y: int, x: int) -> Vec:
 
 
 @helper
-def _scroll(
-    rules: Record, state: Record, row: Record, rows: int, number: int, pace: float
-) -> tuple[int, int]:
-    """Where this row reads a map that scrolls at `pace` times the speed of the heat."""
-    own, distance = hash3(state.seed, 0, number), state.steps * rules.rise
-    # Wandering sideways keeps the map's features from returning to the same columns.
-    wander = abs((distance * (0.043 + 0.011 * number) + own) % (2 * rules.period) - rules.period)
-    y = math.floor(row.travel - distance * pace) + own
-    return y % rows, math.floor(wander - state.lean * row.bent) % rules.period
+def _scroll(rules: Record, state: Record, row: Record, reading: int) -> tuple[int, int]:
+    """Where this row starts in a map, for one of the `PACES`. Its rows are a power of two."""
+    y = int64(state.map_y[reading] - row.travel + 2**20) & rules.map_rows - 1
+    x = int64(state.map_x[reading] - state.lean * row.bent)
+    return y, int64(uint32(x) % uint32(rules.period))  # type: ignore[return-value]
 
 
 @helper
@@ -174,6 +165,7 @@ def flame(
 ) -> None:
     """Blur the heat below, warp it sideways, and subtract a cooling map that rises with it."""
     line = stack_array(_LINE, uint8)
+    places, shares = stack_array(MAX_SIDE, uint16), stack_array(MAX_SIDE, uint16)
     columns, period = rules.columns, rules.period
 
     # The blur: between the two rows that the heat comes from, and their neighbours.
@@ -188,43 +180,54 @@ def flame(
         mixed = _wide(now, near, x) * near_share + _wide(now, far, x) * far_share + beside * sides
         store(line, REACH - PAD + x, convert(mixed + 128 >> 8, uint8))
     if rules.tile:
-        for x in range(REACH + _HALF):
-            line[REACH + columns + x] = line[REACH + x]
-        for x in range(REACH):
-            line[REACH - 1 - x] = line[REACH - 1 - x + columns]
+        for x in range(0, REACH - _HALF, min(columns, _HALF)):
+            store(line, REACH + columns + x, load(line, REACH + x, _HALF))
+            store(line, REACH - _HALF - x, load(line, REACH - _HALF - x + columns, _HALF))
     else:
         store(line, 0, splat(uint8(0), REACH))
         store(line, REACH + columns, splat(uint8(0), REACH))
-        store(line, REACH + columns + REACH, splat(uint8(0), _HALF))
 
-    main_y, main_x = _scroll(rules, state, row, maps.shape[1], 0, 1.0)
-    slow_y, slow_x = _scroll(rules, state, row, maps.shape[1], 1, 0.71)
-    warp_y, warp_x = _scroll(rules, state, row, maps.shape[1], 2, 0.62)
-    main_gain, slow_gain = rules.ragged * 85 >> 8, rules.ragged * 50 >> 8
-    cooling = min(int64(256 * row.cooling / state.vigor), 65535)
-    # Sideways moves are in 256ths of a cell.
+    # The warp: where along the line each cell's heat comes from, in 256ths of a cell.
+    warp_y, warp_x = _scroll(rules, state, row, 2)
     warp, rise = min(int64(row.warp * 1638), 32767), min(int64(row.rise * 512), 32767)
     lean = max(-32000, min(int64(-256 * state.lean * row.bend), 32000))
-    rounding, flank = state.steps * 7 & 15, int64(row.flank)
     axis = columns - max(-columns, min(math.floor(state.lean * row.bent + 0.5), columns))
+    place = counting(uint16, _HALF) + REACH
+    for x in range(0, columns, _HALF):
+        push, warp_x = _map_vector(maps, 1, warp_y, warp_x, period)
+        move = multiply_high(view(push << 8 ^ 0x8000, int16), warp)
+        move = add_saturating(move, multiply_high(load(drift, axis + x, _HALF), rise))
+        move = add_saturating(move, lean)
+        store(places, x, view(move >> 8, uint16) + place)
+        store(shares, x, view(move, uint16) & 255)
+        place += _HALF
+
+    # The cooling: two readings of one map, which slide over each other so that it never repeats.
+    main_y, main_x = _scroll(rules, state, row, 0)
+    slow_y, slow_x = _scroll(rules, state, row, 1)
+    main_gain, slow_gain = rules.ragged * 85 >> 8, rules.ragged * 50 >> 8
+    cooling = min(int64(256 * row.cooling / state.vigor), 65535)
+    rounding, flank = state.steps * 7 & 15, int64(row.flank)
+    shaded = y >= min(rules.source_top, rules.rows - 1)
     for x in range(0, columns, _HALF):
         main, main_x = _map_vector(maps, 0, main_y, main_x, period)
         slow, slow_x = _map_vector(maps, 0, slow_y, slow_x, period)
-        push, warp_x = _map_vector(maps, 1, warp_y, warp_x, period)
-
-        move = multiply_high(view(push << 8 ^ 0x8000, int16), warp)
-        inward = load(drift, axis + x, _HALF)
-        move = add_saturating(add_saturating(move, multiply_high(inward, rise)), lean)
-        places = view(move >> 8, uint16) + counting(uint16, _HALF) + (REACH + x)
-        pairs, share = view(gather(line, places, 2), uint16), view(move, uint16) & 255
-        heat = (pairs & 255) * (256 - share) + (pairs >> 8) * share >> 4
-
-        # The maps have mean 128, so `rough` has mean 1.0 = 8,192. Its square cools the gaps fast,
+        first = places[x] - 8
+        strays = subtract_saturating(load(places, x, _HALF) - first, LANES - 2)
+        if not (shaded or nonzero(strays) or nonzero(load(line, first, LANES))):
+            store(out, PAD + x, splat(uint8(0), _HALF))  # all that it would read is cold
+            continue
+        # The map has mean 128, so `rough` has mean 1.0 = 8,192. Its square cools the gaps fast,
         # and lets the tongues last. Heat and loss are in sixteenths.
         rough = main * main_gain + slow * slow_gain + 8192
         rough = subtract_saturating(rough, 128 * (main_gain + slow_gain))
+        inward = load(drift, axis + x, _HALF)
         rough += multiply_high(view(maximum(inward, 0 - inward), uint16), flank)
         rough = minimum(rough, 32000)
         loss = multiply_high(multiply_high(rough, rough) + 285 << 2, cooling)
+
+        pairs, share = view(gather(line, places, x, _HALF, 2), uint16), load(shares, x, _HALF)
+        heat = (pairs << 8) + ((pairs >> 8) - (pairs & 255)) * share >> 4
         store(out, PAD + x, convert(subtract_saturating(heat + rounding, loss) >> 4, uint8))
-        store(shade, x, convert(subtract_saturating(rough, 6144) >> 7, uint8))
+        if shaded:
+            store(shade, x, convert(subtract_saturating(rough, 6144) >> 7, uint8))

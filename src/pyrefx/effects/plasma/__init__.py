@@ -58,9 +58,9 @@ def _read_formula(formula: Any, _folder: Path) -> Any:
 
 
 _WAVES = (
-    Wave(wavelength=310, angle=8, amplitude=64, speed=0.11),
-    Wave(wavelength=190, angle=104, amplitude=56, speed=-0.17),
-    Wave(wavelength=135, angle=47, amplitude=40, speed=0.23),
+    Wave(wavelength=310, angle=0, amplitude=64, speed=0.11),
+    Wave(wavelength=190, angle=90, amplitude=56, speed=-0.17),
+    Wave(wavelength=150, angle=52, amplitude=40, speed=0.23),
 )
 
 

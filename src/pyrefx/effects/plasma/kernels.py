@@ -11,31 +11,45 @@ import numpy as np
 import numpy.typing as npt
 from numpy import int16, int64, uint8, uint16
 
-from ...draw.primitives import Record, Records
-from ...native import threads
+from ...clock import RATE
+from ...draw.primitives import Record
 from ...native.hashing import hash3
-from ...native.jit import FLOAT, INT, array, helper, kernel
-from ...native.memory import stack_array
+from ...native.jit import Callback, helper
+from ...native.memory import array_at, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
+from ...picture import MAX_SIDE
 from ..pool import LIFE
 from . import MAX_WAVES
 
 LANES = 64
-BAND = 32
 
 WAVE = np.dtype(
     [
         ("table", int64),  # where its data starts in `tables`
         ("pitch", int64),  # from one row of its data to the next
-        ("mapped", int64),  # a map of phases, or else the two rows amplitude · (sin a, cos a)
+        (
+            "kind",
+            int64,
+        ),  # a MAP's data is phases; any other's, vectors of amplitude · sin a, cos a in turn
         ("amplitude", int64),  # times 32
         ("feedback", int64),
+        ("number", int64),  # its place in the user's list
         ("orbit", int64),  # in cells
         ("per_row", np.float64),  # in cycles
         ("speed", np.float64),
         ("phase", np.float64),  # in cycles, or NaN for the instance's own
     ]
 )
+
+PLASMA = np.dtype(
+    [(name, int64) for name in ("lives", "cells", "waves", "tables")]  # addresses
+    + [(name, int64) for name in ("count", "length", "rows", "columns", "colors")]
+    # Waves are sorted by kind. These say where each kind after the first, `UPRIGHT`, starts.
+    + [(name, int64) for name in ("bands", "slants", "maps")]
+    + [("level", np.float64), ("now", np.float64)]
+)
+UPRIGHT, BAND, SLANT, MAP = range(4)
+"""Kinds of wave: the same in every row; the same along a row; any other straight one; the rest."""
 
 _SINES = np.rint(32767 * np.sin((np.arange(4096) + 0.5) * 2 * np.pi / 4096)).astype(int16)
 
@@ -49,13 +63,20 @@ def _sine(phase: Vec) -> Vec:
 
 
 @helper
+def _straight(tables: npt.NDArray[np.int16], at: int, sine: int, cosine: int) -> Vec:
+    sines, cosines = load(tables, at, LANES), load(tables, at + LANES, LANES)
+    return multiply_high(sines, cosine) + multiply_high(cosines, sine)
+
+
+@helper
 def _sample(cycles: float) -> int:
     return _SINES[int64(cycles * 4096) & 4095]  # type: ignore[no-any-return]
 
 
 @helper
-def _start(wave: Record, number: int, seed: int, age: float) -> tuple[float, int]:
+def _start(wave: Record, seed: int, age: float) -> tuple[float, int]:
     """A wave's phase in the first row at this age, and where that row of its data is."""
+    number = wave.number
     own = hash3(seed, 0, number) / 2**32
     cycles = (own if math.isnan(wave.phase) else wave.phase) + wave.speed * age
     x = wave.orbit * (1 + _sample(own * 7 + age * (0.047 + 0.009 * number)) / 32768)
@@ -63,57 +84,42 @@ def _start(wave: Record, number: int, seed: int, age: float) -> tuple[float, int
     return cycles - math.floor(cycles), wave.table + int64(y) * wave.pitch + int64(x)
 
 
-@kernel(
-    threads.JOB,
-    array(LIFE),
-    array(np.float64),
-    array(WAVE),
-    array(int16),
-    FLOAT,
-    INT,
-    array(uint8, 3),
-)
-def sum_waves(
-    job: threads.Job,
-    lives: Records,
-    ages: npt.NDArray[np.float64],
-    waves: Records,
-    tables: npt.NDArray[np.int16],
-    level: float,
-    colors: int,
-    cells: npt.NDArray[np.uint8],
-) -> None:
-    """Fill `cells[slot]` for each live instance. A part is one band of one instance."""
+@Callback
+def sum_waves(plasma_at: int, slot: int, top: int, bottom: int) -> None:
+    """Fill some rows of one instance."""
+    plasma = array_at(plasma_at, 1, PLASMA)[0]
+    life, waves = (
+        array_at(plasma.lives, slot + 1, LIFE)[slot],
+        array_at(plasma.waves, plasma.count, WAVE),
+    )
+    tables, columns = array_at(plasma.tables, plasma.length, int16), plasma.columns
     phases, starts = stack_array(MAX_WAVES, np.float64), stack_array(MAX_WAVES, int64)
     cosines, sines = stack_array(MAX_WAVES, int16), stack_array(MAX_WAVES, int16)
-    _, rows, columns = cells.shape
-    bands = (rows + BAND - 1) // BAND
-    part = threads.first_part(job)
-    while part >= 0:
-        slot, top = part // bands, part % bands * BAND
+    upright = stack_array(MAX_SIDE, int16)
+    for k in range(len(waves)):
+        phases[k], starts[k] = _start(waves[k], life.seed, (plasma.now - life.born) / RATE)
+
+    colors, bands, slants, maps = plasma.colors, plasma.bands, plasma.slants, plasma.maps
+    for y in range(top, bottom):
+        cells = array_at(plasma.cells + (slot * plasma.rows + y) * columns, columns, uint8)
+        level = plasma.level * 16 + len(waves)  # each wave rounds down by one
         for k in range(len(waves)):
-            phases[k], starts[k] = _start(waves[k], k, lives[slot].seed, ages[slot])
-        for y in range(top, min(top + BAND, rows) if lives[slot].alive else 0):
-            for k in range(len(waves)):
-                cycles = phases[k] + y * waves[k].per_row
-                cosines[k] = _sample(cycles + 0.25)
-                sines[k] = int64(cycles * 65536) if waves[k].mapped else _sample(cycles)
-            for x in range(0, columns, LANES):
-                total = splat(int16(level * 16 + len(waves)), LANES)  # each wave rounds down by one
-                for k in range(len(waves)):
-                    wave = waves[k]
-                    if wave.mapped:
-                        phase = load(tables, starts[k] + y * wave.pitch + x, LANES) + sines[k]
-                        sine = _sine(phase + total * wave.feedback)
-                        total += multiply_high(sine, wave.amplitude) << 1
-                    else:
-                        total += multiply_high(load(tables, starts[k] + x, LANES), cosines[k])
-                        total += multiply_high(
-                            load(tables, starts[k] + columns + x, LANES), sines[k]
-                        )
-                store(
-                    cells,
-                    (slot, y, x),
-                    convert(multiply_high(view(total << 4, uint16), colors), uint8),
-                )
-        part = threads.next_part(job)
+            cycles = phases[k] + y * waves[k].per_row
+            cosines[k] = _sample(cycles + 0.25)
+            sines[k] = int64(cycles * 65536) if k >= maps else _sample(cycles)
+            if bands <= k < slants:
+                level += waves[k].amplitude * sines[k] >> 16
+        for x in range(0, columns, LANES):
+            if y == top:
+                total = splat(int16(0), LANES)
+                for k in range(bands):
+                    total += _straight(tables, starts[k] + 2 * x, sines[k], cosines[k])
+                store(upright, x, total)
+            total = load(upright, x, LANES) + int16(level)
+            for k in range(slants, maps):
+                total += _straight(tables, starts[k] + 2 * x, sines[k], cosines[k])
+            for k in range(maps, len(waves)):
+                wave = waves[k]
+                phase = load(tables, starts[k] + y * wave.pitch + x, LANES) + sines[k]
+                total += multiply_high(_sine(phase + total * wave.feedback), wave.amplitude) << 1
+            store(cells, x, convert(multiply_high(view(total << 4, uint16), colors) & 255, uint8))

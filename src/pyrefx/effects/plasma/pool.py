@@ -6,29 +6,27 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from ...clock import RATE
 from ...draw.primitives import Field
 from ...errors import Error
-from ...native import threads
+from ...native.memory import address_of, aligned_zeros
 from ...palette import as_palette
 from ..cycle import CycleRange
-from ..cycle.pool import Rotor
-from ..pool import Plan, Pool, TimedPool, centred
+from ..pool import Pool
+from ..timed import TimedPlan, TimedPool
 from . import Plasma, Wave, kernels
 
 Floats = npt.NDArray[np.floating[Any]]
 
 
-class PlasmaPlan(Plan):
+class PlasmaPlan(TimedPlan):
     def __init__(self, effect: Plasma) -> None:
-        super().__init__(effect)
-        self.effect = effect
-        self.box = centred(*effect.size)
-        self.linger = effect.fade
-        self.columns, self.rows = (-(-side // effect.pixel) for side in effect.size)
-        self.pitch = -(-self.columns // kernels.LANES) * kernels.LANES
         self.colors = count = effect.color_count
         rotation = CycleRange(speed=effect.rotate * count, smooth=effect.smooth)
-        self.rotor = Rotor(_pick_colors(effect), [rotation])
+        super().__init__(effect, effect.size, _pick_colors(effect), [rotation])
+        self.effect = effect
+        self.columns, self.rows = (-(-side // effect.pixel) for side in effect.size)
+        self.pitch = -(-self.columns // kernels.LANES) * kernels.LANES
         self.reserved = (
             None if effect.reserve is None else range(effect.reserve, effect.reserve + count)
         )
@@ -46,30 +44,34 @@ class PlasmaPlan(Plan):
         return _PlasmaPool(self)
 
     def _tabulate(self) -> None:
-        records, tables, start = [], [np.zeros(0, np.int16)], 0
-        for wave in self.effect.waves:
-            straight = wave.kind == "straight"
-            length = wave.wavelength * self.effect.zoom / self.effect.pixel
-            orbit = 0 if straight else round(wave.orbit * self.effect.zoom / self.effect.pixel)
+        records, tables, start, fed = [], [np.zeros(0, np.int16)], 0, False
+        for number, wave in enumerate(self.effect.waves):
             feedback = round(16 * wave.feedback)
-            mapped = bool(feedback) or not straight
-            if straight:
+            fed |= feedback != 0  # from here on, the order matters
+            length = wave.wavelength * self.effect.zoom / self.effect.pixel
+            if wave.kind == "straight":
                 cycles = np.arange(self.pitch) * math.cos(math.radians(wave.angle)) / length
-                per_row = math.sin(math.radians(wave.angle)) / length % 1
+                per_row, orbit, pitch = math.sin(math.radians(wave.angle)) / length % 1, 0, 0
+                kind = {0.0: kernels.UPRIGHT, 90: kernels.BAND}.get(wave.angle % 180, kernels.SLANT)
             else:
-                cycles, per_row = self._polar_cycles(wave, length, orbit), 0
-            if mapped:
+                orbit = round(wave.orbit * self.effect.zoom / self.effect.pixel)
+                cycles = self._polar_cycles(wave, length, orbit)
+                per_row, pitch = 0, cycles.shape[1]
+            if fed or wave.kind != "straight":
+                kind = kernels.MAP
                 table = ((cycles - np.floor(cycles)) * 65536).astype(np.int32).astype(np.int16)
             else:
-                turned = 2 * np.pi * np.array([cycles, cycles + 0.25])
+                turned = (
+                    2 * np.pi * (cycles.reshape(-1, 1, kernels.LANES) + np.array([[0], [0.25]]))
+                )
                 table = np.rint(32 * wave.amplitude * np.sin(turned)).astype(np.int16)
             phase = math.nan if wave.phase is None else wave.phase / 360
-            pitch = 0 if straight else table.shape[1]
-            numbers = start, pitch, mapped, round(32 * wave.amplitude), feedback, orbit
+            numbers = start, pitch, kind, round(32 * wave.amplitude), feedback, number, orbit
             records.append((*numbers, per_row, wave.speed, phase))
             tables.append(table.ravel())
             start += table.size
-        self.waves, self.tables = np.array(records, kernels.WAVE), np.concatenate(tables)
+        self.waves = np.array(sorted(records, key=lambda record: record[2]), kernels.WAVE)
+        self.tables = np.concatenate(tables, out=aligned_zeros((start,), np.int16))
 
     def _polar_cycles(self, wave: Wave, length: float, orbit: int) -> Floats:
         """The wave's phase in each cell, with `orbit` cells to spare on every side."""
@@ -131,6 +133,8 @@ def _pick_colors(effect: Plasma) -> npt.NDArray[np.uint8]:
 
 
 class _PlasmaPool(TimedPool):
+    """Moving waves are summed by the renderer, for just the rows that it shows."""
+
     effect: Plasma
     plan: PlasmaPlan
     _per_slot = (*TimedPool._per_slot, "_cells")
@@ -138,27 +142,34 @@ class _PlasmaPool(TimedPool):
     def __init__(self, plan: PlasmaPlan) -> None:
         super().__init__(plan.effect, plan)
         self._cells = np.zeros((0, plan.rows, plan.pitch), np.uint8)
-        self._filled_at: float | None = None
+        self._record = np.zeros(1, kernels.PLASMA)
+        self._now = self._record["now"]
 
     def _start(self, slot: int) -> None:
-        self._filled_at = None
+        super()._start(slot)
+        if not self.plan.moves:
+            kernels.sum_waves.run(address_of(self._record), slot, 0, self.plan.rows)
+
+    def _describe(self) -> list[Field]:
+        plan, effect = self.plan, self.effect
+        filler, cost = (0, 0), 1.0
+        if effect.formula is None:
+            arrays = self.lives, self._cells, plan.waves, plan.tables
+            sizes = len(plan.waves), len(plan.tables), plan.rows, plan.pitch, plan.colors
+            kinds = np.searchsorted(plan.waves["kind"], [kernels.BAND, kernels.SLANT, kernels.MAP])
+            self._record[0] = *map(address_of, arrays), *sizes, *kinds, effect.level, 0
+            if plan.moves:
+                filler = kernels.sum_waves.address, address_of(self._record)
+                cost += 0.2 * plan.waves["kind"].sum() / effect.pixel**2
+        shared = self.places, self._cells[:, :, : plan.columns], self._palettes, effect.pixel
+        return [
+            Field(*shared, effect.blend, mask, plan.reserved, filler, cost) for mask in plan.masks
+        ]
 
     def primitive(self, now: float) -> Field:
-        plan, ages = self.plan, self._show(now)
-        if self._filled_at is None or (plan.moves and self._filled_at != now):
-            self._fill(ages)
-            self._filled_at = now
-        cells, mask = self._cells[:, :, : plan.columns], plan.masks[int(now) % len(plan.masks)]
-        effect, palettes = self.effect, plan.rotor.at(ages)
-        return Field(self.places, cells, palettes, effect.pixel, effect.blend, mask, plan.reserved)
-
-    def _fill(self, ages: npt.NDArray[np.float64]) -> None:
-        plan = self.plan
+        self._now[0] = now
         if self.effect.formula is not None:
             for slot in self.owners:
-                self._cells[slot, :, : plan.columns] = plan.evaluate(max(0.0, float(ages[slot])))
-            return
-        parts = len(ages) * -(-plan.rows // kernels.BAND)
-        crew = threads.threads_for(len(self.owners) * plan.rows * plan.pitch * len(plan.waves) / 6)
-        shared = plan.waves, plan.tables, self.effect.level, plan.colors
-        threads.share(kernels.sum_waves, parts, crew, self.lives, ages, *shared, self._cells)
+                age = max(0.0, now - int(self.lives["born"][slot])) / RATE
+                self._cells[slot, :, : self.plan.columns] = self.plan.evaluate(age)
+        return super().primitive(now)

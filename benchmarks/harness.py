@@ -1,0 +1,71 @@
+"""Times contestants side by side: interleaved, and compared by their medians."""
+
+import os
+import platform
+import statistics
+import time
+from pathlib import Path
+
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+import numba
+import pygame
+
+import pyrefx as fx
+
+STEP = 1 / 60
+
+
+def display(size):
+    pygame.display.init()
+    return pygame.display.set_mode(size)
+
+
+def race(contestants, rounds=25, calls=12):
+    """The median milliseconds of each function. Each runs a few calls in turn, round after round."""
+    times = {name: [] for name in contestants}
+    for _ in range(rounds):
+        for name, function in contestants.items():
+            function()  # brings its data back into the cache
+            for _ in range(calls):
+                began = time.perf_counter()
+                function()
+                times[name].append(time.perf_counter() - began)
+    return {name: 1000 * statistics.median(samples) for name, samples in times.items()}
+
+
+def playing(effect, target, places, run_in=2.0):
+    """A function that updates and draws one frame of these effects, already in full swing."""
+    scene = fx.Scene(seed=1)
+    for place in places:
+        scene.spawn(effect, at=place)
+    scene.advance(run_in)
+
+    def frame():
+        scene.update(STEP)
+        scene.draw(target)
+
+    frame.scene = scene
+    return frame
+
+
+def table(title, header, rows):
+    print(f"\n### {title}\n")
+    for row in header, ["---"] * len(header), *rows:
+        print("| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else c for c in row) + " |")
+
+
+def verdict(met, target):
+    return f"{target}: {'met' if met else 'MISSED'}"
+
+
+def machine():
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
+    return (
+        f"{names[0] if names else platform.processor()}, {os.cpu_count()} cores, "
+        f"{platform.system()}, Python {platform.python_version()}, Numba {numba.__version__}, "
+        f"pygame {pygame.__version__}"
+    )

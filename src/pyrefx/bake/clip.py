@@ -1,0 +1,50 @@
+"""A stretch of an effect, as frames."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+
+from ..color import RGBA
+from ..effects.base import Effect
+from ..scene import Scene
+from . import framing
+
+Frame = npt.NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Frames are made afresh, and the same, each time that it is iterated."""
+
+    effect: Effect
+    size: framing.Size
+    """Before scaling."""
+    times: Sequence[float]
+    seed: int
+    scale: int
+    background: RGBA
+
+    def __iter__(self) -> Iterator[Frame]:
+        """Straight RGBA. A frame is valid until the next is asked for."""
+        scene, elapsed = Scene(self.seed), 0.0
+        scene.spawn(self.effect)
+        camera = framing.camera(self.effect, self.size)
+        frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        for time in self.times:
+            scene.advance(time - elapsed)
+            elapsed = time
+            frame.view(np.uint32)[:] = int.from_bytes(self.background, "little")
+            scene.draw(frame, camera)
+            if self.background[3] == 255:
+                _flatten(frame)
+            yield frame if self.scale == 1 else frame.repeat(self.scale, 1).repeat(self.scale, 0)
+
+
+def _flatten(frame: Frame) -> None:
+    """`copy` replaces alpha too. Show such pixels as an opaque target would: over black."""
+    alpha = frame[..., 3:]
+    if alpha.min() < 255:
+        frame[..., :3] = (frame[..., :3] * alpha.astype(np.uint16) + 127) // 255
+        alpha[:] = 255

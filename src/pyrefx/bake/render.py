@@ -1,0 +1,96 @@
+"""Checks a request for a picture file, and writes the file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from .. import checks
+from ..color import ColorLike, rgba
+from ..effects.base import Effect
+from ..errors import Error, located, quote, suggest
+from ..files import replacing
+from ..formats import gif
+from . import framing
+from .clip import Clip, Frame
+
+MAX_SIDE = 16_384
+MAX_FRAME_PIXELS = 1 << 26
+MAX_FRAMES = 36_000
+MAX_PIXELS = 10_000_000_000
+MAX_SECONDS = 3600
+ENDINGS = ".png", ".gif"
+_ENDLESS_SECONDS = 3
+
+
+def render(
+    effect: Effect,
+    out: Path,
+    *,
+    size: framing.Size | None = None,
+    start: float | None = None,
+    seconds: float | None = None,
+    fps: float = 30,
+    seed: int = 0,
+    scale: int = 1,
+    background: ColorLike = "transparent",
+    progress: Callable[[float], object] = lambda _share: None,
+) -> Clip:
+    """Write one still as PNG, or an animation as GIF. Returns what was written."""
+    ending = out.suffix.lower()
+    if ending not in ENDINGS:
+        raise Error(f"{out}: cannot write {quote(ending)} files. {suggest(ending, ENDINGS)}")
+    if out.is_dir() or not out.parent.is_dir():
+        raise Error(f"{out}: is a folder, or is in a folder that does not exist.")
+    with located("--background"):
+        color = rgba(background)
+    fps = min(checks.number("--fps", fps, 0.1, 1000), gif.MAX_FPS)
+    checks.number("--scale", scale, 1, 256)
+    if start is not None:
+        checks.number("--start", start, 0, MAX_SECONDS)
+    if seconds is not None:
+        checks.number("--seconds", seconds, 0.001, MAX_SECONDS)
+    if size:
+        _check_work(size, scale, round((seconds or 0) * fps) if ending == ".gif" else 1)
+        with located("--size"):
+            effect = effect.fitted(size)
+
+    size = size or framing.natural_size(effect)
+    first = framing.run_in(effect) if start is None else start
+    if seconds is None:
+        lifetime = framing.lifetime(effect)
+        seconds = _ENDLESS_SECONDS if lifetime is None else lifetime - first
+    if ending == ".png" and start is None:
+        first += seconds / 3
+    count = 1 if ending == ".png" else max(1, round(seconds * fps))
+    _check_work(size, scale, count)
+    checks.number("--start", first, 0, MAX_SECONDS)
+    clip = Clip(effect, size, [first + number / fps for number in range(count)], seed, scale, color)
+
+    def watched(frames: Iterable[Frame], before: float, share: float) -> Iterator[Frame]:
+        for number, frame in enumerate(frames, 1):
+            yield frame
+            progress(before + share * number / count)
+
+    with located(out), replacing(out) as file:
+        if ending == ".png":
+            for frame in watched(clip, 0, 1):
+                Image.fromarray(frame).save(file, "PNG")
+        else:
+            colors = gif.ColorTable(watched(clip, 0, 0.4))
+            gif.write(file, watched(clip, 0.4, 0.6), colors, fps)
+    return clip
+
+
+def _check_work(size: framing.Size, scale: int, frames: int) -> None:
+    width, height = size[0] * scale, size[1] * scale
+    if min(size) < 1 or max(width, height) > MAX_SIDE or width * height > MAX_FRAME_PIXELS:
+        raise Error(
+            f"a frame of {width}x{height} is outside the limits: 1 to {MAX_SIDE:,} a side, and "
+            f"{MAX_FRAME_PIXELS:,} pixels. Change --size or --scale."
+        )
+    if frames > MAX_FRAMES or frames * width * height > MAX_PIXELS:
+        raise Error(
+            f"{frames:,} frames of {width}x{height} pass the limit of {MAX_FRAMES:,} frames or "
+            f"{MAX_PIXELS:,} pixels in all. Lower --seconds, --fps or --size."
+        )

@@ -1,0 +1,136 @@
+"""The `pyrefx` command. Commands import what they need, so that `--help` and `list` are quick."""
+
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from .. import __version__
+from ..errors import Error, quote
+from . import messages
+
+app = App(
+    name="pyrefx",
+    help="Real-time effects for 2D games: play them, or render them to picture files.",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+)
+
+Changes = Annotated[tuple[str, ...], Parameter(name="--set", show_default=False)]
+
+
+@app.command(name="list")
+def list_presets() -> None:
+    """List the built-in effects."""
+    from ..loading import preset_names, read
+
+    width = max(map(len, preset_names()))
+    for name in preset_names():
+        print(f"{name:{width}}  {read(name).about}")
+
+
+@app.command
+def render(
+    source: str,
+    /,
+    *,
+    output: Annotated[Path, Parameter(name=["--output", "-o"])],
+    size: str | None = None,
+    start: float | None = None,
+    seconds: float | None = None,
+    fps: float = 30,
+    seed: int = 0,
+    scale: int = 1,
+    background: str = "transparent",
+    changes: Changes = (),
+) -> None:
+    """Render an effect to a PNG still or an animated GIF.
+
+    Args:
+        source: A preset's name, or an effect file.
+        output: The .png or .gif file to write.
+        size: The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is
+            centred in it. By default the frame fits the effect.
+        start: Seconds to run before the first frame. By default, until it is in full swing.
+        seconds: The length of an animation. By default 3, or until the effect ends.
+        fps: Frames a second. A GIF plays at most 50.
+        seed: The same seed gives the same picture.
+        scale: Enlarge by a whole number, with hard pixels.
+        background: A colour, or transparent.
+        changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
+    """
+    from .. import loading, overrides
+
+    frame = None if size is None else _size(size)
+    effect = overrides.apply(loading.read(source), changes)
+    from ..bake.render import render
+
+    with messages.compile_notice(), messages.progress_bar("Rendering") as progress:
+        clip = render(
+            effect,
+            output,
+            size=frame,
+            start=start,
+            seconds=seconds,
+            fps=fps,
+            seed=seed,
+            scale=scale,
+            background=background,
+            progress=progress,
+        )
+    frames = f", {len(clip.times)} frames" * (len(clip.times) > 1)
+    print(
+        messages.printable(
+            f"Wrote {output} ({clip.size[0] * scale}x{clip.size[1] * scale}{frames})"
+        )
+    )
+
+
+@app.command
+def play(
+    source: str, /, *, terminal: bool = False, seed: int | None = None, changes: Changes = ()
+) -> None:
+    """Play an effect. An effect file is reloaded whenever it is saved.
+
+    Keys: space pauses, . steps, n and p change the preset, r restarts, s stops, b changes the
+    background, q quits. In the window, the left mouse button ignites and the right one douses.
+
+    Args:
+        source: A preset's name, or an effect file.
+        terminal: Play in this terminal, in true colour, in place of a window.
+        seed: The same seed plays the same way.
+        changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
+    """
+    from .player import Player
+
+    if terminal:
+        from .terminal import check, run
+    else:
+        from .window import check, run
+    check()
+    with messages.compile_notice():
+        player = Player(source, changes, seed)
+    run(player)
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
+    if not match:
+        raise Error(f"--size: expected WIDTHxHEIGHT, such as 320x200, not {quote(text)}.")
+    return int(match[1]), int(match[2])
+
+
+def main() -> None:
+    # Being told to end unwinds like Ctrl-C, which restores the terminal and removes partial files.
+    for name in "SIGTERM", "SIGHUP", "SIGQUIT":
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
+    try:
+        app()
+    except Error as error:
+        sys.exit(messages.printable(f"pyrefx: {error}"))
+    except MemoryError:
+        sys.exit("pyrefx: out of memory. Try a smaller size.")

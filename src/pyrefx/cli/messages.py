@@ -1,0 +1,49 @@
+"""What the command line says while it works."""
+
+import contextlib
+import logging
+import sys
+from collections.abc import Callable, Iterator
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that a file's name cannot steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+class _SayOnce(logging.Handler):
+    said = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self.said:
+            self.said = True
+            print(
+                "Compiling for this CPU. This happens once, and takes a few seconds.",
+                file=sys.stderr,
+            )
+
+
+@contextlib.contextmanager
+def compile_notice() -> Iterator[None]:
+    """Say so if kernels have to be compiled."""
+    log, handler = logging.getLogger("pyrefx.compile"), _SayOnce(logging.INFO)
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+@contextlib.contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
+    """A bar on standard error, if that is a terminal. Gives the function to call with 0 to 1."""
+    if not sys.stderr.isatty():
+        yield lambda _share: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(title, total=1)
+        yield lambda share: progress.update(task, completed=share)

@@ -1,0 +1,139 @@
+"""`pyrefx play --terminal`: two pixels to a character, as the upper half block in true colour."""
+
+import contextlib
+import os
+import signal
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import numpy.typing as npt
+from PIL import Image
+
+from ..errors import Error
+from .player import KEYS, Player
+
+Picture = npt.NDArray[np.uint8]
+
+_FRAME_SECONDS = 1 / 30
+_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
+_LEAVE = "\x18\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"  # starts by cancelling any half-written code
+
+
+def check() -> None:
+    if not sys.stdout.isatty():
+        raise Error(
+            "--terminal: the output is not a terminal. To make a file, use 'pyrefx render'."
+        )
+
+
+def run(player: Player) -> None:
+    with _taken_over() as read_keys:
+        last = time.monotonic()
+        while not player.quitting:
+            keys = read_keys().replace("\x1b[C", "n").replace("\x1b[D", "p")
+            for key in keys if keys == "\x1b" or "\x1b" not in keys else "":
+                player.press(key)
+            now = time.monotonic()
+            player.update(now - last)
+            last = now
+            columns, rows = os.get_terminal_size(sys.stdout.fileno())
+            _send(_screen(player, columns or 80, rows or 24))
+            time.sleep(max(0, now + _FRAME_SECONDS - time.monotonic()))
+
+
+def _screen(player: Player, columns: int, rows: int) -> str:
+    lines = half_blocks(_picture(player, columns, 2 * max(1, rows - 1)))
+    for number, line in enumerate(textwrap.wrap(player.problem, columns)[: len(lines)]):
+        lines[number] = f"\x1b[0;97;41m{line:{columns}}"
+    lines.append(f"\x1b[0m\x1b[K{f'{player.status}   {KEYS}'[: columns - 1]}")
+    return "".join(f"\x1b[{number};1H{line}" for number, line in enumerate(lines[:rows], 1))
+
+
+def _picture(player: Player, width: int, height: int) -> Picture:
+    """The effect, enlarged or shrunk by a whole number to suit the terminal."""
+    player.fit((width, height))
+    larger = max(1, min(width // player.size[0], height // player.size[1]))
+    smaller = max(1, round(max(player.size[0] / width, player.size[1] / height) + 0.3))
+    frame = -(-width * smaller // larger), -(-height * smaller // larger)
+    stage = np.full((frame[1], frame[0], 3), player.background, np.uint8)
+    player.draw(stage, frame)
+    shrunk = np.asarray(Image.fromarray(stage).reduce(smaller))
+    return shrunk.repeat(larger, 0).repeat(larger, 1)[:height, :width]
+
+
+def half_blocks(picture: Picture) -> list[str]:
+    """A line of text for each two rows of an RGB picture. A run of one pair is coloured once."""
+    lines = []
+    for pairs in np.concatenate([picture[::2], picture[1::2]], axis=2):
+        starts = np.flatnonzero(np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)])
+        runs = zip(pairs[starts].tolist(), np.diff(starts, append=len(pairs)).tolist(), strict=True)
+        lines.append(
+            "".join(
+                "\x1b[38;2;{};{};{};48;2;{};{};{}m".format(*pair) + "▀" * run for pair, run in runs
+            )
+        )
+    return lines
+
+
+def _send(text: str) -> None:
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+@contextlib.contextmanager
+def _taken_over() -> Iterator[Callable[[], str]]:
+    """Take over the terminal, and give it back however the block ends. Gives the key reader."""
+    with contextlib.ExitStack() as undo:
+
+        def take() -> None:
+            undo.enter_context(_keys_unbuffered())
+            undo.callback(_send, _LEAVE)
+            _send(_ENTER)
+
+        suspended: list[int] = []
+
+        def read_keys() -> str:
+            if sys.platform != "win32" and suspended:  # Ctrl-Z: hand the terminal back meanwhile
+                suspended.clear()
+                undo.close()
+                os.kill(os.getpid(), signal.SIGSTOP)
+                take()
+            return _waiting_keys()
+
+        if sys.platform != "win32":
+            signal.signal(signal.SIGTSTP, lambda number, _frame: suspended.append(number))
+        take()
+        yield read_keys
+
+
+if sys.platform == "win32":
+    import msvcrt
+
+    @contextlib.contextmanager
+    def _keys_unbuffered() -> Iterator[None]:
+        yield
+
+    def _waiting_keys() -> str:
+        return msvcrt.getwch() if msvcrt.kbhit() else ""
+
+else:
+    import select
+    import termios
+    import tty
+
+    @contextlib.contextmanager
+    def _keys_unbuffered() -> Iterator[None]:
+        with contextlib.ExitStack() as undo:
+            if sys.stdin.isatty():
+                undo.callback(
+                    termios.tcsetattr, sys.stdin, termios.TCSAFLUSH, termios.tcgetattr(sys.stdin)
+                )
+                tty.setcbreak(sys.stdin)
+            yield
+
+    def _waiting_keys() -> str:
+        ready = sys.stdin.isatty() and select.select([sys.stdin], [], [], 0)[0]
+        return os.read(sys.stdin.fileno(), 64).decode(errors="ignore") if ready else ""

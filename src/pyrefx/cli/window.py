@@ -1,0 +1,82 @@
+"""`pyrefx play` in a pygame window."""
+
+import importlib.util
+import os
+import sys
+import textwrap
+from typing import Any
+
+from ..errors import Error
+from .player import KEYS, Player
+
+_SIZE = 960, 644
+_BAR = 44
+_INK, _FAINT, _PANEL, _ALARM = (235, 235, 240), (140, 140, 155), (10, 9, 16), (140, 24, 32)
+
+
+def check() -> None:
+    if importlib.util.find_spec("pygame") is None:
+        raise Error("a window needs pygame. Run 'pip install pygame-ce', or play with --terminal.")
+
+
+def run(player: Player) -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import pygame
+
+    try:
+        pygame.display.init()
+        if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
+            raise pygame.error("there is no display")
+        pygame.font.init()
+        pygame.display.set_mode(_SIZE, pygame.RESIZABLE)
+    except pygame.error as error:
+        raise Error(f"cannot open a window: {error}. Try --terminal, or 'pyrefx render'.") from None
+    try:
+        _loop(player, pygame)
+    finally:
+        pygame.quit()
+
+
+def _loop(player: Player, pygame: Any) -> None:
+    pygame.display.set_caption("pyrefx")
+    pygame.key.set_repeat(350, 60)
+    font, clock, reported = pygame.font.Font(None, 21), pygame.time.Clock(), ""
+    while not player.quitting:
+        window = pygame.display.get_surface()
+        width, height = window.get_width(), max(1, window.get_height() - _BAR)
+        scale = max(1, min(width // player.size[0], height // player.size[1], 12))
+        frame = -(-width // scale), -(-height // scale)
+
+        clicks = [
+            (button + 1, pygame.mouse.get_pos())
+            for button, held in enumerate(pygame.mouse.get_pressed())
+            if held
+        ]
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                player.press("q")
+            elif event.type == pygame.KEYDOWN:
+                player.press(
+                    {pygame.K_RIGHT: "n", pygame.K_LEFT: "p"}.get(event.key, event.unicode)
+                )
+            elif event.type == pygame.MOUSEBUTTONDOWN:
+                clicks.append((event.button, event.pos))
+        for button, (x, y) in clicks:
+            if button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
+                player.touch((x / scale, y / scale), frame, lit=button == pygame.BUTTON_LEFT)
+        player.update(clock.tick(60) / 1000)
+
+        window, stage = pygame.display.get_surface(), pygame.Surface(frame)
+        stage.fill(player.background)
+        player.draw(stage, frame)
+        window.blit(pygame.transform.scale(stage, (frame[0] * scale, frame[1] * scale)), (0, 0))
+        window.fill(_PANEL, (0, height, width, _BAR))
+        window.blit(font.render(f"{player.status}   {scale}x", True, _INK), (10, height + 6))
+        window.blit(font.render(f"{KEYS}   mouse ignite/douse", True, _FAINT), (10, height + 24))
+        for number, line in enumerate(textwrap.wrap(player.problem, max(20, width // 8))):
+            window.fill(_ALARM, (0, 22 * number, width, 22))
+            window.blit(font.render(line, True, _INK), (10, 22 * number + 4))
+        if player.problem not in ("", reported):
+            print(f"pyrefx: {player.problem}", file=sys.stderr)
+        reported = player.problem
+        pygame.display.flip()

@@ -1,0 +1,80 @@
+"""Fields that are a function of time: nothing is simulated, and a stop is a fade."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import numpy.typing as npt
+
+from ..clock import RATE
+from ..draw.primitives import Field
+from ..palette import rotations
+from .base import FieldLayer
+from .cycle import CycleRange
+from .pool import Plan, Pool, centred, palette_table
+
+
+class TimedPlan(Plan):
+    """A box about the instance's position, and up to 256 colours of which some ranges rotate."""
+
+    def __init__(
+        self,
+        effect: FieldLayer,
+        size: tuple[int, int],
+        colors: npt.NDArray[np.uint8],
+        ranges: Sequence[CycleRange],
+    ) -> None:
+        super().__init__(effect)
+        self.box, self.linger, self.palette = centred(*size), effect.fade, palette_table(colors)
+        self.ranges = [
+            (slice(span.first, min(span.last + 1, len(colors))), span)
+            for span in ranges
+            if span.speed
+        ]
+
+
+class TimedPool(Pool):
+    effect: FieldLayer
+    plan: TimedPlan
+    _per_slot: tuple[str, ...] = (*Pool._per_slot, "_palettes")
+
+    def __init__(self, effect: FieldLayer, plan: TimedPlan) -> None:
+        super().__init__(effect, plan)
+        self._palettes = np.zeros((0, 256, 4), np.uint8)
+        self._fade = effect.fade * RATE
+        self._next_end = math.inf
+        self._steady = False  # whether every opacity is up to date, and will stay so
+
+    def _start(self, slot: int) -> None:
+        self._palettes[slot], self._steady = self.plan.palette[0], False
+
+    def set_intensity(self, slot: int, intensity: float) -> None:
+        super().set_intensity(slot, intensity)
+        self._steady = False
+
+    def stop(self, slot: int, tick: int) -> None:
+        super().stop(slot, tick)
+        self._next_end, self._steady = min(self._next_end, tick + self._fade), False
+
+    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
+        if end < self._next_end:
+            return []
+        ends = np.where(self.lives["alive"], self.lives["stop"] + self._fade, math.inf)
+        self._next_end = float(ends.min(where=ends > end, initial=math.inf))
+        return np.flatnonzero(ends <= end).tolist()
+
+    def primitive(self, now: float) -> Field:
+        lives = self.lives
+        if not self._steady:
+            begun = (lives["born"] <= now) & (lives["born"] < lives["stop"])
+            left = (1 - (now - lives["stop"]) / max(self._fade, 1e-9)).clip(0, 1)
+            self.places["opacity"] = (
+                self.effect.opacity * np.minimum(lives["intensity"], 1) * begun * left
+            )
+            self._steady = self._next_end == math.inf and lives["born"].max() <= now
+        for entries, span in self.plan.ranges:
+            steps = (now - lives["born"]) * (span.speed / RATE)
+            self._palettes[:, entries] = rotations(
+                self.plan.palette[0, entries], steps, span.smooth
+            )
+        return self._primitives[int(now) % len(self._primitives)]
