@@ -23,7 +23,7 @@ def display(size):
 
 
 def race(contestants, rounds=25, calls=12):
-    """The median milliseconds of each function. Each runs a few calls in turn, round after round."""
+    """The median milliseconds of each function. They take turns of a few calls each."""
     times = {name: [] for name in contestants}
     for _ in range(rounds):
         for name, function in contestants.items():

@@ -13,10 +13,11 @@ StrPath = str | os.PathLike[str]
 
 
 def as_path(value: object) -> Path:
-    """A user's path, with `~` expanded."""
+    """A user's path, with `~` expanded. Windows' backslashes work everywhere."""
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise Error(f"expected the path of a file, not {quote(value)}.")
-    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's raises for an unknown user)
+    typed = str(value).replace("\\", "/") if isinstance(value, str) else value
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -169,7 +169,7 @@ def rotations(colors: Colors, steps: npt.NDArray[np.float64], blend: bool) -> Co
 
 
 def _bytes(values: npt.NDArray[Any]) -> Colors:
-    return (values + 0.5).astype(np.uint8)
+    return np.asarray(values + 0.5).astype(np.uint8)
 
 
 def _read_stops(stops: Any, cyclic: bool) -> tuple[list[float], npt.NDArray[np.float64]]:

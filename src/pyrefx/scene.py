@@ -190,7 +190,7 @@ class Scene:
         pools = [pool.lives for pool in self._pools.values()]
         sizes = np.array([len(lives) for lives in pools], np.intp)
         alive, serials, depths, ranks = (
-            np.concatenate([lives[key] for lives in pools] or [[]])
+            np.concatenate([lives[key] for lives in pools] or [np.zeros(0)])
             for key in ("alive", "serial", "depth", "layer")
         )
         live = np.flatnonzero(alive)

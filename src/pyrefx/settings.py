@@ -87,7 +87,7 @@ class Description:
     """Base of everything that a user describes with settings. Instances are always valid."""
 
     def __init_subclass__(cls) -> None:
-        dataclasses.dataclass(cls, init=False, repr=False, eq=False)  # type: ignore[call-overload]
+        dataclasses.dataclass(cls, init=False, repr=False, eq=False)
 
     def __init__(self, *positional: Any, **values: Any) -> None:
         with located(type(self).__name__):

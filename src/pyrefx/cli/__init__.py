@@ -129,7 +129,7 @@ def main() -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
     try:
-        app()
+        app(sys.argv[1:])
     except Error as error:
         sys.exit(messages.printable(f"pyrefx: {error}"))
     except MemoryError:

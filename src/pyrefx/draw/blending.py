@@ -61,7 +61,7 @@ def premultiply(pixels: Vec) -> Vec:
 
 @helper
 def unpremultiply(pixels: Vec) -> Vec:
-    """Back to straight alpha. Added light has colour but no alpha, so it is given enough to show."""
+    """Back to straight alpha. Added light has colour but no alpha, so it gets enough to show."""
     value = view(pixels, int32)
     red, green, blue = value & 255, value >> 8 & 255, value >> 16 & 255
     alpha = maximum(maximum(red, green), maximum(blue, value >> 24 & 255))

@@ -104,9 +104,9 @@ def _carry_indexed(form: Record, at: int, pixels: Pixels, count: int, back: bool
             pixels[x] = colors[indices[x]]
         elif (pixels[x] ^ colors[indices[x]]) & RGB:  # a pixel that still fits keeps its index
             # An entry is a colour and its index in one word, so threads can share the cache.
-            color = int64(pixels[x]) & RGB
+            color = pixels[x] & RGB
             slot = color * 0x9E3779B1 >> 16 & MATCHES - 1
-            match = int64(matches[slot])
+            match = matches[slot]
             if match >> 8 != color:
                 match = color << 8 | _nearest(colors, color)
                 matches[slot] = match

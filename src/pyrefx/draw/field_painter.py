@@ -94,7 +94,7 @@ def _stretch(values: Any, columns: Pixels, count: int, out: Any) -> None:
 @helper
 def _row(field: Record, item: Record, y: int, zoom: float) -> int:
     """The row of cells that shows at `y`."""
-    return max(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)  # type: ignore[no-any-return]
+    return max(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)
 
 
 @Callback

@@ -65,18 +65,18 @@ class Scratch:
 
     def _palette_tables(self, surface: Any) -> tuple[int, int]:
         """The addresses of the surface's 256 colours, and of the cache of nearest ones."""
-        colors = bytes(channel for color in surface.get_palette() for channel in color)
+        colors = bytes(channel for color in surface.get_palette() for channel in (*color[:3], 255))
         if colors != self._colors:
             self._colors = colors
             self._tables = np.zeros(256 + conversion.MATCHES, np.uint32)
-            self._tables[:256] = np.resize(np.frombuffer(colors, np.uint32), 256) | 0xFF000000
+            self._tables[:256] = np.resize(np.frombuffer(colors, np.uint32), 256)
             self._tables[256] = 1 << 8  # black's slot: zero there would mean "black is entry 0"
         return address_of(self._tables), address_of(self._tables[256:])
 
 
 @functools.cache
 def _bit_tables(masks: tuple[int, ...], has_alpha: bool) -> tuple[Pixels, Pixels]:
-    """For a 16-bit format: the colour of each pixel value, and the bits for each channel's value."""
+    """For a 16-bit format: each pixel value's colour, and each channel value's bits."""
     colors, bits = np.full((1 << 16, 4), 255, np.uint8), np.full((4, 256), masks[3], np.uint32)
     for channel, mask in enumerate(masks[: 3 + has_alpha]):
         lowest = mask & -mask

@@ -46,7 +46,7 @@ class Layers(Effect):
         return self.replace(layers=[layer.fitted(size) for layer in self.layers])
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some settings changed. A layer's setting changes in each layer that has it."""
+        """A copy with some settings changed. A layer's setting changes in all that have it."""
         own = {key: changes.pop(key) for key in self.settings() if key in changes}
         effect = super().replace(**own)
         known = [key for layer in effect.layers for key in layer.settings()]

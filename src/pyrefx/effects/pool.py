@@ -50,7 +50,7 @@ class Plan:
 
 
 class Pool:
-    """Instances keep their slot for life. Each array named in `_per_slot` has a row for each slot."""
+    """Instances keep their slot for life. The arrays named in `_per_slot` have a row a slot."""
 
     _per_slot: tuple[str, ...] = ("places", "lives")
 

@@ -1,5 +1,6 @@
 """Reads effect files: TOML that holds one effect, or a list of layers. They are data only."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,14 @@ VERSION = 1
 def read(path: Path) -> Effect:
     """The effect in a file."""
     try:
-        table = _tidy(tomllib.loads(read_bytes(path, 1 << 20).decode("utf-8-sig")))
+        text = read_bytes(path, 1 << 20).decode("utf-8-sig")
+        table = _tidy(tomllib.loads(text))
     except UnicodeDecodeError:
         raise Error("is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise Error(f"is not valid TOML: {error}.") from None
+        number = re.search(r"at line (\d+)", str(error))
+        line = quote(text.split("\n")[int(number[1]) - 1].rstrip("\r")) if number else ""
+        raise Error(f"is not valid TOML: {error} {line}".strip()) from None
     version = table.pop("version", None)
     if version is None:
         raise Error(f"version: is missing. Begin the file with the line 'version = {VERSION}'.")

@@ -64,5 +64,5 @@ def write(file: BinaryIO, frames: Iterable[Frame], colors: ColorTable, fps: floa
         if number == 0:
             file.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
         hundredths = round((number + 1) * 100 / fps) - round(number * 100 / fps)
-        file.writelines(GifImagePlugin.getdata(image, duration=10 * hundredths, **options))
+        file.writelines(GifImagePlugin.getdata(image, (0, 0), duration=10 * hundredths, **options))
     file.write(b";")

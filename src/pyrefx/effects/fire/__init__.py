@@ -128,7 +128,8 @@ class Fire(FieldLayer):
             raise Error(f"{self.source}: is missing, and source is {self.source!r}.")
         if self.source not in (None, "text", "picture") and given:
             raise Error(
-                f"source: is {self.source!r}, so the {given[0]} would not burn. Set source to {given[0]!r}."
+                f"source: is {self.source!r}, so the {given[0]} would not burn. "
+                f"Set source to {given[0]!r}."
             )
         _ = self.layout
 

@@ -53,8 +53,8 @@ def lay_out(fire: "Fire") -> Layout:
         and (shape.shape[1] * pixel >= fire.size[0] + pixel or below >= fire.size[1])
     ):
         raise Error(
-            f"size: the {kind} is {shape.shape[1] * pixel}x{below}, which leaves no room for flames "
-            f"in a box of {fire.size[0]}x{fire.size[1]}. Enlarge size, or leave it out."
+            f"size: the {kind} is {shape.shape[1] * pixel}x{below}, which leaves no room for "
+            f"flames in a box of {fire.size[0]}x{fire.size[1]}. Enlarge size, or leave it out."
         )
 
     height = fire.height or _natural_height(fire, below)
@@ -113,8 +113,8 @@ def _natural_size(
     rows = math.ceil((below + height * _HEADROOM) / fire.pixel) + 1
     if max(columns, rows) * fire.pixel > MAX_SIDE:
         raise Error(
-            f"height: the fire would need a box of {columns * fire.pixel}x{rows * fire.pixel}, past "
-            f"the limit of {MAX_SIDE} a side. Lower the height, width or wind, or set size."
+            f"height: the fire would need a box of {columns * fire.pixel}x{rows * fire.pixel}, "
+            f"past the limit of {MAX_SIDE} a side. Lower the height, width or wind, or set size."
         )
     return columns * fire.pixel, rows * fire.pixel
 

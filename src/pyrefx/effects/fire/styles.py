@@ -109,7 +109,7 @@ def scatter(
     """Each cell below moves up, and by -1, 0 or 1 sideways, losing a random amount.
 
     Turned round for vectors: a cell takes from whichever of the three below it lands there, and
-    keeps its heat if none does. Which side wins a tie changes from row to row, so neither is favoured.
+    keeps its heat if none does. Which side wins a tie is random, so neither is favoured.
     """
     chance = hash3(state.seed, state.steps, y)
     moves, losses, side = (
@@ -169,7 +169,7 @@ def flame(
     columns, period = rules.columns, rules.period
 
     # The blur: between the two rows that the heat comes from, and their neighbours.
-    whole = int64(row.rise)
+    whole = int(row.rise)
     near, far = min(y + whole, rules.rows), min(y + whole + 1, rules.rows)
     sides = rules.softness // 4
     far_share = int64((row.rise - whole) * (256 - 4 * sides) + 0.5)

@@ -1,0 +1,83 @@
+"""Rebuilds the generated parts of the docs: `uv run python docs/build.py`."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import pyrefx as fx
+from pyrefx.bake.render import render
+from pyrefx.effects.base import Layer
+from pyrefx.effects.layers import TYPES
+
+DOCS = Path(__file__).parent
+
+
+def settings_table(settings):
+    lines = ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
+    for name, declared in settings.items():
+        default = declared.default
+        if isinstance(default, tuple):
+            default = list(default) if default and isinstance(default[0], int | float) else None
+        shown = "" if default in (None, "") else f"`{str(default).lower()}`"
+        values = "" if declared.read else f"{declared.expects} {declared.unit}".strip()
+        lines.append(f"| `{name}` | {shown} | {values} | {declared.help} |")
+    return "\n".join(lines)
+
+
+def settings_page():
+    common = Layer.settings()
+    sections = [
+        "# Settings",
+        "The same names work in Python, in [effect files](effect-files.md) and with `--set`. "
+        "`docs/build.py` writes this page from the declarations.",
+        "## Every effect",
+        settings_table(common),
+    ]
+    for kind in *TYPES.values(), fx.Wave, fx.CycleRange, fx.Layers:
+        own = {name: declared for name, declared in kind.settings().items() if name not in common}
+        summary = " ".join(kind.__doc__.split())
+        sections += [f"## {kind.__name__}", summary, settings_table(own)]
+    return "\n\n".join(sections) + "\n"
+
+
+def banner():
+    places = {
+        "campfire": (50, 122),
+        "torch": (112, 122),
+        "candle": (134, 122),
+        "burning-text": (272, 116),
+        "portal": (452, 64),
+    }
+    layers = [
+        part.replace(offset=np.add(part.offset, place))
+        for name, place in places.items()
+        for part in fx.load(name).parts
+    ]
+    out = DOCS / "images/banner.gif"
+    render(
+        fx.Layers(layers=layers),
+        out,
+        size=(510, 140),
+        seconds=1.6,
+        fps=20,
+        background="#161422",
+    )
+
+
+def palettes():
+    names = fx.Palette.names()
+    image = Image.new("RGBA", (3 * 350, 26 * -(-len(names) // 3) + 6), "#30303c")
+    for number, name in enumerate(names):
+        x, y = number % 3 * 350, number // 3 * 26 + 6
+        ImageDraw.Draw(image).text((x + 8, y + 3), name, font_size=12)
+        strip = Image.fromarray(fx.Palette.named(name).colors[None].repeat(20, 0))
+        image.alpha_composite(strip, (x + 86, y))
+    image.convert("RGB").save(DOCS / "images/palettes.png")
+
+
+if __name__ == "__main__":
+    (DOCS / "images").mkdir(exist_ok=True)
+    (DOCS / "settings.md").write_text(settings_page(), encoding="utf-8")
+    banner()
+    palettes()

@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import pyrefx as fx
+
+ROOT = Path(__file__).parent.parent
+TICK = 1 / 60
+
+
+def picture(scene, size, background=(0, 0, 0), **options):
+    target = np.empty((size[1], size[0], len(background)), np.uint8)
+    target[:] = background
+    scene.draw(target, **options)
+    return target
+
+
+def still(effect, size, at, seconds=1.0, background=(0, 0, 0), seed=1, **options):
+    scene = fx.Scene(seed)
+    scene.spawn(effect, at, **options)
+    scene.advance(seconds)
+    return picture(scene, size, background)
+
+
+def image_effect(pixels, **settings):
+    """An effect that shows up to 256 RGBA pixels, just as they are."""
+    pixels = np.array(pixels, np.uint8)
+    height, width = pixels.shape[:2]
+    indices = np.arange(width * height, dtype=np.uint8).reshape(height, width)
+    return fx.Cycle(picture=indices, palette=pixels.reshape(-1, 4), ranges=[], **settings)
+
+
+def block(color, size=(4, 4), **settings):
+    return fx.Cycle(picture=np.zeros(size[::-1], np.uint8), palette=fx.Palette([color]), **settings)
+
+
+def python(*arguments, environment=(), **options):
+    options = {"capture_output": True, "text": True, "timeout": 120, "check": False} | options
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)], env=os.environ | dict(environment), **options
+    )

@@ -1,0 +1,85 @@
+"""Every example and snippet runs, and the generated page is current."""
+
+import re
+import runpy
+import shlex
+import shutil
+import textwrap
+
+import numpy as np
+import pygame
+import pytest
+from helpers import ROOT
+
+import pyrefx as fx
+from pyrefx import cli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def game(monkeypatch):
+    """Runs game loops for 40 frames of a sixtieth of a second, and collects the pictures."""
+    shots = []
+
+    class Clock:
+        def tick(self, _rate):
+            return 1000 / 60
+
+    def flip():
+        shots.append(pygame.surfarray.array3d(pygame.display.get_surface()))
+        if len(shots) == 40:
+            pygame.event.post(pygame.Event(pygame.QUIT))
+
+    monkeypatch.setattr(pygame, "SCALED", 0)  # the dummy driver has no fast scaler, and warns
+    monkeypatch.setattr(pygame.time, "Clock", Clock)
+    monkeypatch.setattr(pygame.display, "flip", flip)
+    monkeypatch.setattr(pygame.mouse, "get_pos", lambda: (100, 100))
+    yield shots
+    pygame.quit()
+
+
+@pytest.mark.parametrize(
+    "example", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem
+)
+def test_example_shows_a_moving_picture(example, game):
+    runpy.run_path(str(example))
+    assert len(np.unique(game[-1].reshape(-1, 3), axis=0)) > 4
+    assert (game[-1] != game[-5]).any()
+
+
+def test_the_readme_shows_the_torch_example():
+    assert (
+        textwrap.dedent(blocks(PAGES[0], "python")[0]) in (ROOT / "examples/torch.py").read_text()
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_snippets_run_and_links_lead_somewhere(page, game, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests/files", tmp_path / "game"))
+    names = {
+        "fx": fx,
+        "np": np,
+        "pygame": pygame,
+        "screen": pygame.Surface((320, 200)),
+        "scene": fx.Scene(),
+    }
+    for code in blocks(page, "python"):
+        exec(code, names)
+    for text in blocks(page, "toml"):
+        (tmp_path / "game/effect.toml").write_text(text)
+        fx.load("effect.toml")
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if command := re.search(r"pyrefx ((?:render|list|convert).*)", line):
+            cli.app(shlex.split(command[1], comments=True), result_action="return_value")
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_settings_page_is_current():
+    page = runpy.run_path(str(ROOT / "docs/build.py"))["settings_page"]()
+    assert (ROOT / "docs/settings.md").read_text(encoding="utf-8") == page
