@@ -5,7 +5,7 @@ import sys
 
 from harness import machine
 
-SUITES = "fields", "startup"
+SUITES = "fields", "particles", "startup"
 
 if __name__ == "__main__":
     print(machine())

@@ -18,8 +18,8 @@ scene.draw(screen)
 """
 
 SOAK = """
-import resource, numpy as np, pyrefx as fx
-target, scene, peaks = np.zeros((200, 320, 3), np.uint8), fx.Scene(), []
+import mmap, numpy as np, pyrefx as fx
+target, scene = np.zeros((200, 320, 3), np.uint8), fx.Scene()
 puff = fx.load("torch").replace(duration=0.5)
 scene.spawn(fx.load("plasma"), at=(160, 100))
 scene.spawn(fx.load("campfire"), at=(160, 180))
@@ -29,7 +29,7 @@ for frame in range(1, 100_001):
     scene.update(1 / 60)
     scene.draw(target)
     if frame in (5_000, 100_000):
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+        print(int(open("/proc/self/statm").read().split()[1]) * mmap.PAGESIZE / 2**20)
 """
 
 
@@ -69,4 +69,4 @@ def run():
             f"{late:.1f}",
         ]
         header = ["Work", "5,000 frames", "100,000 frames", "Target"]
-        table("Peak memory, in MB", header, [[*row, verdict(late < early + 1, "flat")]])
+        table("Resident memory, in MB", header, [[*row, verdict(late < early + 1, "flat")]])

@@ -60,7 +60,7 @@ def test_it_plays_within_a_guarded_target(kind, data, depth, scale):
             effect = kind(**table)
         except fx.Error:  # settings that do not fit together: drop them one by one
             assume(table.pop(next(iter(table)), None) is not MASK or kind is not fx.Cycle)
-    assume(np.ptp(effect.plan().box) < 1500)
+    assume(np.ptp(effect.plans()[0].box) < 1500)
     parent = pygame.Surface((81, 70), 0, depth)
     parent.fill(0x55)
     scene = fx.Scene(1)

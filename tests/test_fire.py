@@ -61,7 +61,7 @@ def test_no_flame_touches_the_top_or_sides_of_its_box(style, settings):
     calm = film(scene, 50)
     scene.wind, handle.intensity = (-300, 0), 4
     seen = np.concatenate([calm, film(scene, 50)]).max(axis=0)
-    left, top, right, _ = effect.plan().box
+    left, top, right, _ = effect.plans()[0].box
     assert seen.max() == 255
     assert not seen[: BASE[1] + top + 1].any()
     assert not seen[:, : max(0, BASE[0] + left + 1)].any()

@@ -5,7 +5,7 @@ import pytest
 from helpers import TICK, picture
 
 import pyrefx as fx
-from pyrefx.effects.fire import noise, records, styles
+from pyrefx.effects.fire import records, styles
 from pyrefx.native.hashing import hash3
 
 SIZE = WIDTH, HEIGHT = 45, 30
@@ -71,7 +71,7 @@ def test_seed_rows():
 @pytest.mark.parametrize(("levels", "decay"), [(256, 9), (37, 2)])
 def test_scatter(levels, decay):
     scene, pool = burning(style="scatter", levels=levels, decay=decay)
-    losses, moves = noise.white()[0].astype(int)
+    losses, moves = styles.white_noise()[0].astype(int)
     for _ in range(5):
         now = np.vstack([heat(scene), hidden(pool)])
         scene.update(TICK)

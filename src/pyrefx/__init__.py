@@ -14,11 +14,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .curve import Curve as Curve
     from .effects.base import Effect as Effect
     from .effects.cycle import Cycle as Cycle
     from .effects.cycle import CycleRange as CycleRange
     from .effects.fire import Fire as Fire
     from .effects.layers import Layers as Layers
+    from .effects.particles import Attractor as Attractor
+    from .effects.particles import Particles as Particles
     from .effects.plasma import Plasma as Plasma
     from .effects.plasma import Wave as Wave
     from .errors import Error as Error
@@ -32,6 +35,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Attractor": "effects.particles",
+    "Curve": "curve",
+    "Particles": "effects.particles",
     "Cycle": "effects.cycle",
     "CycleRange": "effects.cycle",
     "Effect": "effects.base",

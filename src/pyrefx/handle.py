@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from . import checks
 from .color import RGBA, ColorLike, rgba
 from .effects.base import Effect
+from .effects.particles import MAX_PARTICLES
 from .errors import Error, located
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Handle:
 
     @property
     def intensity(self) -> float:
-        """1 is as described. It sets a fire's heat and height, and any other field's opacity."""
+        """1 is as described. Sets a fire's height, a plasma's opacity, or the particle count."""
         return self._intensity
 
     @intensity.setter
@@ -94,7 +95,7 @@ class Handle:
         with located("tint"):
             self._tint = rgba(tint)
         for pool, slot in self._parts:
-            pool.places["tint"][slot] = int.from_bytes(self._tint, "little")
+            pool.set_tint(slot, self._tint)
 
     @property
     def scale(self) -> float:
@@ -119,7 +120,7 @@ class Handle:
     def stop(self) -> None:
         """Let it finish: a fire dies down, a plasma fades out."""
         for pool, slot in self._parts:
-            pool.stop(slot, self._scene._clock.tick)
+            pool.stop(slot, self._scene._clock.now)
 
     def remove(self) -> None:
         """Take it out of the scene at once."""
@@ -152,6 +153,25 @@ class Handle:
         radius = checks.number("radius", radius, 0)
         for pool, slot in self._having("fuel", verb):
             pool.touch(slot, point, radius, lit=verb == "ignite")
+
+    def emit(self, count: int, at: Point | None = None) -> None:
+        """Release `count` particles at the next tick, from `at` or from the effect's position."""
+        emitters = self._having("burst", "emit")
+        count = checks.whole("count", count)
+        checks.number("count", count, 0, MAX_PARTICLES)
+        point = self._position if at is None else checks.pair("at", at)
+        for pool, slot in emitters:
+            pool.emit(slot, count, self._scene._inward(point))
+
+    def attract(self, to: Point, number: int = 0) -> None:
+        """Move one of the effect's attractors, counted from 0, to a world position."""
+        emitters = self._having("attractors", "attract")
+        count = max(len(getattr(part, "attractors", ())) for part in self.effect.parts)
+        if checks.whole("number", number) not in range(count):
+            raise Error(f"attract: there is no attractor {number}; the effect has {count}.")
+        point = self._scene._inward(checks.pair("to", to))
+        for pool, slot in emitters:
+            pool.attract(slot, number, point)
 
     def _described(self, setting: str, verb: str) -> Any:
         """The first layer that has this setting, which `verb` needs."""

@@ -6,10 +6,10 @@ from pathlib import Path
 from .effects.base import Effect
 from .errors import Error, located, quote, suggest
 from .files import StrPath, as_path
-from .formats import effect_file
+from .formats import effect_file, particle_designer
 
 _PRESETS = Path(__file__).with_name("presets")
-_READERS = {".toml": effect_file.read}
+IMPORTED = ".pex", ".plist"
 
 
 def preset_names() -> list[str]:
@@ -17,23 +17,29 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in _PRESETS.glob("*.toml"))
 
 
-def load(source: StrPath) -> Effect:
-    """A preset by name, or an effect file by path, ready to play without a pause."""
-    return read(source).prepare()
+def load(source: StrPath, *, y_up: bool | None = None) -> Effect:
+    """A preset by name, or a `.toml`, `.pex` or `.plist` file by path, ready to play at once.
+
+    A Particle Designer file does not say which way is up. `y_up` overrides our guess.
+    """
+    return read(source, y_up).prepare()
 
 
-def read(source: StrPath) -> Effect:
+def read(source: StrPath, y_up: bool | None = None) -> Effect:
     """As `load`, but nothing is compiled."""
     path = as_path(source)
-    if isinstance(source, str) and not path.suffix and len(path.parts) < 2:
-        return _preset(source.strip().lower().replace("_", "-"))
+    ending = path.suffix.lower()
     with located(path):
-        ending = path.suffix.lower()
-        if ending not in _READERS:
-            raise Error(
-                f"{quote(ending)} is not an effect file's ending. {suggest(ending, _READERS)}"
-            )
-        return _READERS[ending](path)
+        if ending in IMPORTED:
+            return particle_designer.read(path, y_up)
+        if y_up is not None:
+            raise Error("y_up: is only for .pex and .plist files. Did you mean Scene(y_up=...)?")
+        if ending == ".toml":
+            return effect_file.read(path)
+        if ending or len(path.parts) > 1 or not isinstance(source, str):
+            hint = suggest(ending, [".toml", *IMPORTED])
+            raise Error(f"{quote(ending)} is not an effect file's ending. {hint}")
+    return _preset(source.strip().lower().replace("_", "-"))
 
 
 @functools.cache

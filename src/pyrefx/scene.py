@@ -10,11 +10,12 @@ import numpy as np
 from . import checks
 from .clock import MAX_CATCH_UP, RATE, Clock
 from .color import ColorLike, rgba
-from .draw.primitives import RUN, Records
+from .draw.primitives import RUN, Records, Sprites
 from .draw.renderer import Renderer
 from .effects.base import Effect
 from .effects.layers import MAX_LAYERS
-from .effects.pool import Plan, Pool
+from .effects.pool import AHEAD, BEHIND, TIMED, Plan, Pool
+from .effects.world import World
 from .errors import Error, located, quote
 from .handle import Handle, Point
 from .native import threads
@@ -43,7 +44,7 @@ class Scene:
     def __init__(self, seed: int | None = None, y_up: bool = False) -> None:
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else checks.whole("seed", seed)
         self._down = -1.0 if y_up else 1.0
-        self._wind = 0.0, 0.0
+        self._world = World()
         self._clock = Clock()
         self._renderer = Renderer()
         self._pools: dict[Plan, Pool] = {}
@@ -59,11 +60,19 @@ class Scene:
     @property
     def wind(self) -> tuple[float, float]:
         """One wind for all effects, in pixels a second. Fire feels its x."""
-        return self._inward(self._wind)
+        return self._inward(self._world.wind)
 
     @wind.setter
     def wind(self, wind: Point) -> None:
-        self._wind = self._inward(checks.pair("wind", wind, 1e5))
+        self._world.wind = self._inward(checks.pair("wind", wind, 1e5))
+
+    def set_solids(self, grid: Any, cell: float = 1, at: Point = (0, 0)) -> None:
+        """Give the world that particles with `solids=True` collide with, or `None` for none.
+
+        `grid` is rows of cells that are true where solid, a `pygame.Mask`, or a picture that is
+        opaque there. It is copied. `cell` is a cell's side, and `at` the grid's first corner.
+        """
+        self._world.set_solids(grid, cell, self._inward(checks.pair("at", at)), self._down < 0)
 
     def __len__(self) -> int:
         """How many effects are running."""
@@ -99,15 +108,16 @@ class Scene:
         with located("tint"):
             tint = None if tint is None else rgba(tint)
         origin = (self._seed, self._spawned) if seed is None else checks.whole("seed", seed)
-        rank, plans = self._rank(layer, add=True), [part.plan() for part in effect.parts]
+        rank, plans = self._rank(layer, add=True), effect.plans()
 
         for number, plan in enumerate(plans):
             if plan not in self._pools:
                 self._pools[plan] = plan.new_pool()
+                self._pools = dict(sorted(self._pools.items(), key=lambda item: item[0].generation))
             pool = self._pools[plan]
             own = hashlib.blake2b(repr((origin, number)).encode(), digest_size=7).digest()
             order = rank, handle.depth, self._spawned * MAX_LAYERS + number
-            slot = pool.add(handle, int.from_bytes(own), self._clock.tick, order)
+            slot = pool.add(handle, int.from_bytes(own), self._clock.now, order)
             handle._parts.append((pool, slot))
         self._spawned += 1
         self._reorder()
@@ -116,6 +126,8 @@ class Scene:
             handle.intensity = intensity
         if tint is not None:
             handle.tint = tint
+        for pool, slot in handle._parts:
+            pool.begin(slot, handle._parts, self._world)
         return handle
 
     def update(self, dt: float) -> None:
@@ -124,11 +136,20 @@ class Scene:
 
     def advance(self, seconds: float) -> None:
         """Move on by all of `seconds`, however long that takes."""
-        start = self._clock.tick
+        before = self._clock.now
         self._clock.add(checks.number("seconds", seconds, 0))
-        if self._clock.tick > start:
-            for pool in list(self._pools.values()):
-                for slot in pool.run(start, self._clock.tick, self._wind):
+        now = self._clock.now
+        self._step(TIMED, math.floor(now) - 1, math.floor(now))
+        self._step(BEHIND, math.floor(before), math.floor(now))
+        self._step(AHEAD, math.ceil(before), math.ceil(now))
+
+    def _step(self, timing: int, start: int, end: int) -> None:
+        for tick in range(start + 1, end + 1):
+            pools = [pool for pool in self._pools.values() if pool.timing == timing]
+            if not pools:
+                break
+            for pool in pools:
+                for slot in pool.step(tick, end + 1 - tick, self._world):
                     self._release(pool, slot)
 
     def draw(
@@ -160,6 +181,14 @@ class Scene:
         """Remove every effect at once."""
         for handle in self._handles():
             handle.remove()
+
+    def _sprite_boxes(self) -> list[tuple[float, ...]]:
+        """Left, top, right and bottom of each instance's sprites, for framing them."""
+        shown = [pool.primitive(self._clock.now) for pool in self._pools.values()]
+        places = [
+            each.places[each.places["opacity"] > 0] for each in shown if isinstance(each, Sprites)
+        ]
+        return [box for some in places for box in some[["left", "top", "right", "bottom"]].tolist()]
 
     def _handles(self) -> set[Handle]:
         return {owner for pool in self._pools.values() for owner in pool.owners.values()}

@@ -30,6 +30,8 @@ class Setting:
     high: float | None = None
     unit: str = ""
     read: Reader | None = None
+    words: str = ""
+    """What `read` accepts, if it is made of numbers."""
     kind: Any = None
 
     @functools.cached_property
@@ -47,7 +49,7 @@ class Setting:
     def expects(self) -> str:
         """What the setting accepts, in words."""
         bounds = "" if self.low is None else f" from {self.low:g} to {self.high:g}"
-        return " or ".join(filter(None, map(_in_words, _parts(self.kind)))) + bounds
+        return (self.words or " or ".join(filter(None, map(_in_words, _parts(self.kind))))) + bounds
 
     def check(self, value: Any, folder: Path = Path()) -> Any:
         """`value` in the form that the engine uses, or an `Error`."""
@@ -60,7 +62,7 @@ class Setting:
                 raise Error(f"{quote(value)} is not a choice. {suggest(value, self.choices)}")
             return value.strip().lower()
         try:
-            checked = msgspec.convert(_plain(value), self.kind)
+            checked = msgspec.convert(plain(value), self.kind)
             if all(self.low is None or self.low <= n <= self.high for n in _numbers(checked)):
                 return checked
         except (msgspec.ValidationError, TypeError, OverflowError, RecursionError):
@@ -76,9 +78,10 @@ def setting(
     unit: str = "",
     *,
     read: Reader | None = None,
+    words: str = "",
 ) -> Any:
     """Declare a setting of a `Description`."""
-    declared = Setting(default, help, low, high, unit, read)
+    declared = Setting(default, help, low, high, unit, read, words)
     return dataclasses.field(default=default, metadata={Setting: declared})
 
 
@@ -149,13 +152,17 @@ class Description:
     def __hash__(self) -> int:
         return hash(tuple(self.values().values()))
 
-    def __repr__(self) -> str:
-        changed = [
-            f"{name}={getattr(self, name)!r}"
+    def changed(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        return {
+            name: getattr(self, name)
             for name, declared in self.settings().items()
             if getattr(self, name) != declared.check(declared.default)
-        ]
-        return f"{type(self).__name__}({', '.join(changed)})"
+        }
+
+    def __repr__(self) -> str:
+        settings = (f"{name}={value!r}" for name, value in self.changed().items())
+        return f"{type(self).__name__}({', '.join(settings)})"
 
 
 def list_of(kind: type[Description], most: int, build: Reader | None = None) -> Reader:
@@ -176,14 +183,14 @@ def list_of(kind: type[Description], most: int, build: Reader | None = None) -> 
     return read
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """NumPy values, pygame vectors and the like as Python's own, and 3.0 as 3."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
     if hasattr(value, "__getitem__") and not isinstance(value, str | bytes | Mapping):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return value
 
 
@@ -205,6 +212,7 @@ def _in_words(kind: Any) -> str:
     if typing.get_origin(kind) is Literal:
         return "one of " + ", ".join(map(str, arguments))
     if typing.get_origin(kind) is tuple:
-        return f"a pair of {_in_words(arguments[0]).removeprefix('a ')}s"
+        count = "a pair of" if len(arguments) == 2 else len(arguments)
+        return f"{count} {_in_words(arguments[0])[2:]}s"
     words = {float: "a number", int: "a whole number", bool: "true or false", str: "text"}
     return words.get(kind, "")

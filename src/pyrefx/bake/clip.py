@@ -21,6 +21,7 @@ class Clip:
     effect: Effect
     size: framing.Size
     """Before scaling."""
+    camera: tuple[int, int]
     times: Sequence[float]
     seed: int
     scale: int
@@ -30,13 +31,12 @@ class Clip:
         """Straight RGBA. A frame is valid until the next is asked for."""
         scene, elapsed = Scene(self.seed), 0.0
         scene.spawn(self.effect)
-        camera = framing.camera(self.effect, self.size)
         frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
         for time in self.times:
             scene.advance(time - elapsed)
             elapsed = time
             frame.view(np.uint32)[:] = int.from_bytes(self.background, "little")
-            scene.draw(frame, camera)
+            scene.draw(frame, self.camera)
             if self.background[3] == 255:
                 _flatten(frame)
             yield frame if self.scale == 1 else frame.repeat(self.scale, 1).repeat(self.scale, 0)

@@ -13,14 +13,13 @@ from ..files import replacing
 from ..formats import gif
 from . import framing
 from .clip import Clip, Frame
+from .framing import ENDLESS_SECONDS, MAX_SECONDS
 
 MAX_SIDE = 16_384
 MAX_FRAME_PIXELS = 1 << 26
 MAX_FRAMES = 36_000
 MAX_PIXELS = 10_000_000_000
-MAX_SECONDS = 3600
 ENDINGS = ".png", ".gif"
-_ENDLESS_SECONDS = 3
 
 
 def render(
@@ -55,17 +54,17 @@ def render(
         with located("--size"):
             effect = effect.fitted(size)
 
-    size = size or framing.natural_size(effect)
-    first = framing.run_in(effect) if start is None else start
+    framed = framing.measure(effect, seed)
+    size, first = size or framed.size, framed.run_in if start is None else start
     if seconds is None:
-        lifetime = framing.lifetime(effect)
-        seconds = _ENDLESS_SECONDS if lifetime is None else lifetime - first
+        seconds = ENDLESS_SECONDS if framed.lifetime is None else framed.lifetime - first
     if ending == ".png" and start is None:
         first += seconds / 3
     count = 1 if ending == ".png" else max(1, round(seconds * fps))
     _check_work(size, scale, count)
     checks.number("--start", first, 0, MAX_SECONDS)
-    clip = Clip(effect, size, [first + number / fps for number in range(count)], seed, scale, color)
+    times = [first + number / fps for number in range(count)]
+    clip = Clip(effect, size, framed.camera(size), times, seed, scale, color)
 
     def watched(frames: Iterable[Frame], before: float, share: float) -> Iterator[Frame]:
         for number, frame in enumerate(frames, 1):

@@ -3,6 +3,7 @@
 import re
 import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,7 @@ def render(
     """Render an effect to a PNG still or an animated GIF.
 
     Args:
-        source: A preset's name, or an effect file.
+        source: A preset's name, or a .toml, .pex or .plist file.
         output: The .png or .gif file to write.
         size: The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is
             centred in it. By default the frame fits the effect.
@@ -99,7 +100,7 @@ def play(
     background, q quits. In the window, the left mouse button ignites and the right one douses.
 
     Args:
-        source: A preset's name, or an effect file.
+        source: A preset's name, or a .toml, .pex or .plist file.
         terminal: Play in this terminal, in true colour, in place of a window.
         seed: The same seed plays the same way.
         changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
@@ -116,6 +117,30 @@ def play(
     run(player)
 
 
+@app.command
+def convert(
+    source: Path,
+    output: Path,
+    /,
+    *,
+    y_up: Annotated[bool | None, Parameter(negative="--y-down", show_default=False)] = None,
+) -> None:
+    """Convert a Particle Designer file to an effect file, with its texture beside it.
+
+    Args:
+        source: A .pex or .plist file.
+        output: The .toml file to write.
+        y_up: Which way the source's y points, if it comes out upside down.
+    """
+    from .. import loading
+    from ..formats import effect_writer
+
+    if source.suffix.lower() not in loading.IMPORTED:
+        raise Error(f"{source}: only .pex and .plist files can be converted.")
+    written = effect_writer.write(loading.read(source, y_up).parts[0], output)
+    print(messages.printable(f"Wrote {' and '.join(map(str, written))}"))
+
+
 def _size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
     if not match:
@@ -128,6 +153,7 @@ def main() -> None:
     for name in "SIGTERM", "SIGHUP", "SIGQUIT":
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
+    warnings.showwarning = messages.show_warning
     try:
         app(sys.argv[1:])
     except Error as error:

@@ -11,6 +11,10 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
+def show_warning(message: Warning | str, *_where: object, **_more: object) -> None:
+    print(printable(f"pyrefx: warning: {message}"), file=sys.stderr)
+
+
 class _SayOnce(logging.Handler):
     said = False
 

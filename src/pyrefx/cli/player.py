@@ -78,7 +78,7 @@ class Player:
 
     def touch(self, point: tuple[float, float], frame: framing.Size, lit: bool) -> None:
         """Ignite or douse at a point of the frame. An effect with no fire is moved there."""
-        left, top = framing.camera(self._effect, frame)
+        left, top = self._framing.camera(frame)
         at, radius = (left + point[0], top + point[1]), max(3, min(self.size) / 16)
         if not any("fuel" in part.settings() for part in self._effect.parts):
             self._handle.position = at
@@ -100,7 +100,7 @@ class Player:
         self._spent = time.perf_counter() - began
 
     def draw(self, target: Any, frame: framing.Size) -> None:
-        camera = framing.camera(self._effect, frame)
+        camera = self._framing.camera(frame)
         began = time.perf_counter()
         self._scene.draw(target, camera)
         self._cost += (self._spent + time.perf_counter() - began - self._cost) * 0.05
@@ -112,7 +112,8 @@ class Player:
 
     def _show(self, described: Effect) -> None:
         self._described, self._effect = described, self._fitted(described).prepare()
-        self.size = framing.natural_size(self._effect)
+        self._framing = framing.measure(self._effect)
+        self.size = self._framing.size
         self._restart()
 
     def _restart(self) -> None:

@@ -5,6 +5,7 @@ import numpy.typing as npt
 from numpy import float32, int32, uint8, uint16, uint32
 
 from ..native.jit import helper
+from ..native.memory import array_at
 from ..native.simd import (
     Vec,
     add_saturating,
@@ -18,10 +19,13 @@ from ..native.simd import (
     store,
     store_some,
     view,
+    where,
 )
-from .primitives import BLENDS
+from .primitives import BLENDS, Record
 
-ALPHA, ADD, MULTIPLY, SCREEN, COPY = range(len(BLENDS))
+ALPHA, ADD, MULTIPLY, SCREEN, COPY, REPLACE = range(len(BLENDS) + 1)
+"""`COPY` skips clear pixels, as a sprite needs. `REPLACE` does not, as a field needs."""
+
 RGB, OPAQUE = 0x00FFFFFF, 0xFF000000
 LANES = 8
 
@@ -71,32 +75,33 @@ def unpremultiply(pixels: Vec) -> Vec:
 
 
 @helper
-def blend(mode: int, source: Vec, under: Vec, opaque: int) -> Vec:
-    """Premultiplied `source` laid on `under`. `opaque` is `OPAQUE` if `under` has no alpha."""
+def lay(mode: int, source: Vec, under: Vec, opaque: int, spare: int) -> Vec:
+    """Premultiplied `source` blended onto `under`, whose `opaque` bits must stay as `spare`."""
     if mode == ALPHA:
-        return plus(source, times(under, alphas(source) ^ -1))
-    if mode == ADD:
-        return plus(source & RGB, under)
-    if mode == SCREEN:
-        return plus(source & RGB, times(under, source & RGB ^ -1))
-    if mode == MULTIPLY:
+        result = plus(source, times(under, alphas(source) ^ -1))
+    elif mode == ADD:
+        result = plus(source & RGB, under)
+    elif mode == SCREEN:
+        result = plus(source & RGB, times(under, source & RGB ^ -1))
+    elif mode == MULTIPLY:
         under |= opaque
         product = times(under, plus(source, alphas(source) ^ -1))
-        return plus(product, times(source, alphas(under) ^ -1))
-    return source
+        result = plus(product, times(source, alphas(under) ^ -1))
+    else:
+        result = where(source == 0, under, source) if mode == COPY else source
+    return result & ~opaque | spare
 
 
 @helper
-def blend_span(mode: int, source: Pixels, target: Pixels, opaque: int, spare: int) -> None:
-    """Blend the start of `source` onto all of `target`, filling the `opaque` bits from `spare`."""
-    x = 0
-    while x < len(target):
-        pixels, count = load(source, x, LANES), len(target) - x
-        if count < LANES:
-            pixels = blend(mode, pixels, load_some(target, x, LANES, count), opaque)
-            store_some(target, x, pixels & ~opaque | spare, count)
-        elif mode == COPY or nonzero(pixels):
-            if mode != ALPHA or nonzero(pixels & OPAQUE ^ OPAQUE):
-                pixels = blend(mode, pixels, load(target, x, LANES), opaque)
+def lay_span(canvas: Record, mode: int, source: Pixels, address: int, count: int) -> None:
+    """Blend the first `count` of `source` onto the canvas's pixels at `address`."""
+    target, opaque, spare = array_at(address, count, uint32), canvas.opaque, canvas.spare
+    for x in range(0, count, LANES):
+        pixels = load(source, x, LANES)
+        if x + LANES > count:
+            under = load_some(target, x, LANES, count - x)
+            store_some(target, x, lay(mode, pixels, under, opaque, spare), count - x)
+        elif mode == REPLACE or (mode == ALPHA and not nonzero(pixels & OPAQUE ^ OPAQUE)):
             store(target, x, pixels & ~opaque | spare)
-        x += LANES
+        elif nonzero(pixels):
+            store(target, x, lay(mode, pixels, load(target, x, LANES), opaque, spare))

@@ -1,9 +1,15 @@
 """What painters are given: the 32-bit pixels that they paint on, and the item to paint."""
 
 import numpy as np
+import numpy.typing as npt
 
 from ..native.jit import helper
 from .primitives import Record
+
+Data = npt.NDArray[np.float32]
+"""The rows of one group of sprites, end to end."""
+
+Integers = npt.NDArray[np.int32]
 
 _BOX = [(side, np.int64) for side in ("left", "top", "right", "bottom")]
 

@@ -1,9 +1,9 @@
 """Carries pixels between a target of any format and the 32-bit premultiplied scratch canvas."""
 
 import numpy as np
-from numpy import int32, int64, uint8, uint16, uint32
+from numpy import int32, uint8, uint16, uint32
 
-from ..native.jit import Callback, helper
+from ..native.jit import Callback, helper, int64
 from ..native.memory import array_at, stack_array, start_of
 from ..native.simd import (
     counting,

@@ -7,15 +7,16 @@ import numpy.typing as npt
 from numpy import uint8, uint32
 
 from ..native.jit import Callback, helper
-from ..native.memory import address_of, array_at, call, prefetch, stack_array, start_of
-from ..native.simd import convert, gather, load, nonzero, splat, store
+from ..native.memory import address_of, array_at, call, prefetch, record, stack_array, start_of
+from ..native.simd import convert, gather, load, maximum, minimum, nonzero, splat, store
 from .blending import (
     ALPHA,
     COPY,
     LANES,
     OPAQUE,
+    REPLACE,
     Pixels,
-    blend_span,
+    lay_span,
     premultiply,
     swap_red_and_blue,
     times,
@@ -25,11 +26,10 @@ from .primitives import BLENDS, PLACE, Field, Record
 
 Bytes = npt.NDArray[np.uint8]
 
-_NAMES = (
+_FIELD = record(
     "cells cells_step cells_pitch mask mask_step mask_pitch palettes palettes_step "
     "rows columns pixel mode reserved filler filler_argument"
 )
-_FIELD = np.dtype([(name, np.int64) for name in _NAMES.split()])
 _CHUNK = 2048
 _AHEAD = 1024
 _ROOM = _CHUNK + LANES
@@ -94,7 +94,7 @@ def _stretch(values: Any, columns: Pixels, count: int, out: Any) -> None:
 @helper
 def _row(field: Record, item: Record, y: int, zoom: float) -> int:
     """The row of cells that shows at `y`."""
-    return max(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)
+    return maximum(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)
 
 
 @Callback
@@ -106,10 +106,11 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
 
     palette = array_at(field.palettes + item.slot * field.palettes_step, 256, uint32)
     solid = _prepare_palette(palette, place, canvas.bgr, colors)
-    mode = COPY if solid and field.mode == ALPHA and not field.mask else field.mode
+    covers = field.mode == COPY or (solid and field.mode == ALPHA and not field.mask)
+    mode = REPLACE if covers else field.mode
     zoom = field.pixel * place.scale
     plain = zoom == 1 and not field.mask
-    direct = plain and mode == COPY
+    direct = plain and covers
     if direct:
         for i in range(0, 256, LANES):
             store(colors, i, load(colors, i, LANES) & ~canvas.opaque | canvas.spare)
@@ -118,12 +119,12 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         first, last = _row(field, item, top, zoom), _row(field, item, bottom - 1, zoom)
         call(field.filler, (field.filler_argument, item.slot, first, last + 1))
 
-    for left in range(max(item.left, 0), min(item.right, canvas.width), _CHUNK):
-        count = min(_CHUNK, min(item.right, canvas.width) - left)
+    for left in range(maximum(item.left, 0), minimum(item.right, canvas.width), _CHUNK):
+        count = minimum(_CHUNK, minimum(item.right, canvas.width) - left)
         first = left - item.left
         if indexed or not plain:
             for x in range(count + LANES):
-                columns[x] = min(np.int64((first + x + 0.5) / zoom), field.columns - 1)
+                columns[x] = minimum(np.int64((first + x + 0.5) / zoom), field.columns - 1)
         shown = -1
         for y in range(top, bottom):
             row = _row(field, item, y, zoom)
@@ -143,7 +144,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                         cover = convert(load(bytes_line, x, LANES), uint32) * 0x01010101
                         store(line, x, times(load(line, x, LANES), cover))
             if not direct:
-                blend_span(mode, line, target, canvas.opaque, canvas.spare)
+                lay_span(canvas, mode, line, start_of(target), count)
             if indexed:
                 indices = array_at(canvas.indices + y * canvas.indices_pitch + left, count, uint8)
                 for x in range(count):

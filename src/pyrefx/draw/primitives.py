@@ -2,10 +2,13 @@
 
 import typing
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import numpy.typing as npt
+
+if TYPE_CHECKING:
+    from .texture import Texture
 
 Blend = Literal["alpha", "add", "multiply", "screen", "copy"]
 BLENDS: tuple[Blend, ...] = typing.get_args(Blend)
@@ -28,6 +31,11 @@ PLACE = np.dtype(
         ("bottom", np.float64),
         ("tint", np.uint32),  # the bytes R, G, B, A
         ("opacity", np.float32),
+        # Times to draw it, in units of one plain pixel: for each pixel of the box that shows, for
+        # the whole, and for each band of rows that it is cut into.
+        ("pixel_work", np.float32),
+        ("work", np.float32),
+        ("band_work", np.float64),
     ]
 )
 """Where and how one instance is drawn."""
@@ -58,5 +66,47 @@ class Field:
     filler: tuple[int, int] = 0, 0
     """For cells that are worked out only when shown: the address of a callback, and its first
     argument. The others are the slot, and the first row and the row after the last to fill."""
-    cost: float = 1
-    """The time to draw a pixel, against that of a plain field."""
+
+
+GROUP_SIZE = 64
+GROUP = np.dtype(
+    [
+        ("next", np.int64),  # the instance's next group, or -1
+        ("used", np.int64),
+        ("x", np.int64),  # its sprites' positions are from this pixel of the world
+        ("y", np.int64),
+        # What they cover, from there, and the time to draw them.
+        *((name, np.float32) for name in ("left", "top", "right", "bottom", "work", "spare")),
+    ]
+)
+"""Up to `GROUP_SIZE` sprites of one instance."""
+
+X, Y, COLOR, REACH, WIDTH, HEIGHT, COS, SIN, FRAME = range(9)
+"""The rows of a group's data. `COLOR` holds the bits of a premultiplied pixel, and is zero for a
+sprite that does not show. No part of a sprite is further than `REACH` from its position along
+either axis. With only these four rows, a sprite is upright, shows frame 0, and its longer side is
+twice `REACH`."""
+
+TAIL = WIDTH + 1
+"""A line has no later rows but pairs of x and y from here on: the points that it runs through."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sprites:
+    """Many small pictures, for all instances of one description. It lasts as a `Field` does."""
+
+    places: Records
+    """Only their boxes and costs count: position, scale and tint are already in the sprites."""
+    heads: npt.NDArray[np.int64]
+    """Each slot's first group, or -1."""
+    groups: Records
+    data: npt.NDArray[np.float32]
+    """`(groups, rows, GROUP_SIZE)`."""
+    form: Literal["block", "line", "texture"]
+    blend: Blend
+    texture: "Texture | None" = None
+    snap: bool = True
+    """Whether positions and sizes go to whole pixels."""
+
+
+Primitive = Field | Sprites

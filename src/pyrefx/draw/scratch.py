@@ -13,6 +13,7 @@ import numpy.typing as npt
 
 from ..native.jit import helper
 from ..native.memory import address_of, aligned_zeros, array_at, call, start_of
+from ..native.simd import maximum, minimum
 from . import conversion
 from .blending import Pixels
 from .canvas import pixel_address
@@ -98,9 +99,11 @@ def mark_tiles(tiles: Tiles, items: Records, width: int, top: int, bottom: int) 
     """Mark the tiles in these rows that any item reaches."""
     for i in range(len(items)):
         item = items[i]
-        y, stop = max(item.top, top), min(item.bottom, bottom)
+        y, stop = maximum(item.top, top), minimum(item.bottom, bottom)
         while y < stop:
-            for x in range(max(item.left, 0) & -TILE_WIDTH, min(item.right, width), TILE_WIDTH):
+            for x in range(
+                maximum(item.left, 0) & -TILE_WIDTH, minimum(item.right, width), TILE_WIDTH
+            ):
                 tiles[y // TILE_HEIGHT, x // TILE_WIDTH] = 1
             y = (y & -TILE_HEIGHT) + TILE_HEIGHT
 
@@ -114,7 +117,7 @@ def carry_tiles(
     for y in range(top, bottom):
         left = 0
         while left < canvas.width:
-            right, limit = left, min(canvas.width, left + conversion.SPAN)
+            right, limit = left, minimum(canvas.width, left + conversion.SPAN)
             while right < limit and tiles[y // TILE_HEIGHT, right // TILE_WIDTH]:
                 right += TILE_WIDTH
             if right > left:
@@ -122,5 +125,5 @@ def carry_tiles(
                     right -= TILE_WIDTH  # a last, narrow tile may be slower, so it goes alone
                 there = form.address + y * form.pitch + left * form.step
                 here = pixel_address(canvas, left, y)
-                call(form.carry, (start_of(route), there, here, min(right, limit) - left, back))
-            left = max(right, left + TILE_WIDTH)
+                call(form.carry, (start_of(route), there, here, minimum(right, limit) - left, back))
+            left = maximum(right, left + TILE_WIDTH)

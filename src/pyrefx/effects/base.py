@@ -1,7 +1,6 @@
 """What all effects' descriptions share."""
 
-import weakref
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from ..draw.primitives import Blend
 from ..picture import MAX_SIDE
@@ -11,9 +10,6 @@ if TYPE_CHECKING:
     from .pool import Plan
 
 MAX_SECONDS = 1_000_000
-
-# Equal descriptions share one plan, and so one pool in a scene, for as long as any is in use.
-_plans: "weakref.WeakValueDictionary[Any, Plan]" = weakref.WeakValueDictionary()
 
 
 class Effect(Description):
@@ -31,9 +27,17 @@ class Effect(Description):
 
         `fx.load` has done this already. Returns the effect itself.
         """
-        for part in self.parts:
-            part.plan()
+        self.plans()
         return self
+
+    def plans(self) -> "tuple[Plan, ...]":
+        """For each part, everything that its instances share, with the kernels compiled."""
+        plans: tuple[Plan, ...] | None = self.__dict__.get("_plans")
+        if plans is None:
+            from .planning import plans_for
+
+            plans = self.__dict__["_plans"] = plans_for(self.parts)
+        return plans
 
     def fitted(self, size: tuple[int, int]) -> Self:
         """A copy in which whatever fills its box, such as a plasma, has this size."""
@@ -52,19 +56,20 @@ class Layer(Effect):
         None, "How long it runs before it stops itself. Endless if not set.", 0, MAX_SECONDS, "s"
     )
     blend: Blend = setting("alpha", "How it mixes with what is behind it.")
-    opacity: float = setting(1, "Multiplies its alpha.", 0, 1)
 
     @property
     def parts(self) -> tuple["Layer", ...]:
         return (self,)
 
-    def plan(self) -> "Plan":
-        """Everything that its instances share, with the kernels compiled."""
-        plan: Plan | None = self.__dict__.get("_plan")
-        if plan is None:
-            key = type(self), *self.values().values()
-            plan = self.__dict__["_plan"] = _plans[key] = _plans.get(key) or self._make_plan()
-        return plan
+    @property
+    def ends(self) -> bool:
+        """Whether it finishes without being stopped."""
+        return self.duration is not None
+
+    @property
+    def links(self) -> dict[str, str]:
+        """The names of the layers that it sets off, by the setting that names each."""
+        return {}
 
     def _make_plan(self) -> "Plan":
         raise NotImplementedError
@@ -73,5 +78,6 @@ class Layer(Effect):
 class FieldLayer(Layer):
     """An effect that is a grid of palette indices."""
 
+    opacity: float = setting(1, "Multiplies its alpha.", 0, 1)
     pixel: int = setting(1, "The side of one cell on screen.", 1, 64, "px")
     fade: float = setting(0.4, "How long it takes to go out once stopped.", 0, 3600, "s")

@@ -9,9 +9,16 @@ from ..settings import list_of, setting
 from .base import Effect, Layer
 from .cycle import Cycle
 from .fire import Fire
+from .links import resolve
+from .particles import Particles
 from .plasma import Plasma
 
-TYPES: dict[str, type[Layer]] = {"fire": Fire, "plasma": Plasma, "cycle": Cycle}
+TYPES: dict[str, type[Layer]] = {
+    "fire": Fire,
+    "plasma": Plasma,
+    "cycle": Cycle,
+    "particles": Particles,
+}
 MAX_LAYERS = 64
 
 
@@ -37,6 +44,7 @@ class Layers(Effect):
     def _validate(self) -> None:
         if not self.layers:
             raise Error("layers: give at least one effect.")
+        resolve(self.layers)
 
     @property
     def parts(self) -> tuple[Layer, ...]:

@@ -1,17 +1,24 @@
 """The running state of all instances of one description in one scene."""
 
+import math
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from ..clock import RATE
-from ..draw import renderer
-from ..draw.primitives import PLACE, Field
+from ..color import RGBA
+from ..draw.primitives import PLACE, Primitive
+from ..native.jit import Kernel
 from ..native.memory import aligned_zeros
 from .base import Layer
+from .world import World
 
 NEVER = 1 << 62
+
+TIMED, BEHIND, AHEAD = range(3)
+"""How a pool keeps time. It is a function of time, and is stepped once to the latest tick; or it is
+stepped to each tick once that has come; or to each tick before that, so that it can interpolate."""
 
 LIFE = np.dtype(
     [
@@ -36,14 +43,18 @@ Box = tuple[float, float, float, float]
 class Plan:
     """What is worked out once from a description, and shared by all of its instances."""
 
-    box: Box
+    box: Box | None = None
+    """For an effect that always fills the same box."""
     run_in = 0.0
     """The seconds from its start until it is in full swing."""
-    linger = 0.0
-    """The most seconds from its stop until nothing shows."""
+    links: dict[str, int]
+    """The numbers of the effect's layers that it sets off, by the setting that names each."""
+    generation = 0
+    """Above 0, it emits only when an earlier generation sets it off."""
 
-    def __init__(self, effect: Layer) -> None:
-        renderer.prepare()
+    def kernels(self) -> list[Kernel]:
+        """What must be compiled before it plays."""
+        raise NotImplementedError
 
     def new_pool(self) -> "Pool":
         raise NotImplementedError
@@ -52,6 +63,7 @@ class Plan:
 class Pool:
     """Instances keep their slot for life. The arrays named in `_per_slot` have a row a slot."""
 
+    timing = TIMED
     _per_slot: tuple[str, ...] = ("places", "lives")
 
     def __init__(self, effect: Layer, plan: Plan) -> None:
@@ -60,30 +72,34 @@ class Pool:
         self.lives = np.zeros(0, LIFE)
         self.owners: dict[int, Any] = {}
         self._free: list[int] = []
-        self._primitives: list[Field] = []
+        self._primitives: list[Primitive] = []
 
-    def add(self, owner: Any, seed: int, tick: int, rank: tuple[int, float, int]) -> int:
-        """Start an instance, and return its slot. The owner sets its place."""
+    def tick_at(self, now: float) -> int:
+        """The tick that the pool has reached at this time."""
+        return math.ceil(now) if self.timing == AHEAD else math.floor(now)
+
+    def add(self, owner: Any, seed: int, now: float, rank: tuple[int, float, int]) -> int:
+        """Add an instance, and return its slot. The owner sets its place, then calls `begin`."""
         if not self._free:
             self._grow()
         slot = self._free.pop()
         self.owners[slot] = owner
-        self.places[slot] = 0, 0, 1, *self.plan.box, 0xFFFFFFFF, self.effect.opacity
-        born = tick + round(self.effect.delay * RATE)
+        self.places[slot] = 0, 0, 1, *(self.plan.box or (0, 0, 0, 0)), 0xFFFFFFFF, 1, 1, 0, 0
+        born = self.tick_at(now) + round(self.effect.delay * RATE)
         self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, *rank
         self._start(slot)
         if self.effect.duration is not None:
-            self.stop(slot, born + round(self.effect.duration * RATE))
+            self.stop(slot, born + math.ceil(self.effect.duration * RATE - 1e-6))
         return slot
+
+    def begin(self, slot: int, parts: "list[tuple[Pool, int]]", world: World) -> None:
+        """Called once an instance, and the other `parts` of its effect, are in place."""
 
     def _grow(self) -> None:
         old = len(self.places)
         new = max(1, 2 * old)
         for name in self._per_slot:
-            rows = getattr(self, name)
-            grown = aligned_zeros((new, *rows.shape[1:]), rows.dtype)
-            grown[:old] = rows
-            setattr(self, name, grown)
+            setattr(self, name, grown(getattr(self, name), new))
         self._free.extend(reversed(range(old, new)))
         self._primitives = self._describe()
 
@@ -97,12 +113,15 @@ class Pool:
         place, life = self.places[slot], self.lives[slot]
         life["last_x"], life["last_y"] = place["x"], place["y"]
 
-    def stop(self, slot: int, tick: int) -> None:
-        """Let an instance finish, from `tick` on."""
-        self.lives["stop"][slot] = min(tick, self.lives["stop"][slot])
+    def stop(self, slot: int, now: float) -> None:
+        """Let an instance finish, from this time on."""
+        self.lives["stop"][slot] = min(self.tick_at(now), self.lives["stop"][slot])
 
     def set_intensity(self, slot: int, intensity: float) -> None:
         self.lives["intensity"][slot] = intensity
+
+    def set_tint(self, slot: int, tint: RGBA) -> None:
+        self.places["tint"][slot] = int.from_bytes(tint, "little")
 
     def release(self, slot: int) -> None:
         """Forget an instance."""
@@ -117,17 +136,27 @@ class Pool:
     def _start(self, slot: int) -> None:
         """Reset a slot's own state for a new instance."""
 
-    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
-        """Simulate from tick `start` to tick `end`. Returns the slots that have finished."""
+    def step(self, tick: int, left: int, world: World) -> list[int]:
+        """Move on to `tick`, and return the slots that have finished.
+
+        The game's last moves are to be spread over `left` ticks, of which this is the first.
+        """
         raise NotImplementedError
 
-    def _describe(self) -> list[Field]:
+    def _describe(self) -> list[Primitive]:
         """The primitives that `primitive` picks from. They last until the arrays next grow."""
         raise NotImplementedError
 
-    def primitive(self, now: float) -> Field:
+    def primitive(self, now: float) -> Primitive:
         """What to draw at this time, in ticks."""
         raise NotImplementedError
+
+
+def grown(rows: npt.NDArray[Any], count: int) -> npt.NDArray[Any]:
+    """A copy with `count` rows, the new ones zero."""
+    larger = aligned_zeros((count, *rows.shape[1:]), rows.dtype)
+    larger[: len(rows)] = rows
+    return larger
 
 
 def centred(width: int, height: int) -> Box:

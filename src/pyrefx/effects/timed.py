@@ -7,11 +7,14 @@ import numpy as np
 import numpy.typing as npt
 
 from ..clock import RATE
-from ..draw.primitives import Field
+from ..draw import field_painter
+from ..draw.primitives import Primitive
+from ..native.jit import Kernel
 from ..palette import rotations
 from .base import FieldLayer
 from .cycle import CycleRange
 from .pool import Plan, Pool, centred, palette_table
+from .world import World
 
 
 class TimedPlan(Plan):
@@ -19,18 +22,19 @@ class TimedPlan(Plan):
 
     def __init__(
         self,
-        effect: FieldLayer,
         size: tuple[int, int],
         colors: npt.NDArray[np.uint8],
         ranges: Sequence[CycleRange],
     ) -> None:
-        super().__init__(effect)
-        self.box, self.linger, self.palette = centred(*size), effect.fade, palette_table(colors)
+        self.box, self.palette = centred(*size), palette_table(colors)
         self.ranges = [
             (slice(span.first, min(span.last + 1, len(colors))), span)
             for span in ranges
             if span.speed
         ]
+
+    def kernels(self) -> list[Kernel]:
+        return [field_painter.paint]
 
 
 class TimedPool(Pool):
@@ -52,18 +56,18 @@ class TimedPool(Pool):
         super().set_intensity(slot, intensity)
         self._steady = False
 
-    def stop(self, slot: int, tick: int) -> None:
-        super().stop(slot, tick)
-        self._next_end, self._steady = min(self._next_end, tick + self._fade), False
+    def stop(self, slot: int, now: float) -> None:
+        super().stop(slot, now)
+        self._next_end, self._steady = min(self._next_end, self.tick_at(now) + self._fade), False
 
-    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
-        if end < self._next_end:
+    def step(self, tick: int, left: int, world: World) -> list[int]:
+        if tick < self._next_end:
             return []
         ends = np.where(self.lives["alive"], self.lives["stop"] + self._fade, math.inf)
-        self._next_end = float(ends.min(where=ends > end, initial=math.inf))
-        return np.flatnonzero(ends <= end).tolist()
+        self._next_end = float(ends.min(where=ends > tick, initial=math.inf))
+        return np.flatnonzero(ends <= tick).tolist()
 
-    def primitive(self, now: float) -> Field:
+    def primitive(self, now: float) -> Primitive:
         lives = self.lives
         if not self._steady:
             begun = (lives["born"] <= now) & (lives["born"] < lives["stop"])

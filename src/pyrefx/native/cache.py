@@ -19,6 +19,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 
 from .. import __version__
 from ..files import replacing
@@ -35,6 +36,18 @@ def _source_stamp() -> bytes:
     return digest.digest()
 
 
+def folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("pyrefx", False))
+
+
+@functools.cache
+def _setup() -> str:
+    """Tells apart the installs, Pythons and CPUs that may share one folder."""
+    machine = cpu_target.target_context.codegen().magic_tuple()
+    setup = _PACKAGE, sys.version, numba.__version__, numba.config.BOUNDSCHECK, machine
+    return hashlib.sha256(repr(setup).encode()).hexdigest()[:16]
+
+
 class KernelCache:
     """The cache of one kernel, with the two methods that Numba calls on its own."""
 
@@ -42,26 +55,30 @@ class KernelCache:
         self._name = name
         self.cache_path = None  # Numba's statistics read this.
 
-    def _path(self, codegen: Any) -> Path:
-        folder = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("pyrefx", False)
-        setup = _PACKAGE, sys.version, numba.__version__, numba.config.BOUNDSCHECK
-        key = hashlib.sha256(repr((setup, codegen.magic_tuple())).encode()).hexdigest()[:16]
-        return Path(folder, f"{self._name}-{key}.kernel")
+    @property
+    def _path(self) -> Path:
+        return folder() / f"{self._name}-{_setup()}.kernel"
+
+    def is_current(self) -> bool:
+        """Whether it was saved from this source. It may still be damaged."""
+        with contextlib.suppress(OSError, RuntimeError), self._path.open("rb") as file:
+            return file.read(len(_source_stamp())) == _source_stamp()
+        return False
 
     def load_overload(self, _signature: Any, context: Any) -> Any:
-        try:
-            stored = self._path(context.codegen()).read_bytes()
-            if stored.startswith(stamp := _source_stamp()):
-                parts = pickle.loads(zlib.decompress(stored[len(stamp) :]))
+        if self.is_current():
+            try:
+                parts = pickle.loads(
+                    zlib.decompress(self._path.read_bytes()[len(_source_stamp()) :])
+                )
                 return CompileResult._rebuild(context, *parts)
-        except Exception:
-            _log.debug("No usable cache for %s", self._name, exc_info=True)
+            except Exception:
+                _log.debug("The cache of %s is damaged", self._name, exc_info=True)
         _log.info("Compiling %s", self._name)
         return None
 
     def save_overload(self, _signature: Any, result: Any) -> None:
         with contextlib.suppress(OSError, RuntimeError):  # read-only disk; no home folder
-            path = self._path(result.codegen)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as file:
+            folder().mkdir(parents=True, exist_ok=True)
+            with replacing(self._path) as file:
                 file.write(_source_stamp() + zlib.compress(pickle.dumps(result._reduce())))

@@ -26,6 +26,12 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _lock = threading.Lock()
 
+KERNELS: "dict[str, Kernel]" = {}
+"""Every kernel of the modules imported so far, by name."""
+
+int64: Any = np.int64
+"""For casts in kernels, where its result is a plain integer."""
+
 INT = types.int64
 FLOAT = types.float64
 
@@ -72,8 +78,14 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
         self._function, self._arguments = function, arguments
-        self._cache = KernelCache(f"{function.__module__}.{function.__name__}")
+        self.name = f"{function.__module__}.{function.__name__}"
+        self.cache = KernelCache(self.name)
         self._compiled: Any = None
+        KERNELS[self.name] = self
+
+    @property
+    def ready(self) -> bool:
+        return self._compiled is not None
 
     def prepare(self) -> None:
         """Compile, or load from the cache, on the calling thread."""
@@ -84,7 +96,7 @@ class Kernel:
     def _compile(self) -> Any:
         options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": Pipeline, **_OPTIONS}
         dispatcher = numba.njit(**options)(self._function)
-        dispatcher._cache = self._cache
+        dispatcher._cache = self.cache
         dispatcher.compile(self._arguments)
         dispatcher.disable_compile()
         self.run = dispatcher
@@ -103,7 +115,7 @@ class Callback(Kernel):
         callback = CFunc(
             self._function, (self._arguments, types.void), {}, dict(_OPTIONS), Pipeline
         )
-        callback._cache = self._cache
+        callback._cache = self.cache
         callback.compile()
         self.address, self.run = callback.address, callback.ctypes
         return callback

@@ -23,6 +23,12 @@ def aligned_zeros(shape: tuple[int, ...], dtype: npt.DTypeLike) -> npt.NDArray[A
     return raw[-address_of(raw) % 64 :][:size].view(dtype).reshape(shape)
 
 
+def record(whole: str, real: str = "", *others: Any) -> np.dtype[np.void]:
+    """A record of named 64-bit integers, then floats, then any other fields."""
+    fields = [(name, np.int64) for name in whole.split()]
+    return np.dtype([*fields, *((name, np.float64) for name in real.split()), *others])
+
+
 def _element(dtype: Any) -> Any:
     return dtype.instance_type if isinstance(dtype, types.NumberClass) else dtype.dtype
 

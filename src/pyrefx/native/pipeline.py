@@ -2,14 +2,36 @@
 
 Numba optimises and assembles each helper on its own, and then again inside every caller. Here a
 helper stays as plain LLVM until its kernel is optimised, once. The passes for Python features that
-kernels do not use (closures, `with`, array expressions, reference counts) are left out, and so is
-the loop vectoriser, since kernels spell out their vectors.
+kernels do not use (closures, `with`, array expressions, reference counts) are left out, and so are
+vectorising and unrolling: kernels spell out their vectors, and their loops are often short.
 """
 
 from typing import Any
 
-from numba.core import codegen, compiler, typed_passes, untyped_passes
-from numba.core.compiler_machinery import PassManager
+import llvmlite.binding as llvm
+from numba.core import codegen, compiler, ir, typed_passes, types, untyped_passes
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    """Kernels never count from an array's end, so indexing need not test for a negative index."""
+
+    _name = "pyrefx_unsigned_indices"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            indexes = isinstance(node, ir.SetItem) or getattr(node, "op", "") == "getitem"
+            if indexes and isinstance(signature.args[0], types.Array):
+                array, index, *value = signature.args
+                if isinstance(index, types.Integer):
+                    del state.calltypes[node]
+                    state.calltypes[node] = signature.replace(args=(array, types.uintp, *value))
+        return True
+
 
 _PASSES = (
     untyped_passes.TranslateByteCode,
@@ -18,6 +40,7 @@ _PASSES = (
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
+    _UnsignedIndices,
     typed_passes.PreLowerStripPhis,
     typed_passes.IRLegalization,
     typed_passes.NativeLowering,
@@ -30,7 +53,9 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        builder = self._codegen._pass_builder(opt=2, loop_vectorize=False, slp_vectorize=False)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
 

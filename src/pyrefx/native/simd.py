@@ -137,8 +137,28 @@ def _declare(emit: Callable[..., Any]) -> Callable[[Vec, Vec], Vec]:
     return function
 
 
-minimum = _declare(_extreme("<"))
-maximum = _declare(_extreme(">"))
+def _ordering(symbol: str) -> Callable[[Vec, Vec], Vec]:
+    """For vectors, and for scalars too: Numba compiles `min` and `max` afresh for each use."""
+    function = _declare(_extreme(symbol))
+
+    @type_callable(function)
+    def scalars(context: Any) -> Any:
+        def typer(a: Any, b: Any) -> Any:
+            numbers = isinstance(a, types.Number) and isinstance(b, types.Number)
+            return context.unify_types(types.unliteral(a), types.unliteral(b)) if numbers else None
+
+        return typer
+
+    @lower_builtin(function, types.Number, types.Number)
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind, pairs = signature.return_type, zip(values, signature.args, strict=True)
+        a, b = (context.cast(builder, *pair, kind) for pair in pairs)
+        return _extreme(symbol)(builder, _Vector(kind, 1), a, b)
+
+    return function
+
+
+minimum, maximum = _ordering("<"), _ordering(">")
 add_saturating = _declare(_builtin("uadd.sat", "sadd.sat"))
 subtract_saturating = _declare(_builtin("usub.sat", "ssub.sat"))
 multiply_high = _declare(_high_half)
@@ -336,3 +356,52 @@ def nonzero(_typing: Any, vector: Any) -> Any:
 def lane(_typing: Any, vector: Any, index: Any) -> Any:
     """One lane, as a scalar."""
     return vector.lane(vector, index), lambda _c, b, _s, values: b.extract_element(*values)
+
+
+def _unary(name: str) -> Any:
+    def typer(_typing: Any, vector: Any) -> Any:
+        full = f"llvm.{name}.{vector.suffix}"
+        return vector(vector), lambda _c, builder, _s, values: _call(
+            builder, full, vector.ir, *values
+        )
+
+    return _operation(typer)
+
+
+floor, absolute, square_root = map(_unary, ("floor", "fabs", "sqrt"))
+"""These three take floats."""
+
+
+@_operation
+def mask_bits(_typing: Any, condition: Any) -> Any:
+    """A comparison's result as an integer, with a bit for each lane."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(condition.lanes)), ir.IntType(64))
+
+    return types.int64(condition), emit
+
+
+@_operation
+def lowest_bit(_typing: Any, _bits: Any) -> Any:
+    """The number of the lowest set bit of an integer that is not zero."""
+    return types.int64(types.int64), lambda _c, b, _s, values: b.cttz(values[0], cgutils.true_bit)
+
+
+@_operation
+def bit_count(_typing: Any, _bits: Any) -> Any:
+    return types.int64(types.int64), lambda _c, builder, _s, values: builder.ctpop(values[0])
+
+
+@_operation
+def greatest(_typing: Any, vector: Any) -> Any:
+    """The largest lane."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        value, step = values[0], vector.lanes
+        while step := step // 2:
+            other = _shuffle(builder, value, value, [i ^ step for i in range(vector.lanes)])
+            value = _extreme(">")(builder, vector, value, other)
+        return builder.extract_element(value, _I32(0))
+
+    return vector.lane(vector), emit

@@ -67,12 +67,12 @@ def _serve(calls: "queue.SimpleQueue[Any]", thread: int) -> None:
         del arguments
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, 4)
 
 
-_limit = _usable_cores()
+_limit = usable_cores()
 _helpers: "dict[int, queue.SimpleQueue[Any]]" = {}
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_helpers.clear)
@@ -81,7 +81,7 @@ if hasattr(os, "register_at_fork"):
 def set_limit(count: int | None) -> None:
     """Use at most `count` threads; `None` is the default."""
     global _limit
-    _limit = count or _usable_cores()
+    _limit = count or usable_cores()
 
 
 def threads_for(work: float) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...draw.primitives import Field
+from ...draw.primitives import Field, Primitive
 from ..pool import Pool
 from ..timed import TimedPlan, TimedPool
 from . import Cycle
@@ -11,7 +11,7 @@ from . import Cycle
 class CyclePlan(TimedPlan):
     def __init__(self, effect: Cycle) -> None:
         width, height = (side * effect.pixel for side in effect.picture.size)
-        super().__init__(effect, (width, height), effect.colors.colors, effect.ranges)
+        super().__init__((width, height), effect.colors.colors, effect.ranges)
         self.effect = effect
         self.cells = np.ascontiguousarray(effect.picture.indices)[None]
 
@@ -22,6 +22,6 @@ class CyclePlan(TimedPlan):
 class _CyclePool(TimedPool):
     plan: CyclePlan
 
-    def _describe(self) -> list[Field]:
+    def _describe(self) -> list[Primitive]:
         effect = self.effect
         return [Field(self.places, self.plan.cells, self._palettes, effect.pixel, effect.blend)]

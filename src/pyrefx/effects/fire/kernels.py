@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-from numpy import float32, int16, int64, uint8, uint16
+from numpy import float32, int16, uint8, uint16
 
 from ...draw.primitives import PLACE, Record, Records
 from ...native import threads
 from ...native.hashing import hash3
-from ...native.jit import FLOAT, INT, Kernel, array, helper, kernel
+from ...native.jit import FLOAT, INT, Kernel, array, helper, int64, kernel
 from ...native.memory import stack_array
 from ...native.simd import (
     convert,
@@ -65,7 +65,7 @@ def _smolder(rules: Record, state: Record, root: Root) -> None:
                 value += 0.1 * (aim - value) + rules.flicker * (chance - 0.5) * 0.15
             else:
                 value += 0.02
-        root[x] = 0 if value < 1e-4 else min(value, 1)
+        root[x] = 0 if value < 1e-4 else minimum(value, 1)
     before, beyond = root[right - 1 if wraps else left], root[left if wraps else right - 1]
     for x in range(left, right):
         value = root[x]
@@ -80,7 +80,7 @@ def _feed(rules: Record, state: Record, root: Root, strength: float, feed: Bytes
     while x < rules.source_right:
         seed, end = 255, rules.source_right
         if rules.seeds != STEADY:
-            seed, end = _patch(rules, state, x), min(end, (x // rules.grain + 1) * rules.grain)
+            seed, end = _patch(rules, state, x), minimum(end, (x // rules.grain + 1) * rules.grain)
             if rules.seeds == RANDOM:
                 seed = 255 * (seed >> 7)
         while x < end:
@@ -132,26 +132,26 @@ def tend(
         top = 0
         while top < rules.rows + HIDDEN and not warm[slot, side, top]:
             top += 1
-        left = 1 - max(tick - life.stop, 0) / rules.fade if life.stop > life.born else 0.0
+        left = 1 - maximum(tick - life.stop, 0) / rules.fade if life.stop > life.born else 0.0
         state.over = left <= 0 and tick >= life.stop and top == rules.rows + HIDDEN
         over += state.over
         if tick <= life.born:
             continue
 
-        lean = wind - rules.drag * moved / max(place.scale, 1e-3)
-        lean = max(-rules.max_lean, min(lean, rules.max_lean))
+        lean = wind - rules.drag * moved / maximum(place.scale, 1e-3)
+        lean = maximum(-rules.max_lean, minimum(lean, rules.max_lean))
         state.lean += (lean - state.lean) * (0.15 if state.steps else 1)
         state.shift = math.floor(state.blown + state.lean + 0.5)
         state.blown += state.lean - state.shift
         state.steps += 1
-        state.vigor = max(life.intensity, 1)
-        state.first = max(0, min(top - int64(2 * rules.rise) - 2, rules.source_top))
+        state.vigor = maximum(life.intensity, 1)
+        state.first = maximum(0, minimum(top - int64(2 * rules.rise) - 2, rules.source_top))
         place.opacity = rules.opacity
         work += rules.rows + HIDDEN - state.first
         if rules.period:
             _scroll_maps(rules, state)
         _smolder(rules, state, roots[slot])
-        _feed(rules, state, roots[slot], max(left, 0) * min(life.intensity, 1), feeds[slot])
+        _feed(rules, state, roots[slot], maximum(left, 0) * minimum(life.intensity, 1), feeds[slot])
     return over, work
 
 
@@ -181,13 +181,21 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
         while part >= 0:
             slot, top = part // bands, part % bands * BAND
             state, now = states[slot], heat[slot, side]
-            for y in range(top, min(top + BAND, len(rows)) if state.first >= 0 else 0):
+            for y in range(top, minimum(top + BAND, len(rows)) if state.first >= 0 else 0):
                 if y < state.first and not warm[slot, 1 - side, y]:
                     continue
                 out, risen = heat[slot, 1 - side, y], state.first <= y < rules.rows
                 if risen or y == rules.rows:
                     rise(
-                        rules, state, rows[y], min(y, rules.rows - 1), now, maps, drift, out, shade
+                        rules,
+                        state,
+                        rows[y],
+                        minimum(y, rules.rows - 1),
+                        now,
+                        maps,
+                        drift,
+                        out,
+                        shade,
                     )
                 kept, cap = 255 * risen, rows[y].cap
                 any_heat, source_row = splat(uint8(0), LANES), y - rules.source_top

@@ -7,9 +7,12 @@ import numpy as np
 import numpy.typing as npt
 
 from ...clock import RATE
+from ...draw import field_painter
+from ...native.jit import Kernel
 from ...palette import Palette, as_palette
+from .. import noise
 from ..pool import Plan, Pool, palette_table
-from . import Fire, kernels, noise
+from . import Fire, kernels, styles
 from .layout import MAX_LEAN
 from .pool import FirePool
 from .records import HIDDEN, LANES, RANDOM, ROW, RULES, STEADY, TURBULENT
@@ -19,7 +22,6 @@ Floats = npt.NDArray[np.floating[Any]]
 
 class FirePlan(Plan):
     def __init__(self, effect: Fire) -> None:
-        super().__init__(effect)
         self.effect, self.layout = effect, effect.layout
         layout, (width, height) = self.layout, self.layout.size
         self.box = -(width // 2), -height, width - width // 2, 0
@@ -58,10 +60,10 @@ class FirePlan(Plan):
             layout.rows / layout.rise / effect.rate * (1.6 if effect.style == "scatter" else 1.2)
         )
         self.run_in = crossing * (effect.start == "lit")
-        self.linger = effect.fade + 2 * crossing
         self.step = kernels.STEPS[effect.style]
-        kernels.tend.prepare()
-        self.step.prepare()
+
+    def kernels(self) -> list[Kernel]:
+        return [field_painter.paint, kernels.tend, self.step]
 
     def new_pool(self) -> Pool:
         return FirePool(self)
@@ -115,7 +117,7 @@ class FirePlan(Plan):
 
     def _plan_blur(self) -> None:
         effect, height = self.effect, self.layout.height
-        self.maps = noise.white()
+        self.maps = styles.white_noise()
         # Random seeds average 128, but a shape's many rows of them add up to full heat.
         steady = effect.seeds == "solid" or self.layout.kind != "line"
         natural = (250 if steady else 150) / height
@@ -129,7 +131,7 @@ class FirePlan(Plan):
 
     def _plan_scatter(self) -> None:
         effect = self.effect
-        self.maps = noise.white()
+        self.maps = styles.white_noise()
         loss = self.hottest * (1 - 0.1 * effect.flicker) / self.layout.height
         if effect.decay:
             whole = math.floor(effect.decay)

@@ -1,14 +1,14 @@
 """Running fires."""
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...clock import RATE
-from ...draw.primitives import Field
+from ...draw.primitives import Field, Primitive
 from ...native import threads
-from ..pool import Pool
+from ..pool import BEHIND, Pool
+from ..world import World
 from . import Fire, kernels
 from .records import HIDDEN, PAD, STATE
 
@@ -26,6 +26,7 @@ class FirePool(Pool):
     burns, and `_feeds` the heat that it gives in this step.
     """
 
+    timing = BEHIND
     effect: Fire
     plan: "FirePlan"
     _per_slot = (*Pool._per_slot, "_states", "_heat", "_warm", "_roots", "_feeds")
@@ -49,15 +50,15 @@ class FirePool(Pool):
         if effect.start == "match":
             middle = source[len(source) // 2]
             self._roots[slot, max(0, middle - 2) : middle + 2] = 1
-        if effect.delay:
-            self.places["opacity"][slot] = 0
+        self.places["opacity"][slot] = 0 if effect.delay else effect.opacity
 
-    def run(self, start: int, end: int, wind: tuple[float, float]) -> list[int]:
+    def step(self, tick: int, left: int, world: World) -> list[int]:
         effect, plan, layout = self.effect, self.plan, self.plan.layout
-        lean = (effect.wind + wind[0]) / (layout.rise * effect.rate * effect.pixel)
-        first, last = (math.floor(tick * effect.rate / RATE) for tick in (start, end))
+        lean = (effect.wind + world.wind[0]) / (layout.rise * effect.rate * effect.pixel)
+        pace = effect.rate / RATE
+        first, end, last = int((tick - 1) * pace), int(tick * pace), int((tick + left - 1) * pace)
         parts, over = len(self.lives) * -(-len(plan.rows) // kernels.BAND), 0
-        for step in range(first, last):
+        for step in range(first, end):
             over, rows = kernels.tend.run(
                 *(plan.rules, self.lives, self.places, self._states, self._roots, self._feeds),
                 *(self._warm, self._side, (step + 1) * RATE / effect.rate, lean, 1 / (last - step)),
@@ -80,7 +81,7 @@ class FirePool(Pool):
             self._side = 1 - self._side
         return np.flatnonzero(self._states["over"] & self.lives["alive"]).tolist() if over else []
 
-    def _describe(self) -> list[Field]:
+    def _describe(self) -> list[Primitive]:
         layout, effect = self.plan.layout, self.effect
         grids = self._heat[:, :, : layout.rows, PAD : PAD + layout.columns]
         return [
@@ -88,7 +89,7 @@ class FirePool(Pool):
             for side in range(2)
         ]
 
-    def primitive(self, now: float) -> Field:
+    def primitive(self, now: float) -> Primitive:
         return self._primitives[self._side]
 
     def feed(self, slot: int, fuel: float) -> None:

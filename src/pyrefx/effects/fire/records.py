@@ -1,7 +1,6 @@
 """The records that a fire's plan, pool and kernels pass one another."""
 
-import numpy as np
-from numpy import float64, int64
+from ...native.memory import record
 
 LANES = 32
 PAD = 4
@@ -19,12 +18,7 @@ PACES = 1.0, 0.71, 0.62
 STEADY, RANDOM, TURBULENT = range(3)
 
 
-def _record(whole: str, real: str) -> np.dtype[np.void]:
-    fields = [(name, int64) for name in whole.split()] + [(name, float64) for name in real.split()]
-    return np.dtype(fields)
-
-
-RULES = _record(
+RULES = record(
     # The grid, and where in it the source lies.
     "columns rows tile source_top source_left source_right "
     # Blur: `seeds` is one of the constants above.
@@ -36,7 +30,7 @@ RULES = _record(
 )
 """A description's settings, in cells and steps."""
 
-ROW = _record("cap", "rise travel cooling warp flank bend bent")
+ROW = record("cap", "rise travel cooling warp flank bend bent")
 """For each row, the most heat that it may hold. For a flame also:
 
 - `rise`: the cells that heat rises in one step to reach it;
@@ -46,9 +40,10 @@ ROW = _record("cap", "rise travel cooling warp flank bend bent")
 - `bend`, `bent`: how far a lean of 1 takes heat sideways in that step, and in all steps so far.
 """
 
-STATE = np.dtype(
-    _record("seed steps first over shift", "lean blown fuel vigor").descr
-    + [(name, float64, len(PACES)) for name in ("map_x", "map_y")]
+STATE = record(
+    "seed steps first over shift",
+    "lean blown fuel vigor",
+    *((name, float, len(PACES)) for name in ("map_x", "map_y")),
 )
 """For each instance. Rows above `first` are cold, and `vigor` divides the cooling. Blur and
 scatter follow the `lean` in whole cells: `shift` in this step, with `blown` left over.

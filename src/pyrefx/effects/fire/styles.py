@@ -3,15 +3,16 @@
 Random bytes come from a fixed table, at places hashed from the seed, the step and the row.
 """
 
+import functools
 import math
 
 import numpy as np
 import numpy.typing as npt
-from numpy import int16, int64, uint8, uint16, uint32
+from numpy import int16, uint8, uint16, uint32
 
 from ...draw.primitives import Record
 from ...native.hashing import hash3
-from ...native.jit import helper
+from ...native.jit import helper, int64
 from ...native.memory import stack_array
 from ...native.simd import (
     Vec,
@@ -31,6 +32,7 @@ from ...native.simd import (
     where,
 )
 from ...picture import MAX_SIDE
+from .. import noise
 from .records import LANES, PAD, REACH
 
 Bytes = npt.NDArray[np.uint8]
@@ -39,6 +41,13 @@ Drift = npt.NDArray[np.int16]
 NOISE_PLACES = 1 << 15
 _LINE = MAX_SIDE + 2 * REACH + 2 * LANES
 _HALF = LANES // 2
+
+
+@functools.cache
+def white_noise() -> Bytes:
+    """The `maps` of blur and scatter: `[0, 0]` is random bytes, `[0, 1]` picks of 0, 1 and 2."""
+    length = NOISE_PLACES + MAX_SIDE + 2 * LANES
+    return (noise.uniform(0, 2 * length).reshape(1, 2, length) * [[256], [3]]).astype(np.uint8)
 
 
 @helper
@@ -61,8 +70,8 @@ def blur(
     shade: Bytes,
 ) -> None:
     """The mean of the neighbours of the cell below, rounded down, less the cooling."""
-    shift, noise = state.shift, hash3(state.seed, state.steps, y) % NOISE_PLACES
-    cooling, dither = min(int64(256 * rules.cooling / state.vigor), 65535), rules.dither
+    shift, start = state.shift, hash3(state.seed, state.steps, y) % NOISE_PLACES
+    cooling, dither = minimum(int64(256 * rules.cooling / state.vigor), 65535), rules.dither
     eight = rules.neighbors == 8
     for x in range(0, rules.columns, LANES):
         at = PAD + x - shift
@@ -81,7 +90,7 @@ def blur(
         else:
             even, odd = even + left_1 + odd_1 << 6, odd + even_1 + right_1 << 6
         # Random rounding has no bias, so that the cooling alone decides the height.
-        random = view(load(maps, (0, 0, noise + x), LANES), uint16) & dither
+        random = view(load(maps, (0, 0, start + x), LANES), uint16) & dither
         even = subtract_saturating(even + (random & 255), cooling)
         odd = subtract_saturating(odd + (random >> 8), cooling)
         store(out, PAD + x, view(even >> 8 | odd & 0xFF00, uint8))
@@ -91,7 +100,7 @@ def blur(
 def _decay_for(loss: float) -> float:
     """The `decay` at which a random whole amount below it has this mean."""
     whole = math.floor(2 * loss) + 1
-    return min(whole * (whole + 1) / (2 * (whole - loss)), 255.99)
+    return minimum(whole * (whole + 1) / (2 * (whole - loss)), 255.99)
 
 
 @helper
@@ -141,7 +150,7 @@ def _scroll(rules: Record, state: Record, row: Record, reading: int) -> tuple[in
     """Where this row starts in a map, for one of the `PACES`. Its rows are a power of two."""
     y = int64(state.map_y[reading] - row.travel + 2**20) & rules.map_rows - 1
     x = int64(state.map_x[reading] - state.lean * row.bent)
-    return y, int64(uint32(x) % uint32(rules.period))  # type: ignore[return-value]
+    return y, int64(uint32(x) % uint32(rules.period))
 
 
 @helper
@@ -170,7 +179,7 @@ def flame(
 
     # The blur: between the two rows that the heat comes from, and their neighbours.
     whole = int(row.rise)
-    near, far = min(y + whole, rules.rows), min(y + whole + 1, rules.rows)
+    near, far = minimum(y + whole, rules.rows), minimum(y + whole + 1, rules.rows)
     sides = rules.softness // 4
     far_share = int64((row.rise - whole) * (256 - 4 * sides) + 0.5)
     near_share = 256 - 4 * sides - far_share
@@ -180,7 +189,7 @@ def flame(
         mixed = _wide(now, near, x) * near_share + _wide(now, far, x) * far_share + beside * sides
         store(line, REACH - PAD + x, convert(mixed + 128 >> 8, uint8))
     if rules.tile:
-        for x in range(0, REACH - _HALF, min(columns, _HALF)):
+        for x in range(0, REACH - _HALF, minimum(columns, _HALF)):
             store(line, REACH + columns + x, load(line, REACH + x, _HALF))
             store(line, REACH - _HALF - x, load(line, REACH - _HALF - x + columns, _HALF))
     else:
@@ -189,9 +198,9 @@ def flame(
 
     # The warp: where along the line each cell's heat comes from, in 256ths of a cell.
     warp_y, warp_x = _scroll(rules, state, row, 2)
-    warp, rise = min(int64(row.warp * 1638), 32767), min(int64(row.rise * 512), 32767)
-    lean = max(-32000, min(int64(-256 * state.lean * row.bend), 32000))
-    axis = columns - max(-columns, min(math.floor(state.lean * row.bent + 0.5), columns))
+    warp, rise = minimum(int64(row.warp * 1638), 32767), minimum(int64(row.rise * 512), 32767)
+    lean = maximum(-32000, minimum(int64(-256 * state.lean * row.bend), 32000))
+    axis = columns - maximum(-columns, minimum(math.floor(state.lean * row.bent + 0.5), columns))
     place = counting(uint16, _HALF) + REACH
     for x in range(0, columns, _HALF):
         push, warp_x = _map_vector(maps, 1, warp_y, warp_x, period)
@@ -206,9 +215,9 @@ def flame(
     main_y, main_x = _scroll(rules, state, row, 0)
     slow_y, slow_x = _scroll(rules, state, row, 1)
     main_gain, slow_gain = rules.ragged * 85 >> 8, rules.ragged * 50 >> 8
-    cooling = min(int64(256 * row.cooling / state.vigor), 65535)
+    cooling = minimum(int64(256 * row.cooling / state.vigor), 65535)
     rounding, flank = state.steps * 7 & 15, int64(row.flank)
-    shaded = y >= min(rules.source_top, rules.rows - 1)
+    shaded = y >= minimum(rules.source_top, rules.rows - 1)
     for x in range(0, columns, _HALF):
         main, main_x = _map_vector(maps, 0, main_y, main_x, period)
         slow, slow_x = _map_vector(maps, 0, slow_y, slow_x, period)

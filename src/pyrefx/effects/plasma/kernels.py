@@ -9,12 +9,12 @@ import math
 
 import numpy as np
 import numpy.typing as npt
-from numpy import int16, int64, uint8, uint16
+from numpy import int16, uint8, uint16
 
 from ...clock import RATE
 from ...draw.primitives import Record
 from ...native.hashing import hash3
-from ...native.jit import Callback, helper
+from ...native.jit import Callback, helper, int64
 from ...native.memory import array_at, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
 from ...picture import MAX_SIDE
@@ -70,7 +70,7 @@ def _straight(tables: npt.NDArray[np.int16], at: int, sine: int, cosine: int) ->
 
 @helper
 def _sample(cycles: float) -> int:
-    return _SINES[int64(cycles * 4096) & 4095]  # type: ignore[no-any-return]
+    return _SINES[int64(cycles * 4096) & 4095]
 
 
 @helper

@@ -7,8 +7,9 @@ import numpy as np
 import numpy.typing as npt
 
 from ...clock import RATE
-from ...draw.primitives import Field
+from ...draw.primitives import Field, Primitive
 from ...errors import Error
+from ...native.jit import Kernel
 from ...native.memory import address_of, aligned_zeros
 from ...palette import as_palette
 from ..cycle import CycleRange
@@ -23,7 +24,7 @@ class PlasmaPlan(TimedPlan):
     def __init__(self, effect: Plasma) -> None:
         self.colors = count = effect.color_count
         rotation = CycleRange(speed=effect.rotate * count, smooth=effect.smooth)
-        super().__init__(effect, effect.size, _pick_colors(effect), [rotation])
+        super().__init__(effect.size, _pick_colors(effect), [rotation])
         self.effect = effect
         self.columns, self.rows = (-(-side // effect.pixel) for side in effect.size)
         self.pitch = -(-self.columns // kernels.LANES) * kernels.LANES
@@ -36,9 +37,11 @@ class PlasmaPlan(TimedPlan):
         )
         if effect.formula is None:
             self._tabulate()
-            kernels.sum_waves.prepare()
         else:
             self.evaluate(0.0)  # a faulty formula fails now, not in the middle of the game
+
+    def kernels(self) -> list[Kernel]:
+        return [*super().kernels(), kernels.sum_waves]
 
     def new_pool(self) -> Pool:
         return _PlasmaPool(self)
@@ -149,10 +152,14 @@ class _PlasmaPool(TimedPool):
         super()._start(slot)
         if not self.plan.moves:
             kernels.sum_waves.run(address_of(self._record), slot, 0, self.plan.rows)
+        elif self.effect.formula is None:
+            self.places["pixel_work"][slot] += (
+                0.2 * self.plan.waves["kind"].sum() / self.effect.pixel**2
+            )
 
-    def _describe(self) -> list[Field]:
+    def _describe(self) -> list[Primitive]:
         plan, effect = self.plan, self.effect
-        filler, cost = (0, 0), 1.0
+        filler = 0, 0
         if effect.formula is None:
             arrays = self.lives, self._cells, plan.waves, plan.tables
             sizes = len(plan.waves), len(plan.tables), plan.rows, plan.pitch, plan.colors
@@ -160,13 +167,10 @@ class _PlasmaPool(TimedPool):
             self._record[0] = *map(address_of, arrays), *sizes, *kinds, effect.level, 0
             if plan.moves:
                 filler = kernels.sum_waves.address, address_of(self._record)
-                cost += 0.2 * plan.waves["kind"].sum() / effect.pixel**2
         shared = self.places, self._cells[:, :, : plan.columns], self._palettes, effect.pixel
-        return [
-            Field(*shared, effect.blend, mask, plan.reserved, filler, cost) for mask in plan.masks
-        ]
+        return [Field(*shared, effect.blend, mask, plan.reserved, filler) for mask in plan.masks]
 
-    def primitive(self, now: float) -> Field:
+    def primitive(self, now: float) -> Primitive:
         self._now[0] = now
         if self.effect.formula is not None:
             for slot in self.owners:

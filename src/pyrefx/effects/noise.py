@@ -1,21 +1,7 @@
-"""The fixed random tables that fires read. They are the same on every run and machine."""
-
-import functools
+"""Fixed random tables for effects to read. They are the same on every run and machine."""
 
 import numpy as np
 import numpy.typing as npt
-
-from ...picture import MAX_SIDE
-from .records import LANES
-from .styles import NOISE_PLACES
-
-
-@functools.cache
-def white() -> npt.NDArray[np.uint8]:
-    """`[0, 0]` is random bytes, and `[0, 1]` random picks of 0, 1 and 2."""
-    length = NOISE_PLACES + MAX_SIDE + 2 * LANES
-    uniform = _uniform(0, 2 * length).reshape(1, 2, length)
-    return (uniform * [[256], [3]]).astype(np.uint8)
 
 
 def smooth(
@@ -37,7 +23,7 @@ def smooth(
     )
     spectrum = np.zeros((rows, len(across)), np.complex64)
     spectrum[used] = strength * np.exp(
-        2j * np.pi * _uniform(seed, frequency.size).reshape(frequency.shape)
+        2j * np.pi * uniform(seed, frequency.size).reshape(frequency.shape)
     )
     spectrum[0] = 0  # no column is colder than another in the long run
     field = np.fft.irfft(np.fft.ifft(spectrum, axis=0), columns)
@@ -46,6 +32,7 @@ def smooth(
     return field.clip(0, 255, out=field).astype(np.uint8)
 
 
-def _uniform(seed: int, count: int) -> npt.NDArray[np.float64]:
+def uniform(seed: int, count: int) -> npt.NDArray[np.float64]:
+    """`count` numbers from 0 up to 1."""
     # NumPy keeps a bit generator's raw stream the same from version to version.
     return (np.random.PCG64(seed).random_raw(count) >> np.uint64(11)) / 2**53

@@ -1,0 +1,112 @@
+"""Settings that vary: a number, a random range, or a curve over a particle's life."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .errors import Error, quote
+from .settings import Description, plain, setting
+
+MAX_KEYS = 15
+
+Ranged = float | tuple[float, float]
+"""A number, or `(low, high)`, from which each particle draws its own."""
+
+Key = tuple[float, float, float]
+"""A time from 0 to 1, and the low and high values then."""
+
+
+def _read_ranged(value: Any, _folder: Path = Path()) -> Ranged:
+    value = plain(value)
+    numbers = value if isinstance(value, list) and len(value) == 2 else [value]
+    if not all(type(n) in (int, float) and abs(n) < 1e300 for n in numbers):
+        raise Error(f"expected a number or a range, [low, high], not {quote(value)}.")
+    if numbers[0] > numbers[-1]:
+        raise Error(f"a range is [low, high], not {quote(value)}.")
+    return (
+        float(numbers[0]) if numbers[0] == numbers[-1] else (float(numbers[0]), float(numbers[1]))
+    )
+
+
+def _read_list(values: Any, _folder: Path) -> tuple[Ranged, ...]:
+    values = plain(values)
+    if not isinstance(values, list) or not 2 <= len(values) <= MAX_KEYS:
+        raise Error(f"expected a list of 2 to {MAX_KEYS} values, not {quote(values)}.")
+    return tuple(map(_read_ranged, values))
+
+
+class Curve(Description):
+    """A value that changes over a particle's life, in straight lines: `Curve(0, (4, 8), 0)`."""
+
+    curve: Sequence[Ranged] = setting(
+        None, "The values in turn, each a number or a range.", read=_read_list
+    )
+    times: Sequence[float] | None = setting(
+        None,
+        "When each is reached, from 0 to 1. If not set, they are evenly spaced.",
+        read=_read_list,
+    )
+    independent: bool = setting(
+        False, "Draw afresh from each range. Otherwise a particle keeps its place within them."
+    )
+
+    def __init__(self, *values: Ranged, **settings: Any) -> None:
+        super().__init__(**({"curve": values} if values else {}) | settings)
+
+    def _validate(self) -> None:
+        if not self.curve:
+            raise Error("curve: is missing. Give the values in turn, such as [8, 0].")
+        times = self.times
+        if times is not None and not (
+            len(times) == len(self.curve)
+            and all(isinstance(time, float) for time in times)
+            and all(a <= b for a, b in itertools.pairwise([0, *times, 1]))
+        ):
+            raise Error(
+                f"times: expected {len(self.curve)} rising numbers from 0 to 1, not {quote(times)}."
+            )
+
+
+Varying = Ranged | Curve
+
+
+def keys(value: Varying) -> list[Key]:
+    """Any varying value as the points of a curve."""
+    values = value.curve if isinstance(value, Curve) else [value]
+    even = [number / max(len(values) - 1, 1) for number in range(len(values))]
+    times = value.times if isinstance(value, Curve) and value.times else even
+    pairs = zip(times, values, strict=True)
+    return [(time, *(each if isinstance(each, tuple) else (each, each))) for time, each in pairs]
+
+
+def extremes(value: Varying) -> tuple[float, float]:
+    """The least and the most that it can be."""
+    _, lows, highs = zip(*keys(value), strict=True)
+    return min(lows), max(highs)
+
+
+def varying(
+    default: Any, help: str, low: float, high: float, unit: str = "", curves: bool = True
+) -> Any:
+    """Declare a setting that is a number or a range, or with `curves` also a `Curve`."""
+
+    def read(value: Any, folder: Path) -> Varying:
+        if isinstance(value, Curve | Mapping) and not curves:
+            raise Error("expected a number or a range; this setting cannot be a curve.")
+        if isinstance(value, Mapping):
+            value = Curve.from_table(value, folder)
+        elif not isinstance(value, Curve):
+            try:
+                value = _read_ranged(value)
+            except Error as error:
+                hint = " A change over life is {curve = [first, last]}, or fx.Curve(first, last)."
+                raise Error(f"{error}{hint * curves}") from None
+        least, most = extremes(value)
+        if least < low or most > high:
+            raise Error(f"expected values from {low:g} to {high:g}, not {quote(value)}.")
+        checked: Varying = value
+        return checked
+
+    words = "a number, range or curve" if curves else "a number or range"
+    return setting(default, help, low, high, unit, read=read, words=words)

@@ -1,0 +1,330 @@
+"""Particles: many small things that are born, move, and die."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from ...clock import RATE
+from ...color import ColorLike
+from ...curve import Ranged, Varying, extremes, varying
+from ...errors import Error
+from ...palette import Palette, PaletteLike, as_palette
+from ...picture import MAX_SIDE, PictureLike, as_picture
+from ...settings import Description, list_of, setting
+from ..base import Layer
+from .art import read_texture
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+MAX_PARTICLES = 4_000_000
+MAX_ATTRACTORS = 8
+MAX_FRAMES = 1024
+EVENTS = "on_birth", "on_death", "on_collision"
+_FAR, _FAST = 100_000, 100_000
+
+
+def _read_color(value: Any, folder: Path) -> Palette:
+    """One colour, or anything that makes a palette."""
+    channels = (
+        hasattr(value, "__len__") and len(value) in (3, 4) and not isinstance(value, dict | Palette)
+    )
+    if channels and all(
+        hasattr(channel, "__index__") and not hasattr(channel, "__len__") for channel in value
+    ):
+        return Palette([value])
+    if (
+        isinstance(value, str)
+        and "." not in value
+        and value.lower() not in set(Palette.names()) - {"grey"}
+    ):
+        return Palette([value])
+    return as_palette(value, folder)
+
+
+def _read_choices(value: Any, folder: Path) -> Palette:
+    return Palette(value) if isinstance(value, list | tuple) else as_palette(value, folder)
+
+
+class Attractor(Description):
+    """A point that pulls particles. `Handle.attract` moves it."""
+
+    offset: tuple[float, float] = setting(
+        (0, 0), "Where it is, from the emitter.", -_FAR, _FAR, "px"
+    )
+    strength: float = setting(300, "Its pull; negative pushes.", -_FAST, _FAST, "px/s²")
+    reach: float | None = setting(
+        None,
+        "The distance at which its pull has fallen to nothing. Endless if not set.",
+        1,
+        _FAR,
+        "px",
+    )
+    swallow: float = setting(0, "Particles that pass this near die.", 0, _FAR, "px")
+
+
+class Particles(Layer):
+    """An emitter of particles. Its position is the centre of its source.
+
+    Angles are clockwise on screen from the right, so -90 is up.
+    """
+
+    rate: float | None = setting(
+        None,
+        "Steady births. If not set: 40, unless there is a burst, spacing or picture.",
+        0,
+        1e9,
+        "a second",
+    )
+    burst: Ranged | None = varying(
+        None,
+        "Births all at once. If not set, a picture gives one for each pixel.",
+        0,
+        MAX_PARTICLES,
+        curves=False,
+    )
+    interval: float | None = setting(
+        None, "From one burst to the next. If not set, there is only one.", 1 / RATE, 3600, "s"
+    )
+    repeats: int | None = setting(None, "How many bursts there are. Endless if not set.", 1, 10**6)
+    spacing: float | None = setting(
+        None, "A birth each time that the emitter has moved this far.", 0.01, _FAR, "px"
+    )
+    capacity: int | None = setting(
+        None,
+        "The most that live at once; newcomers are then dropped. See the limits.",
+        1,
+        MAX_PARTICLES,
+    )
+    prewarm: float = setting(0, "Start as if it had been running for this long.", 0, 60, "s")
+    source: Literal["point", "line", "rectangle", "disc", "ring", "picture"] | None = setting(
+        None, "Where they are born. If not set: the picture, or a rectangle of `area`, or a point."
+    )
+    area: tuple[float, float] | None = setting(
+        None,
+        "The source's width and height; a line runs across them. 32 wide if not set.",
+        -_FAR,
+        _FAR,
+        "px",
+    )
+    picture: PictureLike = setting(
+        None, "They are born at its opaque pixels, and take their colours.", read=as_picture
+    )
+    life: Ranged = varying((0.6, 1.2), "How long each lives.", -3600, 3600, "s", curves=False)
+    angle: Ranged = varying((0, 360), "The direction of launch.", -_FAST, _FAST, "°", curves=False)
+    even: bool = setting(False, "Space the angles evenly over their range, for a fan or a ring.")
+    outward: bool = setting(
+        False, "Launch away from the centre. `angle` then picks a disc's or ring's arc."
+    )
+    speed: Varying = varying(
+        (20, 60), "At launch. A curve also scales later gains.", -_FAST, _FAST, "px/s"
+    )
+    space: Literal["world", "local"] = setting(
+        "world", "When the emitter moves, they stay behind, or move with it."
+    )
+    inherit: float = setting(0, "The share of the emitter's velocity that they take.", -10, 10)
+
+    gravity: tuple[float, float] = setting(
+        (0, 0), "A steady pull; y is down.", -_FAST, _FAST, "px/s²"
+    )
+    drag: float = setting(0, "Speed falls by `exp(-drag · t)`.", 0, 100, "a second")
+    windage: float = setting(1, "The share of the scene's wind that carries them along.", 0, 10)
+    radial: Varying = varying(
+        0, "A push away from where the emitter was at birth.", -_FAST, _FAST, "px/s²"
+    )
+    tangential: Varying = varying(0, "A push clockwise round that point.", -_FAST, _FAST, "px/s²")
+    orbit: Varying = varying(0, "Turns them clockwise round that point.", -_FAST, _FAST, "°/s")
+    orbit_radius: Varying | None = varying(
+        None,
+        "If set, `orbit` swings each at this distance round its own path, from its `angle`.",
+        -_FAR,
+        _FAR,
+        "px",
+    )
+    orbit_squash: float = setting(1, "The height of that swing over its width.", 0, 10)
+    sway: tuple[float, float] = setting(
+        (0, 0), "How far they swing along each axis.", 0, 4096, "px"
+    )
+    sway_rate: Ranged = varying((0.4, 0.8), "How often they swing.", 0, 30, "Hz", curves=False)
+    jitter: tuple[float, float] = setting(
+        (0, 0), "The most random movement in a tick.", 0, 4096, "px"
+    )
+    turbulence: Varying = varying(0, "The speed of eddies that carry them along.", 0, _FAST, "px/s")
+    eddy: float = setting(60, "The size of those eddies.", 1, _FAR, "px")
+    attractors: Sequence[Attractor] = setting(
+        (), "Points that pull them.", read=list_of(Attractor, MAX_ATTRACTORS)
+    )
+
+    floor: Ranged | None = varying(
+        None,
+        "A level this far below where the emitter was at birth.",
+        -_FAR,
+        _FAR,
+        "px",
+        curves=False,
+    )
+    bounds: tuple[float, float, float, float] | None = setting(
+        None, "Walls: left, top, right and bottom, from the emitter.", -_FAR, _FAR, "px"
+    )
+    solids: bool = setting(False, "Collide with what `Scene.set_solids` was given.")
+    collide: Literal["die", "bounce", "stick"] = setting(
+        "die", "What they do at a floor, wall or solid."
+    )
+    bounce: float = setting(
+        0.5, "The share of speed into a surface that a bounce gives back.", 0, 1
+    )
+    friction: float = setting(0.2, "The share of speed along it that a bounce takes.", 0, 1)
+
+    on_birth: str | None = setting(None, "The name of a layer that bursts where each is born.")
+    on_death: str | None = setting(None, "The name of a layer that bursts where each dies.")
+    on_collision: str | None = setting(None, "The name of a layer that bursts where each hits.")
+    inherit_tint: bool = setting(
+        False, "As a sub-emitter, take the tint of the one that set it off."
+    )
+
+    shape: (
+        Literal[
+            "pixel",
+            "block",
+            "disc",
+            "ring",
+            "glow",
+            "star",
+            "puff",
+            "bolt",
+            "line",
+            "trail",
+            "sprite",
+        ]
+        | None
+    ) = setting(None, "What is drawn. If not set: the texture if there is one, else a block.")
+    size: Varying | None = varying(
+        None,
+        "The width. If not set: a texture's own, 8 for a round shape, 2 for a block, else 1.",
+        -MAX_SIDE,
+        MAX_SIDE,
+        "px",
+    )
+    color: ColorLike | PaletteLike = setting(
+        "white", "One colour, or a gradient or palette from birth to death.", read=_read_color
+    )
+    colors: int | None = setting(None, "Use only this many of those colours, in steps.", 1, 256)
+    tints: PaletteLike | None = setting(
+        None,
+        "A list of colours. Each particle is multiplied by one, picked at random.",
+        read=_read_choices,
+    )
+    opacity: Varying = varying(1, "Multiplies alpha. It is kept within 0 and 1.", -10, 10)
+    red: Varying = varying(1, "Multiplies red, in the same way.", -10, 10)
+    green: Varying = varying(1, "Multiplies green.", -10, 10)
+    blue: Varying = varying(1, "Multiplies blue.", -10, 10)
+    premultiplied: bool = setting(
+        False, "Alpha does not dim the colour, only how much it covers, so it can turn into light."
+    )
+    rotation: Varying = varying(0, "The angle of its picture.", -_FAST, _FAST, "°")
+    spin: Varying = varying(0, "How fast its picture turns.", -_FAST, _FAST, "°/s")
+    align: bool = setting(False, "Turn its picture's right side to face the way that it moves.")
+    stretch: float | None = setting(
+        None,
+        "Align it, and lengthen it by this much of its movement. One tick for a line.",
+        0,
+        10,
+        "s",
+    )
+    trail: float = setting(0.25, "How far back a trail goes.", 1 / RATE, 10, "s")
+    texture: PictureLike = setting(
+        None,
+        "A sprite: a picture, or rows of text in which `.` is clear, `#` white and 0 to 9 greys.",
+        read=read_texture,
+    )
+    frames: tuple[int, int] = setting((1, 1), "The columns and rows of a flipbook.", 1, MAX_FRAMES)
+    frame_rate: float | None = setting(
+        None,
+        "Loop from a random frame, which 0 holds. If not set, play once over life.",
+        0,
+        1000,
+        "Hz",
+    )
+    snap: bool = setting(True, "Keep to whole pixels. Lines and trails always do.")
+    sampling: Literal["nearest", "bilinear"] | None = setting(
+        None, "How a scaled or turned picture is read. If not set: nearest for a snapped sprite."
+    )
+
+    @property
+    def steady_rate(self) -> float:
+        if self.rate is not None:
+            return self.rate
+        return 40 if self.burst is self.spacing is self.picture is None else 0
+
+    @property
+    def burst_count(self) -> Ranged:
+        if self.burst is None and self.picture is not None and self.rate is self.spacing is None:
+            return int((self.picture.pixels[..., 3] > 0).sum())
+        return self.burst or 0
+
+    @property
+    def source_kind(self) -> str:
+        return self.source or ("picture" if self.picture else "rectangle" if self.area else "point")
+
+    @property
+    def shape_kind(self) -> str:
+        return self.shape or (
+            "sprite" if self.texture else "pixel" if self.picture and not self.size else "block"
+        )
+
+    @property
+    def population(self) -> float:
+        """About the most particles that its rate and bursts keep alive, capacity aside."""
+        life = max(extremes(self.life)[1], 0)
+        seconds = life if self.duration is None else min(life, self.duration)
+        bursts = min(1 + seconds // self.interval, self.repeats or 1e9) if self.interval else 1
+        return self.steady_rate * seconds + bursts * extremes(self.burst_count)[1]
+
+    @property
+    def ends(self) -> bool:
+        only_bursts = self.burst_count != 0 and not self.steady_rate and not self.spacing
+        return super().ends or (only_bursts and not (self.interval and self.repeats is None))
+
+    @property
+    def links(self) -> dict[str, str]:
+        return {event: getattr(self, event) for event in EVENTS if getattr(self, event)}
+
+    def _validate(self) -> None:
+        for chosen, needed, name in (
+            (self.source_kind, "picture", "picture"),
+            (self.shape_kind, "sprite", "texture"),
+        ):
+            if (chosen == needed) != (getattr(self, name) is not None):
+                setting = "source" if name == "picture" else "shape"
+                raise Error(
+                    f"{name}: goes with {setting} = {needed!r}. Set both, or leave {setting} out."
+                )
+        if self.picture and not self.picture.pixels[..., 3].any():
+            raise Error("picture: has no opaque pixels.")
+        if extremes(self.life)[1] <= 0:
+            raise Error("life: must be above 0, or none would ever show.")
+        if self.repeats and not self.interval:
+            raise Error("repeats: needs an interval between the bursts.")
+        if self.bounds and not (
+            self.bounds[0] < self.bounds[2] and self.bounds[1] < self.bounds[3]
+        ):
+            raise Error("bounds: expected [left, top, right, bottom], each pair in rising order.")
+        if self.capacity is None and self.population > MAX_PARTICLES:
+            raise Error(
+                f"rate: with this life and burst, {self.population:,.0f} particles would live at "
+                f"once, past the limit of {MAX_PARTICLES:,}. Lower them, or set capacity."
+            )
+        if self.texture:
+            (width, height), (columns, rows) = self.texture.size, self.frames
+            if width % columns or height % rows or columns * rows > MAX_FRAMES:
+                raise Error(
+                    f"frames: a {width}x{height} texture does not divide into {columns}x{rows} "
+                    f"equal frames, up to {MAX_FRAMES} in all."
+                )
+        if self.name and self.name.lower() in map(str.lower, self.links.values()):
+            raise Error(f"the sub-emitter {self.name!r} names itself, so would never end.")
+
+    def _make_plan(self) -> "Plan":
+        from .plan import ParticlePlan
+
+        return ParticlePlan(self)

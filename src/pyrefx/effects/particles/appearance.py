@@ -1,0 +1,99 @@
+"""Picks, from a description's settings, the quickest way that its particles can be drawn."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+
+from ...curve import Varying, extremes
+from ...draw import primitives as sprite
+from ...draw.texture import MAX_STAMP, Frames, Texture
+from ...palette import as_palette
+from . import Particles, art, generated, looks
+
+_LARGEST_DRAWN = 128
+
+
+class Appearance:
+    form: Literal["block", "line", "texture"]
+
+    def __init__(self, effect: Particles) -> None:
+        shape = effect.shape_kind
+        palette = as_palette(effect.color)
+        self.ramp = palette.resized(effect.colors or len(palette)).resized(256).colors
+        self.shades: tuple[Varying, ...] = effect.red, effect.green, effect.blue, effect.opacity
+        self.snap = effect.snap or shape in ("line", "trail")
+        self.frame_rate = (
+            (0 if shape in generated.SHAPES else -1)
+            if effect.frame_rate is None
+            else effect.frame_rate
+        )
+        self.size: Varying = _natural_size(effect) if effect.size is None else effect.size
+        self.texture: Texture | None = None
+        self.stage: Any = None
+        self.cost = 0.5
+        """The time to draw one pixel of a sprite's square."""
+
+        upright = effect.rotation == effect.spin == 0 and not effect.align and not effect.stretch
+        if shape in ("line", "trail"):
+            self.form, self.stage = "line", looks.shape_lines
+        elif shape in ("pixel", "block") and upright and self.snap:
+            self.form = "block"
+        else:
+            self.form, self.texture = "texture", self._texture(effect, upright and self.snap)
+            if not upright or len(self.texture.levels) > 1:
+                self.stage = looks.shape_quads
+
+    def rows(self, tail_points: int) -> int:
+        """How many rows a group of its sprites has."""
+        if self.form == "line":
+            return sprite.TAIL + 2 * tail_points
+        return (sprite.FRAME if self.stage else sprite.REACH) + 1
+
+    def _texture(self, effect: Particles, stamped: bool) -> Texture:
+        shape, (low, high) = effect.shape_kind, extremes(self.size)
+        hard = self.snap and shape not in ("glow", "puff")
+        smooth = effect.sampling == "bilinear" if effect.sampling else not hard
+        widths = (
+            range(max(1, math.floor(low)), min(math.ceil(high), MAX_STAMP) + 1)
+            if stamped
+            else range(0)
+        )
+        self.cost = 0.4 if stamped else 5
+        draw = None
+        if shape in art.DRAWN_SHAPES:
+
+            def draw(size: int) -> Frames:
+                return art.shape(shape, size)[None]
+
+            frames = draw(_LARGEST_DRAWN if smooth else min(max(1, round(high)), _LARGEST_DRAWN))
+        elif shape == "sprite":
+            (columns, rows), (width, height) = effect.frames, effect.texture.size
+            cut = effect.texture.pixels.reshape(rows, height // rows, columns, width // columns, 4)
+            frames = cut.swapaxes(1, 2).reshape(-1, height // rows, width // columns, 4)
+        elif shape in generated.SHAPES:
+            frames = generated.SHAPES[shape]()
+        else:
+            frames = np.full((1, 1, 1, 4), 255, np.uint8)
+        return Texture(
+            frames, smooth, widths, draw, self._take_constant_color(effect.premultiplied)
+        )
+
+    def _take_constant_color(self, premultiplied: bool) -> Any:
+        """A colour that never changes goes into the texture, which saves multiplying by it."""
+        if (self.ramp != self.ramp[0]).any() or not all(
+            isinstance(shade, float) for shade in self.shades
+        ):
+            return 255
+        color = self.ramp[0] * np.clip(np.array(self.shades), 0, 1)
+        color[:3] *= 1 if premultiplied else color[3] / 255
+        self.ramp, self.shades = np.full_like(self.ramp, 255), (1, 1, 1, 1)
+        return np.rint(color)
+
+
+def _natural_size(effect: Particles) -> float:
+    if effect.texture:
+        return float(effect.texture.size[0] // effect.frames[0])
+    return {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": generated.SIZE}.get(
+        effect.shape_kind, 8
+    )

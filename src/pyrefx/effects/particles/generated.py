@@ -1,0 +1,66 @@
+"""Shapes that come in several generated variants, so that no repeat shows."""
+
+import functools
+from collections.abc import Iterator
+
+import numpy as np
+import numpy.typing as npt
+from PIL import Image, ImageDraw, ImageFilter
+
+from .. import noise
+
+SIZE, VARIANTS = 64, 8
+
+Point = tuple[float, float]
+
+
+@functools.cache
+def puffs() -> npt.NDArray[np.uint8]:
+    """Frames of straight RGBA: lumps of smoke, lit from above, frayed by noise."""
+    x = (2 * np.arange(SIZE) + 1) / SIZE - 1
+    y = x[:, None]
+    grain = (noise.smooth(3, (SIZE * VARIANTS, SIZE), (30, 30), (1, 0.6, 0.3)) - 128.0) / 40
+    images = np.empty((VARIANTS, SIZE, SIZE, 4), np.uint8)
+    for number, rough in enumerate(grain.reshape(VARIANTS, SIZE, SIZE)):
+        depth = np.zeros((SIZE, SIZE))
+        for lump, (turn, far, wide) in enumerate(noise.uniform(10 + number, 27).reshape(9, 3)):
+            angle, distance = 2 * np.pi * (lump + turn) / 8, (0.25 + 0.25 * far) * (lump < 8)
+            squared = (x - distance * np.cos(angle)) ** 2 + (y - distance * np.sin(angle)) ** 2
+            depth += np.exp(-squared / (0.2 + 0.1 * wide) ** 2)
+        depth = (depth * (1 + 0.2 * rough) - 0.06).clip(0) * (4 * (1 - np.hypot(x, y))).clip(0, 1)
+        light = 0.84 + 0.9 * np.gradient(np.sqrt(depth + 0.3), axis=0) * SIZE / 32 + 0.035 * rough
+        images[number, ..., :3] = 255 * light.clip(0.5, 1)[..., None]
+        images[number, ..., 3] = 255 * (1 - np.exp(-2.2 * depth))
+    return images
+
+
+@functools.cache
+def bolts() -> npt.NDArray[np.uint8]:
+    """Forked lightning, twice as tall as wide, that strikes the middle of its bottom edge."""
+    frames = []
+    for number in range(VARIANTS):
+        chances = iter(2 * noise.uniform(30 + number, 400) - 1)
+        image = Image.new("L", (SIZE, 2 * SIZE))
+        trunk = _jagged((SIZE / 2 + 12 * next(chances), 2), (SIZE / 2, 2 * SIZE - 2), 5, chances)
+        for fork, (x, y) in enumerate(trunk[4:24:5]):
+            end = x + (-1) ** (fork + number) * (13 + 5 * next(chances)), y + 27 + 9 * next(chances)
+            ImageDraw.Draw(image).line(_jagged((x, y), end, 3, chances), 190)
+        ImageDraw.Draw(image).line(trunk, 255, 2)
+        core, halo = np.asarray(image), np.asarray(image.filter(ImageFilter.GaussianBlur(2.2)))
+        alpha = np.maximum(core, np.minimum(halo * 2.0, 150)) * np.minimum(np.arange(2 * SIZE)[:, None] / 16, 1)
+        light = 110 + core * (145 / 255)
+        frames.append(np.dstack([light, (light + 150) / 1.59, np.full_like(light, 255), alpha]))
+    return np.array(frames).astype(np.uint8)
+
+
+def _jagged(start: Point, end: Point, halvings: int, chances: Iterator[float]) -> list[Point]:
+    if not halvings:
+        return [start, end]
+    swerve = 1.25 * (end[1] - start[1]) ** 0.45 * next(chances)
+    middle = (start[0] + end[0]) / 2 + swerve, (start[1] + end[1]) / 2
+    return _jagged(start, middle, halvings - 1, chances)[:-1] + _jagged(
+        middle, end, halvings - 1, chances
+    )
+
+
+SHAPES = {"puff": puffs, "bolt": bolts}

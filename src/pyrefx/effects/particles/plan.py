@@ -1,0 +1,222 @@
+"""Turns a description of particles into the rules and tables that the kernels read."""
+
+import math
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ...clock import RATE
+from ...curve import Curve, Varying, extremes
+from ...draw import sprite_painters
+from ...draw.primitives import GROUP_SIZE
+from ...native.jit import Kernel
+from ...native.memory import address_of
+from ...palette import as_palette
+from .. import noise
+from ..pool import Plan, Pool
+from . import MAX_PARTICLES, Particles, births, collisions, forces, looks, motion, records
+from .appearance import Appearance
+from .pool import ParticlePool
+from .values import TICK, curve_table
+
+MAX_TRIGGERED = 100_000
+"""The capacity of a sub-emitter that does not set its own."""
+
+_SOURCES = "point", "line", "rectangle", "disc", "ring", "picture"
+_RESPONSES = "die", "bounce", "stick"
+_TRAIL_POINTS = 24
+_WALLS = -1e30, -1e30, 1e30, 1e30
+
+
+class ParticlePlan(Plan):
+    def __init__(self, effect: Particles) -> None:
+        self.effect, self.look = effect, Appearance(effect)
+        self.run_in = max(0, extremes(effect.life)[1] - effect.prewarm)
+        self._rules = np.zeros(1, records.RULES)
+        self._tables: list[
+            npt.NDArray[Any]
+        ] = []  # kept alive, since the rules hold their addresses
+        self._plan_births()
+        self._plan_motion()
+        self._plan_curves()
+        self._plan_looks()
+
+        rules, used = self._rules[0], self._rules[0]["used"]
+        homing = rules["swings"] or used[records.RADIAL : records.ORBIT + 1].any()
+        wobbles = any(effect.sway) or any(effect.jitter) or used[records.TURBULENCE]
+        self._stages: dict[str, Any] = {"shape": self.look.stage}
+        if homing or wobbles or effect.attractors or used[records.SPIN] or rules["history"]:
+            self._stages["stir"] = forces.stir
+        if effect.floor is not None or effect.bounds or effect.solids:
+            self._stages["collide"] = collisions.collide
+        if homing or rules["has_floor"] or used[records.SPIN] or rules["history"]:
+            self.length = records.HISTORY + 2 * GROUP_SIZE * int(rules["history"])
+        else:
+            tinted = effect.tints is not None or effect.picture or effect.inherit_tint
+            self.length = records.HOME_X if tinted else records.TINT
+        self._set(length=self.length)
+
+    def kernels(self) -> list[Kernel]:
+        always = births.tend, births.emit, motion.move, looks.look, looks.enclose
+        optional = *self._stages.values(), motion.report if self.links else None
+        return [*always, sprite_painters.PAINTERS[self.look.form], *filter(None, optional)]
+
+    def new_pool(self) -> Pool:
+        return ParticlePool(self)
+
+    def new_rules(self) -> npt.NDArray[Any]:
+        """A pool's own copy, into which it writes its scene's wind and solids."""
+        rules, effect = self._rules.copy(), self.effect
+        for name, stage in self._stages.items():
+            rules[name] = stage.address if stage else 0
+        if self.generation:  # it has no clock of its own
+            rules["rate"] = rules["spacing"] = rules["duration"] = rules["repeats"] = 0
+            rules["delay"], rules["capacity"] = effect.delay, effect.capacity or MAX_TRIGGERED
+            rules["burst_low"], rules["burst_high"] = extremes(effect.burst_count or 1)
+        return rules
+
+    def _set(self, **rules: Any) -> None:
+        for name, value in rules.items():
+            if isinstance(value, np.ndarray):
+                self._tables.append(value)
+            self._rules[name] = address_of(value) if isinstance(value, np.ndarray) else value
+
+    def _set_range(self, name: str, value: Varying, unit: float = 1) -> None:
+        low, high = extremes(value)
+        self._set(**{f"{name}_low": low * unit, f"{name}_high": high * unit})
+
+    def _plan_births(self) -> None:
+        effect, kind = self.effect, self.effect.source_kind
+        area = effect.area or (32, 0 if kind == "line" else 32)
+        low, high = extremes(effect.angle)
+        bursts = effect.repeats or (1 << 62 if effect.interval else 1)
+        self._set(
+            rate=effect.steady_rate,
+            repeats=bursts if effect.burst_count else 0,
+            interval=effect.interval or 0,
+            spacing=1 / effect.spacing if effect.spacing else 0,
+            duration=math.inf if effect.duration is None else effect.duration,
+            capacity=effect.capacity or MAX_PARTICLES,
+            source=_SOURCES.index(kind),
+            area_x=0 if kind == "point" else area[0],
+            area_y=0 if kind == "point" else area[1],
+            even=effect.even * (2 if high - low >= 360 else 1),
+            outward=effect.outward,
+            local=effect.space == "local",
+            inherit=effect.inherit,
+            inherit_tint=effect.inherit_tint,
+        )
+        self._set_range("burst", effect.burst_count)
+        self._set_range("life", effect.life)
+        self._set_range("angle", effect.angle, 1 / 360)
+        self._set_range("speed", self._peak_speed or effect.speed)
+        if effect.tints is not None:
+            tints = as_palette(effect.tints).colors
+            self._set(tints=tints, tint_count=len(tints))
+        if effect.picture:
+            points = _points(effect.picture.pixels)
+            self._set(points=points, point_count=len(points))
+
+    @property
+    def _peak_speed(self) -> float:
+        """If speed is a curve, particles are launched at this, and then held back by the curve."""
+        speed = self.effect.speed
+        return max(map(abs, extremes(speed))) if isinstance(speed, Curve) else 0
+
+    def _plan_motion(self) -> None:
+        effect = self.effect
+        # Over a whole tick, `(gravity - v · drag) · dt` is then exact. The small addition keeps
+        # speeds from decaying into denormal numbers, which are slow.
+        eased = -math.expm1(-effect.drag * TICK) / (effect.drag * TICK) if effect.drag > 1e-9 else 1
+        left, top, right, bottom = effect.bounds or _WALLS
+        self._set(
+            gravity_x=effect.gravity[0] * eased + 1e-12,
+            gravity_y=effect.gravity[1] * eased + 1e-12,
+            drag=effect.drag * eased,
+            windage=effect.windage,
+            swings=effect.orbit_radius is not None,
+            squash=effect.orbit_squash,
+            sway_x=effect.sway[0],
+            sway_y=effect.sway[1],
+            jitter_x=effect.jitter[0],
+            jitter_y=effect.jitter[1],
+            eddy=effect.eddy,
+            attractors=len(effect.attractors),
+            has_floor=effect.floor is not None,
+            left=left,
+            top=top,
+            right=right,
+            bottom=bottom,
+            solids=effect.solids,
+            response=_RESPONSES.index(effect.collide),
+            bounce=effect.bounce,
+            friction=effect.friction,
+        )
+        self._set_range("sway", effect.sway_rate)
+        self._set_range("floor", effect.floor or 0)
+        for number, pull in enumerate(effect.attractors):
+            falloff = 1 / pull.reach if pull.reach else 0
+            self._rules["pulls"][0, number] = *pull.offset, pull.strength, falloff, pull.swallow
+
+    def _plan_curves(self) -> None:
+        effect, free, turns = self.effect, (-1e9, 1e9), 1 / 360
+        curves: dict[int, tuple[Varying, float, tuple[float, float]]] = {
+            records.SPEED: (effect.speed, 1 / self._peak_speed, free)
+            if self._peak_speed > 1e-9
+            else (1, 1, free),
+            records.SPIN: (effect.spin, turns, free),
+            records.RADIAL: (effect.radial, 1, free),
+            records.TANGENTIAL: (effect.tangential, 1, free),
+            records.ORBIT: (effect.orbit, turns, free),
+            records.ORBIT_RADIUS: (effect.orbit_radius or 0, 1, free),
+            records.TURBULENCE: (effect.turbulence, 1, free),
+            records.SIZE: (self.look.size, 1, (0, 1e9)),
+            records.ROTATION: (effect.rotation, turns, free),
+        }
+        for number, shade in zip(
+            (records.RED, records.GREEN, records.BLUE, records.OPACITY),
+            self.look.shades,
+            strict=True,
+        ):
+            curves[number] = shade, 1, (0, 1)
+        self._set(
+            curves=np.array([curve_table(*curves[number]) for number in range(records.CURVES)])
+        )
+        for number, (value, _, _) in curves.items():
+            low, high = extremes(value)
+            self._rules["used"][0, number], self._rules["varies"][0, number] = (
+                bool(low or high),
+                low != high,
+            )
+
+    def _plan_looks(self) -> None:
+        effect, look = self.effect, self.look
+        ticks = round(effect.trail * RATE) if effect.shape_kind == "trail" else 0
+        step = max(1, math.ceil(ticks / _TRAIL_POINTS))
+        self.sprite_rows = look.rows(max(1, ticks // step))
+        self._set(
+            history=ticks // step,
+            history_step=step,
+            ramp=look.ramp,
+            ramps=(look.ramp != look.ramp[0]).any(),
+            shades=any(shade != 1 for shade in look.shades),
+            premultiplied=effect.premultiplied,
+            turns=effect.rotation != 0 or effect.spin != 0,
+            align=effect.align or bool(effect.stretch),
+            stretch=TICK * (look.form == "line") if effect.stretch is None else effect.stretch,
+            snap=look.snap,
+            aspect=look.texture.aspect if look.texture else 1,
+            frames=len(look.texture.levels) if look.texture else 1,
+            frame_rate=look.frame_rate,
+            cost=look.cost,
+        )
+
+
+def _points(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.float32]:
+    """The x, y and colour bits of each pixel that shows, shuffled."""
+    y, x = np.nonzero(pixels[..., 3])
+    points = np.empty((len(x), 3), np.float32)
+    points[:, 0], points[:, 1] = x + 0.5 - pixels.shape[1] // 2, y + 0.5 - pixels.shape[0] // 2
+    points.view(np.uint32)[:, 2] = pixels[y, x].view(np.uint32)[:, 0]
+    return points[noise.uniform(4, len(x)).argsort()]

@@ -1,0 +1,193 @@
+"""Running particles."""
+
+import math
+import zlib
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ...clock import RATE
+from ...color import RGBA
+from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Primitive, Sprites
+from ...native import threads
+from ...native.memory import address_of
+from ..pool import AHEAD, Pool, grown
+from ..world import World
+from . import EVENTS, Particles, births, looks, motion
+from .records import HOLD, ORDER, STATE, SUPPLY
+
+if TYPE_CHECKING:
+    from .plan import ParticlePlan
+
+_WORK_PER_GROUP = 700
+
+
+class ParticlePool(Pool):
+    """All instances take their groups of particles from one supply; see `records`."""
+
+    timing = AHEAD
+    effect: Particles
+    plan: "ParticlePlan"
+    _per_slot = (*Pool._per_slot, "_states", "_heads", "_boxes")
+
+    def __init__(self, plan: "ParticlePlan") -> None:
+        super().__init__(plan.effect, plan)
+        self._rules = plan.new_rules()
+        self._states, self._heads, self._boxes = (
+            np.zeros(0, STATE),
+            np.zeros(0, np.int64),
+            np.zeros(0, PLACE),
+        )
+        self._supply = np.array([(-1, 0)], SUPPLY)
+        self._high = self._supply["high"]
+        self._groups, self._holds = np.zeros(0, GROUP), np.zeros(0, HOLD)
+        self._data = np.zeros((0, plan.length), np.float32)
+        self._sprites = np.zeros((0, plan.sprite_rows * GROUP_SIZE), np.float32)
+        self._orders = np.zeros(0, ORDER)
+        self._calls: list[tuple[Any, ...]] = []
+        self._sources: dict[tuple[int, int], ParticlePool] = {}
+        """The pools that set this one off, by their layer's number and the event."""
+        self._children: dict[int, list[tuple[ParticlePool, int]]] = {}
+        self._world: tuple[Any, ...] = ()
+        self._counts: npt.NDArray[Any] | None = None
+        self._shown_at: float | None = None
+
+    def _describe(self) -> list[Primitive]:
+        self._orders = np.zeros(max(len(self._orders), 3 * len(self.lives)), ORDER)
+        self._heads[self.lives["alive"] == 0] = -1
+        self._counts = self._shown_at = None
+        look, data = self.plan.look, self._sprites.reshape(-1, self.plan.sprite_rows, GROUP_SIZE)
+        shared = self._boxes, self._heads, self._groups, data
+        return [Sprites(*shared, look.form, self.effect.blend, look.texture, look.snap)]
+
+    def _make_room(self, groups: int) -> None:
+        count = max(groups, math.ceil(1.2 * len(self._groups)) + 4)
+        for name in "_groups", "_holds", "_data":
+            setattr(self, name, grown(getattr(self, name), count))
+        self._sprites = grown(self._sprites[:0], count)
+        self._primitives = self._describe()
+
+    @property
+    def _store(self) -> tuple[npt.NDArray[Any], ...]:
+        return self._supply, self._heads, self._groups, self._holds, self._data
+
+    def _start(self, slot: int) -> None:
+        self._states[slot] = self._boxes[slot] = 0
+        self._states["owed"][slot] = 1 - 1e-9, 0  # the first birth comes at once
+        self._states["tail"][slot] = -1
+
+    def begin(self, slot: int, parts: list[tuple[Any, int]], world: World) -> None:
+        state, place = self._states[slot], self.places[slot]
+        state["x"], state["y"], state["scale"] = place["x"], place["y"], max(place["scale"], 1e-3)
+        self._children[slot] = [parts[number] for number in self.plan.links.values()]
+        for event, (child, child_slot) in zip(self.plan.links, self._children[slot], strict=True):
+            state["children"][EVENTS.index(event)] = child_slot
+            child._sources[parts.index((self, slot)), EVENTS.index(event)] = self
+            child._states["parents"][child_slot] += 1
+        if self.plan.generation:
+            return
+        expected = min(self.effect.population, self._rules["capacity"][0]) / GROUP_SIZE
+        if len(self._groups) < expected:
+            self._make_room(math.ceil(1.05 * expected) + 2)
+        self._follow(world)
+        for _ in range(round(self.effect.prewarm * RATE)):
+            self._advance(self.lives["born"][slot] + 1, 1, slot)
+
+    def release(self, slot: int) -> None:
+        super().release(slot)
+        for child, child_slot in self._children.pop(slot, ()):
+            child._states["parents"][child_slot] -= 1
+        self._calls = [call for call in self._calls if call[0] != slot]
+        if self._heads[slot] >= 0:
+            self._holds["slot"][self._holds["slot"] == slot] = -1
+            self._groups["next"][self._states["tail"][slot]] = self._supply["free"][0]
+            self._supply["free"], self._heads[slot], self._counts = self._heads[slot], -1, None
+
+    def move(self, slot: int, x: float, y: float, scale: float) -> None:
+        super().move(slot, x, y, scale)
+        self._shown_at = None
+
+    def set_tint(self, slot: int, tint: RGBA) -> None:
+        super().set_tint(slot, tint)
+        self._shown_at = None
+
+    def emit(self, slot: int, count: int, at: tuple[float, float]) -> None:
+        """Order births for the next tick."""
+        if not self.plan.generation:
+            state, scale = self._states[slot], self.places["scale"][slot]
+            x, y = at[0] + self.effect.offset[0] * scale, at[1] + self.effect.offset[1] * scale
+            state["calls"] += 1
+            key = zlib.crc32(np.array([self.lives["seed"][slot], state["calls"]]).tobytes())
+            self._calls.append((slot, count, 0, key, -1, x, y, 0, 0, 0, 0, 0, 0))
+
+    def attract(self, slot: int, number: int, at: tuple[float, float]) -> None:
+        self._states["pulls"][slot, number] = 1, *at
+
+    def count(self, slot: int) -> int:
+        if self._counts is None:
+            holds = self._holds[: self._high[0]]
+            self._counts = np.bincount(holds["slot"] + 1, holds["live"], len(self.lives) + 1)
+        return int(self._counts[slot + 1])
+
+    def step(self, tick: int, left: int, world: World) -> list[int]:
+        self._follow(world)
+        if not self._advance(tick, 1 / left, -1):
+            return []
+        over = self._states["over"] & self.lives["alive"] & (self._heads < 0)
+        return np.flatnonzero(over).tolist()
+
+    def _follow(self, world: World) -> None:
+        now = world.wind, world.solids_place, id(world.solids)
+        if now != self._world[:3]:
+            self._world, rules = (*now, world.solids), self._rules[0]
+            rules["wind_x"], rules["wind_y"] = world.wind
+            rules["grid_x"], rules["grid_y"], rules["cell"] = world.solids_place
+            rules["grid"] = address_of(world.solids), *world.solids.shape
+
+    def _advance(self, tick: int, share: float, only: int) -> int:
+        """One tick, of every instance or of `only` one. Returns how many may be over."""
+        rules, states = self._rules, self._states
+        ordered, over = births.tend.run(
+            rules, self.lives, self.places, states, *self._store, self._orders, tick, share, only
+        )
+        self._emit(self._orders, ordered)
+        if self._calls and only < 0:
+            self._emit(np.array(self._calls, ORDER), len(self._calls))
+            self._calls.clear()
+        for (_, event), parent in sorted(self._sources.items()):
+            arguments = parent._rules, parent._states, *parent._store, event, rules
+            while (ordered := motion.report.run(*arguments, self._orders)) > len(self._orders):
+                self._orders = np.zeros(2 * ordered, ORDER)
+            self._emit(self._orders, ordered)
+        self._share(motion.move, rules, states, self._groups, self._holds, self._data, last=only)
+        self._counts = self._shown_at = None
+        return int(over)
+
+    def _emit(self, orders: npt.NDArray[Any], count: int) -> None:
+        while count and not births.emit.run(self._rules, self._states, *self._store, orders, count):
+            owed = (orders["count"][:count] - orders["done"][:count]).clip(
+                max=self._rules["capacity"][0]
+            )
+            self._make_room(len(self._groups) + int(owed.max()) // GROUP_SIZE)
+
+    def _share(self, kernel: Any, *arguments: Any, last: float) -> None:
+        high = int(self._high[0])
+        crew = threads.threads_for(high * _WORK_PER_GROUP)
+        threads.share(kernel, -(-high // motion.GROUPS_PER_PART), crew, *arguments, high, last)
+
+    def primitive(self, now: float) -> Primitive:
+        if now != self._shown_at:
+            arrays = (
+                self._rules,
+                self.places,
+                self._states,
+                self._groups,
+                self._holds,
+                self._data,
+                self._sprites,
+            )
+            self._share(looks.look, *arrays, last=(math.ceil(now) - now) / RATE)
+            looks.enclose.run(self._heads, self._groups, self._boxes)
+            self._shown_at = now
+        return self._primitives[0]

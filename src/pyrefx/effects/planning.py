@@ -1,0 +1,28 @@
+"""Makes the plans for an effect's layers, and compiles what they need."""
+
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+from ..draw import renderer
+from ..native import compiling
+from .base import Layer
+from .links import resolve
+from .pool import Plan
+
+# Equal descriptions share one plan, and so one pool in a scene, for as long as any is in use.
+_plans: "weakref.WeakValueDictionary[Any, Plan]" = weakref.WeakValueDictionary()
+
+
+def plans_for(layers: Sequence[Layer]) -> tuple[Plan, ...]:
+    links, generations = resolve(layers)
+    keys = [(type(layer), *layer.values().values()) for layer in layers]
+    plans = []
+    for number, layer in enumerate(layers):
+        # A layer that sets off another, or is set off, cannot be shared with other effects.
+        key = (number, *keys) if links[number] or generations[number] else keys[number]
+        plan = _plans.get(key) or layer._make_plan()
+        plan.links, plan.generation = links[number], generations[number]
+        plans.append(_plans.setdefault(key, plan))
+    compiling.prepare([*(kernel for plan in plans for kernel in plan.kernels()), *renderer.KERNELS])
+    return tuple(plans)
