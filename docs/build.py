@@ -20,7 +20,11 @@ def settings_table(settings):
         if isinstance(default, tuple):
             default = list(default) if default and isinstance(default[0], int | float) else None
         shown = "" if default in (None, "") else f"`{str(default).lower()}`"
-        values = "" if declared.read else f"{declared.expects} {declared.unit}".strip()
+        values = (
+            ""
+            if declared.read and not declared.words
+            else f"{declared.expects} {declared.unit}".strip()
+        )
         lines.append(f"| `{name}` | {shown} | {values} | {declared.help} |")
     return "\n".join(lines)
 
@@ -34,7 +38,7 @@ def settings_page():
         "## Every effect",
         settings_table(common),
     ]
-    for kind in *TYPES.values(), fx.Wave, fx.CycleRange, fx.Layers:
+    for kind in *TYPES.values(), fx.Wave, fx.CycleRange, fx.Attractor, fx.Curve, fx.Layers:
         own = {name: declared for name, declared in kind.settings().items() if name not in common}
         summary = " ".join(kind.__doc__.split())
         sections += [f"## {kind.__name__}", summary, settings_table(own)]

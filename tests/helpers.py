@@ -42,3 +42,27 @@ def python(*arguments, environment=(), **options):
     return subprocess.run(
         [sys.executable, *map(str, arguments)], env=os.environ | dict(environment), **options
     )
+
+
+def started(effect, seconds=0, at=(0, 0), seed=1, **options):
+    scene = fx.Scene(seed)
+    handle = scene.spawn(effect, at, **options)
+    scene.advance(seconds)
+    return scene, handle
+
+
+def places(handle):
+    """The world position of each sprite that shows, in draw order."""
+    found = [np.zeros((0, 2))]
+    for pool, slot in handle._parts:
+        sprites = pool.primitive(handle._scene._clock.now)
+        number = sprites.heads[slot]
+        while number >= 0:
+            group = sprites.groups[number]
+            x, y, color = sprites.data[number, :3, : group["used"]]
+            found.append(
+                np.column_stack([x, y])[color.view(np.uint32) != 0]
+                + np.array([group["x"], group["y"]])
+            )
+            number = group["next"]
+    return np.concatenate(found)

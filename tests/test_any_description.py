@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import pyrefx as fx
 
 LARGEST = {"size": 90, "height": 150, "width": 150, "font_size": 40, "orbit": 40, "delay": 0.1}
+LARGEST |= {"rate": 240, "burst": 200, "capacity": 300, "prewarm": 0.1}
 MASK = np.arange(35, dtype=np.uint8).reshape(5, 7) * 7
 
 
@@ -27,11 +28,25 @@ def values(name, declared, kind):
     return {bool: st.booleans(), str: st.text("Ag \n", max_size=4)}.get(kind, st.none())
 
 
+def varying(name, declared):
+    number = st.floats(max(declared.low, -99), 99) | st.floats(
+        declared.low, LARGEST.get(name, declared.high)
+    )
+    ranged = number | st.lists(number, min_size=2, max_size=2).map(sorted)
+    curves = st.fixed_dictionaries({"curve": st.lists(ranged, min_size=2, max_size=4)})
+    return ranged | curves if "curve" in declared.words else ranged
+
+
 def tables(kind, **special):
     plain = {
         name: values(name, declared, declared.kind)
         for name, declared in kind.settings().items()
         if declared.read is None
+    }
+    plain |= {
+        name: varying(name, declared)
+        for name, declared in kind.settings().items()
+        if declared.words
     }
     return st.fixed_dictionaries({}, optional=plain | special)
 
@@ -45,6 +60,13 @@ KINDS = {
     fx.Cycle: tables(fx.Cycle, ranges=st.lists(tables(fx.CycleRange), max_size=2)).map(
         lambda table: table | {"picture": MASK}
     ),
+    fx.Particles: tables(
+        fx.Particles,
+        color=PALETTES,
+        picture=st.just(MASK),
+        texture=st.just(MASK),
+        attractors=st.lists(tables(fx.Attractor), max_size=2),
+    ).map(lambda table: {"capacity": 300} | {key: table[key] for key in table if key[:3] != "on_"}),
 }
 POINTS = st.tuples(st.floats(-60, 120), st.floats(-60, 120))
 
@@ -60,10 +82,11 @@ def test_it_plays_within_a_guarded_target(kind, data, depth, scale):
             effect = kind(**table)
         except fx.Error:  # settings that do not fit together: drop them one by one
             assume(table.pop(next(iter(table)), None) is not MASK or kind is not fx.Cycle)
-    assume(np.ptp(effect.plans()[0].box) < 1500)
+    assume(np.ptp(effect.plans()[0].box or 0) < 1500 and getattr(effect, "capacity", 1))
     parent = pygame.Surface((81, 70), 0, depth)
     parent.fill(0x55)
     scene = fx.Scene(1)
+    scene.set_solids(MASK % 3, 9)
     handles = [scene.spawn(effect, data.draw(POINTS), scale=scale) for _ in range(3)]
     for _ in range(3):
         scene.wind = data.draw(st.tuples(st.floats(-1e5, 1e5), st.just(0)))

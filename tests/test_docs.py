@@ -32,6 +32,8 @@ def game(monkeypatch):
 
     def flip():
         shots.append(pygame.surfarray.array3d(pygame.display.get_surface()))
+        if len(shots) == 20:
+            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(200, 100)))
         if len(shots) == 40:
             pygame.event.post(pygame.Event(pygame.QUIT))
 

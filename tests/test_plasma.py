@@ -55,7 +55,7 @@ WAVES = st.builds(
 
 @given(st.lists(WAVES, max_size=4), st.integers(0, 255), st.integers(0, 600))
 def test_any_waves_match_the_formula(waves, level, ticks):
-    total = np.full(X.shape, float(level))
+    total, error = np.full(X.shape, float(level)), 0
     for wave in waves:
         x, y = X - 74.5 - wave.center[0], Y - 34.5 - wave.center[1]
         angle, turn = math.radians(wave.angle), wave.arms * np.arctan2(y, x) / (2 * np.pi)
@@ -65,8 +65,9 @@ def test_any_waves_match_the_formula(waves, level, ticks):
             "angular": turn,
         }[wave.kind]
         cycles = cycles + wave.speed * ticks / 60 + wave.phase / 360 + wave.feedback * total / 256
+        error += 0.3 + error * abs(wave.amplitude * wave.feedback) * 2 * np.pi / 256
         total += wave.amplitude * np.sin(2 * np.pi * cycles)
-    assert_close(indices(ticks * TICK, waves=waves, level=level), total, 0.8 + 0.5 * len(waves))
+    assert_close(indices(ticks * TICK, waves=waves, level=level), total, 0.6 + error)
 
 
 def test_an_angular_wave_has_no_seam():

@@ -93,15 +93,25 @@ def lay(mode: int, source: Vec, under: Vec, opaque: int, spare: int) -> Vec:
 
 
 @helper
+def lay_at(canvas: Record, mode: int, pixels: Vec, address: int, room: int) -> None:
+    """Blend a vector onto the canvas at `address`, touching no more than `room` pixels."""
+    target = array_at(address, room, uint32)
+    under = load(target, 0, LANES) if room >= LANES else load_some(target, 0, LANES, room)
+    pixels = lay(mode, pixels, under, canvas.opaque, canvas.spare)
+    if room >= LANES:
+        store(target, 0, pixels)
+    else:
+        store_some(target, 0, pixels, room)
+
+
+@helper
 def lay_span(canvas: Record, mode: int, source: Pixels, address: int, count: int) -> None:
-    """Blend the first `count` of `source` onto the canvas's pixels at `address`."""
+    """Blend the first `count` of `source`; quickly, where they are clear or solid."""
     target, opaque, spare = array_at(address, count, uint32), canvas.opaque, canvas.spare
     for x in range(0, count, LANES):
         pixels = load(source, x, LANES)
-        if x + LANES > count:
-            under = load_some(target, x, LANES, count - x)
-            store_some(target, x, lay(mode, pixels, under, opaque, spare), count - x)
-        elif mode == REPLACE or (mode == ALPHA and not nonzero(pixels & OPAQUE ^ OPAQUE)):
+        covers = mode == REPLACE or (mode == ALPHA and not nonzero(pixels & OPAQUE ^ OPAQUE))
+        if covers and x + LANES <= count:
             store(target, x, pixels & ~opaque | spare)
-        elif nonzero(pixels):
-            store(target, x, lay(mode, pixels, load(target, x, LANES), opaque, spare))
+        elif covers or nonzero(pixels):
+            lay_at(canvas, mode, pixels, address + 4 * x, count - x)

@@ -11,6 +11,10 @@ Data = npt.NDArray[np.float32]
 
 Integers = npt.NDArray[np.int32]
 
+Hits = tuple[Data, int, Integers, Integers, npt.NDArray[np.uint32], bool]
+"""A group's data; a bit for each sprite to paint; the x and y of the pixel that holds each; their
+colours, in the canvas's order; and whether it is the instance's last group."""
+
 _BOX = [(side, np.int64) for side in ("left", "top", "right", "bottom")]
 
 CANVAS = np.dtype(

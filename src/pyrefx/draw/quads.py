@@ -15,17 +15,15 @@ from ..native.simd import (
     counting,
     gather,
     load,
-    load_some,
     maximum,
     minimum,
     multiply_high,
     shuffle,
     splat,
     store,
-    store_some,
     view,
 )
-from .blending import LANES, Pixels, lay
+from .blending import LANES, Pixels, lay_at
 from .canvas import Data, pixel_address
 from .primitives import COS, FRAME, GROUP_SIZE, HEIGHT, REACH, SIN, WIDTH, Record, X, Y
 from .texture import IMAGE
@@ -78,13 +76,7 @@ def _sample(
         store(work, x, view(low | high, uint32))
     for number in range(count):
         over, room = load(work, number * LANES, LANES), spots[_VECTORS + number]
-        pixels = array_at(spots[number], room, uint32)
-        under = load(pixels, 0, LANES) if room >= LANES else load_some(pixels, 0, LANES, room)
-        over = lay(batch.mode, over, under, canvas.opaque, canvas.spare)
-        if room >= LANES:
-            store(pixels, 0, over)
-        else:
-            store_some(pixels, 0, over, room)
+        lay_at(canvas, batch.mode, over, spots[number], room)
 
 
 @helper
@@ -173,9 +165,8 @@ def quad(
     x: int,
     y: int,
     color: int,
-    stamp: int,
 ) -> None:
-    """One sprite, in the pixel (x, y). `stamp` is the number of a stamp to sample, or -1."""
+    """One sprite, in the pixel (x, y)."""
     reach, frame, cos, sin = data[REACH * GROUP_SIZE + i], 0, 1.0, 0.0
     width, height = reach * batch.width, reach * batch.height
     if batch.rows > FRAME:
@@ -189,9 +180,6 @@ def quad(
     for level in range(1, len(levels)):  # the fewest texels that still give about one a pixel
         if image.width * image.height > 2.5 * width * height:
             image = levels[level]
-    if stamp >= 0:
-        image = array_at(batch.stamps + stamp * _IMAGE_BYTES, 1, IMAGE)[0]
-        width, height = image.width * 1.0, image.height * 1.0
     if batch.snap:
         across, down = maximum(int(width + 0.5), 1), maximum(int(height + 0.5), 1)
         right, lower, width, height = (across & 1) / 2, (down & 1) / 2, across * 1.0, down * 1.0

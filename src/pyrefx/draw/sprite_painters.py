@@ -12,6 +12,7 @@ from . import stamps, strokes
 from .blending import LANES, swap_red_and_blue
 from .canvas import CANVAS, ITEM
 from .primitives import BLENDS, COLOR, GROUP, GROUP_SIZE, REACH, Sprites, X, Y
+from .stamps import QUEUE, QUEUED
 
 BATCH = record(
     "heads groups data rows mode snap texels texel_count levels level_count stamps stamp_count "
@@ -38,9 +39,6 @@ def pack(sprites: Sprites) -> list[int]:
 
 
 def _painter(paint_group: Callable[..., None]) -> Callback:
-    """`paint_group` is given a bit for each sprite to paint, the pixels that hold them, and their
-    colours in the canvas's order."""
-
     def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         # Copies on the stack, which LLVM can see that painting does not change.
         canvases, batches = stack_array(1, CANVAS), stack_array(1, BATCH)
@@ -48,7 +46,8 @@ def _painter(paint_group: Callable[..., None]) -> Callback:
         batches[0] = array_at(item.batch, 1, BATCH)[0]
         canvas, batch = canvases[0], batches[0]
         xs, ys = stack_array(GROUP_SIZE, int32), stack_array(GROUP_SIZE, int32)
-        colors = stack_array(GROUP_SIZE, uint32)
+        colors, queue = stack_array(GROUP_SIZE, uint32), stack_array(QUEUE, QUEUED)
+        queue[0].rows = 0
         number, length = array_at(batch.heads + 8 * item.slot, 1, int64)[0], batch.rows * GROUP_SIZE
         while number >= 0:
             group = array_at(batch.groups + number * _GROUP_BYTES, 1, GROUP)[0]
@@ -57,10 +56,11 @@ def _painter(paint_group: Callable[..., None]) -> Callback:
             left, up = float32(group.x - canvas.x), float32(group.y - canvas.y)
             west, east = float32(-2 - left), float32(canvas.width + 2 - left)
             north, south = float32(top - 2 - up), float32(bottom + 2 - up)
-            if group.bottom < north or group.top > south or group.right < west or group.left > east:
-                continue
+            missed = (
+                group.bottom < north or group.top > south or group.right < west or group.left > east
+            )
             bits = 0
-            for i in range(0, group.used, LANES):
+            for i in range(0, 0 if missed else group.used, LANES):
                 prefetch(batch.data + 4 * number * length + 16 * i)
                 prefetch(batch.data + 4 * number * length + 16 * i + 64)
                 x, y = load(data, X * GROUP_SIZE + i, LANES), load(data, Y * GROUP_SIZE + i, LANES)
@@ -72,7 +72,7 @@ def _painter(paint_group: Callable[..., None]) -> Callback:
                 store(xs, i, convert(floor(x) + left, int32))
                 store(ys, i, convert(floor(y) + up, int32))
                 store(colors, i, swap_red_and_blue(color) if canvas.bgr else color)
-            paint_group(batch, canvas, top, bottom, data, bits, xs, ys, colors)
+            paint_group(batch, canvas, top, bottom, (data, bits, xs, ys, colors, number < 0), queue)
 
     paint.__name__ = f"paint_{paint_group.__name__}"
     return Callback(paint)

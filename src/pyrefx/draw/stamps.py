@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from numpy import int32, uint32
 
 from ..native.jit import helper, int64
@@ -18,14 +19,21 @@ from ..native.simd import (
     store,
     where,
 )
-from .blending import ADD, LANES, RGB, Pixels, lay, plus, times
-from .canvas import Data, Integers, pixel_address
-from .primitives import COS, FRAME, GROUP_SIZE, REACH, SIN, WIDTH, Record
+from .blending import ADD, LANES, RGB, lay_at, plus, times
+from .canvas import Data, Hits, Integers, pixel_address
+from .primitives import COS, FRAME, GROUP_SIZE, REACH, SIN, WIDTH, Record, Records
 from .quads import quad
 from .texture import IMAGE
 
+QUEUE, _TILES = 512, 256
+QUEUED = np.dtype(
+    [(name, int32) for name in ("source", "pitch", "width", "rows", "left", "top", "tile", "rank")]
+    + [("color", uint32)]
+)
+"""A stamp that waits to be painted. The `rows` of a queue's first entry count the others."""
+
 _FIELDS = IMAGE.itemsize // 4
-_NUMBER, _SOURCE, _PITCH, _ROWS, _LEFT, _TOP, _END = range(0, 7 * GROUP_SIZE, GROUP_SIZE)
+_SHOWN, _SOURCE, _PITCH, _ROWS, _LEFT, _TOP, _END = range(0, 7 * GROUP_SIZE, GROUP_SIZE)
 
 
 def _adder(lanes: int) -> Callable[..., None]:
@@ -56,40 +64,37 @@ _add_32, _add_16, _add_8 = map(_adder, (32, 16, 8))
 
 
 @helper
-def _stamp(
-    canvas: Record,
-    mode: int,
-    source: int,
-    pitch: int,
-    target: int,
-    rows: int,
-    color: int,
-    ahead: int,
-) -> None:
-    """Whole padded rows. `ahead` leads from a pixel to the like pixel of a later sprite."""
-    step, x = canvas.pitch, 0
+def _stamp(canvas: Record, mode: int, source: int, target: int, stamp: Record, ahead: int) -> None:
+    """`ahead` leads from a pixel to the like pixel of a later sprite."""
+    pitch, width, rows, color = (
+        int64(stamp.pitch),
+        int64(stamp.width),
+        int64(stamp.rows),
+        stamp.color,
+    )
+    step, done = canvas.pitch, 0
     if mode == ADD:
-        while x + 32 <= pitch:
-            _add_32(source + 4 * x, pitch, target + 4 * x, step, rows, color, ahead)
-            x += 32
-        if x + 16 <= pitch:
-            _add_16(source + 4 * x, pitch, target + 4 * x, step, rows, color, ahead)
-            x += 16
-        if x < pitch:
-            _add_8(source + 4 * x, pitch, target + 4 * x, step, rows, color, ahead)
-        return
-    tint = splat(color, LANES)
-    for _ in range(rows):
-        texels, pixels = array_at(source, pitch, uint32), array_at(target, pitch, uint32)
+        while done + 32 <= width:
+            _add_32(source + 4 * done, pitch, target + 4 * done, step, rows, color, ahead)
+            done += 32
+        if done + 16 <= width:
+            _add_16(source + 4 * done, pitch, target + 4 * done, step, rows, color, ahead)
+            done += 16
+        if done + 8 <= width:
+            _add_8(source + 4 * done, pitch, target + 4 * done, step, rows, color, ahead)
+            done += 8
+    for _ in range(rows if done < width else 0):
+        texels, tint = array_at(source, pitch + LANES, uint32), splat(color, LANES)
         prefetch(target + ahead)
-        prefetch(target + ahead + 4 * pitch - 4)
-        for x in range(0, pitch, LANES):
-            over, under = load(texels, x, LANES), load(pixels, x, LANES)
-            over = over if color == 0xFFFFFFFF else times(over, tint)
-            store(
-                pixels,
-                x,
-                lay(mode, over, under, canvas.opaque, canvas.spare),
+        prefetch(target + ahead + 4 * width - 4)
+        for x in range(done, width, LANES):
+            over = load(texels, x, LANES)
+            lay_at(
+                canvas,
+                mode,
+                over if color == 0xFFFFFFFF else times(over, tint),
+                target + 4 * x,
+                width - x,
             )
         source, target = source + 4 * pitch, target + step
 
@@ -106,7 +111,7 @@ def _look_up(
     ys: Integers,
     plan: Integers,
 ) -> None:
-    """Plan the stamps of a vector of sprites. One over the canvas's side gets -1 rows."""
+    """Plan the stamps of a vector of sprites. One that has no stamp gets -1 rows."""
     size, frame = load(data, REACH * GROUP_SIZE + i, LANES) * batch.width, splat(int32(0), LANES)
     if batch.rows > FRAME:
         upright = (load(data, SIN * GROUP_SIZE + i, LANES) == 0) & (
@@ -118,63 +123,78 @@ def _look_up(
     number = minimum(maximum(frame, 0), batch.frames - 1) * batch.stamp_count + minimum(
         size, batch.stamp_count - 1
     )
-    store(plan, _NUMBER + i, number * _FIELDS)
+    store(plan, _SOURCE + i, number * _FIELDS)
     table = array_at(batch.stamps, batch.frames * batch.stamp_count * _FIELDS, int32)
-    found = gather(table, plan, _NUMBER + i, LANES, 2)
+    found = gather(table, plan, _SOURCE + i, LANES, 2)
     start, across = shuffle(found, 2, "0"), shuffle(found, 2, "1") & 0xFFFF
     down, pitch = shuffle(found, 2, "1") >> 16, across + LANES - 1 & -LANES
     left, up = load(xs, i, LANES) - (across >> 1), load(ys, i, LANES) - (down >> 1)
-    first = maximum(up, top)
-    fits = (across > 0) & (left >= 0) & (left + pitch <= width)
-    store(plan, _NUMBER + i, where(across > 0, number, -1))
-    store(plan, _SOURCE + i, start + (first - up) * pitch)
+    first, hidden = maximum(up, top), maximum(0 - left, 0)
+    shown = minimum(pitch, width - left) - hidden
+    rows = where(shown > 0, maximum(minimum(up + down, bottom) - first, 0), 0)
+    store(plan, _SOURCE + i, start + (first - up) * pitch + hidden)
     store(plan, _PITCH + i, pitch)
-    store(plan, _ROWS + i, where(fits, maximum(minimum(up + down, bottom) - first, 0), -1))
-    store(plan, _LEFT + i, left)
+    store(plan, _SHOWN + i, shown)
+    store(plan, _ROWS + i, where(across > 0, rows, -1))
+    store(plan, _LEFT + i, left + hidden)
     store(plan, _TOP + i, first)
 
 
 @helper
+def _flush(canvas: Record, mode: int, texels: int, top: int, queue: Records) -> None:
+    """Paint the queued stamps. Added light is the same in any order, so wide stamps of it are
+    sorted into tiles, whose pixels then stay in the nearest cache."""
+    count, turns, starts = queue[0].rows, stack_array(QUEUE, int32), stack_array(_TILES, int32)
+    sorts = mode == ADD and count > _TILES // 8 and queue[1].pitch > 2 * LANES
+    if sorts:
+        store(starts, 0, splat(int32(0), _TILES))
+        for number in range(1, count + 1):
+            stamp = queue[number]
+            stamp.tile = (stamp.top - top >> 6 & 3) << 6 | stamp.left >> 5 & 63
+            stamp.rank = starts[stamp.tile]
+            starts[stamp.tile] += 1
+        total = 0
+        for tile in range(_TILES):
+            starts[tile], total = total, total + starts[tile]
+    for number in range(1, count + 1):
+        turns[starts[queue[number].tile] + queue[number].rank if sorts else number - 1] = number
+    for turn in range(count):
+        stamp, later = queue[turns[turn]], queue[turns[minimum(turn + 3, count - 1)]]
+        target = pixel_address(canvas, stamp.left, stamp.top)
+        ahead = pixel_address(canvas, later.left, later.top) - target
+        _stamp(canvas, mode, texels + 4 * stamp.source, target, stamp, ahead)
+    queue[0].rows = 0
+
+
+@helper
 def textured(
-    batch: Record,
-    canvas: Record,
-    top: int,
-    bottom: int,
-    data: Data,
-    bits: int,
-    xs: Integers,
-    ys: Integers,
-    colors: Pixels,
+    batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, queue: Records
 ) -> None:
+    data, bits, xs, ys, colors, is_last = hits
     plan, texels = stack_array(_END, int32), batch.texels + 4 * canvas.bgr * batch.texel_count
     for i in range(0, GROUP_SIZE, LANES):
         if bits >> i & 255:
             _look_up(batch, canvas.width, top, bottom, data, i, xs, ys, plan)
-    lead = bits & bits - 1  # runs three sprites ahead, to fetch their pixels early
-    lead &= lead - 1
-    while bits:
-        i = lowest_bit(bits)
-        bits, lead = bits & bits - 1, lead & lead - 1
-        if plan[_ROWS + i] < 0:  # sampled at its own size, a stamp gives the same pixels
-            quad(
-                batch,
-                canvas,
-                top,
-                bottom,
-                data,
-                i,
-                int64(xs[i]),
-                int64(ys[i]),
-                colors[i],
-                int64(plan[_NUMBER + i]),
+    while True:
+        count, i = int64(queue[0].rows), 0
+        while bits and count < QUEUE - 1:
+            i = lowest_bit(bits)
+            if plan[_ROWS + i] < 0:
+                break
+            bits, count = bits & bits - 1, count + 1
+            stamp = queue[count]
+            stamp.source, stamp.pitch, stamp.rows = (
+                plan[_SOURCE + i],
+                plan[_PITCH + i],
+                plan[_ROWS + i],
             )
-            continue
-        later = lowest_bit(lead) if lead else i
-        target = pixel_address(canvas, plan[_LEFT + i], plan[_TOP + i])
-        ahead = pixel_address(canvas, plan[_LEFT + later], plan[_TOP + later]) - target
-        source, pitch, rows = (
-            texels + 4 * plan[_SOURCE + i],
-            int64(plan[_PITCH + i]),
-            int64(plan[_ROWS + i]),
-        )
-        _stamp(canvas, batch.mode, source, pitch, target, rows, colors[i], ahead)
+            stamp.width = plan[_SHOWN + i]
+            stamp.left, stamp.top, stamp.color = plan[_LEFT + i], plan[_TOP + i], colors[i]
+        queue[0].rows, full = count, count == QUEUE - 1
+        if full or (batch.mode != ADD if bits else is_last):
+            _flush(canvas, batch.mode, texels, top, queue)
+        if not bits:
+            return
+        if not full:
+            quad(batch, canvas, top, bottom, data, i, int64(xs[i]), int64(ys[i]), colors[i])
+            bits &= bits - 1

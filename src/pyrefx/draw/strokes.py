@@ -18,9 +18,9 @@ from ..native.simd import (
     store,
     where,
 )
-from .blending import ALPHA, LANES, OPAQUE, Pixels, lay, times
-from .canvas import Data, Integers, pixel_address
-from .primitives import GROUP_SIZE, REACH, TAIL, WIDTH, Record, X, Y
+from .blending import ALPHA, LANES, OPAQUE, lay, times
+from .canvas import Data, Hits, pixel_address
+from .primitives import GROUP_SIZE, REACH, TAIL, WIDTH, Record, Records, X, Y
 
 
 @helper
@@ -44,16 +44,9 @@ def _fill(
 
 @helper
 def blocks(
-    batch: Record,
-    canvas: Record,
-    top: int,
-    bottom: int,
-    data: Data,
-    bits: int,
-    xs: Integers,
-    ys: Integers,
-    colors: Pixels,
+    batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, _queue: Records
 ) -> None:
+    data, bits, xs, ys, colors, _ = hits
     mode, opaque, spare = batch.mode, canvas.opaque, canvas.spare
     while bits:
         i = lowest_bit(bits)
@@ -76,16 +69,9 @@ def blocks(
 
 @helper
 def lines(
-    batch: Record,
-    canvas: Record,
-    top: int,
-    bottom: int,
-    data: Data,
-    bits: int,
-    xs: Integers,
-    ys: Integers,
-    colors: Pixels,
+    batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, _queue: Records
 ) -> None:
+    data, bits, xs, ys, colors, _ = hits
     while bits:
         i = lowest_bit(bits)
         bits &= bits - 1

@@ -64,8 +64,7 @@ class Texture:
                 self._add(image, 0, -width % 8, "constant") for image in scaled
             ]
 
-        # Sampling a stamp reads, with no weight, the row after its last.
-        texels = np.concatenate([*self._parts, np.zeros((2 * MAX_STAMP, 4), np.uint8)])
+        texels = np.concatenate([*self._parts, np.zeros((8, 4), np.uint8)])
         texels = ((texels * np.asarray(tint, np.uint16) + 127) // 255).astype(np.uint8)
         self.texels = aligned_zeros((2, -(-len(texels) // 16) * 16), np.uint32)
         self.texels[0, : len(texels)] = texels.view(np.uint32)[:, 0]

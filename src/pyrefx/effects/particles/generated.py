@@ -47,7 +47,9 @@ def bolts() -> npt.NDArray[np.uint8]:
             ImageDraw.Draw(image).line(_jagged((x, y), end, 3, chances), 190)
         ImageDraw.Draw(image).line(trunk, 255, 2)
         core, halo = np.asarray(image), np.asarray(image.filter(ImageFilter.GaussianBlur(2.2)))
-        alpha = np.maximum(core, np.minimum(halo * 2.0, 150)) * np.minimum(np.arange(2 * SIZE)[:, None] / 16, 1)
+        alpha = np.maximum(core, np.minimum(halo * 2.0, 150)) * np.minimum(
+            np.arange(2 * SIZE)[:, None] / 16, 1
+        )
         light = 110 + core * (145 / 255)
         frames.append(np.dstack([light, (light + 150) / 1.59, np.full_like(light, 255), alpha]))
     return np.array(frames).astype(np.uint8)

@@ -131,8 +131,8 @@ class ParticlePlan(Plan):
         eased = -math.expm1(-effect.drag * TICK) / (effect.drag * TICK) if effect.drag > 1e-9 else 1
         left, top, right, bottom = effect.bounds or _WALLS
         self._set(
-            gravity_x=effect.gravity[0] * eased + 1e-12,
-            gravity_y=effect.gravity[1] * eased + 1e-12,
+            gravity_x=effect.gravity[0] * eased + 1e-12 * bool(effect.drag),
+            gravity_y=effect.gravity[1] * eased + 1e-12 * bool(effect.drag),
             drag=effect.drag * eased,
             windage=effect.windage,
             swings=effect.orbit_radius is not None,
