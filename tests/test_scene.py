@@ -230,8 +230,8 @@ def test_bad_numbers_name_their_field(value):
     ("arguments", "words"),
     [
         ({"effect": "torch"}, r"fx.load\('torch'\)"),
-        ({"at": (1, math.nan)}, "at"),
-        ({"at": 3}, "at"),
+        ({"at": (1, math.nan)}, "position"),
+        ({"at": 3}, "position"),
         ({"tint": "nope"}, "tint"),
         ({"layer": 1.5}, "layer"),
     ],

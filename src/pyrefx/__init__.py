@@ -14,6 +14,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .camera import Camera as Camera
     from .curve import Curve as Curve
     from .effects.base import Effect as Effect
     from .effects.cycle import Cycle as Cycle
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from .effects.particles import Particles as Particles
     from .effects.plasma import Plasma as Plasma
     from .effects.plasma import Wave as Wave
+    from .effects.room import Fixture as Fixture
+    from .effects.room import Room as Room
+    from .effects.smoke import Smoke as Smoke
     from .errors import Error as Error
     from .handle import Handle as Handle
     from .loading import load as load
@@ -36,6 +40,10 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Attractor": "effects.particles",
+    "Camera": "camera",
+    "Fixture": "effects.room",
+    "Room": "effects.room",
+    "Smoke": "effects.smoke",
     "Curve": "curve",
     "Particles": "effects.particles",
     "Cycle": "effects.cycle",

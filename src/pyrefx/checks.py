@@ -46,3 +46,12 @@ def interval(name: str, value: Any) -> tuple[float, float]:
     except (TypeError, ValueError, OverflowError):
         pass
     raise Error(f"{name}: expected two numbers, (low, high), not {quote(value)}.")
+
+
+def triple(name: str, value: Any, limit: float = FAR) -> tuple[float, float, float]:
+    """`value` as three floats; a pair has z = 0."""
+    try:
+        x, y, z = (*value, 0) if len(value) == 2 else value
+    except (TypeError, ValueError):
+        raise Error(f"{name}: expected (x, y), or (x, y, z) in 3D, not {quote(value)}.") from None
+    return *pair(name, (x, y), limit), number(name, z, -limit, limit)

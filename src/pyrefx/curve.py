@@ -47,6 +47,9 @@ class Curve(Description):
         "When each is reached, from 0 to 1. If not set, they are evenly spaced.",
         read=_read_list,
     )
+    power: int = setting(
+        1, "Age, from 0 to 1, is raised to this first, so the change comes late.", 1, 8
+    )
     independent: bool = setting(
         False, "Draw afresh from each range. Otherwise a particle keeps its place within them."
     )

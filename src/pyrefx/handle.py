@@ -6,23 +6,24 @@ from . import checks
 from .color import RGBA, ColorLike, rgba
 from .effects.base import Effect
 from .effects.particles import MAX_PARTICLES
-from .errors import Error, located
+from .errors import Error, located, quote, suggest
 
 if TYPE_CHECKING:
     from .effects.pool import Pool
     from .scene import Scene
 
 Point = Any
-"""Two numbers: a tuple, a list, a `pygame.Vector2` or an array."""
+"""Two numbers, or in 3D three: a tuple, a list, a `pygame.Vector2` or an array."""
 
 
 class Handle:
-    """One running effect, from `Scene.spawn`. Once it is `done`, changing it does nothing."""
+    """One running effect, from `Scene.spawn`. Once it is `done`, only `start` shows changes."""
 
     __slots__ = (
         "__weakref__",
         "_depth",
         "_fuel",
+        "_identity",
         "_intensity",
         "_parts",
         "_position",
@@ -32,23 +33,26 @@ class Handle:
         "effect",
     )
 
-    def __init__(self, scene: "Scene", effect: Effect, depth: float) -> None:
+    def __init__(self, scene: "Scene", effect: Effect, identity: tuple[Any, int, int]) -> None:
         self.effect = effect
-        self._scene = scene
+        self._scene, self._identity = (
+            scene,
+            identity,
+        )  # what its seed is from, its layer, its number
         self._parts: list[tuple[Pool, int]] = []
-        self._position = 0.0, 0.0
-        self._depth, self._intensity, self._scale = depth, 1.0, 1.0
+        self._position: tuple[float, ...] = 0.0, 0.0
+        self._depth, self._intensity, self._scale = 0.0, 1.0, 1.0
         self._tint: RGBA = 255, 255, 255, 255
         self._fuel: float | None = None
 
     @property
-    def position(self) -> tuple[float, float]:
+    def position(self) -> tuple[float, ...]:
         """The base of a flame, or the centre of anything else. A flame trails as it moves."""
         return self._position
 
     @position.setter
     def position(self, position: Point) -> None:
-        self._position = checks.pair("position", position)
+        self._position = checks.triple("position", position)[: len(position)]
         self._place()
 
     def teleport(self, position: Point) -> None:
@@ -58,9 +62,21 @@ class Handle:
             pool.settle(slot)
 
     def _place(self) -> None:
-        x, y = self._scene._inward(self._position)
+        at = self._world_point(self._position)
         for pool, slot in self._parts:
-            pool.move(slot, x, y, self._scale)
+            pool.move(slot, *at, self._scale)
+
+    def _world_point(self, point: tuple[float, ...]) -> tuple[float, float, float]:
+        return point[0], point[1] * self._scene._down, point[2] if len(point) > 2 else 0.0
+
+    def _dress(self, pool: "Pool", slot: int) -> None:
+        """Give a new part all that has been set."""
+        pool.move(slot, *self._world_point(self._position), self._scale)
+        pool.settle(slot)
+        pool.set_intensity(slot, self._intensity)
+        pool.set_tint(slot, self._tint)
+        if self._fuel is not None and hasattr(pool, "feed"):
+            pool.feed(slot, self._fuel)
 
     @property
     def depth(self) -> float:
@@ -122,6 +138,12 @@ class Handle:
         for pool, slot in self._parts:
             pool.stop(slot, self._scene._clock.now)
 
+    def start(self) -> None:
+        """Start it again after `stop`, or after it has ended. What is left of it stays."""
+        for pool, slot in self._parts:
+            pool.resume(slot, self._scene._clock.now)
+        self._scene._start(self)
+
     def remove(self) -> None:
         """Take it out of the scene at once."""
         for pool, slot in list(self._parts):
@@ -159,9 +181,9 @@ class Handle:
         emitters = self._having("burst", "emit")
         count = checks.whole("count", count)
         checks.number("count", count, 0, MAX_PARTICLES)
-        point = self._position if at is None else checks.pair("at", at)
+        point = self._position if at is None else checks.triple("at", at)
         for pool, slot in emitters:
-            pool.emit(slot, count, self._scene._inward(point))
+            pool.emit(slot, count, self._world_point(point))
 
     def attract(self, to: Point, number: int = 0) -> None:
         """Move one of the effect's attractors, counted from 0, to a world position."""
@@ -172,6 +194,45 @@ class Handle:
         point = self._scene._inward(checks.pair("to", to))
         for pool, slot in emitters:
             pool.attract(slot, number, point)
+
+    def open(self, name: str) -> None:
+        """Open a room's door or vent, or turn on its fan or source."""
+        for pool, slot in self._rooms_with(name):
+            pool.switch(slot, name, True)
+
+    def close(self, name: str) -> None:
+        """Close a room's door or vent, or turn off its fan or source."""
+        for pool, slot in self._rooms_with(name):
+            pool.switch(slot, name, False)
+
+    def is_open(self, name: str) -> bool:
+        """Whether a room's fixture is open, or running."""
+        return any(pool.is_on(slot, name) for pool, slot in self._rooms_with(name))
+
+    def _rooms_with(self, name: str) -> list[tuple[Any, int]]:
+        rooms = self._having("fixtures", "a fixture's name")
+        names = [each.name for part in self.effect.parts for each in getattr(part, "fixtures", ())]
+        if not name or name not in names:
+            raise Error(f"no fixture is called {quote(name)}. {suggest(name, filter(None, names))}")
+        return rooms
+
+    def stir(self, at: Point, velocity: Point, radius: float = 16) -> None:
+        """Drag a room's air round a world position towards this velocity."""
+        inward = self._scene._inward
+        push = (
+            inward(checks.pair("at", at)),
+            inward(checks.pair("velocity", velocity)),
+            checks.number("radius", radius, 0),
+        )
+        for pool, slot in self._having("fixtures", "stir"):
+            pool.stir(slot, *push)
+
+    def density(self, at: Point | None = None) -> float:
+        """A room's smoke at a world position, where 1 is thick; or its total, in px² of that."""
+        point = None if at is None else self._scene._inward(checks.pair("at", at))
+        return float(
+            sum(pool.density(slot, point) for pool, slot in self._having("fixtures", "density"))
+        )
 
     def _described(self, setting: str, verb: str) -> Any:
         """The first layer that has this setting, which `verb` needs."""

@@ -1,5 +1,6 @@
 """The scene: running effects, their clock and their draw order."""
 
+import functools
 import hashlib
 import math
 import os
@@ -9,14 +10,14 @@ import numpy as np
 
 from . import checks
 from .clock import MAX_CATCH_UP, RATE, Clock
-from .color import ColorLike, rgba
+from .color import ColorLike
 from .draw.primitives import RUN, Records, Sprites
 from .draw.renderer import Renderer
 from .effects.base import Effect
 from .effects.layers import MAX_LAYERS
 from .effects.pool import AHEAD, BEHIND, TIMED, Plan, Pool
 from .effects.world import World
-from .errors import Error, located, quote
+from .errors import Error, quote
 from .handle import Handle, Point
 from .native import threads
 
@@ -45,6 +46,8 @@ class Scene:
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else checks.whole("seed", seed)
         self._down = -1.0 if y_up else 1.0
         self._world = World()
+        self._wind: tuple[float, ...] = 0.0, 0.0
+        self._projector: Any = None
         self._clock = Clock()
         self._renderer = Renderer()
         self._pools: dict[Plan, Pool] = {}
@@ -58,13 +61,14 @@ class Scene:
         return self._clock.now / RATE
 
     @property
-    def wind(self) -> tuple[float, float]:
-        """One wind for all effects, in pixels a second. Fire feels its x."""
-        return self._inward(self._world.wind)
+    def wind(self) -> tuple[float, ...]:
+        """One wind for all effects, in pixels a second. Fire feels its x; z is optional."""
+        return self._wind
 
     @wind.setter
     def wind(self, wind: Point) -> None:
-        self._world.wind = self._inward(checks.pair("wind", wind, 1e5))
+        x, y, z = checks.triple("wind", wind, 1e5)
+        self._wind, self._world.wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
 
     def set_solids(self, grid: Any, cell: float = 1, at: Point = (0, 0)) -> None:
         """Give the world that particles with `solids=True` collide with, or `None` for none.
@@ -101,34 +105,39 @@ class Scene:
         if not isinstance(effect, Effect):
             example = f"fx.load({quote(effect)})" if isinstance(effect, str) else "fx.Fire()"
             raise Error(f"spawn: expected an effect, such as {example}, not {quote(effect)}.")
-        handle = Handle(self, effect, checks.number("depth", depth))
-        handle._position = checks.pair("at", at)
-        handle._scale = checks.number("scale", scale, 0, 1000)
-        intensity = checks.number("intensity", intensity, 0, 100)
-        with located("tint"):
-            tint = None if tint is None else rgba(tint)
         origin = (self._seed, self._spawned) if seed is None else checks.whole("seed", seed)
-        rank, plans = self._rank(layer, add=True), effect.plans()
+        handle = Handle(self, effect, (origin, self._rank(layer, add=True), self._spawned))
+        handle.position, handle.depth, handle.scale, handle.intensity = at, depth, scale, intensity
+        if tint is not None:
+            handle.tint = tint
+        self._start(handle)
+        self._spawned += 1
+        return handle
 
-        for number, plan in enumerate(plans):
+    def _start(self, handle: Handle) -> None:
+        """Start each of an effect's parts that is not running."""
+        (origin, rank, serial), fresh = handle._identity, []
+        running = {
+            int(pool.lives["serial"][slot]) % MAX_LAYERS: (pool, slot)
+            for pool, slot in handle._parts
+        }
+        for number, plan in enumerate(handle.effect.plans()):
+            if number in running:
+                continue
             if plan not in self._pools:
                 self._pools[plan] = plan.new_pool()
                 self._pools = dict(sorted(self._pools.items(), key=lambda item: item[0].generation))
             pool = self._pools[plan]
             own = hashlib.blake2b(repr((origin, number)).encode(), digest_size=7).digest()
-            order = rank, handle.depth, self._spawned * MAX_LAYERS + number
-            slot = pool.add(handle, int.from_bytes(own), self._clock.now, order)
-            handle._parts.append((pool, slot))
-        self._spawned += 1
+            order = rank, handle.depth, serial * MAX_LAYERS + number
+            running[number] = pool, pool.add(handle, int.from_bytes(own), self._clock.now, order)
+            fresh.append(running[number])
+        handle._parts = [running[number] for number in sorted(running)]
         self._reorder()
-        handle.teleport(at)
-        if intensity != 1:
-            handle.intensity = intensity
-        if tint is not None:
-            handle.tint = tint
-        for pool, slot in handle._parts:
+        for pool, slot in fresh:
+            handle._dress(pool, slot)
+        for pool, slot in fresh:
             pool.begin(slot, handle._parts, self._world)
-        return handle
 
     def update(self, dt: float) -> None:
         """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
@@ -159,13 +168,15 @@ class Scene:
         *,
         layer: int | str | None = None,
         depth: tuple[float, float] | None = None,
+        depth_buffer: Any = None,
     ) -> None:
         """Draw on a `pygame.Surface`, or a `uint8` array of RGB or straight-alpha RGBA.
 
         `camera` is the world position of the target's top left. Give `layer` to draw only that
         layer, or `depth=(low, high)` for the effects with `low <= depth < high`.
+
+        With an `fx.Camera`, particles and smoke are drawn in 3D, behind what `depth_buffer` holds.
         """
-        origin = self._inward(checks.pair("camera", camera))
         order, ranks, depths = self._sorted or self._sort()
         if layer is not None or depth is not None:
             chosen = np.full(len(order), True) if layer is None else ranks == self._rank(layer)
@@ -175,7 +186,18 @@ class Scene:
             order = order[chosen]
         now = self._clock.now
         primitives = [pool.primitive(now) for pool in self._pools.values()]
-        self._renderer.draw(target, primitives, order, origin)
+        if hasattr(camera, "view") and hasattr(camera, "eye"):
+            from .draw.perspective import Projector
+
+            self._projector = self._projector or Projector(self._renderer)
+            view_of = functools.partial(camera.view, y_up=self._down < 0)
+            self._projector.draw(target, primitives, order, view_of, depth_buffer)
+        elif depth_buffer is not None:
+            raise Error("depth_buffer: needs an fx.Camera as the camera.")
+        else:
+            self._renderer.draw(
+                target, primitives, order, self._inward(checks.pair("camera", camera))
+            )
 
     def clear(self) -> None:
         """Remove every effect at once."""

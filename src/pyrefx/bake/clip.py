@@ -21,25 +21,33 @@ class Clip:
     effect: Effect
     size: framing.Size
     """Before scaling."""
-    camera: tuple[int, int]
+    framed: framing.Framing
     times: Sequence[float]
     seed: int
     scale: int
     background: RGBA
+    view: tuple[float, float, float]
+    """For a 3D effect: the yaw and pitch at first, and the degrees turned by the end."""
 
     def __iter__(self) -> Iterator[Frame]:
         """Straight RGBA. A frame is valid until the next is asked for."""
         scene, elapsed = Scene(self.seed), 0.0
         scene.spawn(self.effect)
         frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        for time in self.times:
+        for number, time in enumerate(self.times):
             scene.advance(time - elapsed)
             elapsed = time
             frame.view(np.uint32)[:] = int.from_bytes(self.background, "little")
-            scene.draw(frame, self.camera)
+            scene.draw(frame, self._camera(number / len(self.times)))
             if self.background[3] == 255:
                 _flatten(frame)
             yield frame if self.scale == 1 else frame.repeat(self.scale, 1).repeat(self.scale, 0)
+
+    def _camera(self, share: float) -> object:
+        yaw, pitch, turn = self.view
+        if self.framed.z:
+            return self.framed.orbit(self.size, yaw + turn * share, pitch)
+        return self.framed.camera(self.size)
 
 
 def _flatten(frame: Frame) -> None:

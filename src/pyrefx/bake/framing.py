@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..camera import Camera
 from ..effects.base import Effect
 from ..scene import Scene
 
@@ -16,6 +17,8 @@ _LONGEST_RUN_IN = 30
 _FURTHEST = 400, 300
 """Particles that fly further than this from the effect's position do not widen the frame."""
 _SAMPLES = 200
+_SIZE_IN_3D, _FOV = (480, 300), 40
+YAW, PITCH = 25, 14
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,13 @@ class Framing:
     """The seconds until an endless effect is in full swing. A one-shot is seen from its start."""
     lifetime: float | None
     """`None` if it is endless."""
+    z: tuple[float, float] | None
+    """For a 3D effect, the least and the most z of its layers."""
 
     @property
     def size(self) -> Size:
+        if self.z:
+            return _SIZE_IN_3D
         return self.box[2] - self.box[0], self.box[3] - self.box[1]
 
     def camera(self, size: Size) -> tuple[int, int]:
@@ -41,6 +48,22 @@ class Framing:
             return min(max(math.ceil(self.focus[axis] - size[axis] / 2), min(ends)), max(ends))
 
         return edge(0), edge(1)
+
+    @property
+    def radius(self) -> float:
+        """How far a 3D effect reaches over the ground."""
+        near, far = self.z or (0, 0)
+        return math.hypot(max(-self.box[0], self.box[2], 1), max(-near, far))
+
+    def orbit(self, size: Size, yaw: float = YAW, pitch: float = PITCH, zoom: float = 1) -> Camera:
+        """A camera that holds all of a 3D effect, whichever way round it has turned."""
+        middle, half = (self.box[1] + self.box[3]) / 2, (self.box[3] - self.box[1]) / 2
+        fit = max(half + 0.15 * self.radius, self.radius * size[1] / size[0])
+        away = (0.85 * fit / math.tan(math.radians(_FOV / 2)) + 0.25 * self.radius) / zoom
+        yaw, pitch = math.radians(yaw), math.radians(pitch)
+        level = away * math.cos(pitch)
+        eye = level * math.sin(yaw), middle - away * math.sin(pitch), level * math.cos(yaw)
+        return Camera(eye, (0, middle, 0), _FOV)
 
 
 def measure(effect: Effect, seed: int = 0) -> Framing:
@@ -65,7 +88,11 @@ def measure(effect: Effect, seed: int = 0) -> Framing:
         corners = _union(fields)
         focus = (corners[0] + corners[2]) / 2, (corners[1] + corners[3]) / 2
     box = left, top, max(right, left + 1), max(bottom, top + 1)
-    return Framing(box, focus, run_in, None if lasting else lifetime)
+    zs = [getattr(part, "z", 0) for part in effect.parts]
+    deep = any(part.is_3d for part in effect.parts) and not len(fields)
+    return Framing(
+        box, focus, run_in, None if lasting else lifetime, (min(zs), max(zs)) if deep else None
+    )
 
 
 def _union(boxes: "np.typing.ArrayLike") -> list[int]:

@@ -33,6 +33,9 @@ def render(
     seed: int = 0,
     scale: int = 1,
     background: ColorLike = "transparent",
+    yaw: float = framing.YAW,
+    pitch: float = framing.PITCH,
+    turn: float = 0,
     progress: Callable[[float], object] = lambda _share: None,
 ) -> Clip:
     """Write one still as PNG, or an animation as GIF. Returns what was written."""
@@ -44,6 +47,8 @@ def render(
     with located("--background"):
         color = rgba(background)
     fps = min(checks.number("--fps", fps, 0.1, 1000), gif.MAX_FPS)
+    for name, angle, most in ("--yaw", yaw, 360), ("--pitch", pitch, 90), ("--turn", turn, 36_000):
+        checks.number(name, angle, -most, most)
     checks.number("--scale", scale, 1, 256)
     if start is not None:
         checks.number("--start", start, 0, MAX_SECONDS)
@@ -55,6 +60,8 @@ def render(
             effect = effect.fitted(size)
 
     framed = framing.measure(effect, seed)
+    if not framed.z and (yaw, pitch, turn) != (framing.YAW, framing.PITCH, 0):
+        raise Error("--yaw, --pitch and --turn need a 3D effect. Try --set dimensions=3.")
     size, first = size or framed.size, framed.run_in if start is None else start
     if seconds is None:
         seconds = ENDLESS_SECONDS if framed.lifetime is None else framed.lifetime - first
@@ -64,7 +71,7 @@ def render(
     _check_work(size, scale, count)
     checks.number("--start", first, 0, MAX_SECONDS)
     times = [first + number / fps for number in range(count)]
-    clip = Clip(effect, size, framed.camera(size), times, seed, scale, color)
+    clip = Clip(effect, size, framed, times, seed, scale, color, (yaw, pitch, turn))
 
     def watched(frames: Iterable[Frame], before: float, share: float) -> Iterator[Frame]:
         for number, frame in enumerate(frames, 1):

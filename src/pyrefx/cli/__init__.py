@@ -46,6 +46,9 @@ def render(
     seed: int = 0,
     scale: int = 1,
     background: str = "transparent",
+    yaw: float = 25,
+    pitch: float = 14,
+    turn: float = 0,
     changes: Changes = (),
 ) -> None:
     """Render an effect to a PNG still or an animated GIF.
@@ -61,6 +64,9 @@ def render(
         seed: The same seed gives the same picture.
         scale: Enlarge by a whole number, with hard pixels.
         background: A colour, or transparent.
+        yaw: For a 3D effect, the degrees round it that the camera starts at.
+        pitch: For a 3D effect, the degrees by which the camera looks down.
+        turn: For a 3D effect, the degrees that the camera goes round it during the animation.
         changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
     """
     from .. import loading, overrides
@@ -80,6 +86,9 @@ def render(
             seed=seed,
             scale=scale,
             background=background,
+            yaw=yaw,
+            pitch=pitch,
+            turn=turn,
             progress=progress,
         )
     frames = f", {len(clip.times)} frames" * (len(clip.times) > 1)
@@ -97,7 +106,8 @@ def play(
     """Play an effect. An effect file is reloaded whenever it is saved.
 
     Keys: space pauses, . steps, n and p change the preset, r restarts, s stops, b changes the
-    background, q quits. In the window, the left mouse button ignites and the right one douses.
+    background, q quits. In the window, the mouse ignites and douses a fire, stirs a room, or
+    orbits a 3D effect. The keys 1 to 9 switch a room's fixtures.
 
     Args:
         source: A preset's name, or a .toml, .pex or .plist file.

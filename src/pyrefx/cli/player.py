@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .. import loading, overrides
 from ..bake import framing
 from ..clock import RATE
@@ -28,6 +30,8 @@ class Player:
         self.problem = ""
         """Why the source, as it is now, cannot be played."""
         self._background = 0
+        self._yaw, self._pitch, self._zoom = float(framing.YAW), float(framing.PITCH), 1.0
+        self._facing: tuple[float, float, float] | None = None
         self._frame: framing.Size | None = None
         self._cost = self._spent = self._checked = 0.0
         self._show(overrides.apply(loading.read(source), changes))
@@ -71,21 +75,81 @@ class Player:
                 self._restart()
             case "s":
                 self._handle.stop()
+            case "f" if self._framing.z:
+                self._facing = None if self._facing else self._camera(self._frame or self.size).eye
+            case digit if digit in tuple("123456789"):
+                self._switch(int(digit) - 1)
             case "b":
                 self._background += 1
             case "q" | "\x1b":
                 self.quitting = True
 
-    def touch(self, point: tuple[float, float], frame: framing.Size, lit: bool) -> None:
-        """Ignite or douse at a point of the frame. An effect with no fire is moved there."""
-        left, top = self._framing.camera(frame)
-        at, radius = (left + point[0], top + point[1]), max(3, min(self.size) / 16)
-        if not any("fuel" in part.settings() for part in self._effect.parts):
+    @property
+    def mouse_help(self) -> str:
+        if self._framing.z:
+            return "drag orbit   wheel zoom   f fix facing"
+        if self._has("fixtures"):
+            return "drag stir   1-9 switch"
+        return "mouse ignite/douse" if self._has("fuel") else "mouse move"
+
+    def _has(self, setting: str) -> bool:
+        return any(setting in part.settings() for part in self._effect.parts)
+
+    def drag(
+        self,
+        point: tuple[float, float],
+        moved: tuple[float, float],
+        frame: framing.Size,
+        left: bool,
+    ) -> None:
+        """A mouse button is down at a point of the frame, to which it has just `moved`."""
+        corner = self._framing.camera(frame)
+        at, radius = (corner[0] + point[0], corner[1] + point[1]), max(3, min(self.size) / 16)
+        if self._framing.z:
+            self._yaw, self._pitch = (
+                self._yaw - 0.6 * moved[0],
+                min(max(self._pitch + 0.6 * moved[1], -90), 90),
+            )
+        elif self._has("fixtures"):
+            self._handle.stir(at, (moved[0] * RATE, moved[1] * RATE), 2 * radius)
+        elif not self._has("fuel"):
             self._handle.position = at
-        elif lit:
+        elif left:
             self._handle.ignite(at, radius)
         else:
             self._handle.douse(at, 2 * radius)
+
+    def zoom(self, notches: float) -> None:
+        self._zoom = min(max(self._zoom * 1.15**notches, 0.1), 30)
+
+    def ground(self, frame: framing.Size) -> list[Any]:
+        """Under a 3D effect, the ends of the lines of a grid, as points of the frame."""
+        if not self._framing.z:
+            return []
+        marks = np.linspace(-1, 1, 13) * self._framing.radius
+        points = np.stack(np.meshgrid(marks, [0], marks), axis=-1)[0]
+        seen = self._camera(frame).project(points, frame)
+        lines = np.concatenate(
+            [
+                np.stack([grid[:-1], grid[1:]], axis=2).reshape(-1, 2, 3)
+                for grid in (seen, seen.swapaxes(0, 1))
+            ]
+        )
+        return lines[(lines[..., 2] > 1).all(axis=1), :, :2].tolist()
+
+    def _camera(self, frame: framing.Size) -> Any:
+        if not self._framing.z:
+            return self._framing.camera(frame)
+        camera = self._framing.orbit(frame, self._yaw, self._pitch, self._zoom)
+        camera.facing = self._facing
+        return camera
+
+    def _switch(self, number: int) -> None:
+        fixtures = [each for part in self._effect.parts for each in getattr(part, "fixtures", ())]
+        for name in list(dict.fromkeys(each.name for each in fixtures if each.name))[
+            number : number + 1
+        ]:
+            (self._handle.close if self._handle.is_open(name) else self._handle.open)(name)
 
     def update(self, dt: float) -> None:
         if time.monotonic() > self._checked + _CHECK_FILES_EVERY:
@@ -100,7 +164,7 @@ class Player:
         self._spent = time.perf_counter() - began
 
     def draw(self, target: Any, frame: framing.Size) -> None:
-        camera = self._framing.camera(frame)
+        camera = self._camera(frame)
         began = time.perf_counter()
         self._scene.draw(target, camera)
         self._cost += (self._spent + time.perf_counter() - began - self._cost) * 0.05

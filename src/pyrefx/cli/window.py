@@ -11,6 +11,7 @@ from .player import KEYS, Player
 
 _SIZE = 960, 644
 _BAR = 44
+_GRID = 76, 78, 98
 _INK, _FAINT, _PANEL, _ALARM = (235, 235, 240), (140, 140, 155), (10, 9, 16), (140, 24, 32)
 
 
@@ -47,32 +48,36 @@ def _loop(player: Player, pygame: Any) -> None:
         scale = max(1, min(width // player.size[0], height // player.size[1], 12))
         frame = -(-width // scale), -(-height // scale)
 
-        clicks = [
-            (button + 1, pygame.mouse.get_pos())
-            for button, held in enumerate(pygame.mouse.get_pressed())
-            if held
-        ]
+        held = pygame.mouse.get_pressed()
+        click = (pygame.mouse.get_pos(), held[0]) if held[0] or held[2] else None
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 player.press("q")
             elif event.type == pygame.KEYDOWN:
-                player.press(
-                    {pygame.K_RIGHT: "n", pygame.K_LEFT: "p"}.get(event.key, event.unicode)
-                )
-            elif event.type == pygame.MOUSEBUTTONDOWN:
-                clicks.append((event.button, event.pos))
-        for button, (x, y) in clicks:
-            if button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
-                player.touch((x / scale, y / scale), frame, lit=button == pygame.BUTTON_LEFT)
+                arrows = {pygame.K_RIGHT: "n", pygame.K_LEFT: "p"}
+                player.press(arrows.get(event.key, event.unicode))
+            elif event.type == pygame.MOUSEWHEEL:
+                player.zoom(event.y)
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
+                pygame.BUTTON_LEFT,
+                pygame.BUTTON_RIGHT,
+            ):
+                click = event.pos, event.button == pygame.BUTTON_LEFT
+        across, down = pygame.mouse.get_rel()
+        if click:
+            (x, y), left = click
+            player.drag((x / scale, y / scale), (across / scale, down / scale), frame, left)
         player.update(clock.tick(60) / 1000)
 
         window, stage = pygame.display.get_surface(), pygame.Surface(frame)
         stage.fill(player.background)
+        for ends in player.ground(frame):
+            pygame.draw.aaline(stage, _GRID, *ends)
         player.draw(stage, frame)
         window.blit(pygame.transform.scale(stage, (frame[0] * scale, frame[1] * scale)), (0, 0))
         window.fill(_PANEL, (0, height, width, _BAR))
         window.blit(font.render(f"{player.status}   {scale}x", True, _INK), (10, height + 6))
-        window.blit(font.render(f"{KEYS}   mouse ignite/douse", True, _FAINT), (10, height + 24))
+        window.blit(font.render(f"{KEYS}   {player.mouse_help}", True, _FAINT), (10, height + 24))
         for number, line in enumerate(textwrap.wrap(player.problem, max(20, width // 8))):
             window.fill(_ALARM, (0, 22 * number, width, 22))
             window.blit(font.render(line, True, _INK), (10, 22 * number + 4))

@@ -30,6 +30,11 @@ CANVAS = np.dtype(
         ("spare", np.int64),  # what such a byte must hold
         ("indices", np.int64),  # an 8-bit target's own pixel (0, 0), or zero
         ("indices_pitch", np.int64),
+        ("itself", np.int64),  # this record's address
+        ("depths", np.int64),  # a 3D host's depth buffer at pixel (0, 0), or zero
+        ("depths_pitch", np.int64),
+        ("depth_gain", np.float64),  # see `perspective.View.depths`
+        ("depth_shift", np.float64),
     ]
 )
 

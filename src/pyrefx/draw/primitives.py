@@ -10,6 +10,7 @@ import numpy.typing as npt
 if TYPE_CHECKING:
     from .texture import Texture
 
+Form = Literal["block", "line", "stamp", "quad"]
 Blend = Literal["alpha", "add", "multiply", "screen", "copy"]
 BLENDS: tuple[Blend, ...] = typing.get_args(Blend)
 
@@ -36,6 +37,9 @@ PLACE = np.dtype(
         ("pixel_work", np.float32),
         ("work", np.float32),
         ("band_work", np.float64),
+        # For a 3D camera: where it is along z, and the world's length of one of its own units.
+        ("z", np.float64),
+        ("unit", np.float64),
     ]
 )
 """Where and how one instance is drawn."""
@@ -84,8 +88,8 @@ GROUP = np.dtype(
 X, Y, COLOR, REACH, WIDTH, HEIGHT, COS, SIN, FRAME = range(9)
 """The rows of a group's data. `COLOR` holds the bits of a premultiplied pixel, and is zero for a
 sprite that does not show. No part of a sprite is further than `REACH` from its position along
-either axis. With only these four rows, a sprite is upright, shows frame 0, and its longer side is
-twice `REACH`."""
+either axis. Unless it is `shaped`, a sprite has only these four rows: it is upright, shows frame 0,
+and its longer side is twice `REACH`."""
 
 TAIL = WIDTH + 1
 """A line has no later rows but pairs of x and y from here on: the points that it runs through."""
@@ -102,11 +106,26 @@ class Sprites:
     groups: Records
     data: npt.NDArray[np.float32]
     """`(groups, rows, GROUP_SIZE)`."""
-    form: Literal["block", "line", "texture"]
+    form: Form
     blend: Blend
-    texture: "Texture | None" = None
-    snap: bool = True
+    texture: "Texture"
+    """Blocks and lines have a white one, for 3D."""
+    snap: bool
     """Whether positions and sizes go to whole pixels."""
+    shaped: bool
+    points: int
+    """Of a line's tail."""
+    threshold: float
+    """A quad's pixels with less alpha than this are dropped."""
+    # The rest matter only to a 3D camera.
+    deep: bool
+    """Whether two more rows follow: z, and how far its tail or stretch runs along z."""
+    aligned: bool
+    lift: float
+    """How far it is moved towards the eye."""
+    soft: float
+    """The depth over which it fades into the host's scene, over its height."""
+    normals: bool
 
 
 Primitive = Field | Sprites

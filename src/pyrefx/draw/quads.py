@@ -1,4 +1,8 @@
-"""Paints a textured sprite of any size and angle, by sampling its texture."""
+"""Paints one textured square of any size, turn and perspective, by sampling its texture.
+
+At a pixel's centre (x, y), three linear forms U, V and W give u = U / W and v = V / W: distances
+from the square's centre along its own sides, in about pixels. 1 / W is the depth there.
+"""
 
 import math
 
@@ -6,8 +10,8 @@ import numpy as np
 import numpy.typing as npt
 from numpy import float32, int32, uint16, uint32
 
-from ..native.jit import helper, int64
-from ..native.memory import array_at, stack_array
+from ..native.jit import Callback, helper, int64
+from ..native.memory import array_at, record, stack_array
 from ..native.simd import (
     Vec,
     absolute,
@@ -15,18 +19,28 @@ from ..native.simd import (
     counting,
     gather,
     load,
+    load_some,
     maximum,
     minimum,
     multiply_high,
+    nonzero,
     shuffle,
     splat,
     store,
     view,
+    where,
 )
 from .blending import LANES, Pixels, lay_at
-from .canvas import Data, pixel_address
-from .primitives import COS, FRAME, GROUP_SIZE, HEIGHT, REACH, SIN, WIDTH, Record, X, Y
-from .texture import IMAGE
+from .canvas import CANVAS, pixel_address
+from .primitives import Record
+from .texture import IMAGE, STYLE
+
+QUAD = record(
+    "style frame color top bottom projective",
+    "u_x u_y u v_x v_y v w_x w_y w half_u half_v rim softness",
+)
+"""`style` is an address, `color` is in the canvas's order, and `top` and `bottom` bound its rows.
+The edge fades over twice `rim` pixels. `softness` is 1 over the depth that it takes to fade in."""
 
 _VECTORS = 64
 _ROOM = _VECTORS * LANES
@@ -38,18 +52,14 @@ Words = npt.NDArray[np.int64]
 
 @helper
 def _sample(
-    batch: Record,
-    canvas: Record,
-    image: Record,
-    texels: int,
-    work: Pixels,
-    spots: Words,
-    count: int,
-    color: Vec,
+    style: Record, canvas: Record, image: Record, work: Pixels, spots: Words, count: int, color: Vec
 ) -> None:
     """Fetch, tint and blend `count` vectors. `work` holds their texels' places, then their shares
     between texels, then their coverage; `spots` their addresses, then the room to their right."""
-    length = image.pitch * image.height
+    texels, length = (
+        style.texels + 4 * (canvas.bgr * style.texel_count + image.start),
+        image.pitch * image.height,
+    )
     above, below = (
         array_at(texels, length, uint32),
         array_at(texels + 4 * image.pitch, length, uint32),
@@ -57,7 +67,7 @@ def _sample(
     low_tint, high_tint = (view(color, uint16) & 255) * 257, (view(color, uint16) >> 8) * 257
     for x in range(0, count * LANES, LANES):
         # Two channels at a time, in 16 bits each, with 8 bits of fraction.
-        if batch.smooth:
+        if style.smooth:
             upper, lower = gather(above, work, x, LANES, 2), gather(below, work, x, LANES, 2)
             a, b = view(shuffle(upper, 2, "0"), uint16), view(shuffle(upper, 2, "1"), uint16)
             c, d = view(shuffle(lower, 2, "0"), uint16), view(shuffle(lower, 2, "1"), uint16)
@@ -75,128 +85,112 @@ def _sample(
         high = multiply_high(high, multiply_high(high_tint, cover)) + 128 & 0xFF00
         store(work, x, view(low | high, uint32))
     for number in range(count):
-        over, room = load(work, number * LANES, LANES), spots[_VECTORS + number]
-        lay_at(canvas, batch.mode, over, spots[number], room)
+        over = load(work, number * LANES, LANES)
+        if style.threshold:
+            over = where(view(over >> 24, int32) < style.threshold, 0, over)
+        lay_at(canvas, style.mode, over, spots[number], spots[_VECTORS + number])
 
 
 @helper
-def _walk(
-    batch: Record,
-    canvas: Record,
-    top: int,
-    bottom: int,
-    image: Record,
-    x: float,
-    y: float,
-    width: float,
-    height: float,
-    cos: float,
-    sin: float,
-    color: Vec,
-) -> None:
-    """Walks the rows to list the vectors of pixels that the sprite covers, for `_sample`.
+def _span(quad: Record, u: float, v: float, w: float, radius: float, width: int) -> tuple[int, int]:
+    """The columns that may show, in a row where the forms are `u`, `v` and `w` at x = 0."""
+    first, last = 0.0, width * 1.0
+    for side in range(4):  # each keeps to one side of an edge: slope · x + start >= 0
+        sign = 1 - 2 * (side & 1)
+        half, along, at = (quad.half_u, quad.u_x, u) if side < 2 else (quad.half_v, quad.v_x, v)
+        slope, start = (
+            (half + quad.rim) * quad.w_x + sign * along,
+            (half + quad.rim) * w + sign * at,
+        )
+        edge = -start / (slope + 1e-30)
+        first, last = (
+            maximum(first, edge if slope >= 0 else 0.0),
+            minimum(last, last if slope >= 0 else edge),
+        )
+    # All that shows lies within a circle, which for a round picture saves its corners.
+    squared = radius * radius
+    a = quad.u_x * quad.u_x + quad.v_x * quad.v_x - squared * quad.w_x * quad.w_x
+    if a > 0:
+        b = (squared * quad.w_x * w - quad.u_x * u - quad.v_x * v) / a
+        chord = math.sqrt(maximum(b * b - (u * u + v * v - squared * w * w) / a, 0.0))
+        first, last = maximum(first, b - chord), minimum(last, b + chord)
+    return int64(minimum(first, 1e9) + 0.499), int64(maximum(last, 0.0) + 0.501)
 
-    u and v are distances from the centre along the sprite's own axes, in pixels. Texture
-    coordinates are in 256ths of a texel. Without snapping, the rim fades over one pixel.
-    """
-    rim = 0.0 if batch.snap else 0.5
-    half_u, half_v, sharpness = width / 2 + rim, height / 2 + rim, float32(1 if rim else 1e6)
-    scale_u, scale_v = float32(256 * image.width / width), float32(256 * image.height / height)
-    middle_u, middle_v = 128 * (image.width - batch.smooth), 128 * (image.height - batch.smooth)
+
+@Callback
+def paint(quad_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    """Walks the rows to list the vectors of pixels that the square covers, for `_sample`."""
+    quads, canvases, styles = stack_array(1, QUAD), stack_array(1, CANVAS), stack_array(1, STYLE)
+    quads[0], canvases[0] = array_at(quad_at, 1, QUAD)[0], array_at(canvas_at, 1, CANVAS)[0]
+    styles[0] = array_at(quads[0].style, 1, STYLE)[0]
+    quad, canvas, style = quads[0], canvases[0], styles[0]
+    levels = array_at(
+        style.levels + quad.frame * style.level_count * _IMAGE_BYTES, style.level_count, IMAGE
+    )
+    image, half_u, half_v = levels[0], quad.half_u, quad.half_v
+    for level in range(1, len(levels)):  # the fewest texels that still give about one a pixel
+        if image.width * image.height > 10 * half_u * half_v:
+            image = levels[level]
+
+    # Texture coordinates are in 256ths of a texel, and are clamped.
+    scale_u, scale_v = float32(128 * image.width / half_u), float32(128 * image.height / half_v)
+    middle_u, middle_v = 128 * (image.width - style.smooth), 128 * (image.height - style.smooth)
     last_u, last_v, pitch = 256 * image.width - 256, 256 * image.height - 256, image.pitch
-    most_u, most_v = (minimum(width, 1.0), minimum(height, 1.0)) if rim else (1.0, 1.0)
-    # All that shows lies within this circle, which for a round picture saves its corners.
-    radius = image.radius / 1024 * maximum(width / image.width, height / image.height) + 1
-    reach = minimum(abs(sin) * half_u + abs(cos) * half_v, radius)
-    per_u, per_v = 1 / (cos if abs(cos) > 1e-9 else 1e-9), -1 / (sin if abs(sin) > 1e-9 else 1e-9)
-    work, spots, count = stack_array(_WORK, uint32), stack_array(_SPOTS, int64), 0
-    texels = batch.texels + 4 * (canvas.bgr * batch.texel_count + image.start)
-    row, end = maximum(math.floor(y - reach), top), minimum(math.floor(y + reach) + 1, bottom)
-    left = stop = 0
-    steps, u, v = counting(float32, LANES), 0.0, 0.0
+    radius = image.radius / 512 * maximum(half_u / image.width, half_v / image.height) + 1
+    sharpness = float32(1 if quad.rim else 1e6)
+    most_u, most_v = (
+        (minimum(2 * half_u, 1.0), minimum(2 * half_v, 1.0)) if quad.rim else (1.0, 1.0)
+    )
+    work, spots, color = (
+        stack_array(_WORK, uint32),
+        stack_array(_SPOTS, int64),
+        splat(uint32(quad.color), LANES),
+    )
+    row, end, steps = (
+        maximum(quad.top, top) - 1,
+        minimum(quad.bottom, bottom) - 1,
+        counting(float32, LANES),
+    )
+    left = stop = count = 0
+    us = vs = ws = steps
     while count or left < stop or row < end:
         if left >= stop and row < end:
-            down = row + 0.5 - y
-            u, v, chord = (
-                down * sin,
-                down * cos,
-                math.sqrt(maximum(radius * radius - down * down, 0.0)),
+            row += 1
+            u, v, w = (
+                quad.u + quad.u_y * (row + 0.5),
+                quad.v + quad.v_y * (row + 0.5),
+                quad.w + quad.w_y * (row + 0.5),
             )
-            span_u, span_v = half_u * abs(per_u), half_v * abs(per_v)
-            first = maximum(
-                maximum(-u * per_u - span_u, -v * per_v - span_v), maximum(-chord, -x - 1)
-            )
-            last = minimum(
-                minimum(span_u - u * per_u, span_v - v * per_v), minimum(chord, canvas.width - x)
-            )
-            left, stop = (
-                maximum(math.ceil(minimum(first, 1e9) + x - 0.5), 0),
-                math.ceil(maximum(last, -1e9) + x - 0.5),
-            )
-            stop, row = minimum(stop, canvas.width), row + 1
+            left, stop = _span(quad, u, v, w, radius, canvas.width)
+            us = steps * quad.u_x + (u + quad.u_x * (left + 0.5))
+            vs = steps * quad.v_x + (v + quad.v_x * (left + 0.5))
+            ws = steps * quad.w_x + (w + quad.w_x * (left + 0.5))
         while left < stop and count < _VECTORS:
-            across = steps + (left + 0.5 - x)
-            us, vs = across * cos + u, v - across * sin
-            cover = minimum(maximum((half_u - absolute(us)) * sharpness, 0), most_u)
-            cover *= minimum(maximum((half_v - absolute(vs)) * sharpness, 0), most_v)
-            us = convert(minimum(maximum(us * scale_u + middle_u, 0), last_u), int32)
-            vs = convert(minimum(maximum(vs * scale_v + middle_v, 0), last_v), int32)
-            store(work, count * LANES, view((vs >> 8) * pitch + (us >> 8), uint32))
-            store(work, _ROOM + count * LANES, view(us & 255 | (vs & 255) << 16, uint32))
-            store(work, 2 * _ROOM + count * LANES, view(convert(cover * 65535, int32), uint32))
-            spots[count], spots[_VECTORS + count] = (
-                pixel_address(canvas, left, row - 1),
-                canvas.width - left,
-            )
-            left, count = left + LANES, count + 1
+            across, down, cover, room = us, vs, splat(float32(65535), LANES), canvas.width - left
+            if quad.projective:
+                depth = 1 / maximum(ws, 1e-30)
+                across, down, ws = us * depth, vs * depth, ws + LANES * quad.w_x
+                if canvas.depths:
+                    depths = array_at(
+                        canvas.depths + row * canvas.depths_pitch + 4 * left, room, float32
+                    )
+                    scene = load_some(depths, 0, LANES, minimum(room, LANES))
+                    scene = (
+                        canvas.depth_gain / (scene + canvas.depth_shift)
+                        if canvas.depth_gain
+                        else scene
+                    )
+                    cover *= minimum(maximum((scene - depth) * quad.softness, 0), 1)
+            cover *= minimum(maximum((half_u + quad.rim - absolute(across)) * sharpness, 0), most_u)
+            cover *= minimum(maximum((half_v + quad.rim - absolute(down)) * sharpness, 0), most_v)
+            across = convert(minimum(maximum(across * scale_u + middle_u, 0), last_u), int32)
+            down = convert(minimum(maximum(down * scale_v + middle_v, 0), last_v), int32)
+            store(work, count * LANES, view((down >> 8) * pitch + (across >> 8), uint32))
+            store(work, _ROOM + count * LANES, view(across & 255 | (down & 255) << 16, uint32))
+            store(work, 2 * _ROOM + count * LANES, view(convert(cover, int32), uint32))
+            spots[count], spots[_VECTORS + count] = pixel_address(canvas, left, row), room
+            us, vs = us + LANES * quad.u_x, vs + LANES * quad.v_x
+            left, count = left + LANES, count + nonzero(cover)  # hidden pixels cost no more
         if count == _VECTORS or row >= end:
-            _sample(batch, canvas, image, texels, work, spots, count, color)
+            _sample(style, canvas, image, work, spots, count, color)
             count = 0
-
-
-@helper
-def quad(
-    batch: Record,
-    canvas: Record,
-    top: int,
-    bottom: int,
-    data: Data,
-    i: int,
-    x: int,
-    y: int,
-    color: int,
-) -> None:
-    """One sprite, in the pixel (x, y)."""
-    reach, frame, cos, sin = data[REACH * GROUP_SIZE + i], 0, 1.0, 0.0
-    width, height = reach * batch.width, reach * batch.height
-    if batch.rows > FRAME:
-        width, height = data[WIDTH * GROUP_SIZE + i] * 1.0, data[HEIGHT * GROUP_SIZE + i] * 1.0
-        cos, sin = data[COS * GROUP_SIZE + i] * 1.0, data[SIN * GROUP_SIZE + i] * 1.0
-        frame = int(data[FRAME * GROUP_SIZE + i])
-    levels = array_at(
-        batch.levels + frame * batch.level_count * _IMAGE_BYTES, batch.level_count, IMAGE
-    )
-    image = levels[0]
-    for level in range(1, len(levels)):  # the fewest texels that still give about one a pixel
-        if image.width * image.height > 2.5 * width * height:
-            image = levels[level]
-    if batch.snap:
-        across, down = maximum(int(width + 0.5), 1), maximum(int(height + 0.5), 1)
-        right, lower, width, height = (across & 1) / 2, (down & 1) / 2, across * 1.0, down * 1.0
-    else:
-        right, lower = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0
-        right, lower = right - math.floor(right), lower - math.floor(lower)
-    _walk(
-        batch,
-        canvas,
-        top,
-        bottom,
-        image,
-        x + right,
-        y + lower,
-        width,
-        height,
-        cos,
-        sin,
-        splat(color, LANES),
-    )

@@ -94,7 +94,7 @@ def _draw_bands(
     own = stack_array(_CANVAS_WORDS, np.int64)
     store(own, 0, load(shared, 0, _CANVAS_WORDS))
     canvas, items = array_at(start_of(own), 1, CANVAS)[0], array_at(start_of(items), count, ITEM)
-    memory = canvas.address
+    memory, canvas.itself = canvas.address, start_of(own)
     band = threads.first_part(job, thread)
     while band >= 0:
         top = start + band * rows
@@ -134,7 +134,7 @@ class Renderer:
         """Draw the instances in `order`, with `camera` at the target's top left."""
         if len(self._items) < len(order):
             self._items = np.zeros(2 * len(order), ITEM)
-        batches = np.array([_batch(primitive) for primitive in primitives], np.int64)
+        batches = batch_addresses(primitives)
         target = targets.open_target(onto)
         try:
             x, y = math.floor(camera[0]) + target.left, math.floor(camera[1]) + target.top
@@ -148,6 +148,21 @@ class Renderer:
         finally:
             targets.close(target)
 
+    def cover(
+        self,
+        target: Target,
+        painter: int,
+        batch: Words,
+        work: float,
+        band_work: float,
+        depths: tuple[float, ...],
+    ) -> None:
+        """Call one painter for all of an open target."""
+        if not len(self._items):
+            self._items = np.zeros(1, ITEM)
+        self._items[0] = painter, address_of(batch), 0, 0, 0, 0, target.width, target.height
+        self._paint(target, (0, 0), 1, 0, target.height, work, band_work, depths)
+
     def _paint(
         self,
         target: Target,
@@ -157,6 +172,7 @@ class Renderer:
         bottom: int,
         work: float,
         band_work: float,
+        depths: tuple[float, ...] = (0, 0, 0, 0),
     ) -> None:
         form, own, height = target.format, (target.address, target.pitch), bottom - top
         crew = threads.threads_for(work if form.in_place else 3 * work)
@@ -170,25 +186,27 @@ class Renderer:
             top_byte = (0, 0) if form.has_alpha else (OPAQUE, OPAQUE)
         indices = own if form.layout == INDEXED else (0, 0)
         size = target.width, target.height
-        canvas = np.array((*memory, *size, *origin, form.bgr, *top_byte, *indices), np.int64)
+        canvas = np.array(
+            (*memory, *size, *origin, form.bgr, *top_byte, *indices, 0, *depths[:2], 0, 0), np.int64
+        )
+        if depths[2]:
+            canvas.view(np.float64)[-2:] = depths[2:]
         bands = -(-height // rows)
         threads.share(_draw_bands, bands, crew, top, rows, self._items, count, canvas, *route)
 
 
-def _batch(primitive: Primitive) -> int:
-    """The address of a primitive's batch."""
-    batch = _batches.get(primitive)
-    if batch is None:
-        if isinstance(primitive, Field):
-            painter, words = field_painter.paint, list(field_painter.pack(primitive))
-        else:
-            painter, words = (
-                sprite_painters.PAINTERS[primitive.form],
-                sprite_painters.pack(primitive),
-            )
-        record = np.array((painter.address, address_of(primitive.places), *words), np.int64)
-        batch = _batches[primitive] = address_of(record), record
-    return batch[0]
+def batch_addresses(primitives: Sequence[Primitive]) -> Words:
+    return np.array([(_batches.get(each) or _new_batch(each))[0] for each in primitives], np.int64)
+
+
+def _new_batch(primitive: Primitive) -> tuple[int, Words]:
+    if isinstance(primitive, Field):
+        painter, words = field_painter.paint, list(field_painter.pack(primitive))
+    else:
+        painter, words = sprite_painters.PAINTERS[primitive.form], sprite_painters.pack(primitive)
+    record = np.array((painter.address, address_of(primitive.places), *words), np.int64)
+    _batches[primitive] = address_of(record), record
+    return _batches[primitive]
 
 
 def _reserve_entries(target: Target, primitives: Sequence[Primitive], order: Records) -> None:

@@ -8,34 +8,40 @@ from numpy import float32, int32, uint32
 from ..native.jit import Callback, int64
 from ..native.memory import address_of, array_at, prefetch, record, stack_array
 from ..native.simd import convert, floor, load, mask_bits, store, view
-from . import stamps, strokes
-from .blending import LANES, swap_red_and_blue
+from . import quads, stamps, strokes, turned
+from .blending import ALPHA, LANES, swap_red_and_blue
 from .canvas import CANVAS, ITEM
 from .primitives import BLENDS, COLOR, GROUP, GROUP_SIZE, REACH, Sprites, X, Y
 from .stamps import QUEUE, QUEUED
+from .texture import WHITE
 
 BATCH = record(
-    "heads groups data rows mode snap texels texel_count levels level_count stamps stamp_count "
-    "frames smooth",
-    "width height",  # of an upright sprite whose reach is 1
+    "heads groups data rows mode snap shaped points deep aligned normals paint_quad "
+    "style plain_style texels texel_count stamps stamp_count frames",
+    "width height lift soft",  # the first two are of an upright sprite whose reach is 1
 )
 
 
 def pack(sprites: Sprites) -> list[int]:
     """The sprites as the words that their painter reads."""
-    values: list[float] = [*map(address_of, (sprites.heads, sprites.groups, sprites.data))]
-    values += sprites.data.shape[1], BLENDS.index(sprites.blend), sprites.snap
-    if texture := sprites.texture:
-        for table in texture.texels, texture.levels, texture.stamps:
-            values += address_of(table), table.shape[1]
-        values += (
-            len(texture.levels),
-            texture.smooth,
-            2 / max(1, texture.aspect),
-            2 * min(1, texture.aspect),
-        )
-    values += [0] * (BATCH.itemsize // 8 - len(values))
-    return np.array([tuple(values)], BATCH).view(int64).tolist()
+    texture, mode, batch = sprites.texture, BLENDS.index(sprites.blend), np.zeros(1, BATCH)
+    for name in "snap", "shaped", "points", "deep", "aligned", "normals", "lift", "soft":
+        batch[name] = getattr(sprites, name)
+    for name in "heads", "groups", "data":
+        batch[name] = address_of(getattr(sprites, name))
+    batch["rows"], batch["mode"] = sprites.data.shape[1], mode
+    batch["paint_quad"] = quads.paint.address if quads.paint.ready else 0
+    batch["style"], batch["plain_style"] = (
+        texture.style(mode, sprites.threshold),
+        WHITE.style(ALPHA, 0),
+    )
+    batch["texels"], batch["texel_count"] = address_of(texture.texels), texture.texels.shape[1]
+    batch["stamps"], (batch["frames"], batch["stamp_count"]) = (
+        address_of(texture.stamps),
+        texture.stamps.shape,
+    )
+    batch["width"], batch["height"] = 2 / max(1, texture.aspect), 2 * min(1, texture.aspect)
+    return batch.view(int64).tolist()
 
 
 def _painter(paint_group: Callable[..., None]) -> Callback:
@@ -82,5 +88,6 @@ _GROUP_BYTES = GROUP.itemsize
 PAINTERS = {
     "block": _painter(strokes.blocks),
     "line": _painter(strokes.lines),
-    "texture": _painter(stamps.textured),
+    "stamp": _painter(stamps.stamps),
+    "quad": _painter(turned.turned),
 }

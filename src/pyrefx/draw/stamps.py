@@ -22,8 +22,8 @@ from ..native.simd import (
 from .blending import ADD, LANES, RGB, lay_at, plus, times
 from .canvas import Data, Hits, Integers, pixel_address
 from .primitives import COS, FRAME, GROUP_SIZE, REACH, SIN, WIDTH, Record, Records
-from .quads import quad
 from .texture import IMAGE
+from .turned import paint_turned
 
 QUEUE, _TILES = 512, 256
 QUEUED = np.dtype(
@@ -113,7 +113,7 @@ def _look_up(
 ) -> None:
     """Plan the stamps of a vector of sprites. One that has no stamp gets -1 rows."""
     size, frame = load(data, REACH * GROUP_SIZE + i, LANES) * batch.width, splat(int32(0), LANES)
-    if batch.rows > FRAME:
+    if batch.shaped:
         upright = (load(data, SIN * GROUP_SIZE + i, LANES) == 0) & (
             load(data, COS * GROUP_SIZE + i, LANES) > 0
         )
@@ -167,7 +167,7 @@ def _flush(canvas: Record, mode: int, texels: int, top: int, queue: Records) -> 
 
 
 @helper
-def textured(
+def stamps(
     batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, queue: Records
 ) -> None:
     data, bits, xs, ys, colors, is_last = hits
@@ -196,5 +196,5 @@ def textured(
         if not bits:
             return
         if not full:
-            quad(batch, canvas, top, bottom, data, i, int64(xs[i]), int64(ys[i]), colors[i])
+            paint_turned(batch, canvas, top, bottom, hits, i)
             bits &= bits - 1

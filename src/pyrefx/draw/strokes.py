@@ -91,7 +91,7 @@ def _line(
     color: int,
 ) -> None:
     """From the head through each point of the tail. A tail of several points thins and fades."""
-    points, from_x, from_y = (batch.rows - TAIL) // 2, x, y
+    points, from_x, from_y = batch.points, x, y
     left, up = x - math.floor(data[X * GROUP_SIZE + i]), y - math.floor(data[Y * GROUP_SIZE + i])
     for point in range(points):
         to_x = left + math.floor(data[(TAIL + 2 * point) * GROUP_SIZE + i])

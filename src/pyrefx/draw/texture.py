@@ -1,12 +1,13 @@
 """Textures as painters read them: premultiplied, with mipmaps and ready-scaled stamps."""
 
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
-from ..native.memory import aligned_zeros
+from ..native.memory import address_of, aligned_zeros, record
 
 Frames = npt.NDArray[np.uint8]
 """`(frames, height, width, 4)`, straight RGBA."""
@@ -17,6 +18,9 @@ IMAGE = np.dtype(
 """Where one picture lies among the texels. A width of 0 means that there is no such picture.
 Nothing shows further from its centre than `radius`, in 1,024ths of a texel.
 """
+
+STYLE = record("mode threshold smooth texels texel_count levels level_count")
+"""How quads are textured and blended."""
 
 MAX_STAMP = 256
 _STAMP_TEXELS = 1 << 21
@@ -40,6 +44,7 @@ class Texture:
         self.smooth, self.aspect = smooth, frames.shape[1] / frames.shape[2]
         self._parts: list[npt.NDArray[np.uint8]] = []
         self._length = 0
+        self._styles: dict[tuple[int, float], npt.NDArray[np.void]] = {}
         images = [_premultiplied(frame) for frame in frames]
         self.levels = np.array([self._add_levels(image) for image in images], IMAGE)
 
@@ -70,6 +75,14 @@ class Texture:
         self.texels[0, : len(texels)] = texels.view(np.uint32)[:, 0]
         self.texels[1, : len(texels)] = texels.take([2, 1, 0, 3], axis=1).view(np.uint32)[:, 0]
         self._parts.clear()
+
+    def style(self, mode: int, threshold: float) -> int:
+        """The address of a `STYLE` record that lasts as long as the texture."""
+        tables = (
+            n for table in (self.texels, self.levels) for n in (address_of(table), table.shape[1])
+        )
+        style = np.array([(mode, math.ceil(255 * threshold), self.smooth, *tables)], STYLE)
+        return address_of(self._styles.setdefault((mode, threshold), style))
 
     def _height(self, width: int) -> int:
         return max(1, int(width * self.aspect + 0.5))
@@ -102,3 +115,6 @@ class Texture:
 
 def _premultiplied(frame: npt.NDArray[np.uint8]) -> Image.Image:
     return Image.fromarray(np.ascontiguousarray(frame)).convert("RGBa")
+
+
+WHITE = Texture(np.full((1, 1, 1, 4), 255, np.uint8), smooth=False)

@@ -67,6 +67,10 @@ class Layer(Effect):
         return self.duration is not None
 
     @property
+    def is_3d(self) -> bool:
+        return getattr(self, "dimensions", 2) == 3
+
+    @property
     def links(self) -> dict[str, str]:
         """The names of the layers that it sets off, by the setting that names each."""
         return {}

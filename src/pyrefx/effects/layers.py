@@ -12,12 +12,16 @@ from .fire import Fire
 from .links import resolve
 from .particles import Particles
 from .plasma import Plasma
+from .room import Room
+from .smoke import Smoke
 
 TYPES: dict[str, type[Layer]] = {
     "fire": Fire,
     "plasma": Plasma,
     "cycle": Cycle,
     "particles": Particles,
+    "smoke": Smoke,
+    "room": Room,
 }
 MAX_LAYERS = 64
 

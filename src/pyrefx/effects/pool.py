@@ -29,6 +29,7 @@ LIFE = np.dtype(
         ("intensity", np.float64),
         ("last_x", np.float64),  # where it was at the last tick
         ("last_y", np.float64),
+        ("last_z", np.float64),
         # The draw order, most significant first.
         ("layer", np.int64),
         ("depth", np.float64),
@@ -84,13 +85,21 @@ class Pool:
             self._grow()
         slot = self._free.pop()
         self.owners[slot] = owner
-        self.places[slot] = 0, 0, 1, *(self.plan.box or (0, 0, 0, 0)), 0xFFFFFFFF, 1, 1, 0, 0
+        self.places[slot] = 0, 0, 1, *(self.plan.box or (0, 0, 0, 0)), 0xFFFFFFFF, 1, 1, 0, 0, 0, 1
         born = self.tick_at(now) + round(self.effect.delay * RATE)
-        self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, *rank
+        self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, 0, *rank
         self._start(slot)
-        if self.effect.duration is not None:
-            self.stop(slot, born + math.ceil(self.effect.duration * RATE - 1e-6))
+        self._time(slot, born)
         return slot
+
+    def _time(self, slot: int, start: int) -> None:
+        if self.effect.duration is not None:
+            self.stop(slot, start + math.ceil(self.effect.duration * RATE - 1e-6))
+
+    def resume(self, slot: int, now: float) -> None:
+        """Undo a stop: its duration, if it has one, starts again."""
+        self.lives["stop"][slot] = NEVER
+        self._time(slot, max(self.tick_at(now), self.lives["born"][slot]))
 
     def begin(self, slot: int, parts: "list[tuple[Pool, int]]", world: World) -> None:
         """Called once an instance, and the other `parts` of its effect, are in place."""
@@ -103,15 +112,16 @@ class Pool:
         self._free.extend(reversed(range(old, new)))
         self._primitives = self._describe()
 
-    def move(self, slot: int, x: float, y: float, scale: float) -> None:
-        """Put an instance's effect at (x, y); the instance keeps its offset from there."""
+    def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
+        """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
         place, (right, down) = self.places[slot], self.effect.offset
         place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
+        place["z"] = z + getattr(self.effect, "z", 0) * scale
 
     def settle(self, slot: int) -> None:
         """Forget that an instance has moved since the last tick."""
         place, life = self.places[slot], self.lives[slot]
-        life["last_x"], life["last_y"] = place["x"], place["y"]
+        life["last_x"], life["last_y"], life["last_z"] = place["x"], place["y"], place["z"]
 
     def stop(self, slot: int, now: float) -> None:
         """Let an instance finish, from this time on."""

@@ -60,6 +60,10 @@ class TimedPool(Pool):
         super().stop(slot, now)
         self._next_end, self._steady = min(self._next_end, self.tick_at(now) + self._fade), False
 
+    def resume(self, slot: int, now: float) -> None:
+        super().resume(slot, now)
+        self._steady = False
+
     def step(self, tick: int, left: int, world: World) -> list[int]:
         if tick < self._next_end:
             return []

@@ -13,7 +13,7 @@ MAX_CELLS = 1 << 28
 
 class World:
     def __init__(self) -> None:
-        self.wind = 0.0, 0.0
+        self.wind = 0.0, 0.0, 0.0
         self.solids = np.zeros((0, 0), np.bool_)
         self.solids_place = 0.0, 0.0, 1.0
         """The grid's left, its top, and the side of a cell."""

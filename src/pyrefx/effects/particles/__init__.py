@@ -96,6 +96,9 @@ class Particles(Layer):
         1,
         MAX_PARTICLES,
     )
+    wane: bool = setting(
+        False, "Rate and all lives shrink with what is left of `duration`, to nothing."
+    )
     prewarm: float = setting(0, "Start as if it had been running for this long.", 0, 60, "s")
     source: Literal["point", "line", "rectangle", "disc", "ring", "picture"] | None = setting(
         None, "Where they are born. If not set: the picture, or a rectangle of `area`, or a point."
@@ -191,6 +194,7 @@ class Particles(Layer):
             "glow",
             "star",
             "puff",
+            "flame",
             "bolt",
             "line",
             "trail",
@@ -248,6 +252,27 @@ class Particles(Layer):
     snap: bool = setting(True, "Keep to whole pixels. Lines and trails always do.")
     sampling: Literal["nearest", "bilinear"] | None = setting(
         None, "How a scaled or turned picture is read. If not set: nearest for a snapped sprite."
+    )
+
+    threshold: float = setting(
+        0, "A texture's pixels that come out with less alpha are dropped.", 0, 1
+    )
+    debug: bool = setting(
+        False, "Draw plain squares in place of a texture, and in 3D their normals."
+    )
+
+    dimensions: Literal[2, 3] = setting(
+        2, "In 3D, `angle` makes a cone, and the source lies on the ground."
+    )
+    z: float = setting(
+        0, "3D: its offset towards a camera on the z axis.", -MAX_SIDE, MAX_SIDE, "px"
+    )
+    heading: float = setting(
+        0, "3D: turns the cone about the vertical, from x towards z.", -360, 360, "°"
+    )
+    lift: float = setting(0, "3D: how far each is moved towards the eye.", 0, MAX_SIDE, "px")
+    soft: float = setting(
+        0.5, "3D: the depth, over its size, in which it fades into the host's scene.", 0, 10
     )
 
     @property

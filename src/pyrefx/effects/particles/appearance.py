@@ -1,13 +1,15 @@
 """Picks, from a description's settings, the quickest way that its particles can be drawn."""
 
 import math
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from ...curve import Varying, extremes
+from ...draw import perspective, quads, sprite_painters
 from ...draw import primitives as sprite
-from ...draw.texture import MAX_STAMP, Frames, Texture
+from ...draw.texture import MAX_STAMP, WHITE, Frames, Texture
+from ...native.jit import Kernel
 from ...palette import as_palette
 from . import Particles, art, generated, looks
 
@@ -15,13 +17,15 @@ _LARGEST_DRAWN = 128
 
 
 class Appearance:
-    form: Literal["block", "line", "texture"]
+    form: sprite.Form
 
     def __init__(self, effect: Particles) -> None:
         shape = effect.shape_kind
         palette = as_palette(effect.color)
         self.ramp = palette.resized(effect.colors or len(palette)).resized(256).colors
         self.shades: tuple[Varying, ...] = effect.red, effect.green, effect.blue, effect.opacity
+        if effect.debug:
+            self.ramp, self.shades = np.full_like(self.ramp, 255), (1.0, 1.0, 1.0, 0.7)
         self.snap = effect.snap or shape in ("line", "trail")
         self.frame_rate = (
             (0 if shape in generated.SHAPES else -1)
@@ -29,7 +33,7 @@ class Appearance:
             else effect.frame_rate
         )
         self.size: Varying = _natural_size(effect) if effect.size is None else effect.size
-        self.texture: Texture | None = None
+        self.texture, self.deep = WHITE, effect.dimensions == 3
         self.stage: Any = None
         self.cost = 0.5
         """The time to draw one pixel of a sprite's square."""
@@ -37,22 +41,28 @@ class Appearance:
         upright = effect.rotation == effect.spin == 0 and not effect.align and not effect.stretch
         if shape in ("line", "trail"):
             self.form, self.stage = "line", looks.shape_lines
-        elif shape in ("pixel", "block") and upright and self.snap:
+        elif shape in ("pixel", "block") and upright and self.snap and not effect.debug:
             self.form = "block"
         else:
-            self.form, self.texture = "texture", self._texture(effect, upright and self.snap)
+            self.form = "stamp" if upright and self.snap and not effect.threshold else "quad"
+            self.texture = self._texture(effect, self.form == "stamp")
             if not upright or len(self.texture.levels) > 1:
                 self.stage = looks.shape_quads
+
+    def kernels(self) -> list[Kernel]:
+        """What drawing needs, the slowest to compile first."""
+        textured = [quads.paint] * (self.form in ("stamp", "quad"))
+        return [*textured, *perspective.KERNELS * self.deep, sprite_painters.PAINTERS[self.form]]
 
     def rows(self, tail_points: int) -> int:
         """How many rows a group of its sprites has."""
         if self.form == "line":
-            return sprite.TAIL + 2 * tail_points
-        return (sprite.FRAME if self.stage else sprite.REACH) + 1
+            return sprite.TAIL + 2 * (tail_points + self.deep)
+        return (sprite.FRAME if self.stage else sprite.REACH) + 1 + 2 * self.deep
 
     def _texture(self, effect: Particles, stamped: bool) -> Texture:
         shape, (low, high) = effect.shape_kind, extremes(self.size)
-        hard = self.snap and shape not in ("glow", "puff")
+        hard = self.snap and shape not in ("glow", "puff", "flame")
         smooth = effect.sampling == "bilinear" if effect.sampling else not hard
         widths = (
             range(max(1, math.floor(low)), min(math.ceil(high), MAX_STAMP) + 1)
@@ -61,7 +71,9 @@ class Appearance:
         )
         self.cost = 0.4 if stamped else 5
         draw = None
-        if shape in art.DRAWN_SHAPES:
+        if effect.debug:
+            frames, smooth = art.debug_square()[None], True
+        elif shape in art.DRAWN_SHAPES:
 
             def draw(size: int) -> Frames:
                 return art.shape(shape, size)[None]

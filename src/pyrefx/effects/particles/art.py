@@ -58,3 +58,11 @@ def shape(name: str, size: int) -> Image:
     if size > 1:
         image[..., 3] = 255.49 * _SHAPES[name](across, across[:, None], 2 / size)
     return image
+
+
+def debug_square() -> Image:
+    """A faint square with a solid edge, and a dot where its normal is seen end on."""
+    image = np.full((32, 32, 4), 255, np.uint8)
+    image[1:-1, 1:-1, 3] = 40
+    image[15:17, 15:17, 3] = 255
+    return image

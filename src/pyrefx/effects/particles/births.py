@@ -135,8 +135,14 @@ def tend(
         across, down = (place.x - life.last_x) * share, (place.y - life.last_y) * share
         life.last_x, life.last_y = life.last_x + across, life.last_y + down
         state.tail, state.x, state.y, state.scale = last, life.last_x, life.last_y, scale
+        deeper = (place.z - life.last_z) * share
+        state.z = life.last_z = life.last_z + deeper
         state.ticks += 1
-        began = state.clock * TICK
+        began, state.left, state.waning, thinning = state.clock * TICK, 1, 1, 1.0
+        if rules.wanes and tick > life.born:
+            state.left = maximum(1 - began / rules.duration, 1e-6)
+            after = maximum(1 - (began + TICK) / rules.duration, 1e-6)
+            state.waning, thinning = state.left / after, (state.left + after) / 2
         span = minimum(rules.duration - began, TICK) if tick <= life.stop else 0.0
         bursting = state.bursts < rules.repeats and life.stop >= tick - (
             state.clock == 0 == rules.duration
@@ -146,15 +152,18 @@ def tend(
         )
         state.over = last < 0 and not (emitting or state.parents)
         over += state.over
-        if tick <= life.born or not emitting:
-            continue
-
-        state.clock += 1
-        for kind in range(3):  # by time, by distance, and in a burst
+        state.clock += tick > life.born
+        for kind in range(
+            3 if emitting and tick > life.born else 0
+        ):  # by time, by distance, and in a burst
             key, start, step = hash3(life.seed, state.clock, kind), 0.0, 0.0
             if kind < 2:
-                way = math.sqrt(across * across + down * down) / scale * rules.spacing
-                pace = (way if kind else rules.rate * TICK) * life.intensity
+                way = (
+                    math.sqrt(across * across + down * down + deeper * deeper)
+                    / scale
+                    * rules.spacing
+                )
+                pace = (way if kind else rules.rate * TICK * thinning) * life.intensity
                 owed = state.owed[kind] + pace * maximum(span, 0.0) / TICK
                 count, step = int64(owed), 1 / maximum(pace, 1e-12)
                 start, state.owed[kind] = (1 - state.owed[kind]) * step, owed - count
@@ -174,6 +183,7 @@ def tend(
                 )
                 order.start, order.step = start, step
                 order.vx, order.vy = across / (TICK * scale), down / (TICK * scale)
+                order.z, order.deeper, order.vz = state.z - deeper, deeper, deeper / (TICK * scale)
                 ordered += 1
     return ordered, over
 
@@ -217,6 +227,24 @@ def _source(
 
 
 @helper
+def _cone(rules: Record, ids: Vec) -> tuple[Vec, Vec, Vec]:
+    """Directions spread evenly round the middle of `angle`, and then turned to the `heading`."""
+    middle = splat(float32((rules.angle_low + rules.angle_high) / 2), LANES)
+    widest = splat(float32(minimum((rules.angle_high - rules.angle_low) / 2, 0.5)), LANES)
+    forward = 1 - uniform(ids, 0) * (1 - sine(widest + 0.25))
+    aside, turn = square_root(maximum(1 - forward * forward, 0)), uniform(ids, 12)
+    left, out, cos, sin = (
+        aside * sine(turn + 0.25),
+        aside * sine(turn),
+        sine(middle + 0.25),
+        sine(middle),
+    )
+    x, y = forward * cos - left * sin, forward * sin + left * cos
+    cos, sin = math.cos(rules.heading), math.sin(rules.heading)
+    return x * cos - out * sin, y, x * sin + out * cos
+
+
+@helper
 def _bear(
     rules: Record, state: Record, order: Record, hold: Record, group: Floats, at: int, count: int
 ) -> None:
@@ -225,15 +253,20 @@ def _bear(
     ids = mixed(mixed(view(numbers, uint32)) + order.key) & STUCK - 1
     numbers = convert(numbers, float32)
     x, y, angle, tint = _source(rules, order, ids, numbers, state.births)
-    across, down = sine(angle + 0.25), sine(angle)
+    across, down, z = sine(angle + 0.25), sine(angle), splat(float32(0), LANES)
+    deep = z
+    if rules.deep:  # the source lies on the ground, and the range of angles is turned into a cone
+        y, z = z, y
+        across, down, deep = _cone(rules, ids)
     if rules.outward:
-        distance = square_root(x * x + y * y)
+        distance = square_root(x * x + y * y + z * z)
+        deep = where(distance > 0, z / distance, deep)
         across, down = (
             where(distance > 0, x / distance, across),
             where(distance > 0, y / distance, down),
         )
     speed = between(ids, 4, rules.speed_low, rules.speed_high)
-    life = between(ids, 5, rules.life_low, rules.life_high)
+    life = between(ids, 5, rules.life_low, rules.life_high) * state.left
 
     when, unit = numbers * order.step + order.start, 1 / state.scale
     origin_x, origin_y = origin(rules, state, hold)
@@ -241,6 +274,7 @@ def _bear(
     home_x = when_moved * (order.across * unit) + (order.x - origin_x) * unit
     home_y = when_moved * (order.down * unit) + (order.y - origin_y) * unit
     x, y = x + home_x, y + home_y
+    z = z * state.scale + when_moved * order.deeper + (order.z - state.z * rules.local)
     rows = (
         x,
         y,
@@ -256,9 +290,17 @@ def _bear(
         home_y,
         angle,
         splat(float32(0), LANES),
+        z,
+        deep * speed + order.vz * rules.inherit,
+        z,
     )
     for row in range(len(group) // GROUP_SIZE):
-        store_some(group, row * GROUP_SIZE + at, rows[row if row < len(rows) else row & 1], count)
+        store_some(
+            group,
+            row * GROUP_SIZE + at,
+            rows[row if row < len(rows) else row - len(rows) & 1],
+            count,
+        )
 
 
 @kernel(array(RULES), array(STATE), *STORE, array(ORDER), INT)

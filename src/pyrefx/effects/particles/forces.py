@@ -34,6 +34,7 @@ from .records import (
     VY,
     X,
     Y,
+    Z,
 )
 from .values import TICK, Floats, add, between, elapsed, evaluate, origin, sine, uniform
 
@@ -93,6 +94,8 @@ def _swirl(
             flow *= load(values, TURBULENCE * GROUP_SIZE + i, LANES) * elapsed(data, i) * 0.7
             add(data, X + i, flow * along_y)
             add(data, Y + i, flow * -along_x)
+            if rules.deep:
+                add(data, Z + i, flow * (state.scale * (0.7 - 1.4 * (wave & 1))))
 
 
 @helper

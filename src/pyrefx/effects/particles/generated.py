@@ -12,26 +12,50 @@ from .. import noise
 SIZE, VARIANTS = 64, 8
 
 Point = tuple[float, float]
+Grid = npt.NDArray[np.float64]
+
+
+def _clouds(seed: int) -> Iterator[tuple[Grid, Grid]]:
+    """For each variant: the thickness of a cluster of lumps, and the noise that frays it."""
+    x = (2 * np.arange(SIZE) + 1) / SIZE - 1
+    y = x[:, None]
+    grain = (noise.smooth(seed, (SIZE * VARIANTS, SIZE), (28, 28), (1, 0.65, 0.35)) - 128.0) / 40
+    for number, rough in enumerate(grain.reshape(VARIANTS, SIZE, SIZE)):
+        depth = np.zeros((SIZE, SIZE))
+        for lump, (turn, far, wide) in enumerate(
+            noise.uniform(10 * seed + number, 27).reshape(9, 3)
+        ):
+            angle, distance = 2 * np.pi * (lump + turn) / 8, (0.24 + 0.3 * far) * (lump < 8)
+            squared = (x - distance * np.cos(angle)) ** 2 + (y - distance * np.sin(angle)) ** 2
+            depth += np.exp(-squared / (0.2 + 0.1 * wide) ** 2)
+        yield (
+            (depth * (1 + 0.26 * rough) - 0.05).clip(0) * (4 * (1 - np.hypot(x, y))).clip(0, 1),
+            rough,
+        )
 
 
 @functools.cache
 def puffs() -> npt.NDArray[np.uint8]:
-    """Frames of straight RGBA: lumps of smoke, lit from above, frayed by noise."""
-    x = (2 * np.arange(SIZE) + 1) / SIZE - 1
-    y = x[:, None]
-    grain = (noise.smooth(3, (SIZE * VARIANTS, SIZE), (30, 30), (1, 0.6, 0.3)) - 128.0) / 40
-    images = np.empty((VARIANTS, SIZE, SIZE, 4), np.uint8)
-    for number, rough in enumerate(grain.reshape(VARIANTS, SIZE, SIZE)):
-        depth = np.zeros((SIZE, SIZE))
-        for lump, (turn, far, wide) in enumerate(noise.uniform(10 + number, 27).reshape(9, 3)):
-            angle, distance = 2 * np.pi * (lump + turn) / 8, (0.25 + 0.25 * far) * (lump < 8)
-            squared = (x - distance * np.cos(angle)) ** 2 + (y - distance * np.sin(angle)) ** 2
-            depth += np.exp(-squared / (0.2 + 0.1 * wide) ** 2)
-        depth = (depth * (1 + 0.2 * rough) - 0.06).clip(0) * (4 * (1 - np.hypot(x, y))).clip(0, 1)
-        light = 0.84 + 0.9 * np.gradient(np.sqrt(depth + 0.3), axis=0) * SIZE / 32 + 0.035 * rough
-        images[number, ..., :3] = 255 * light.clip(0.5, 1)[..., None]
-        images[number, ..., 3] = 255 * (1 - np.exp(-2.2 * depth))
-    return images
+    """Frames of straight RGBA: billows of smoke, lit from above."""
+    frames, height = [], np.linspace(-1, 1, SIZE)[:, None]
+    for depth, rough in _clouds(3):
+        light = 0.8 + 2.6 * np.gradient(np.sqrt(depth + 0.3), axis=0) + 0.02 * rough - 0.3 * height
+        frames.append(np.dstack([*[light.clip(0.4, 1)] * 3, 1 - np.exp(-1.7 * depth)]))
+    return (255 * np.array(frames)).astype(np.uint8)
+
+
+@functools.cache
+def flames() -> npt.NDArray[np.uint8]:
+    """Billows of fire: yellow where thick, with red veins and rims."""
+    frames = []
+    for depth, rough in _clouds(5):
+        heat = np.tanh(0.95 * depth * (0.45 + 0.65 * np.abs(rough).clip(0, 1.5)))
+        frames.append(
+            np.dstack(
+                [0.8 + 0.9 * heat, 0.16 + 0.9 * heat, 1.9 * (heat - 0.58), 1 - np.exp(-2.2 * depth)]
+            )
+        )
+    return (255 * np.array(frames).clip(0, 1)).astype(np.uint8)
 
 
 @functools.cache
@@ -65,4 +89,4 @@ def _jagged(start: Point, end: Point, halvings: int, chances: Iterator[float]) -
     )
 
 
-SHAPES = {"puff": puffs, "bolt": bolts}
+SHAPES = {"puff": puffs, "flame": flames, "bolt": bolts}

@@ -40,6 +40,7 @@ from .records import (
     LANES,
     LAST_X,
     LAST_Y,
+    LAST_Z,
     OPACITY,
     PACE,
     RED,
@@ -54,6 +55,7 @@ from .records import (
     VY,
     X,
     Y,
+    Z,
 )
 from .values import TICK, Floats, elapsed, evaluate, fetch_next, sine, uniform
 
@@ -256,12 +258,25 @@ def look(
                     _COLOR + i,
                     view(where((age > 0) & (t < 1) & (size >= least), color, 0), float32),
                 )
-                store(out, _REACH + i, maximum(size * scale, 2 * least) * half)
+                store(out, _REACH + i, size * (scale * half))
                 back = earlier / minimum(maximum(age + earlier, 1e-6), TICK)
                 for axis, shift in (0, left - group.x), (GROUP_SIZE, top - group.y):
                     at = load(data, X + axis + i, LANES)
                     at += (load(data, LAST_X + axis + i, LANES) - at) * back
                     store(out, _X + axis + i, minimum(maximum(at * scale + shift, -_FAR), _FAR))
+                if rules.deep:
+                    z, moved = (
+                        load(data, Z + i, LANES),
+                        load(data, Z + i, LANES) - load(data, LAST_Z + i, LANES),
+                    )
+                    store(
+                        out, len(out) - 2 * GROUP_SIZE + i, z - moved * back + place.z * rules.local
+                    )
+                    store(
+                        out,
+                        len(out) - GROUP_SIZE + i,
+                        moved * minimum(age, rules.stretch) * (1 / TICK),
+                    )
             if rules.shape:
                 moment[0], moment[1] = earlier, scale
                 state_at = start_of(states) + hold.slot * _STATE_BYTES
@@ -304,8 +319,8 @@ def look(
         part = threads.next_part(job, thread)
 
 
-@kernel(array(int64), array(GROUP), array(PLACE))
-def enclose(heads: Heads, groups: Records, boxes: Records) -> None:
+@kernel(array(int64), array(GROUP), array(PLACE), array(PLACE))
+def enclose(heads: Heads, groups: Records, places: Records, boxes: Records) -> None:
     """Give each instance the box and the costs of all its groups."""
     for slot in range(len(heads)):
         box, number, work, count = boxes[slot], heads[slot], 0.0, 0
@@ -323,4 +338,5 @@ def enclose(heads: Heads, groups: Records, boxes: Records) -> None:
                 )
             number, work, count = group.next, work + group.work, count + 1
         box.left, box.top, box.right, box.bottom = left - 2, top - 2, right + 2, bottom + 2
+        box.z, box.unit = places[slot].z, places[slot].scale
         box.scale, box.opacity, box.work, box.band_work = 1, work > 0, work, 300 * count

@@ -8,7 +8,7 @@ from ...native import threads
 from ...native.hashing import hash3
 from ...native.jit import INT, array, int64, kernel
 from ...native.memory import array_at, call, stack_array, start_of
-from ...native.simd import bit_count, load, lowest_bit, mask_bits, maximum, minimum, store
+from ...native.simd import bit_count, load, lowest_bit, mask_bits, maximum, minimum, splat, store
 from .births import STORE, Heads, burst_size
 from .records import (
     AGE,
@@ -20,6 +20,7 @@ from .records import (
     LANES,
     LAST_X,
     LAST_Y,
+    LAST_Z,
     ORDER,
     PACE,
     RULES,
@@ -28,8 +29,10 @@ from .records import (
     TINT,
     VX,
     VY,
+    VZ,
     X,
     Y,
+    Z,
 )
 from .values import TICK, Floats, elapsed, evaluate, fetch_next, origin
 
@@ -68,7 +71,8 @@ def move(
             hold, group, used = holds[number], data[number], groups[number].used
             if hold.slot < 0 or 0 <= only != hold.slot:
                 continue
-            carried = rules.windage / states[hold.slot].scale
+            state = states[hold.slot]
+            carried = rules.windage / state.scale
             wind_x, wind_y = float32(rules.wind_x * carried), float32(rules.wind_y * carried)
             if paced:
                 evaluate(rules, SPEED, group, used, -TICK / 2, speeds)
@@ -79,6 +83,10 @@ def move(
                 lived |= mask_bits(age * load(group, PACE + i, LANES) < 1) << i
                 born |= mask_bits((age <= 0) & (age > -TICK)) << i
                 store(group, AGE + i, age + TICK)
+                if rules.wanes:
+                    store(
+                        group, PACE + i, minimum(load(group, PACE + i, LANES) * state.waning, 1e30)
+                    )
                 dt = elapsed(group, i)
                 x, vx = load(group, X + i, LANES), load(group, VX + i, LANES)
                 y, vy = load(group, Y + i, LANES), load(group, VY + i, LANES)
@@ -92,6 +100,15 @@ def move(
                 store(group, LAST_Y + i, y)
                 store(group, X + i, x + (vx + wind_x) * dt)
                 store(group, Y + i, y + (vy + wind_y) * dt)
+                if rules.deep:
+                    z, vz = load(group, Z + i, LANES), load(group, VZ + i, LANES)
+                    gain_z = vz * -drag * dt
+                    store(group, VZ + i, vz + gain_z + 1e-12)
+                    vz = (vz + gain_z * 0.5) * (
+                        load(speeds, i, LANES) if paced else splat(float32(1), LANES)
+                    )
+                    store(group, LAST_Z + i, z)
+                    store(group, Z + i, z + (vz * state.scale + rules.wind_z * rules.windage) * dt)
 
             hold.events[BIRTH], hold.events[DEATH], hold.events[COLLISION] = born, lived, 0
             state_at, hold_at = (
@@ -154,7 +171,11 @@ def report(
                 order.vx, order.vy = across / moving, down / moving
                 order.x = left + (group[X + i] - order.vx * ago) * state.scale
                 order.y = top + (group[Y + i] - order.vy * ago) * state.scale
-                order.across = order.down = order.step = 0
+                order.across = order.down = order.deeper = order.step = order.vz = 0
+                order.z = state.z
+                if rules.deep:
+                    order.z = group[Z + i] + state.z * rules.local
+                    order.vz = (group[Z + i] - group[LAST_Z + i]) / (moving * state.scale)
                 order.slot, order.start, order.done = state.children[event], 1 - ago / TICK, 0
                 order.key = hash3(int64(words[ID + i]), state.ticks, event)
                 order.count = burst_size(child, order.key)

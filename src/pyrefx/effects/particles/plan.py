@@ -8,7 +8,6 @@ import numpy.typing as npt
 
 from ...clock import RATE
 from ...curve import Curve, Varying, extremes
-from ...draw import sprite_painters
 from ...draw.primitives import GROUP_SIZE
 from ...native.jit import Kernel
 from ...native.memory import address_of
@@ -50,8 +49,10 @@ class ParticlePlan(Plan):
             self._stages["stir"] = forces.stir
         if effect.floor is not None or effect.bounds or effect.solids:
             self._stages["collide"] = collisions.collide
-        if homing or rules["has_floor"] or used[records.SPIN] or rules["history"]:
+        if rules["deep"] or rules["history"]:
             self.length = records.HISTORY + 2 * GROUP_SIZE * int(rules["history"])
+        elif homing or rules["has_floor"] or used[records.SPIN]:
+            self.length = records.Z
         else:
             tinted = effect.tints is not None or effect.picture or effect.inherit_tint
             self.length = records.HOME_X if tinted else records.TINT
@@ -60,7 +61,7 @@ class ParticlePlan(Plan):
     def kernels(self) -> list[Kernel]:
         always = births.tend, births.emit, motion.move, looks.look, looks.enclose
         optional = *self._stages.values(), motion.report if self.links else None
-        return [*always, sprite_painters.PAINTERS[self.look.form], *filter(None, optional)]
+        return [*self.look.kernels(), *always, *filter(None, optional)]
 
     def new_pool(self) -> Pool:
         return ParticlePool(self)
@@ -103,6 +104,9 @@ class ParticlePlan(Plan):
             area_y=0 if kind == "point" else area[1],
             even=effect.even * (2 if high - low >= 360 else 1),
             outward=effect.outward,
+            deep=effect.dimensions == 3,
+            heading=math.radians(effect.heading),
+            wanes=effect.wane and bool(effect.duration),
             local=effect.space == "local",
             inherit=effect.inherit,
             inherit_tint=effect.inherit_tint,
@@ -194,7 +198,8 @@ class ParticlePlan(Plan):
         effect, look = self.effect, self.look
         ticks = round(effect.trail * RATE) if effect.shape_kind == "trail" else 0
         step = max(1, math.ceil(ticks / _TRAIL_POINTS))
-        self.sprite_rows = look.rows(max(1, ticks // step))
+        self.points = max(1, ticks // step) * (look.form == "line")
+        self.sprite_rows = look.rows(self.points)
         self._set(
             history=ticks // step,
             history_step=step,
@@ -204,10 +209,11 @@ class ParticlePlan(Plan):
             premultiplied=effect.premultiplied,
             turns=effect.rotation != 0 or effect.spin != 0,
             align=effect.align or bool(effect.stretch),
-            stretch=TICK * (look.form == "line") if effect.stretch is None else effect.stretch,
+            stretch=ticks * TICK
+            or (TICK * (look.form == "line") if effect.stretch is None else effect.stretch),
             snap=look.snap,
-            aspect=look.texture.aspect if look.texture else 1,
-            frames=len(look.texture.levels) if look.texture else 1,
+            aspect=look.texture.aspect,
+            frames=len(look.texture.levels),
             frame_rate=look.frame_rate,
             cost=look.cost,
         )

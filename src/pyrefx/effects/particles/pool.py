@@ -57,9 +57,22 @@ class ParticlePool(Pool):
         self._orders = np.zeros(max(len(self._orders), 3 * len(self.lives)), ORDER)
         self._heads[self.lives["alive"] == 0] = -1
         self._counts = self._shown_at = None
-        look, data = self.plan.look, self._sprites.reshape(-1, self.plan.sprite_rows, GROUP_SIZE)
-        shared = self._boxes, self._heads, self._groups, data
-        return [Sprites(*shared, look.form, self.effect.blend, look.texture, look.snap)]
+        plan, effect = self.plan, self.effect
+        data = self._sprites.reshape(-1, plan.sprite_rows, GROUP_SIZE)
+        sprites = Sprites(
+            *(self._boxes, self._heads, self._groups, data, plan.look.form, effect.blend),
+            texture=plan.look.texture,
+            snap=plan.look.snap,
+            shaped=plan.look.stage is looks.shape_quads,
+            points=plan.points,
+            threshold=effect.threshold,
+            deep=plan.look.deep,
+            aligned=bool(self._rules["align"][0]),
+            lift=effect.lift,
+            soft=effect.soft,
+            normals=effect.debug,
+        )
+        return [sprites]
 
     def _make_room(self, groups: int) -> None:
         count = max(groups, math.ceil(1.2 * len(self._groups)) + 4)
@@ -80,6 +93,7 @@ class ParticlePool(Pool):
     def begin(self, slot: int, parts: list[tuple[Any, int]], world: World) -> None:
         state, place = self._states[slot], self.places[slot]
         state["x"], state["y"], state["scale"] = place["x"], place["y"], max(place["scale"], 1e-3)
+        state["z"], state["left"] = place["z"], 1
         self._children[slot] = [parts[number] for number in self.plan.links.values()]
         for event, (child, child_slot) in zip(self.plan.links, self._children[slot], strict=True):
             state["children"][EVENTS.index(event)] = child_slot
@@ -94,6 +108,10 @@ class ParticlePool(Pool):
         for _ in range(round(self.effect.prewarm * RATE)):
             self._advance(self.lives["born"][slot] + 1, 1, slot)
 
+    def resume(self, slot: int, now: float) -> None:
+        super().resume(slot, now)
+        self._states["clock"][slot] = self._states["bursts"][slot] = 0
+
     def release(self, slot: int) -> None:
         super().release(slot)
         for child, child_slot in self._children.pop(slot, ()):
@@ -104,22 +122,41 @@ class ParticlePool(Pool):
             self._groups["next"][self._states["tail"][slot]] = self._supply["free"][0]
             self._supply["free"], self._heads[slot], self._counts = self._heads[slot], -1, None
 
-    def move(self, slot: int, x: float, y: float, scale: float) -> None:
-        super().move(slot, x, y, scale)
+    def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
+        super().move(slot, x, y, z, scale)
         self._shown_at = None
 
     def set_tint(self, slot: int, tint: RGBA) -> None:
         super().set_tint(slot, tint)
         self._shown_at = None
 
-    def emit(self, slot: int, count: int, at: tuple[float, float]) -> None:
+    def emit(self, slot: int, count: int, at: tuple[float, float, float]) -> None:
         """Order births for the next tick."""
         if not self.plan.generation:
             state, scale = self._states[slot], self.places["scale"][slot]
             x, y = at[0] + self.effect.offset[0] * scale, at[1] + self.effect.offset[1] * scale
             state["calls"] += 1
             key = zlib.crc32(np.array([self.lives["seed"][slot], state["calls"]]).tobytes())
-            self._calls.append((slot, count, 0, key, -1, x, y, 0, 0, 0, 0, 0, 0))
+            self._calls.append(
+                (
+                    slot,
+                    count,
+                    0,
+                    key,
+                    -1,
+                    x,
+                    y,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    at[2] + self.effect.z * scale,
+                    0,
+                    0,
+                )
+            )
 
     def attract(self, slot: int, number: int, at: tuple[float, float]) -> None:
         self._states["pulls"][slot, number] = 1, *at
@@ -141,7 +178,7 @@ class ParticlePool(Pool):
         now = world.wind, world.solids_place, id(world.solids)
         if now != self._world[:3]:
             self._world, rules = (*now, world.solids), self._rules[0]
-            rules["wind_x"], rules["wind_y"] = world.wind
+            rules["wind_x"], rules["wind_y"], rules["wind_z"] = world.wind
             rules["grid_x"], rules["grid_y"], rules["cell"] = world.solids_place
             rules["grid"] = address_of(world.solids), *world.solids.shape
 
@@ -188,6 +225,6 @@ class ParticlePool(Pool):
                 self._sprites,
             )
             self._share(looks.look, *arrays, last=(math.ceil(now) - now) / RATE)
-            looks.enclose.run(self._heads, self._groups, self._boxes)
+            looks.enclose.run(self._heads, self._groups, self.places, self._boxes)
             self._shown_at = now
         return self._primitives[0]

@@ -14,14 +14,16 @@ from . import MAX_ATTRACTORS
 LANES = 8
 
 (
-    X, Y, VX, VY, LAST_X, LAST_Y, AGE, PACE, ID, TINT, HOME_X, HOME_Y, PHASE, TURN, HISTORY
-) = range(0, 15 * GROUP_SIZE, GROUP_SIZE)  # fmt: skip
+    X, Y, VX, VY, LAST_X, LAST_Y, AGE, PACE, ID, TINT, HOME_X, HOME_Y, PHASE, TURN,
+    Z, VZ, LAST_Z, HISTORY,
+) = range(0, 18 * GROUP_SIZE, GROUP_SIZE)  # fmt: skip
 """Where each row starts. A plan allocates only as many as it needs; the first nine are plain.
 
 Positions are in the effect's own units, from the group's origin. `AGE` is in seconds, and negative
 until birth; `PACE` is 1 over the life. `ID` holds the bits that all of a particle's random numbers
 are hashed from; its top bit marks a stuck one. `HOME` is where the emitter was at its birth.
-`PHASE` (of an orbit) and `TURN` (of its picture) are in turns. From `HISTORY` on come pairs of
+`PHASE` (of an orbit) and `TURN` (of its picture) are in turns. `Z` is in the world's own units.
+From `HISTORY` on come pairs of
 rows: a ring of earlier positions.
 """
 
@@ -39,16 +41,17 @@ BIRTH, DEATH, COLLISION = range(3)
 
 RULES = record(
     # Addresses: of tables, and of the optional stages of a step, which are 0 if not needed.
-    "curves ramp tints points stir collide shape "
+    "curves ramp tints points stir collide shape deep wanes "
     "length tint_count point_count capacity repeats source even outward local attractors "
     "response has_floor solids history history_step inherit_tint "
     "swings ramps shades premultiplied turns align frames snap ",
     "rate burst_low burst_high interval spacing duration life_low life_high angle_low angle_high "
-    "area_x area_y speed_low speed_high inherit delay gravity_x gravity_y drag windage squash "
+    "area_x area_y speed_low speed_high heading inherit delay "
+    "gravity_x gravity_y drag windage squash "
     "sway_x sway_y sway_low sway_high jitter_x jitter_y eddy floor_low floor_high "
     "left top right bottom bounce friction stretch aspect frame_rate cost "
     # These follow the scene.
-    "wind_x wind_y grid_x grid_y cell",
+    "wind_x wind_y wind_z grid_x grid_y cell",
     ("used", int64, CURVES),  # whether each curve is ever anything but zero
     ("varies", int64, CURVES),  # and whether it is ever anything but one number
     ("grid", int64, 3),  # address, rows, columns
@@ -58,20 +61,21 @@ RULES = record(
 
 STATE = record(
     "tail live ticks clock calls births bursts parents over",
-    "x y scale",
+    "x y z scale left waning",
     ("owed", float64, 2),  # parts of a birth, by time and by distance
     ("children", int64, 3),  # the slots of its sub-emitters in their own pools
     ("pulls", float64, (MAX_ATTRACTORS, 3)),  # whether each has been moved, and where to
 )
 """For each instance. `x`, `y` and `scale` are the emitter's in this tick, and `clock` counts the
-ticks since its delay."""
+ticks since its delay. `left` is the share of its duration that was left when the tick began, if
+it wanes, and `waning` that over the share left now."""
 
 HOLD = record("slot live", "x y", ("events", int64, 3))
 """For each group: its instance or -1, its origin in the world, and a bit for each event."""
 
-ORDER = record("slot count done key tint", "x y across down start step vx vy")
+ORDER = record("slot count done key tint", "x y across down start step vx vy z deeper vz")
 """Births to make: the first at `start` of the way through the tick, and one each `step` after it,
-while the emitter goes from (x, y) by (across, down)."""
+while the emitter goes from (x, y) by (across, down), and from z by `deeper`."""
 
 SUPPLY = record("free high")
 """The first free group or -1, and how many have ever been used."""

@@ -61,9 +61,14 @@ def sine(turns: Vec) -> Vec:
 
 
 def curve_table(value: Varying, unit: float, bounds: tuple[float, float]) -> Floats:
-    """What `evaluate` reads: a head of four numbers, and then four for each key."""
+    """What `evaluate` reads: the count, the bounds and the power, which is negative for an
+    independent curve; and then four numbers for each key."""
     points, table = keys(value), np.zeros((MAX_KEYS + 1, 4), float32)
-    table[0] = len(points), *bounds, isinstance(value, Curve) and value.independent
+    table[0] = (
+        len(points),
+        *bounds,
+        value.power * (-1 if value.independent else 1) if isinstance(value, Curve) else 1,
+    )
     for number, (time, least, most) in enumerate(points):
         before = points[number - 1][0] if number else -1.0
         table[number + 1] = (
@@ -86,10 +91,13 @@ def evaluate(
         value = splat(minimum(maximum(table[6], low), high), LANES)
         if rules.varies[curve]:
             t = (load(data, AGE + i, LANES) - earlier) * load(data, PACE + i, LANES)
+            once = t = maximum(t, 0)
+            for _ in range(1, int64(abs(table[3]))):
+                t *= once
             ids, last = view(load(data, ID + i, LANES), uint32), value
             chance = uniform(ids, 32 * curve + 32)
             for key in range(4, 4 + 4 * int64(table[0]), 4):
-                if table[3]:
+                if table[3] < 0:
                     chance = uniform(ids, 32 * curve + 32 + (key >> 2))
                 target = minimum(maximum(chance * table[key + 3] + table[key + 2], low), high)
                 reached = minimum(maximum((t - table[key]) * table[key + 1], 0), 1)

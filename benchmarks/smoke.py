@@ -1,0 +1,152 @@
+"""Puffs against `rotozoom`, and a room against the same step in NumPy and SciPy."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from harness import display, playing, pygame, race, table, verdict
+from particles import MIDDLE, PEX, SIZE
+from PIL import Image
+
+import pyrefx as fx
+from pyrefx.effects.particles.generated import puffs
+from pyrefx.effects.room import grid
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from plain_room import PlainRoom
+
+COUNT = 2000
+
+
+def rotozoom(screen):
+    picture = pygame.image.frombytes(puffs()[0].tobytes(), (64, 64), "RGBA").convert_alpha()
+    low, high = (60, 60, 0, 0.75, 20), (1860, 1020, 360, 1.25, 255)
+    each = np.random.default_rng(1).uniform(low, high, (COUNT, 5)).tolist()
+
+    def frame():
+        for x, y, angle, zoom, alpha in each:
+            puff = pygame.transform.rotozoom(picture, angle, zoom)
+            puff.set_alpha(int(alpha))
+            screen.blit(puff, puff.get_rect(center=(x, y)))
+
+    return frame
+
+
+def plume(screen, **settings):
+    """Puffs from 48 to 80 pixels wide, spread over the screen."""
+    effect = fx.Smoke(
+        radius=31,
+        variation=0.25,
+        expansion=1.15,
+        dissipation=2,
+        interval=2 / COUNT,
+        spread=180,
+        speed=250,
+        **settings,
+    )
+    return playing(effect, screen, MIDDLE, 2.5)
+
+
+def imported(screen):
+    changes = (
+        '<startParticleSizeVariance value="16"/><rotationStartVariance value="180"/>'
+        '<rotationEndVariance value="180"/><finishColor red="1" green="1" blue="1" alpha="0.1"/>'
+        '<blendFuncDestination value="771"/></particleEmitterConfig>'
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        Image.fromarray(puffs()[0]).save(Path(folder, "dot.png"))
+        text = PEX.format(count=COUNT, side=64).replace("</particleEmitterConfig>", changes)
+        Path(folder, "puffs.pex").write_text(text)
+        return playing(fx.load(Path(folder, "puffs.pex")), screen, MIDDLE, 2.5)
+
+
+def in_3d(screen, depths=None):
+    scene, camera = (
+        plume(screen, dimensions=3).scene,
+        fx.Camera((960, 540, 1300), (960, 540, 0), 45),
+    )
+
+    def frame():
+        scene.update(1 / 60)
+        scene.draw(screen, camera, depth_buffer=depths)
+
+    return frame
+
+
+def puff_rows(screen):
+    contestants = {
+        "`rotozoom`, `set_alpha`, `blit`": rotozoom(screen),
+        "`fx.Smoke`": plume(screen),
+        "From a `.pex`": imported(screen),
+        "In 3D, sorted": in_3d(screen),
+        "In 3D, with a depth buffer": in_3d(screen, np.full(SIZE[::-1], 1900, np.float32)),
+    }
+    ms = race(contestants, 8, 3)
+    baseline, rows = next(iter(ms.values())), []
+    for number, (name, took) in enumerate(ms.items()):
+        target = verdict(baseline / took >= 10, "10×") if number in (1, 2) else ""
+        rows.append([name, took, f"{baseline / took:.1f}×" if number else "", target])
+    table(
+        "2,000 turned, scaled, faded puffs of about 64×64", ["Work", "ms", "Ratio", "Target"], rows
+    )
+
+    def one(scale):
+        effect = fx.Particles(
+            burst=1, life=999, speed=0, shape="puff", size=4000, rotation=30, snap=False
+        )
+        frame = playing(effect, screen, [], 0)
+        frame.scene.spawn(effect, MIDDLE[0], scale=scale)
+        return frame
+
+    ms = race({scale: one(scale) for scale in (1, 100)}, 8, 3)
+    table(
+        "One puff that fills the screen",
+        ["Its width", "ms"],
+        [[f"{4000 * scale:,} px", took] for scale, took in ms.items()],
+    )
+
+
+def room(columns, rows):
+    """Two rooms with a doorway, and a vent, after the fire has burnt for a while."""
+    walls = np.ones((rows, columns), bool)
+    walls[1:-1, 1:-1], walls[: rows // 3, columns // 2] = False, True
+    walls[0, 3 * columns // 4 : 7 * columns // 8] = False
+    fire = fx.Fixture(at=(columns / 5, rows - 8), size=(columns / 16, 6), smoke=columns)
+    target = pygame.Surface((columns, rows))
+    return playing(
+        fx.Room(walls=walls, pixel=1, buoyancy=40, fixtures=[fire]),
+        target,
+        [(columns // 2, rows // 2)],
+        rows / 20,
+    )
+
+
+def room_rows():
+    ours, large = room(256, 144), room(810, 456)
+    air = next(iter(ours.scene._pools.values()))._airs[0]
+    solvers = {
+        "NumPy, and SciPy's `cg` to the same residual": "cg",
+        "NumPy, and SciPy's `splu`, factorised beforehand": "splu",
+    }
+    ms = race(
+        {"ours": ours, "large": large}
+        | {name: PlainRoom(air, solver).step for name, solver in solvers.items()},
+        12,
+        5,
+    )
+    cells = air.cells(grid.SMOKE).size
+    rows = [["`fx.Room`, 256×144, drawn too", ms["ours"], 1e6 * ms["ours"] / cells, ""]]
+    for number, name in enumerate(solvers):
+        ratio = ms[name] / ms["ours"]
+        note = f"pyrefx is {ratio:.1f}× as fast. " + verdict(ratio >= 10, "10×") * (number == 0)
+        rows.append([name, ms[name], 1e6 * ms[name] / cells, note])
+    ratio = ms["large"] / (810 * 456) / (ms["ours"] / cells)
+    note = f"{ratio:.2f}× the cost of a cell. " + verdict(ratio <= 2, "At most 2×")
+    rows.append(["`fx.Room`, 810×456", ms["large"], 1e6 * ms["large"] / (810 * 456), note])
+    table("One step of a room", ["Work", "ms", "ns a cell", "Ratio"], rows)
+
+
+def run():
+    puff_rows(display(SIZE))
+    room_rows()

@@ -1,0 +1,185 @@
+"""A room that fills with smoke: a 2D fluid on a grid. It is for visuals, not fire-safety design."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+
+from ...color import ColorLike, rgba
+from ...errors import Error, quote
+from ...palette import PaletteLike, as_palette
+from ...picture import MAX_SIDE, Picture, PictureLike, as_picture
+from ...settings import Description, list_of, plain, setting
+from ..base import MAX_SECONDS, FieldLayer
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+MAX_CELLS = 1 << 22
+Mask = npt.NDArray[np.bool_]
+
+
+def _read_walls(value: Any, folder: Path) -> Picture:
+    if isinstance(value, str) and "\n" in value:
+        value = [row for row in value.splitlines() if row.strip()]
+    if isinstance(value, list | tuple):
+        for number, row in enumerate(value, 1):
+            if not isinstance(row, str) or not set(row) <= set("#. "):
+                raise Error(
+                    f"row {number}: expected '#' for wall and '.' for air, not {quote(row)}."
+                )
+            if len(row) != len(value[0]):
+                raise Error(
+                    f"row {number}: is {len(row)} long, but row 1 is {len(value[0])}. "
+                    "Make them equal."
+                )
+        value = np.array([[letter == "#" for letter in row] for row in value], bool)
+    return as_picture(value, folder)
+
+
+def _read_times(value: Any, _folder: Path) -> tuple[float, ...]:
+    times = plain(value)
+    if not isinstance(times, list) or not all(
+        type(time) in (int, float) and 0 <= time <= MAX_SECONDS for time in times
+    ):
+        raise Error(f"expected a list of seconds from 0 to {MAX_SECONDS:,}, not {quote(value)}.")
+    return tuple(sorted(times))
+
+
+def _read_color(value: Any, _folder: Path) -> Any:
+    return rgba(value)
+
+
+class Fixture(Description):
+    """Something in a room that can be on or off: `Handle.open` and `Handle.close` switch it."""
+
+    kind: Literal["source", "door", "vent", "fan"] = setting(
+        "source",
+        "A closed door or vent is wall. An open door is air, and an open vent is outdoors.",
+    )
+    name: str = setting("", "What `open` and `close` call it.")
+    at: tuple[float, float] | None = setting(
+        None,
+        "Its centre, from the room's top left. If not set, low in the middle.",
+        0,
+        MAX_SIDE,
+        "px",
+    )
+    size: tuple[float, float] = setting(
+        (16, 8), "Its box. A source is the oval in it.", 1, MAX_SIDE, "px"
+    )
+    on: bool = setting(True, "Whether it starts open, or running.")
+    switches: Sequence[float] = setting(
+        (), "Seconds at which it flips by itself.", read=_read_times
+    )
+    smoke: float = setting(600, "Source: the area that it fills with thick smoke.", 0, 1e7, "px²/s")
+    heat: float = setting(
+        5, "Source: the heat that it adds, where 1 is hot.", -1000, 1000, "a second"
+    )
+    velocity: tuple[float, float] = setting(
+        (0, 0), "Fan or source: what it drives its air at.", -1e4, 1e4, "px/s"
+    )
+
+
+class Room(FieldLayer):
+    """Smoke that rises, spreads and spills. Its position is its centre."""
+
+    pixel: int = setting(2, "The side of one cell of the fluid on screen.", 1, 64, "px")
+    walls: PictureLike = setting(
+        None,
+        "Rows of text with `#` for wall, a boolean array, or a picture: "
+        "its opaque pixels, or if all are, its dark ones.",
+        read=_read_walls,
+    )
+    tile: int = setting(1, "The side of one letter or pixel of the walls.", 1, 256, "px")
+    size: tuple[int, int] | None = setting(
+        None, "Its box. If not set, that of the walls, or 160 by 200.", 2, MAX_SIDE, "px"
+    )
+    sealed: bool = setting(
+        False, "Whether the box's edges are wall. Otherwise smoke leaves through them."
+    )
+    fixtures: Sequence[Fixture] = setting(
+        (Fixture(),), "Its sources, doors, vents and fans.", read=list_of(Fixture, 256)
+    )
+    buoyancy: float = setting(90, "How fast air of heat 1 is lifted.", -1e4, 1e4, "px/s²")
+    weight: float = setting(0, "How fast thick smoke is pulled down.", -1e4, 1e4, "px/s²")
+    swirl: float = setting(0.35, "Vorticity confinement: how much small eddies are kept up.", 0, 1)
+    drag: float = setting(
+        0.25, "How fast the air comes to rest, or with no walls to the wind.", 0, 30, "a second"
+    )
+    cooling: float = setting(0.1, "How fast heat fades.", 0, 30, "a second")
+    clearing: float = setting(0, "How fast smoke fades. At 0, none is lost.", 0, 30, "a second")
+    rate: float = setting(60, "Steps a second. Air moves at most 0.9 cells a step.", 1, 240, "Hz")
+    palette: PaletteLike = setting(
+        "smoke", "From clear air to the thickest smoke.", read=as_palette
+    )
+    glow: float = setting(
+        0, "The share of the palette, at its top, that heat reaches in place of smoke.", 0, 1
+    )
+    wall_color: ColorLike = setting("transparent", "Draws the walls.", read=_read_color)
+    door_color: ColorLike = setting(
+        "transparent", "Draws closed doors and vents.", read=_read_color
+    )
+
+    @functools.cached_property
+    def box_size(self) -> tuple[int, int]:
+        if self.walls is None:
+            return self.size or (160, 200)
+        return self.walls.size[0] * self.tile, self.walls.size[1] * self.tile
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns of cells."""
+        return -(-self.box_size[1] // self.pixel), -(-self.box_size[0] // self.pixel)
+
+    @functools.cached_property
+    def solid(self) -> Mask:
+        """The cells with any wall in them, so that no thin wall is lost."""
+        if self.walls is None:
+            return np.zeros(self.shape, bool)
+        pixels = self.walls.pixels
+        walls = (
+            pixels[..., 3] >= 128
+            if pixels[..., 3].min() < 255
+            else pixels[..., :3].mean(axis=2) < 128
+        )
+        for axis in range(2):
+            walls = walls.repeat(self.tile, axis)
+            walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], self.pixel), axis)
+        return walls
+
+    def cells_of(self, fixture: Fixture) -> Mask:
+        """The cells whose centres it covers; always at least one."""
+        (rows, columns), (width, height) = self.shape, self.box_size
+        x, y = fixture.at or (width / 2, 0.88 * height)
+        across = np.abs((np.arange(columns) + 0.5) * self.pixel - x) / fixture.size[0] * 2
+        down = np.abs((np.arange(rows)[:, None] + 0.5) * self.pixel - y) / fixture.size[1] * 2
+        if fixture.kind == "source":
+            return np.hypot(across, down) <= max(1, np.hypot(across.min(), down.min()))
+        return (across <= max(1, across.min())) & (down <= max(1, down.min()))
+
+    def _validate(self) -> None:
+        (width, height), (rows, columns) = self.box_size, self.shape
+        if self.walls is not None and self.size not in (None, (width, height)):
+            raise Error(f"size: the walls make it {width}x{height}. Leave size out, and set tile.")
+        if max(width, height) > MAX_SIDE or rows * columns > MAX_CELLS:
+            raise Error(
+                f"size: {width}x{height} in {rows * columns:,} cells is past the limits of "
+                f"{MAX_SIDE} a side and {MAX_CELLS:,} cells. Make it smaller, or raise pixel."
+            )
+        for number, fixture in enumerate(self.fixtures, 1):
+            label = f"fixtures: number {number}: at"
+            if fixture.at and (fixture.at[0] > width or fixture.at[1] > height):
+                raise Error(
+                    f"{label}: {fixture.at} is outside the room, which is {width}x{height}."
+                )
+            if fixture.kind in ("source", "fan") and self.solid[self.cells_of(fixture)].all():
+                raise Error(f"{label}: the {fixture.kind} is inside a wall. Move it into open air.")
+
+    def _make_plan(self) -> "Plan":
+        from .pool import RoomPlan
+
+        return RoomPlan(self)

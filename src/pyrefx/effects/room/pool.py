@@ -1,0 +1,232 @@
+"""Running rooms. Each is large, so they are stepped one at a time."""
+
+import math
+
+import numpy as np
+
+from ...clock import RATE
+from ...draw import field_painter
+from ...draw.primitives import Field, Primitive
+from ...native.jit import Kernel
+from ...native.memory import aligned_zeros
+from ...palette import as_palette
+from ..pool import BEHIND, Plan, Pool, centred, palette_table
+from ..world import World
+from . import Fixture, Room, flow, grid, pressure
+
+Point = tuple[float, float]
+
+
+class RoomPlan(Plan):
+    def __init__(self, effect: Room) -> None:
+        self.effect, (rows, columns) = effect, effect.shape
+        left, top, _, _ = centred(*effect.box_size)
+        self.box = left, top, left + columns * effect.pixel, top + rows * effect.pixel
+        self.run_in = 4
+        self.levels, self.length = grid.levels_for(rows, columns)
+        self.unit = 1 / (effect.pixel * effect.rate)
+        """Turns pixels a second into cells a step."""
+        pulls = (value * self.unit / effect.rate for value in (effect.buoyancy, effect.weight))
+        keeps = (
+            math.exp(-value / effect.rate)
+            for value in (effect.drag, effect.cooling, effect.clearing)
+        )
+        self.rules = np.array(
+            [(*pulls, 6 * effect.swirl / max(effect.rate, 30), *keeps)], flow.RULES
+        )
+        colors = as_palette(effect.palette).resized(grid.SHADES).colors
+        self.palettes = palette_table(
+            np.vstack([colors, effect.door_color, effect.wall_color]).astype(np.uint8)
+        )
+        self.feeds = [self._feeds(fixture) for fixture in effect.fixtures]
+        self.switches: dict[int, list[int]] = {}
+        for number, fixture in enumerate(effect.fixtures):
+            for time in fixture.switches:
+                self.switches.setdefault(round(time * effect.rate), []).append(number)
+
+    def _feeds(self, fixture: Fixture) -> np.ndarray:
+        effect, level = self.effect, self.levels[0]
+        if fixture.kind not in ("source", "fan"):
+            return np.zeros(0, flow.FEED)
+        y, x = np.nonzero(effect.cells_of(fixture) & ~effect.solid)
+        feeds = np.zeros(len(x), flow.FEED)
+        feeds["cell"], feeds["patch"] = (
+            level["start"] + y * level["pitch"] + x,
+            y // 4 << 16 | x // 4,
+        )
+        feeds["u"], feeds["v"] = np.clip(
+            np.multiply(fixture.velocity, self.unit), -flow.FASTEST, flow.FASTEST
+        )
+        feeds["grip"] = 0.3 * (fixture.kind == "fan" or any(fixture.velocity))
+        if fixture.kind == "source":
+            feeds["smoke"] = fixture.smoke / (len(x) * effect.pixel**2 * effect.rate)
+            feeds["heat"], feeds["shake"] = (
+                fixture.heat / effect.rate,
+                0.025 / effect.rate * effect.swirl,
+            )
+        return feeds
+
+    def kernels(self) -> list[Kernel]:
+        return [flow.move, pressure.project, flow.shade, field_painter.paint]
+
+    def new_pool(self) -> Pool:
+        return RoomPool(self)
+
+
+class Air:
+    """One room's fluid, and which of its fixtures are on."""
+
+    def __init__(self, plan: RoomPlan) -> None:
+        self.plan, self.steps = plan, 0
+        self.planes = aligned_zeros((grid.PLANES, plan.length), np.float32)
+        self.on = [fixture.on for fixture in plan.effect.fixtures]
+        self.refit(walls=True)
+
+    def cells(self, plane: int) -> grid.Planes:
+        return grid.cells(self.planes[plane], self.plan.levels[0])
+
+    def switch(self, number: int, on: bool) -> None:
+        if on != self.on[number]:
+            self.on[number] = on
+            self.refit(walls=self.plan.effect.fixtures[number].kind in ("door", "vent"))
+
+    def refit(self, walls: bool) -> None:
+        effect = self.plan.effect
+        running = [feeds for feeds, on in zip(self.plan.feeds, self.on, strict=True) if on]
+        self.feeds = np.concatenate([np.zeros(0, flow.FEED), *running])
+        if not walls:
+            return
+        solid, outdoors = effect.solid.copy(), np.zeros(effect.shape, bool)
+        shown = np.where(
+            solid,
+            -grid.WALL_ENTRY,
+            1 if effect.sealed or effect.walls else _vignette(*effect.shape),
+        )
+        for fixture, on in zip(effect.fixtures, self.on, strict=True):
+            if fixture.kind in ("door", "vent"):
+                place = effect.cells_of(fixture)
+                solid[place], outdoors[place] = not on, on and fixture.kind == "vent"
+                shown[place] = 1 if on else -grid.DOOR_ENTRY
+        self.cells(grid.SHOWN)[:] = shown
+        solid, outdoors = (
+            np.pad(solid, 1, constant_values=effect.sealed),
+            np.pad(outdoors, 1, constant_values=not effect.sealed),
+        )
+        grid.set_walls(self.planes, self.plan.levels, solid, outdoors)
+
+    def step(self, seed: int, strength: float, wind: Point) -> None:
+        plan = self.plan
+        for number in plan.switches.get(self.steps, ()):
+            self.switch(number, not self.on[number])
+        flow.move.run(
+            self.planes, plan.levels, plan.rules, self.feeds, seed, self.steps, strength, *wind
+        )
+        pressure.project.run(self.planes, plan.levels)
+        self.steps += 1
+
+
+def _vignette(rows: int, columns: int) -> np.ndarray:
+    """Fades free smoke out before the box's top and sides, so that they do not show."""
+    y, x = np.ogrid[:rows, :columns]
+    edges = y / (0.25 * rows), (rows - 1 - y) / 4, np.minimum(x, columns - 1 - x) / (0.15 * columns)
+    return np.asarray(math.prod(edge.clip(0, 1) ** 2 for edge in edges))
+
+
+class RoomPool(Pool):
+    timing = BEHIND
+    effect: Room
+    plan: RoomPlan
+    _per_slot = (*Pool._per_slot, "_cells")
+
+    def __init__(self, plan: RoomPlan) -> None:
+        super().__init__(plan.effect, plan)
+        self._cells = np.zeros((0, plan.levels[0]["rows"], plan.levels[0]["pitch"]), np.uint8)
+        self._airs: dict[int, Air] = {}
+        self._stale: set[int] = set()
+
+    def _start(self, slot: int) -> None:
+        self._airs[slot] = Air(self.plan)
+        self.places["opacity"][slot] = 0 if self.effect.delay else self.effect.opacity
+        self._stale.add(slot)
+
+    def release(self, slot: int) -> None:
+        super().release(slot)
+        del self._airs[slot]
+        self._stale.discard(slot)
+
+    def step(self, tick: int, left: int, world: World) -> list[int]:
+        effect, over = self.effect, []
+        blown = self.plan.unit * (effect.walls is None and not effect.sealed)
+        wind = world.wind[0] * blown, world.wind[1] * blown
+        for slot, air in self._airs.items():
+            _, seed, born, stop, intensity, *_ = self.lives[slot].item()
+            fading = 1 - max(tick - stop, 0) / max(effect.fade * RATE, 1e-6)
+            if fading <= 0 or stop <= born:
+                over.append(slot)
+            elif tick > born:
+                self.places["opacity"][slot] = effect.opacity * fading
+                while air.steps < int((tick - born) * effect.rate / RATE):
+                    air.step(seed, intensity * (tick <= stop), wind)
+                    self._stale.add(slot)
+        return over
+
+    def _describe(self) -> list[Primitive]:
+        cells = self._cells[:, :, : self.effect.shape[1]]
+        return [Field(self.places, cells, self.plan.palettes, self.effect.pixel, self.effect.blend)]
+
+    def primitive(self, now: float) -> Primitive:
+        while self._stale:
+            slot = self._stale.pop()
+            flow.shade.run(
+                self._airs[slot].planes, self.plan.levels, self.effect.glow, self._cells[slot]
+            )
+        return self._primitives[0]
+
+    def switch(self, slot: int, name: str, on: bool) -> None:
+        for number, fixture in enumerate(self.effect.fixtures):
+            if fixture.name == name:
+                self._airs[slot].switch(number, on)
+        self._stale.add(slot)
+
+    def is_on(self, slot: int, name: str) -> bool:
+        states = zip(self.effect.fixtures, self._airs[slot].on, strict=True)
+        return any(on for fixture, on in states if fixture.name == name)
+
+    def _locate(self, slot: int, at: Point) -> tuple[float, float, float]:
+        """A world position in cells, and the cells in one of the world's pixels."""
+        place, pixel = self.places[slot], self.effect.pixel
+        zoom = 1 / (max(place["scale"], 1e-6) * pixel)
+        x, y = ((at[axis] - math.floor(place[name])) * zoom for axis, name in enumerate("xy"))
+        return x - place["left"] / pixel, y - place["top"] / pixel, zoom
+
+    def stir(self, slot: int, at: Point, velocity: Point, radius: float) -> None:
+        (x, y, zoom), air, (rows, columns) = (
+            self._locate(slot, at),
+            self._airs[slot],
+            self.effect.shape,
+        )
+        radius = max(radius * zoom, 1)
+        near = tuple(
+            slice(
+                int(np.clip(middle - radius, 0, side)), int(np.clip(middle + radius + 1, 0, side))
+            )
+            for middle, side in ((y, rows), (x, columns))
+        )
+        down, across = np.ogrid[near]
+        grip = (1 - ((across + 0.5 - x) ** 2 + (down + 0.5 - y) ** 2) / radius**2).clip(0)
+        for plane, opening, speed in zip(
+            (grid.U, grid.V), (grid.OPEN_X, grid.OPEN_Y), velocity, strict=True
+        ):
+            aim = np.clip(speed * zoom / self.effect.rate, -flow.FASTEST, flow.FASTEST)
+            air.cells(plane)[near] += (
+                (aim - air.cells(plane)[near]) * grip * air.cells(opening)[near]
+            )
+        pressure.project.run(air.planes, self.plan.levels)
+
+    def density(self, slot: int, at: Point | None) -> float:
+        smoke = self._airs[slot].cells(grid.SMOKE)
+        if at is None:
+            return float(smoke.sum(dtype=float)) * self.effect.pixel**2
+        x, y, _ = self._locate(slot, at)
+        inside = 0 <= y < smoke.shape[0] and 0 <= x < smoke.shape[1]
+        return float(smoke[int(y), int(x)]) if inside else 0.0

@@ -1,0 +1,180 @@
+"""Plumes of smoke: textured puffs that follow a fourth-power law. They run as particles.
+
+left = 1 - elapsed / duration              life = dissipation / density · left
+interval = puff interval / left            t = age / life, and fade = t⁴
+radius = r · (1 - fade) + r · expansion · fade
+opacity = 1 - fade                         colour = begin + t · (end - begin)
+"""
+
+import functools
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from .. import checks
+from ..color import ColorLike, rgba
+from ..curve import MAX_KEYS, Curve
+from ..errors import Error
+from ..palette import Palette
+from ..picture import MAX_SIDE, PictureLike, as_picture
+from ..settings import setting
+from .base import Layer
+from .particles import MAX_FRAMES, MAX_PARTICLES, Particles
+
+if TYPE_CHECKING:
+    from .pool import Plan
+
+_SHAPES = {"smoke": "puff", "fire": "flame"}
+
+
+def _read_direction(value: Any, _folder: Path) -> tuple[float, float, float]:
+    direction = checks.triple("each part", value)
+    if not any(direction):
+        raise Error("is zero, so points nowhere. Up is [0, -1].")
+    return direction
+
+
+def _read_texture(value: Any, folder: Path) -> Any:
+    return (
+        value.lower()
+        if isinstance(value, str) and value.lower() in _SHAPES
+        else as_picture(value, folder)
+    )
+
+
+def _read_color(value: Any, _folder: Path) -> Any:
+    return rgba(value)
+
+
+class Smoke(Layer):
+    """A plume of puffs. Its position is their origin."""
+
+    direction: tuple[float, ...] = setting(
+        (0, -1), "The way that it goes: x and y, and in 3D z. y is down.", read=_read_direction
+    )
+    speed: float = setting(36, "How fast puffs go.", 0, 100_000, "px/s")
+    radius: float = setting(12, "Half the width of a new puff.", 0.1, 1024, "px")
+    expansion: float = setting(2.6, "Its last radius over its first.", 0, 100)
+    density: float = setting(1, "Divides the life.", 0.01, 100)
+    dissipation: float = setting(3, "A puff's life at density 1.", 0.01, 600, "s")
+    interval: float = setting(0.07, "From one puff to the next.", 0.00001, 600, "s")
+    begin: ColorLike = setting("#8c8c96c0", "A new puff's colour and alpha.", read=_read_color)
+    end: ColorLike = setting("#c8c8d218", "Its colour and alpha at the end.", read=_read_color)
+    texture: PictureLike = setting("smoke", "`smoke`, `fire`, or a picture.", read=_read_texture)
+    frames: tuple[int, int] = setting(
+        (1, 1), "A picture's columns and rows of variants.", 1, MAX_FRAMES
+    )
+    threshold: float = setting(0.004, "Pixels that come out with less alpha are dropped.", 0, 1)
+    spin: float = setting(25, "The fastest that a puff turns, either way.", 0, 3600, "°/s")
+    tumble: float = setting(180, "How far from upright a new puff may be.", 0, 180, "°")
+    windage: float = setting(1, "The share of the scene's wind that carries puffs along.", 0, 10)
+    debug: bool = setting(False, "Draw the plain squares, and in 3D their normals.")
+    dimensions: Literal[2, 3] = setting(
+        2, "Whether `play` and `render` show it in 3D, where it has depth."
+    )
+    z: float = setting(
+        0, "3D: its offset towards a camera on the z axis.", -MAX_SIDE, MAX_SIDE, "px"
+    )
+    soft: float = setting(
+        0.5, "3D: the depth, over its size, in which a puff fades into the host's scene.", 0, 10
+    )
+
+    emerge: float = setting(
+        0, "The share of its life in which a puff grows from a quarter of its size.", 0, 1
+    )
+    variation: float = setting(
+        0, "How much size, speed and shade differ from puff to puff.", 0, 0.9
+    )
+    spread: float = setting(0, "How far from the direction a puff may go.", 0, 180, "°")
+    turbulence: float = setting(
+        0, "The speed of eddies that carry older puffs along.", 0, 10_000, "px/s"
+    )
+    gravity: tuple[float, float] = setting(
+        (0, 0), "A steady pull; negative y lifts.", -100_000, 100_000, "px/s²"
+    )
+    drag: float = setting(0, "Speed falls by `exp(-drag · t)`.", 0, 100, "a second")
+
+    @functools.cached_property
+    def particles(self) -> Particles:
+        """The emitter that it runs as."""
+        x, y, z = self.direction
+        level = math.hypot(x, z) if self.is_3d else x
+        angle, vary = (
+            math.degrees(math.atan2(y, level)),
+            np.array([1 - self.variation, 1 + self.variation]),
+        )
+        texture = (
+            {"shape": _SHAPES[self.texture]}
+            if isinstance(self.texture, str)
+            else {"texture": self.texture, "frames": self.frames}
+        )
+        shared = (
+            *Layer.settings(),
+            "threshold",
+            "windage",
+            "debug",
+            "dimensions",
+            "z",
+            "soft",
+            "gravity",
+            "drag",
+        )
+        settings = (
+            {name: getattr(self, name) for name in shared}
+            | texture
+            | {
+                "rate": 1 / self.interval,
+                "life": self.dissipation / self.density,
+                "wane": True,
+                "angle": (angle - self.spread, angle + self.spread),
+                "heading": math.degrees(math.atan2(z, x)),
+                "speed": np.minimum(self.speed * (1 + vary) / 2, 100_000),
+                "turbulence": Curve(0, self.turbulence) if self.turbulence else 0,
+                "eddy": max(1, 3 * self.radius),
+                "size": self._sizes(2 * self.radius * vary),
+                "color": self._colors(),
+                "tints": [
+                    (round(255 * (1 - self.variation * step / 10)),) * 3 for step in range(7)
+                ],
+                "opacity": Curve(1, 0, power=4),
+                "rotation": (-self.tumble, self.tumble),
+                "spin": (-self.spin, self.spin),
+                "frame_rate": 0,
+                "snap": False,
+                "lift": self.radius,
+            }
+        )
+        return Particles.from_table(settings, Path())
+
+    def _sizes(self, first: Any) -> Curve:
+        if not self.emerge:
+            return Curve(first, first * self.expansion, power=4)
+        t = np.linspace(0, 1, MAX_KEYS)
+        grown = 1 - 0.75 * (1 - np.minimum(t / self.emerge, 1)) ** 1.5
+        return Curve(*np.outer(grown * (1 + (self.expansion - 1) * t**4), first))
+
+    def _colors(self) -> Palette:
+        t = (np.arange(256)[:, None] + 0.5) / 256
+        colors = np.add(self.begin, t * np.subtract(self.end, self.begin))
+        if self.emerge:
+            colors[:, 3:] *= np.minimum(t / (0.12 * self.emerge), 1)
+        return Palette(np.rint(colors).astype(np.uint8))
+
+    def _validate(self) -> None:
+        life = self.dissipation / self.density
+        if self.direction[2] and not self.is_3d:
+            raise Error("direction: has a z, so set dimensions to 3.")
+        if life > 3600 or life / self.interval > MAX_PARTICLES:
+            raise Error(
+                f"dissipation: puffs would live {life:g} s, and {life / self.interval:,.0f} at "
+                f"once; the limits are 3,600 s and {MAX_PARTICLES:,}. "
+                "Lower it, or raise density or interval."
+            )
+        if 2 * self.radius * max(self.expansion, 1) * (1 + self.variation) > MAX_SIDE:
+            raise Error(f"expansion: puffs would grow past {MAX_SIDE} pixels. Lower it, or radius.")
+        _ = self.particles
+
+    def _make_plan(self) -> "Plan":
+        return self.particles._make_plan()
