@@ -171,11 +171,25 @@ def explosions(screen):
         scene.update(STEP)
         scene.draw(screen)
 
+    layers = [getattr(layer, "particles", layer) for layer in boom.parts]
+    spread = {
+        "burst": None,
+        "duration": None,
+        "source": "rectangle",
+        "area": (1800, 960),
+        "floor": None,
+    }
+    # For the timed plume: the puffs that it gives in all, and their mean life.
+    rates = [layer.burst or layer.rate * layer.duration / 2 for layer in layers]
+    lives = [
+        layer.life
+        if layer.burst
+        else layer.life * layer.duration / (layer.life + layer.duration) * 2 / 3
+        for layer in layers
+    ]
     steady = [
-        layer.replace(
-            burst=None, rate=300 * layer.burst, source="rectangle", area=(1800, 960), floor=None
-        )
-        for layer in boom.parts
+        layer.replace(rate=300 * rate, life=life, **spread)
+        for layer, rate, life in zip(layers, rates, lives, strict=True)
     ]
     one = playing(fx.Layers(layers=steady), screen, MIDDLE, 3)
     for _ in range(200):

@@ -11,7 +11,6 @@ from PIL import Image
 
 import pyrefx as fx
 from pyrefx.effects.particles.generated import puffs
-from pyrefx.effects.room import grid
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from plain_room import PlainRoom
@@ -123,28 +122,32 @@ def room(columns, rows):
 
 
 def room_rows():
-    ours, large = room(256, 144), room(810, 456)
-    air = next(iter(ours.scene._pools.values()))._airs[0]
-    solvers = {
-        "NumPy, and SciPy's `cg` to the same residual": "cg",
-        "NumPy, and SciPy's `splu`, factorised beforehand": "splu",
+    drawn, large = room(256, 144), room(810, 456)
+    air = next(iter(drawn.scene._pools.values()))._airs[0]
+    rivals = {
+        "NumPy, and SciPy's `cg` from the last pressure to the same residual": PlainRoom(air, "cg"),
+        "NumPy, and SciPy's `splu`, factorised beforehand": PlainRoom(air, "splu"),
+    }
+    steps = {
+        "small": lambda: drawn.scene.update(1 / 60),
+        "large": lambda: large.scene.update(1 / 60),
     }
     ms = race(
-        {"ours": ours, "large": large}
-        | {name: PlainRoom(air, solver).step for name, solver in solvers.items()},
-        12,
-        5,
+        steps | {"drawn": drawn} | {name: rival.step for name, rival in rivals.items()}, 12, 5
     )
-    cells = air.cells(grid.SMOKE).size
-    rows = [["`fx.Room`, 256×144, drawn too", ms["ours"], 1e6 * ms["ours"] / cells, ""]]
-    for number, name in enumerate(solvers):
-        ratio = ms[name] / ms["ours"]
-        note = f"pyrefx is {ratio:.1f}× as fast. " + verdict(ratio >= 10, "10×") * (number == 0)
-        rows.append([name, ms[name], 1e6 * ms[name] / cells, note])
-    ratio = ms["large"] / (810 * 456) / (ms["ours"] / cells)
+    rows = [["`fx.Room`, 256×144", ms["small"], ""], ["The same, and drawing it", ms["drawn"], ""]]
+    for name in rivals:
+        ratio = ms[name] / ms["small"]
+        rows.append(
+            [name, ms[name], f"pyrefx is {ratio:.1f}× as fast. " + verdict(ratio >= 10, "10×")]
+        )
+    ratio = ms["large"] / (810 * 456) / (ms["small"] / (256 * 144))
     note = f"{ratio:.2f}× the cost of a cell. " + verdict(ratio <= 2, "At most 2×")
-    rows.append(["`fx.Room`, 810×456", ms["large"], 1e6 * ms["large"] / (810 * 456), note])
-    table("One step of a room", ["Work", "ms", "ns a cell", "Ratio"], rows)
+    table(
+        "One step of a room",
+        ["Work", "ms", "Ratio"],
+        [*rows, ["`fx.Room`, 810×456", ms["large"], note]],
+    )
 
 
 def run():

@@ -38,7 +38,15 @@ def settings_page():
         "## Every effect",
         settings_table(common),
     ]
-    for kind in *TYPES.values(), fx.Wave, fx.CycleRange, fx.Attractor, fx.Curve, fx.Layers:
+    for kind in (
+        *TYPES.values(),
+        fx.Wave,
+        fx.CycleRange,
+        fx.Fixture,
+        fx.Attractor,
+        fx.Curve,
+        fx.Layers,
+    ):
         own = {name: declared for name, declared in kind.settings().items() if name not in common}
         summary = " ".join(kind.__doc__.split())
         sections += [f"## {kind.__name__}", summary, settings_table(own)]

@@ -1,4 +1,4 @@
-"""A room's step in plain NumPy and SciPy: the tests' independent answer, and a benchmark's baseline.
+"""A room's step in plain NumPy and SciPy: the tests' answer, and a benchmark's baseline.
 
 Arrays have a ring of three cells round the grid. It copies its state from a running room.
 """

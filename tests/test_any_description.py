@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pyrefx as fx
 
 LARGEST = {"size": 90, "height": 150, "width": 150, "font_size": 40, "orbit": 40, "delay": 0.1}
-LARGEST |= {"rate": 240, "burst": 200, "capacity": 300, "prewarm": 0.1}
+LARGEST |= {"rate": 240, "burst": 200, "capacity": 300, "prewarm": 0.1, "at": 40, "tile": 12}
 MASK = np.arange(35, dtype=np.uint8).reshape(5, 7) * 7
 
 
@@ -67,6 +67,12 @@ KINDS = {
         texture=st.just(MASK),
         attractors=st.lists(tables(fx.Attractor), max_size=2),
     ).map(lambda table: {"capacity": 300} | {key: table[key] for key in table if key[:3] != "on_"}),
+    fx.Smoke: tables(
+        fx.Smoke, texture=st.sampled_from(["fire", MASK]), interval=st.floats(0.01, 9)
+    ),
+    fx.Room: tables(
+        fx.Room, walls=st.just(MASK > 200), fixtures=st.lists(tables(fx.Fixture), max_size=3)
+    ),
 }
 POINTS = st.tuples(st.floats(-60, 120), st.floats(-60, 120))
 
@@ -94,7 +100,15 @@ def test_it_plays_within_a_guarded_target(kind, data, depth, scale):
         if kind is fx.Fire:
             handles[2].ignite(data.draw(POINTS), data.draw(st.floats(0, 500)))
             handles[0].douse(data.draw(POINTS))
+        if kind is fx.Room:
+            handles[2].stir(data.draw(POINTS), data.draw(POINTS), data.draw(st.floats(0, 500)))
         scene.update(0.2)
+        if kind in (fx.Particles, fx.Smoke):
+            eye, depths = (
+                (*data.draw(POINTS), data.draw(st.floats(0.1, 200))),
+                np.full((50, 61), 90.0),
+            )
+            scene.draw(parent.subsurface((10, 10, 61, 50)), fx.Camera(eye), depth_buffer=depths)
         scene.draw(parent.subsurface((10, 10, 61, 50)), data.draw(POINTS))
     parent.fill(0x55, (10, 10, 61, 50))
     assert len(np.unique(pygame.surfarray.array2d(parent))) == 1

@@ -209,3 +209,29 @@ def test_an_interrupted_render_leaves_the_earlier_file(tmp_path, number):
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 128 + number
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.gif": "earlier"}
+
+
+def test_a_3d_effect_can_be_turned_about(run):
+    assert (
+        run(
+            "render",
+            "factory",
+            "-o",
+            "a.gif",
+            "--turn",
+            "360",
+            "--seconds",
+            "0.2",
+            "--fps",
+            "20",
+            "--background",
+            "black",
+        )
+        == 0
+    )
+    fire = [
+        np.argwhere(frame[..., 0] > frame[..., 2] * 1.0 + 120)[:, 1].mean()
+        for frame in decode("a.gif")[0]
+    ]
+    assert fire[0] > 240 > fire[2]
+    assert "need a 3D effect" in run("render", "torch", "-o", "a.gif", "--turn", "90")

@@ -139,7 +139,9 @@ def test_paths_start_from_the_file(tmp_path):
 
 
 def test_a_file_of_format_1_opens_whole():
-    fire, plasma, cycle, sparks, pop = loading.read(ROOT / "tests/files/version-1.toml").parts
+    fire, plasma, cycle, sparks, pop, smoke, room = loading.read(
+        ROOT / "tests/files/version-1.toml"
+    ).parts
     assert (fire.style, fire.offset, fire.text, fire.palette.colors[255].tolist()) == (
         "scatter",
         (3, -4),
@@ -150,6 +152,12 @@ def test_a_file_of_format_1_opens_whole():
         fx.Curve((2, 4), 0, times=(0, 0.8)),
         "pop",
         2,
+    )
+    assert (smoke.direction, smoke.end, room.box_size, room.fixtures[1].switches) == (
+        (0, -1, 1),
+        (255, 0, 0, 128),
+        (40, 40),
+        (3,),
     )
     assert (plasma.reserve, plasma.waves[1].arms, plasma.checker) == (32, 5, "still")
     assert cycle.ranges == (fx.CycleRange(first=1, last=3, speed=-4, smooth=True),)

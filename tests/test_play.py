@@ -130,3 +130,23 @@ def test_the_terminal_follows_resizes_and_is_restored(ending):
     assert termios.tcgetattr(theirs) == before
     os.close(ours)
     os.close(theirs)
+
+
+def test_dragging_orbits_a_3d_effect_over_its_ground():
+    player = Player("factory", [], 1)
+    player.update(0.25)
+    before, ground = frame(player, (200, 120)), player.ground((200, 120))
+    player.drag((0, 0), (60, 10), (200, 120), left=True)
+    assert (frame(player, (200, 120)) != before).any()
+    assert len(ground) == 2 * 13 * 12
+    assert player.ground((200, 120)) != ground
+
+
+def test_number_keys_switch_a_room_s_fixtures():
+    player = Player("smoke-room", [], 1)
+    closed = frame(player, player.size)[141, 207].tolist()
+    player.press("2")
+    assert (closed, frame(player, player.size)[141, 207].tolist()) == (
+        [0xB4, 0x78, 0x3C],
+        [0, 0, 0],
+    )

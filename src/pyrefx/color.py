@@ -29,6 +29,11 @@ def rgba(color: Any) -> RGBA:
     return red, green, blue, alpha
 
 
+def read_color(color: Any, _folder: object) -> RGBA:
+    """`rgba`, as the reader of a setting."""
+    return rgba(color)
+
+
 def _parse(text: str) -> tuple[Any, ...]:
     if text == "transparent":
         return 0, 0, 0, 0

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,7 @@ def as_picture(value: PictureLike, folder: Path = Path()) -> Picture:
 def decode(data: bytes, path: Path | None = None) -> Picture:
     """The picture in the bytes of an image file."""
     try:
-        with Image.open(io.BytesIO(data)) as image:
+        with _open(data) as image:
             _check_size(image)
             return Picture(ImageOps.exif_transpose(image), path)
     except Error:
@@ -84,6 +85,17 @@ def decode(data: bytes, path: Path | None = None) -> Picture:
         raise Error(f"is too large: each side may be {MAX_SIDE} pixels.") from None
     except Exception:  # Pillow's decoders raise many kinds
         raise Error("is not a picture, or is damaged. Save it again as PNG.") from None
+
+
+def _open(data: bytes) -> Image.Image:
+    """Pillow lacks SGI's grey with alpha, but reads it as one grey picture of twice the height."""
+    if data[:2] != b"\x01\xda" or data[4:6] != b"\0\3" or data[10:12] not in (b"\0\1", b"\0\2"):
+        return Image.open(io.BytesIO(data))
+    width, height, planes = struct.unpack_from(">3H", data, 6)
+    header = data[:4] + struct.pack(">4H", 2, width, height * planes, 1)
+    with Image.open(io.BytesIO(header + data[12:])) as tall:
+        bands = [tall.crop((0, top, width, top + height)) for top in range(0, tall.height, height)]
+    return Image.merge("LA"[:planes], bands[::-1])
 
 
 def _check_size(image: Image.Image) -> None:

@@ -80,9 +80,11 @@ def _sample(
         else:
             a = view(gather(above, work, x, LANES, 1), uint16)
             low, high = a << 8, a & 0xFF00
-        cover = shuffle(view(load(work, 2 * _ROOM + x, LANES), uint16), 2, "00")
-        low = multiply_high(low, multiply_high(low_tint, cover)) + 128 >> 8
-        high = multiply_high(high, multiply_high(high_tint, cover)) + 128 & 0xFF00
+        low, high = multiply_high(low, low_tint), multiply_high(high, high_tint)
+        if image.edged or canvas.depths:
+            cover = shuffle(view(load(work, 2 * _ROOM + x, LANES), uint16), 2, "00")
+            low, high = multiply_high(low, cover), multiply_high(high, cover)
+        low, high = low + 128 >> 8, high + 128 & 0xFF00
         store(work, x, view(low | high, uint32))
     for number in range(count):
         over = load(work, number * LANES, LANES)
@@ -102,7 +104,8 @@ def _span(quad: Record, u: float, v: float, w: float, radius: float, width: int)
             (half + quad.rim) * quad.w_x + sign * along,
             (half + quad.rim) * w + sign * at,
         )
-        edge = -start / (slope + 1e-30)
+        slope = slope if abs(slope) > 1e-30 else 1e-30
+        edge = -start / slope
         first, last = (
             maximum(first, edge if slope >= 0 else 0.0),
             minimum(last, last if slope >= 0 else edge),
@@ -127,17 +130,19 @@ def paint(quad_at: int, canvas_at: int, top: int, bottom: int) -> None:
     levels = array_at(
         style.levels + quad.frame * style.level_count * _IMAGE_BYTES, style.level_count, IMAGE
     )
-    image, half_u, half_v = levels[0], quad.half_u, quad.half_v
+    images, half_u, half_v = stack_array(1, IMAGE), quad.half_u, quad.half_v
+    images[0], image = levels[0], images[0]
     for level in range(1, len(levels)):  # the fewest texels that still give about one a pixel
         if image.width * image.height > 10 * half_u * half_v:
-            image = levels[level]
+            images[0] = levels[level]
 
     # Texture coordinates are in 256ths of a texel, and are clamped.
     scale_u, scale_v = float32(128 * image.width / half_u), float32(128 * image.height / half_v)
     middle_u, middle_v = 128 * (image.width - style.smooth), 128 * (image.height - style.smooth)
     last_u, last_v, pitch = 256 * image.width - 256, 256 * image.height - 256, image.pitch
     radius = image.radius / 512 * maximum(half_u / image.width, half_v / image.height) + 1
-    sharpness = float32(1 if quad.rim else 1e6)
+    edge_u, edge_v = (half_u + quad.rim) * scale_u, (half_v + quad.rim) * scale_v
+    sharp_u, sharp_v = (1 if quad.rim else 1e6) / scale_u, (1 if quad.rim else 1e6) / scale_v
     most_u, most_v = (
         (minimum(2 * half_u, 1.0), minimum(2 * half_v, 1.0)) if quad.rim else (1.0, 1.0)
     )
@@ -153,17 +158,17 @@ def paint(quad_at: int, canvas_at: int, top: int, bottom: int) -> None:
     )
     left = stop = count = 0
     us = vs = ws = steps
+    # A picture with a clear border hides what lies outside the square by itself.
+    edged, masked = image.edged, image.edged or canvas.depths
+    step_u, step_v = float32(LANES * quad.u_x * scale_u), float32(LANES * quad.v_x * scale_v)
     while count or left < stop or row < end:
         if left >= stop and row < end:
             row += 1
-            u, v, w = (
-                quad.u + quad.u_y * (row + 0.5),
-                quad.v + quad.v_y * (row + 0.5),
-                quad.w + quad.w_y * (row + 0.5),
-            )
+            u, v = quad.u + quad.u_y * (row + 0.5), quad.v + quad.v_y * (row + 0.5)
+            w = quad.w + quad.w_y * (row + 0.5)
             left, stop = _span(quad, u, v, w, radius, canvas.width)
-            us = steps * quad.u_x + (u + quad.u_x * (left + 0.5))
-            vs = steps * quad.v_x + (v + quad.v_x * (left + 0.5))
+            us = (steps * quad.u_x + (u + quad.u_x * (left + 0.5))) * scale_u
+            vs = (steps * quad.v_x + (v + quad.v_x * (left + 0.5))) * scale_v
             ws = steps * quad.w_x + (w + quad.w_x * (left + 0.5))
         while left < stop and count < _VECTORS:
             across, down, cover, room = us, vs, splat(float32(65535), LANES), canvas.width - left
@@ -171,26 +176,23 @@ def paint(quad_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 depth = 1 / maximum(ws, 1e-30)
                 across, down, ws = us * depth, vs * depth, ws + LANES * quad.w_x
                 if canvas.depths:
-                    depths = array_at(
-                        canvas.depths + row * canvas.depths_pitch + 4 * left, room, float32
-                    )
-                    scene = load_some(depths, 0, LANES, minimum(room, LANES))
-                    scene = (
-                        canvas.depth_gain / (scene + canvas.depth_shift)
-                        if canvas.depth_gain
-                        else scene
-                    )
+                    at = canvas.depths + row * canvas.depths_pitch + 4 * left
+                    scene = load_some(array_at(at, room, float32), 0, LANES, minimum(room, LANES))
+                    if canvas.depth_gain:
+                        scene = canvas.depth_gain / (scene + canvas.depth_shift)
                     cover *= minimum(maximum((scene - depth) * quad.softness, 0), 1)
-            cover *= minimum(maximum((half_u + quad.rim - absolute(across)) * sharpness, 0), most_u)
-            cover *= minimum(maximum((half_v + quad.rim - absolute(down)) * sharpness, 0), most_v)
-            across = convert(minimum(maximum(across * scale_u + middle_u, 0), last_u), int32)
-            down = convert(minimum(maximum(down * scale_v + middle_v, 0), last_v), int32)
+            if edged:
+                cover *= minimum(maximum((edge_u - absolute(across)) * sharp_u, 0), most_u)
+                cover *= minimum(maximum((edge_v - absolute(down)) * sharp_v, 0), most_v)
+            across = convert(minimum(maximum(across + middle_u, 0), last_u), int32)
+            down = convert(minimum(maximum(down + middle_v, 0), last_v), int32)
             store(work, count * LANES, view((down >> 8) * pitch + (across >> 8), uint32))
             store(work, _ROOM + count * LANES, view(across & 255 | (down & 255) << 16, uint32))
-            store(work, 2 * _ROOM + count * LANES, view(convert(cover, int32), uint32))
             spots[count], spots[_VECTORS + count] = pixel_address(canvas, left, row), room
-            us, vs = us + LANES * quad.u_x, vs + LANES * quad.v_x
-            left, count = left + LANES, count + nonzero(cover)  # hidden pixels cost no more
+            us, vs, left = us + step_u, vs + step_v, left + LANES
+            if masked:
+                store(work, 2 * _ROOM + count * LANES, view(convert(cover, int32), uint32))
+            count += not masked or nonzero(cover)  # hidden pixels cost no more
         if count == _VECTORS or row >= end:
             _sample(style, canvas, image, work, spots, count, color)
             count = 0

@@ -13,10 +13,18 @@ Frames = npt.NDArray[np.uint8]
 """`(frames, height, width, 4)`, straight RGBA."""
 
 IMAGE = np.dtype(
-    [("start", "i4"), ("width", "i2"), ("height", "i2"), ("pitch", "i4"), ("radius", "i4")]
+    [
+        ("start", "i4"),
+        ("width", "i2"),
+        ("height", "i2"),
+        ("pitch", "i2"),
+        ("edged", "i2"),
+        ("radius", "i4"),
+    ]
 )
 """Where one picture lies among the texels. A width of 0 means that there is no such picture.
-Nothing shows further from its centre than `radius`, in 1,024ths of a texel.
+Nothing shows further from its centre than `radius`, in 1,024ths of a texel. It is `edged` if
+anything shows in its outermost texels.
 """
 
 STYLE = record("mode threshold smooth texels texel_count levels level_count")
@@ -110,7 +118,8 @@ class Texture:
         x, y = (np.abs(np.arange(side) - (side - 1) / 2) + 1 for side in image.size)
         shows = np.ascontiguousarray(pixels).view(np.uint32)[..., 0] != 0
         radius = np.hypot((shows * x).max(axis=1), y * shows.any(axis=1)).max()
-        return start, image.width, image.height, padded.shape[1], int(1024 * radius)
+        edged = shows[[0, -1]].any() or shows[:, [0, -1]].any()
+        return start, image.width, image.height, padded.shape[1], edged, int(1024 * radius)
 
 
 def _premultiplied(frame: npt.NDArray[np.uint8]) -> Image.Image:

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from .. import checks
-from ..color import ColorLike, rgba
+from ..color import ColorLike, read_color
 from ..curve import MAX_KEYS, Curve
-from ..errors import Error
+from ..errors import Error, quote, suggest
+from ..files import as_path
 from ..palette import Palette
 from ..picture import MAX_SIDE, PictureLike, as_picture
 from ..settings import setting
@@ -37,15 +38,11 @@ def _read_direction(value: Any, _folder: Path) -> tuple[float, float, float]:
 
 
 def _read_texture(value: Any, folder: Path) -> Any:
-    return (
-        value.lower()
-        if isinstance(value, str) and value.lower() in _SHAPES
-        else as_picture(value, folder)
-    )
-
-
-def _read_color(value: Any, _folder: Path) -> Any:
-    return rgba(value)
+    if not isinstance(value, str) or "." in value or (folder / as_path(value)).is_file():
+        return as_picture(value, folder)
+    if value.lower() not in _SHAPES:
+        raise Error(f"no texture is called {quote(value)}. {suggest(value, _SHAPES)}")
+    return value.lower()
 
 
 class Smoke(Layer):
@@ -60,8 +57,8 @@ class Smoke(Layer):
     density: float = setting(1, "Divides the life.", 0.01, 100)
     dissipation: float = setting(3, "A puff's life at density 1.", 0.01, 600, "s")
     interval: float = setting(0.07, "From one puff to the next.", 0.00001, 600, "s")
-    begin: ColorLike = setting("#8c8c96c0", "A new puff's colour and alpha.", read=_read_color)
-    end: ColorLike = setting("#c8c8d218", "Its colour and alpha at the end.", read=_read_color)
+    begin: ColorLike = setting("#8c8c96c0", "A new puff's colour and alpha.", read=read_color)
+    end: ColorLike = setting("#c8c8d218", "Its colour and alpha at the end.", read=read_color)
     texture: PictureLike = setting("smoke", "`smoke`, `fire`, or a picture.", read=_read_texture)
     frames: tuple[int, int] = setting(
         (1, 1), "A picture's columns and rows of variants.", 1, MAX_FRAMES
@@ -110,6 +107,7 @@ class Smoke(Layer):
             if isinstance(self.texture, str)
             else {"texture": self.texture, "frames": self.frames}
         )
+        shades = [(round(255 * (1 - self.variation * step / 10)),) * 3 for step in range(7)]
         shared = (
             *Layer.settings(),
             "threshold",
@@ -135,9 +133,7 @@ class Smoke(Layer):
                 "eddy": max(1, 3 * self.radius),
                 "size": self._sizes(2 * self.radius * vary),
                 "color": self._colors(),
-                "tints": [
-                    (round(255 * (1 - self.variation * step / 10)),) * 3 for step in range(7)
-                ],
+                "tints": None if self.texture == "fire" else shades,
                 "opacity": Curve(1, 0, power=4),
                 "rotation": (-self.tumble, self.tumble),
                 "spin": (-self.spin, self.spin),

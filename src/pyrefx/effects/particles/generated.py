@@ -29,7 +29,7 @@ def _clouds(seed: int) -> Iterator[tuple[Grid, Grid]]:
             squared = (x - distance * np.cos(angle)) ** 2 + (y - distance * np.sin(angle)) ** 2
             depth += np.exp(-squared / (0.2 + 0.1 * wide) ** 2)
         yield (
-            (depth * (1 + 0.26 * rough) - 0.05).clip(0) * (4 * (1 - np.hypot(x, y))).clip(0, 1),
+            (depth * (1 + 0.26 * rough) - 0.05).clip(0) * (4 * (0.97 - np.hypot(x, y))).clip(0, 1),
             rough,
         )
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import numpy.typing as npt
 
-from ...color import ColorLike, rgba
+from ...color import ColorLike, read_color
 from ...errors import Error, quote
 from ...palette import PaletteLike, as_palette
 from ...picture import MAX_SIDE, Picture, PictureLike, as_picture
@@ -47,10 +47,6 @@ def _read_times(value: Any, _folder: Path) -> tuple[float, ...]:
     ):
         raise Error(f"expected a list of seconds from 0 to {MAX_SECONDS:,}, not {quote(value)}.")
     return tuple(sorted(times))
-
-
-def _read_color(value: Any, _folder: Path) -> Any:
-    return rgba(value)
 
 
 class Fixture(Description):
@@ -106,11 +102,11 @@ class Room(FieldLayer):
     )
     buoyancy: float = setting(90, "How fast air of heat 1 is lifted.", -1e4, 1e4, "px/s²")
     weight: float = setting(0, "How fast thick smoke is pulled down.", -1e4, 1e4, "px/s²")
-    swirl: float = setting(0.35, "Vorticity confinement: how much small eddies are kept up.", 0, 1)
+    swirl: float = setting(0.25, "Vorticity confinement: how much small eddies are kept up.", 0, 1)
     drag: float = setting(
-        0.25, "How fast the air comes to rest, or with no walls to the wind.", 0, 30, "a second"
+        0.8, "How fast the air comes to rest, or with no walls to the wind.", 0, 30, "a second"
     )
-    cooling: float = setting(0.1, "How fast heat fades.", 0, 30, "a second")
+    cooling: float = setting(0.02, "How fast heat fades.", 0, 30, "a second")
     clearing: float = setting(0, "How fast smoke fades. At 0, none is lost.", 0, 30, "a second")
     rate: float = setting(60, "Steps a second. Air moves at most 0.9 cells a step.", 1, 240, "Hz")
     palette: PaletteLike = setting(
@@ -119,10 +115,8 @@ class Room(FieldLayer):
     glow: float = setting(
         0, "The share of the palette, at its top, that heat reaches in place of smoke.", 0, 1
     )
-    wall_color: ColorLike = setting("transparent", "Draws the walls.", read=_read_color)
-    door_color: ColorLike = setting(
-        "transparent", "Draws closed doors and vents.", read=_read_color
-    )
+    wall_color: ColorLike = setting("transparent", "Draws the walls.", read=read_color)
+    door_color: ColorLike = setting("transparent", "Draws closed doors and vents.", read=read_color)
 
     @functools.cached_property
     def box_size(self) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from numpy import float32, int32, uint8
 from ...draw.primitives import Records
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, array, helper, kernel
-from ...native.memory import record
+from ...native.memory import record, stack_array
 from ...native.simd import Vec, absolute, convert, load, maximum, minimum, square_root, store, where
 from .grid import (
     FIRST,
@@ -96,7 +96,8 @@ def move(
     wind_y: float,
 ) -> None:
     """All of a step but the projection."""
-    rules, pitch = all_rules[0], levels[0].pitch
+    own = stack_array(1, RULES)  # a copy, which LLVM can see that the loops do not change
+    own[0], rules, pitch = all_rules[0], own[0], levels[0].pitch
     start, end = levels[0].start, levels[0].start + (levels[0].rows + 1) * pitch
     for i in range(start - 2 * pitch, end + 2 * pitch, LANES):
         store(planes, (FIRST, i), load(planes, (U, i), LANES))
