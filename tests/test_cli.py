@@ -118,9 +118,18 @@ def test_a_two_second_gif_lasts_two_seconds(run, fps):
 def test_a_gif_has_exact_colours_and_no_trails(tmp_path, effect):
     clip = render(effect, tmp_path / "a.gif", seconds=1.6)
     for frame, decoded in zip(clip, decode(tmp_path / "a.gif")[0], strict=True):
-        shown = frame[..., 3] >= 128
+        shown = frame[..., 3] > 0
         assert (decoded[..., 3] == 255 * shown).all()
         assert (decoded[shown][:, :3] == frame[shown][:, :3]).all()
+
+
+@pytest.mark.parametrize("alpha", [0, 32, 128, 208, 255])
+def test_a_gif_covers_as_many_pixels_as_alpha_says(tmp_path, alpha):
+    veil = fx.Plasma(size=(16, 16), palette=[(200, 0, 0, alpha)] * 2)
+    render(veil, tmp_path / "a.gif", seconds=0.1, scale=3)
+    shown = decode(tmp_path / "a.gif")[0][0][..., 3] == 255
+    assert shown.mean() == pytest.approx(alpha / 255, abs=0.01)
+    assert (shown == shown[::3, ::3].repeat(3, 0).repeat(3, 1)).all()
 
 
 def test_a_gif_with_too_many_colours_is_close_and_keeps_its_background(tmp_path):

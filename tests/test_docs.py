@@ -33,9 +33,9 @@ def game(monkeypatch):
     def flip():
         shots.append(pygame.surfarray.array3d(pygame.display.get_surface()))
         if len(shots) == 20:
-            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(200, 100)))
+            pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(200, 100)))
         if len(shots) == 40:
-            pygame.event.post(pygame.Event(pygame.QUIT))
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
 
     monkeypatch.setattr(pygame, "SCALED", 0)  # the dummy driver has no fast scaler, and warns
     monkeypatch.setattr(pygame.time, "Clock", Clock)

@@ -62,8 +62,8 @@ def test_the_window_scales_by_a_whole_number_and_the_mouse_ignites(monkeypatch):
     shots, script = (
         [],
         {
-            2: pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(480, 590)),
-            20: pygame.Event(pygame.QUIT),
+            2: pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(480, 590)),
+            20: pygame.event.Event(pygame.QUIT),
         },
     )
 

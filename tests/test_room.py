@@ -110,6 +110,15 @@ def test_a_timed_vent_lets_smoke_out_and_a_source_can_be_turned_off():
     assert handle.density() < 240
 
 
+def test_a_timed_opening_leaves_an_opened_door_open():
+    scene, handle = started(two_rooms(DOOR.replace(switches=[1, 2])))
+    handle.open("door")
+    scene.advance(1.5)
+    assert handle.is_open("door")
+    scene.advance(1)
+    assert not handle.is_open("door")
+
+
 @pytest.mark.parametrize("push", ["fan", "stir", "wind"])
 def test_fans_stirring_and_wind_move_the_smoke(push):
     fan = fx.Fixture(kind="fan", name="fan", at=(50, 40), size=(50, 30), velocity=(40, 0), on=False)
@@ -168,7 +177,8 @@ def test_walls_in_each_form_and_how_they_are_drawn(tmp_path):
     array = np.array([[letter == "#" for letter in row] for row in text])
     Image.fromarray(~array).save(tmp_path / "black-on-white.png")
     door = fx.Fixture(kind="door", at=(10, 6), size=(4, 4), on=False)
-    for walls in text, "\n" + "\r\n".join(text), array, tmp_path / "black-on-white.png":
+    typed, tiles = "\n  " + "\r\n  ".join(text), array * np.uint8(5)
+    for walls in text, typed, array, tiles, tiles.tolist(), tmp_path / "black-on-white.png":
         effect = fx.Room(walls=walls, tile=4, wall_color="red", door_color="blue", fixtures=[door])
         frame = picture(started(effect, at=(6, 6))[0], (12, 12))
         assert ((frame[..., 0] == 255) == array.repeat(4, 0).repeat(4, 1)).all()
@@ -200,6 +210,7 @@ def test_stop_fades_it_out():
         (lambda: fx.Room(walls=["###", "#.", "###"]), "walls: row 2: is 2 long, but row 1 is 3"),
         (lambda: fx.Room(walls=["#x#"]), "walls: row 1"),
         (lambda: fx.Room(walls=[]), "walls"),
+        (lambda: fx.Room(walls=["##", "##"], tile=20), "inside a wall"),
         (
             lambda: two_rooms(fx.Fixture(at=(61, 40), size=(1, 9))),
             "number 2: at: the source is inside a wall",

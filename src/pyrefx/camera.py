@@ -69,7 +69,10 @@ class Camera:
     def project(self, points: Any, size: tuple[int, int], y_up: bool = False) -> Floats:
         """For `(n, 3)` points: the x and y on a target of this size, and the depth, of each."""
         view = self.view(size, y_up)
-        seen = (np.asarray(points, float) * (1, -1 if y_up else 1, 1) - view.eye) @ view.axes.T
+        try:
+            seen = (np.asarray(points, float) * (1, -1 if y_up else 1, 1) - view.eye) @ view.axes.T
+        except (TypeError, ValueError):
+            raise Error(f"points: expected rows of x, y and z, not {quote(points)}.") from None
         with np.errstate(divide="ignore", invalid="ignore"):
             seen[..., :2] = seen[..., :2] / seen[..., 2:] * view.focal + view.centre
         return seen

@@ -17,6 +17,8 @@ from .files import as_path, read_bytes
 MAX_SIDE = 8192
 """The longest side of a picture or an effect, in pixels."""
 
+MAX_CELLS = 1 << 28
+
 PictureLike = Any
 """A path, a Pillow image, a `pygame.Surface` or an array."""
 
@@ -71,6 +73,21 @@ def as_picture(value: PictureLike, folder: Path = Path()) -> Picture:
         )
     _check_size(value)
     return Picture(value)
+
+
+def as_grid(value: Any) -> npt.NDArray[np.bool_] | None:
+    """Where a `pygame.Mask`, or rows of numbers or booleans, are set. `None` for anything else."""
+    if hasattr(value, "to_surface"):
+        return as_picture(value.to_surface(unsetcolor=(0, 0, 0, 0))).pixels[..., 3] != 0
+    if not (isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 2):
+        return None
+    try:
+        cells = np.asarray(value)
+    except ValueError:
+        raise Error("the rows must all be of one length.") from None
+    if cells.ndim != 2 or cells.dtype.kind not in "biuf" or cells.size > MAX_CELLS:
+        raise Error(f"expected rows of numbers or booleans, with at most {MAX_CELLS:,} in all.")
+    return cells != 0
 
 
 def decode(data: bytes, path: Path | None = None) -> Picture:

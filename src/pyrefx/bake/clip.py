@@ -13,6 +13,8 @@ from . import framing
 
 Frame = npt.NDArray[np.uint8]
 
+_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
+
 
 @dataclass(frozen=True)
 class Clip:
@@ -28,12 +30,16 @@ class Clip:
     background: RGBA
     view: tuple[float, float, float]
     """For a 3D effect: the yaw and pitch at first, and the degrees turned by the end."""
+    stippled: bool
+    """Whether part-transparency becomes a pattern of clear and opaque pixels, as GIF needs."""
 
     def __iter__(self) -> Iterator[Frame]:
         """Straight RGBA. A frame is valid until the next is asked for."""
         scene, elapsed = Scene(self.seed), 0.0
         scene.spawn(self.effect)
         frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        y, x = np.ogrid[: self.size[1], : self.size[0]]
+        least = (16 * _BAYER + 8)[y % 4, x % 4]
         for number, time in enumerate(self.times):
             scene.advance(time - elapsed)
             elapsed = time
@@ -41,6 +47,8 @@ class Clip:
             scene.draw(frame, self._camera(number / len(self.times)))
             if self.background[3] == 255:
                 _flatten(frame)
+            elif self.stippled:
+                frame[..., 3] = (frame[..., 3] >= least) * np.uint8(255)
             yield frame if self.scale == 1 else frame.repeat(self.scale, 1).repeat(self.scale, 0)
 
     def _camera(self, share: float) -> object:

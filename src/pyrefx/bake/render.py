@@ -71,7 +71,9 @@ def render(
     _check_work(size, scale, count)
     checks.number("--start", first, 0, MAX_SECONDS)
     times = [first + number / fps for number in range(count)]
-    clip = Clip(effect, size, framed, times, seed, scale, color, (yaw, pitch, turn))
+    clip = Clip(
+        effect, size, framed, times, seed, scale, color, (yaw, pitch, turn), ending == ".gif"
+    )
 
     def watched(frames: Iterable[Frame], before: float, share: float) -> Iterator[Frame]:
         for number, frame in enumerate(frames, 1):

@@ -148,14 +148,14 @@ class Smoke(Layer):
         if not self.emerge:
             return Curve(first, first * self.expansion, power=4)
         t = np.linspace(0, 1, MAX_KEYS)
-        grown = 1 - 0.75 * (1 - np.minimum(t / self.emerge, 1)) ** 1.5
+        grown = 1 - 0.75 * (1 - np.interp(t, (0, self.emerge), (0, 1))) ** 1.5
         return Curve(*np.outer(grown * (1 + (self.expansion - 1) * t**4), first))
 
     def _colors(self) -> Palette:
         t = (np.arange(256)[:, None] + 0.5) / 256
         colors = np.add(self.begin, t * np.subtract(self.end, self.begin))
         if self.emerge:
-            colors[:, 3:] *= np.minimum(t / (0.12 * self.emerge), 1)
+            colors[:, 3:] *= np.interp(t, (0, 0.12 * self.emerge), (0, 1))
         return Palette(np.rint(colors).astype(np.uint8))
 
     def _validate(self) -> None:

@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 
 from .. import checks
-from ..errors import Error, located
-from ..picture import as_picture
-
-MAX_CELLS = 1 << 28
+from ..errors import located
+from ..picture import as_grid, as_picture
 
 
 class World:
@@ -22,20 +20,8 @@ class World:
         """`corner` is that of `grid[0][0]`, in our axes. With `y_up`, rows go up from there."""
         cell = checks.number("cell", cell, 1, 1e6)
         with located("solids"):
-            solids = np.zeros((0, 0), np.bool_) if grid is None else _read_grid(grid)
+            solids = np.zeros((0, 0), np.bool_) if grid is None else as_grid(grid)
+            if solids is None:
+                solids = as_picture(grid).pixels[..., 3] >= 128
         self.solids = np.array(solids[::-1] if y_up else solids, order="C")
         self.solids_place = corner[0], corner[1] - y_up * cell * len(solids), cell
-
-
-def _read_grid(grid: Any) -> Any:
-    if hasattr(grid, "to_surface"):  # a pygame.Mask
-        grid = grid.to_surface(unsetcolor=(0, 0, 0, 0))
-    if not (isinstance(grid, list | tuple) or getattr(grid, "ndim", 0) == 2):
-        return as_picture(grid).pixels[..., 3] >= 128
-    try:
-        cells = np.asarray(grid)
-    except ValueError:
-        raise Error("the rows must all be of one length.") from None
-    if cells.ndim != 2 or cells.dtype.kind not in "biuf" or cells.size > MAX_CELLS:
-        raise Error(f"expected rows of numbers or booleans, with at most {MAX_CELLS:,} in all.")
-    return cells != 0

@@ -17,7 +17,7 @@ Frame = npt.NDArray[np.uint8]
 
 
 def _keys(frame: Frame) -> npt.NDArray[np.intp]:
-    """Each pixel's colour as a number. GIF has no half-transparency, so alpha is cut at half."""
+    """Each pixel's colour as a number. Its alpha is taken as either clear or opaque."""
     pixels = frame.view(np.uint32)[..., 0]
     keys = (pixels & 0xFFFFFF).astype(np.intp)
     keys[pixels < 0x80000000] = _CLEAR

@@ -1,6 +1,7 @@
 """A room that fills with smoke: a 2D fluid on a grid. It is for visuals, not fire-safety design."""
 
 import functools
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,7 +12,7 @@ import numpy.typing as npt
 from ...color import ColorLike, read_color
 from ...errors import Error, quote
 from ...palette import PaletteLike, as_palette
-from ...picture import MAX_SIDE, Picture, PictureLike, as_picture
+from ...picture import MAX_SIDE, Picture, PictureLike, as_grid, as_picture
 from ...settings import Description, list_of, plain, setting
 from ..base import MAX_SECONDS, FieldLayer
 
@@ -24,8 +25,8 @@ Mask = npt.NDArray[np.bool_]
 
 def _read_walls(value: Any, folder: Path) -> Picture:
     if isinstance(value, str) and "\n" in value:
-        value = [row for row in value.splitlines() if row.strip()]
-    if isinstance(value, list | tuple):
+        value = textwrap.dedent("\n".join(filter(str.strip, value.splitlines()))).splitlines()
+    if isinstance(value, list | tuple) and any(isinstance(row, str) for row in value):
         for number, row in enumerate(value, 1):
             if not isinstance(row, str) or not set(row) <= set("#. "):
                 raise Error(
@@ -37,6 +38,8 @@ def _read_walls(value: Any, folder: Path) -> Picture:
                     "Make them equal."
                 )
         value = np.array([[letter == "#" for letter in row] for row in value], bool)
+    if (cells := as_grid(value)) is not None:
+        value = cells[..., None] * np.array([0, 0, 0, 255], np.uint8)
     return as_picture(value, folder)
 
 
@@ -69,7 +72,7 @@ class Fixture(Description):
     )
     on: bool = setting(True, "Whether it starts open, or running.")
     switches: Sequence[float] = setting(
-        (), "Seconds at which it flips by itself.", read=_read_times
+        (), "Seconds at which it changes from `on`, then back, and so on.", read=_read_times
     )
     smoke: float = setting(600, "Source: the area that it fills with thick smoke.", 0, 1e7, "px²/s")
     heat: float = setting(
@@ -86,7 +89,7 @@ class Room(FieldLayer):
     pixel: int = setting(2, "The side of one cell of the fluid on screen.", 1, 64, "px")
     walls: PictureLike = setting(
         None,
-        "Rows of text with `#` for wall, a boolean array, or a picture: "
+        "Rows of text with `#` for wall, a grid that is not 0 there, or a picture: "
         "its opaque pixels, or if all are, its dark ones.",
         read=_read_walls,
     )

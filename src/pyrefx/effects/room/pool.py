@@ -39,10 +39,11 @@ class RoomPlan(Plan):
             np.vstack([colors, effect.door_color, effect.wall_color]).astype(np.uint8)
         )
         self.feeds = [self._feeds(fixture) for fixture in effect.fixtures]
-        self.switches: dict[int, list[int]] = {}
+        self.switches: dict[int, list[tuple[int, bool]]] = {}
         for number, fixture in enumerate(effect.fixtures):
-            for time in fixture.switches:
-                self.switches.setdefault(round(time * effect.rate), []).append(number)
+            for count, time in enumerate(fixture.switches):
+                change = number, fixture.on == bool(count % 2)
+                self.switches.setdefault(round(time * effect.rate), []).append(change)
 
     def _feeds(self, fixture: Fixture) -> np.ndarray:
         effect, level = self.effect, self.levels[0]
@@ -116,8 +117,8 @@ class Air:
 
     def step(self, seed: int, strength: float, wind: Point) -> None:
         plan = self.plan
-        for number in plan.switches.get(self.steps, ()):
-            self.switch(number, not self.on[number])
+        for number, on in plan.switches.get(self.steps, ()):
+            self.switch(number, on)
         flow.move.run(
             self.planes, plan.levels, plan.rules, self.feeds, seed, self.steps, strength, *wind
         )
