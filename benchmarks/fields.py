@@ -90,10 +90,8 @@ def full_frames(size):
             [name, ms[name], ms[name] / ms["fill"], f"{ratio:.1f}× as fast as {rival}", target]
         )
     for name in [name for name in list(ms)[4:] if name != "Plasma"]:
-        kin, most = (
-            "Plasma" if "plasma" in name.lower() else "Blur fire",
-            1 if "torches" in name else 3,
-        )
+        kin = "Plasma" if "plasma" in name.lower() else "Blur fire"
+        most = 1 if "torches" in name else 3
         ratio = ms[name] / ms[kin]
         target = verdict(ratio <= most, f"at most {most}×") if judged else ""
         rows.append(

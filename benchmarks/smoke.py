@@ -61,10 +61,8 @@ def imported(screen):
 
 
 def in_3d(screen, depths=None):
-    scene, camera = (
-        plume(screen, dimensions=3).scene,
-        fx.Camera((960, 540, 1300), (960, 540, 0), 45),
-    )
+    scene = plume(screen, dimensions=3).scene
+    camera = fx.Camera((960, 540, 1300), (960, 540, 0), 45)
 
     def frame():
         scene.update(1 / 60)

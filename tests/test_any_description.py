@@ -104,10 +104,8 @@ def test_it_plays_within_a_guarded_target(kind, data, depth, scale):
             handles[2].stir(data.draw(POINTS), data.draw(POINTS), data.draw(st.floats(0, 500)))
         scene.update(0.2)
         if kind in (fx.Particles, fx.Smoke):
-            eye, depths = (
-                (*data.draw(POINTS), data.draw(st.floats(0.1, 200))),
-                np.full((50, 61), 90.0),
-            )
+            eye = (*data.draw(POINTS), data.draw(st.floats(0.1, 200)))
+            depths = np.full((50, 61), 90.0)
             scene.draw(parent.subsurface((10, 10, 61, 50)), fx.Camera(eye), depth_buffer=depths)
         scene.draw(parent.subsurface((10, 10, 61, 50)), data.draw(POINTS))
     parent.fill(0x55, (10, 10, 61, 50))

@@ -127,10 +127,8 @@ def test_sixteen_colours_in_a_reserved_range(pixel):
     )
     scene.advance(1)
     scene.draw(surface)
-    drawn, after = (
-        pygame.surfarray.array2d(surface).T,
-        [color[:3] for color in surface.get_palette()],
-    )
+    drawn = pygame.surfarray.array2d(surface).T
+    after = [color[:3] for color in surface.get_palette()]
     assert (drawn[:70, :150] == 100 + indices(1, pixel=pixel) // 16).all()
     assert (drawn[70:] == 7).all()
     assert (drawn[:, 150:] == 7).all()

@@ -59,13 +59,11 @@ def test_pause_step_and_next():
 
 
 def test_the_window_scales_by_a_whole_number_and_the_mouse_ignites(monkeypatch):
-    shots, script = (
-        [],
-        {
-            2: pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(480, 590)),
-            20: pygame.event.Event(pygame.QUIT),
-        },
-    )
+    shots = []
+    script = {
+        2: pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=(480, 590)),
+        20: pygame.event.Event(pygame.QUIT),
+    }
 
     def flip():
         shots.append(pygame.surfarray.array3d(pygame.display.get_surface())[:, :600])

@@ -83,10 +83,8 @@ def test_round_shapes():
     assert single(shape="disc", size=21)[..., 0].sum() / 255 == pytest.approx(
         np.pi * 10.5**2, rel=0.03
     )
-    ring, glow = (
-        single(shape="ring", size=21)[20, :, 0],
-        single(shape="glow", size=21)[20, 30:42, 0],
-    )
+    ring = single(shape="ring", size=21)[20, :, 0]
+    glow = single(shape="glow", size=21)[20, 30:42, 0]
     assert np.flatnonzero(ring).tolist() == [20, 40]
     assert (glow[0], glow[-1], (np.diff(glow) <= 0).all()) == (255, 0, True)
 

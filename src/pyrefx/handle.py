@@ -35,10 +35,8 @@ class Handle:
 
     def __init__(self, scene: "Scene", effect: Effect, identity: tuple[Any, int, int]) -> None:
         self.effect = effect
-        self._scene, self._identity = (
-            scene,
-            identity,
-        )  # what its seed is from, its layer, its number
+        self._scene = scene
+        self._identity = identity  # what its seed is from, its layer, its number
         self._parts: list[tuple[Pool, int]] = []
         self._position: tuple[float, ...] = 0.0, 0.0
         self._depth, self._intensity, self._scale = 0.0, 1.0, 1.0

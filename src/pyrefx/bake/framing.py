@@ -57,10 +57,8 @@ class Framing:
 
     def orbit(self, size: Size, yaw: float = YAW, pitch: float = PITCH, zoom: float = 1) -> Camera:
         """A camera that holds all of a 3D effect, whichever way round it has turned."""
-        middle, half = (
-            (self.box[1] + self.box[3]) / 2 + 0.1 * self.radius,
-            (self.box[3] - self.box[1]) / 2,
-        )
+        middle = (self.box[1] + self.box[3]) / 2 + 0.1 * self.radius
+        half = (self.box[3] - self.box[1]) / 2
         fit = max(half + 0.15 * self.radius, self.radius * size[1] / size[0])
         away = (0.9 * fit / math.tan(math.radians(_FOV / 2)) + 0.25 * self.radius) / zoom
         yaw, pitch = math.radians(yaw), math.radians(pitch)

@@ -66,10 +66,8 @@ class Player:
             case "n" | "p" as way:
                 names = loading.preset_names()
                 here = names.index(self.source) if self.source in names else -(way == "n")
-                self.source, self._changes = (
-                    names[(here + (1 if way == "n" else -1)) % len(names)],
-                    (),
-                )
+                self.source = names[(here + (1 if way == "n" else -1)) % len(names)]
+                self._changes = ()
                 self._reload()
             case "r":
                 self._restart()

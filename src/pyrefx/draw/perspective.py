@@ -131,21 +131,17 @@ def _square(
             _mix(side, half_u * (2 * (corner & 1) - 1), other, half_v * ((corner & 2) - 1)),
             1.0,
         )
-        x, y, behind = (
-            x / z * lens.focal_x + lens.centre_x,
-            y / z * lens.focal_y + lens.centre_y,
-            1e9 * (z <= 0),
-        )
+        x = x / z * lens.focal_x + lens.centre_x
+        y = y / z * lens.focal_y + lens.centre_y
+        behind = 1e9 * (z <= 0)
         left, right = minimum(left, x - behind), maximum(right, x + behind)
         top, bottom = minimum(top, y - behind), maximum(bottom, y + behind)
     if not (
         centre[2] > lens.near and abs(away) > 1e-9 * reach and left < lens.width + 1 and right > -1
     ):
         return False
-    quad.top, quad.bottom = (
-        int64(minimum(maximum(top - 1, 0.0), 1e9)),
-        int64(maximum(minimum(bottom + 2, lens.height), 0.0)),
-    )
+    quad.top = int64(minimum(maximum(top - 1, 0.0), 1e9))
+    quad.bottom = int64(maximum(minimum(bottom + 2, lens.height), 0.0))
     pixels, plane = lens.focal_x / centre[2], _mix(normal, 1 / away, normal, 0.0)
     quad.w_x, quad.w_y, quad.w = _form(lens, plane)
     quad.u_x, quad.u_y, quad.u = _form(
@@ -179,14 +175,10 @@ def _sprite(
         return 0.0
     x, y, lean = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0, 0.0
     if batch.deep:
-        z, lean = (
-            data[(batch.rows - 2) * GROUP_SIZE + i] * 1.0,
-            data[(batch.rows - 1) * GROUP_SIZE + i] * 1.0,
-        )
-    width, height = (
-        data[REACH * GROUP_SIZE + i] * batch.width,
-        data[REACH * GROUP_SIZE + i] * batch.height,
-    )
+        z = data[(batch.rows - 2) * GROUP_SIZE + i] * 1.0
+        lean = data[(batch.rows - 1) * GROUP_SIZE + i] * 1.0
+    width = data[REACH * GROUP_SIZE + i] * batch.width
+    height = data[REACH * GROUP_SIZE + i] * batch.height
     cos, sin, share, along, quad.frame = 1.0, 0.0, 1.0, (0.0, 0.0, 0.0), 0
     if batch.points:  # the piece runs back to a point of the tail, from the one before it
         at, share = (TAIL + 2 * piece) * GROUP_SIZE + i, 1 - (piece / batch.points) ** 2
@@ -205,29 +197,23 @@ def _sprite(
 
     centre = _turn(lens, group.x + x - lens.eye_x, group.y + y - lens.eye_y, z - lens.eye_z)
     face = _turn(lens, lens.face_x - lens.eye_x, lens.face_y - lens.eye_y, lens.face_z - lens.eye_z)
-    normal, distance, lift = (
-        _unit(_mix(face, 1.0, centre, -1.0)),
-        math.sqrt(_dot(centre, centre)),
-        batch.lift * scale,
-    )
+    normal = _unit(_mix(face, 1.0, centre, -1.0))
+    distance = math.sqrt(_dot(centre, centre))
+    lift = batch.lift * scale
     centre, along = _mix(centre, 1.0, normal, lift), _turn(lens, along[0], along[1], along[2])
     quad.style, quad.softness = batch.style, 1 / maximum(batch.soft * height, 1e-20)
     # It fades as the eye comes into it, so that it does not fill the screen and then vanish.
     share *= minimum(maximum((distance - lift - lens.near) / maximum(lift, 1e-20), 0.0), 1.0)
     if piece and not batch.points:
         centre, along = _mix(centre, 1.0, normal, height / 4), _mix(normal, height / 2, normal, 0.0)
-        normal, width, height = (
-            _mix(_unit(centre), -1.0, normal, 0.0),
-            2 * centre[2] / lens.focal_x,
-            2 * centre[2] / lens.focal_x,
-        )
-        quad.style, quad.frame, color, share, distance = (
-            batch.plain_style,
-            0,
-            0xFF40E0FF,
-            1.0,
-            distance * 0.999,
-        )
+        normal = _mix(_unit(centre), -1.0, normal, 0.0)
+        width = 2 * centre[2] / lens.focal_x
+        height = 2 * centre[2] / lens.focal_x
+        quad.style = batch.plain_style
+        quad.frame = 0
+        color = 0xFF40E0FF
+        share = 1.0
+        distance = distance * 0.999
     whole, along = _dot(along, along), _mix(along, 1.0, normal, -_dot(along, normal))
     length = math.sqrt(_dot(along, along)) * (_dot(along, along) > 1e-12 * whole)  # 0 if end on
     # The camera's right, laid into the square's plane, is never along a line of sight.
@@ -253,18 +239,14 @@ def _project(
 ) -> tuple[int, float]:
     """List the squares that may show, each with a key that sorts it. Returns their number, which is
     more than `out` holds if that is too short, and the work to paint them."""
-    lens, count, work, bits = (
-        array_at(start_of(lens_words), 1, _LENS)[0],
-        0,
-        0.0,
-        stack_array(1, float32),
-    )
+    lens = array_at(start_of(lens_words), 1, _LENS)[0]
+    count = 0
+    work = 0.0
+    bits = stack_array(1, float32)
     for run in range(len(order)):
         head, slot = array_at(batches[order[run].batch], 2, int64), order[run].slot
-        batch, place = (
-            array_at(start_of(head) + 16, 1, BATCH)[0],
-            array_at(head[1] + slot * _PLACE_BYTES, 1, PLACE)[0],
-        )
+        batch = array_at(start_of(head) + 16, 1, BATCH)[0]
+        place = array_at(head[1] + slot * _PLACE_BYTES, 1, PLACE)[0]
         number, length = array_at(batch.heads + 8 * slot, 1, int64)[0], batch.rows * GROUP_SIZE
         pieces = maximum(batch.points, 1 + batch.normals)
         while number >= 0:
@@ -287,11 +269,9 @@ def _project(
                     keys[minimum(count, len(out) - 1)] = count - (
                         int64(array_at(start_of(bits), 1, uint32)[0]) << 32
                     )
-                    count, work = (
-                        count + 1,
-                        work
-                        + (quad.bottom - quad.top)
-                        * (minimum(10 * quad.half_u, 5 * lens.width) + 60),
+                    count = count + 1
+                    work = work + (quad.bottom - quad.top) * (
+                        minimum(10 * quad.half_u, 5 * lens.width) + 60
                     )
             number = group.next
     return count, work
@@ -300,10 +280,8 @@ def _project(
 @Callback
 def _paint_list(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     listed = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _LIST)[0]
-    keys, squares = (
-        array_at(listed.keys, listed.count, int64),
-        array_at(listed.quads, listed.count, QUAD),
-    )
+    keys = array_at(listed.keys, listed.count, int64)
+    squares = array_at(listed.quads, listed.count, QUAD)
     for turn in range(listed.count):
         number = keys[turn] & 0xFFFFFFFF
         if squares[number].top < bottom and squares[number].bottom > top:
@@ -343,10 +321,8 @@ class Projector:
             while (found := _project.run(order, batches, lens, self._quads, self._keys))[0] > len(
                 self._keys
             ):
-                self._quads, self._keys = (
-                    np.zeros(2 * found[0], QUAD),
-                    np.zeros(2 * found[0], np.int64),
-                )
+                self._quads = np.zeros(2 * found[0], QUAD)
+                self._keys = np.zeros(2 * found[0], np.int64)
             count, work = found
             if count:
                 self._keys[:count].sort()

@@ -56,14 +56,10 @@ def _sample(
 ) -> None:
     """Fetch, tint and blend `count` vectors. `work` holds their texels' places, then their shares
     between texels, then their coverage; `spots` their addresses, then the room to their right."""
-    texels, length = (
-        style.texels + 4 * (canvas.bgr * style.texel_count + image.start),
-        image.pitch * image.height,
-    )
-    above, below = (
-        array_at(texels, length, uint32),
-        array_at(texels + 4 * image.pitch, length, uint32),
-    )
+    texels = style.texels + 4 * (canvas.bgr * style.texel_count + image.start)
+    length = image.pitch * image.height
+    above = array_at(texels, length, uint32)
+    below = array_at(texels + 4 * image.pitch, length, uint32)
     low_tint, high_tint = (view(color, uint16) & 255) * 257, (view(color, uint16) >> 8) * 257
     for x in range(0, count * LANES, LANES):
         # Two channels at a time, in 16 bits each, with 8 bits of fraction.
@@ -100,16 +96,12 @@ def _span(quad: Record, u: float, v: float, w: float, radius: float, width: int)
     for side in range(4):  # each keeps to one side of an edge: slope · x + start >= 0
         sign = 1 - 2 * (side & 1)
         half, along, at = (quad.half_u, quad.u_x, u) if side < 2 else (quad.half_v, quad.v_x, v)
-        slope, start = (
-            (half + quad.rim) * quad.w_x + sign * along,
-            (half + quad.rim) * w + sign * at,
-        )
+        slope = (half + quad.rim) * quad.w_x + sign * along
+        start = (half + quad.rim) * w + sign * at
         slope = slope if abs(slope) > 1e-30 else 1e-30
         edge = -start / slope
-        first, last = (
-            maximum(first, edge if slope >= 0 else 0.0),
-            minimum(last, last if slope >= 0 else edge),
-        )
+        first = maximum(first, edge if slope >= 0 else 0.0)
+        last = minimum(last, last if slope >= 0 else edge)
     # All that shows lies within a circle, which for a round picture saves its corners.
     squared = radius * radius
     a = quad.u_x * quad.u_x + quad.v_x * quad.v_x - squared * quad.w_x * quad.w_x
@@ -146,16 +138,12 @@ def paint(quad_at: int, canvas_at: int, top: int, bottom: int) -> None:
     most_u, most_v = (
         (minimum(2 * half_u, 1.0), minimum(2 * half_v, 1.0)) if quad.rim else (1.0, 1.0)
     )
-    work, spots, color = (
-        stack_array(_WORK, uint32),
-        stack_array(_SPOTS, int64),
-        splat(uint32(quad.color), LANES),
-    )
-    row, end, steps = (
-        maximum(quad.top, top) - 1,
-        minimum(quad.bottom, bottom) - 1,
-        counting(float32, LANES),
-    )
+    work = stack_array(_WORK, uint32)
+    spots = stack_array(_SPOTS, int64)
+    color = splat(uint32(quad.color), LANES)
+    row = maximum(quad.top, top) - 1
+    end = minimum(quad.bottom, bottom) - 1
+    steps = counting(float32, LANES)
     left = stop = count = 0
     us = vs = ws = steps
     # A picture with a clear border hides what lies outside the square by itself.

@@ -47,10 +47,8 @@ def _adder(lanes: int) -> Callable[..., None]:
             if lanes <= 16:
                 prefetch(target + ahead)
                 prefetch(target + ahead + 4 * lanes - 4)
-            pixels, over = (
-                array_at(target, lanes, uint32),
-                load(array_at(source, lanes, uint32), 0, lanes),
-            )
+            pixels = array_at(target, lanes, uint32)
+            over = load(array_at(source, lanes, uint32), 0, lanes)
             if color != 0xFFFFFFFF:
                 over = times(over, tint)
             store(pixels, 0, plus(over & RGB, load(pixels, 0, lanes)))
@@ -66,12 +64,10 @@ _add_32, _add_16, _add_8 = map(_adder, (32, 16, 8))
 @helper
 def _stamp(canvas: Record, mode: int, source: int, target: int, stamp: Record, ahead: int) -> None:
     """`ahead` leads from a pixel to the like pixel of a later sprite."""
-    pitch, width, rows, color = (
-        int64(stamp.pitch),
-        int64(stamp.width),
-        int64(stamp.rows),
-        stamp.color,
-    )
+    pitch = int64(stamp.pitch)
+    width = int64(stamp.width)
+    rows = int64(stamp.rows)
+    color = stamp.color
     step, done = canvas.pitch, 0
     if mode == ADD:
         while done + 32 <= width:
@@ -183,11 +179,9 @@ def stamps(
                 break
             bits, count = bits & bits - 1, count + 1
             stamp = queue[count]
-            stamp.source, stamp.pitch, stamp.rows = (
-                plan[_SOURCE + i],
-                plan[_PITCH + i],
-                plan[_ROWS + i],
-            )
+            stamp.source = plan[_SOURCE + i]
+            stamp.pitch = plan[_PITCH + i]
+            stamp.rows = plan[_ROWS + i]
             stamp.width = plan[_SHOWN + i]
             stamp.left, stamp.top, stamp.color = plan[_LEFT + i], plan[_TOP + i], colors[i]
         queue[0].rows, full = count, count == QUEUE - 1

@@ -24,12 +24,10 @@ def paint_turned(batch: Record, canvas: Record, top: int, bottom: int, hits: Hit
     x, y = xs[i] + x - math.floor(x), ys[i] + y - math.floor(y)
     if batch.snap:
         across, down = maximum(int64(width + 0.5), 1), maximum(int64(height + 0.5), 1)
-        x, y, width, height = (
-            xs[i] + (across & 1) / 2,
-            ys[i] + (down & 1) / 2,
-            across * 1.0,
-            down * 1.0,
-        )
+        x = xs[i] + (across & 1) / 2
+        y = ys[i] + (down & 1) / 2
+        width = across * 1.0
+        height = down * 1.0
     quad.u_x, quad.u_y, quad.u = cos, sin, -x * cos - y * sin
     quad.v_x, quad.v_y, quad.v = -sin, cos, x * sin - y * cos
     quad.w_x, quad.w_y, quad.w, quad.projective = 0, 0, 1, 0

@@ -98,10 +98,8 @@ class Smoke(Layer):
         """The emitter that it runs as."""
         x, y, z = self.direction
         level = math.hypot(x, z) if self.is_3d else x
-        angle, vary = (
-            math.degrees(math.atan2(y, level)),
-            np.array([1 - self.variation, 1 + self.variation]),
-        )
+        angle = math.degrees(math.atan2(y, level))
+        vary = np.array([1 - self.variation, 1 + self.variation])
         texture = (
             {"shape": _SHAPES[self.texture]}
             if isinstance(self.texture, str)

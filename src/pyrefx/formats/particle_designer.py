@@ -105,11 +105,9 @@ def _parse_pex(data: bytes) -> dict[str, Any]:
 
 
 def _emission(values: _Values) -> dict[str, Any]:
-    capacity, mean, life = (
-        int(values["maxParticles"]),
-        values["particleLifespan"],
-        values.range("particleLifespan"),
-    )
+    capacity = int(values["maxParticles"])
+    mean = values["particleLifespan"]
+    life = values.range("particleLifespan")
     if life[1] <= 0:
         raise Error("particleLifespan: it and its variance are 0, so no particle would show.")
     duration = values["duration"] if values["duration"] >= 0 else None
@@ -203,10 +201,8 @@ def _blend(values: _Values) -> dict[str, Any]:
 
 
 def _texture(values: _Values, folder: Path) -> dict[str, Any]:
-    embedded, name = (
-        values.raw("textureImageData", "textureData"),
-        values.raw("textureFileName", "textureName"),
-    )
+    embedded = values.raw("textureImageData", "textureData")
+    name = values.raw("textureFileName", "textureName")
     if embedded:
         with located("the embedded image"):
             return {"texture": picture.decode(_unpack(embedded))}

@@ -121,11 +121,9 @@ def scatter(
     keeps its heat if none does. Which side wins a tie is random, so neither is favoured.
     """
     chance = hash3(state.seed, state.steps, y)
-    moves, losses, side = (
-        1 + chance % NOISE_PLACES,
-        (chance >> 15) % NOISE_PLACES,
-        (chance >> 31) * 2 - 1,
-    )
+    moves = 1 + chance % NOISE_PLACES
+    losses = (chance >> 15) % NOISE_PLACES
+    side = (chance >> 31) * 2 - 1
     shift, decay = state.shift, int64(256 * _decay_for(rules.cooling / state.vigor) + 0.5)
     for x in range(0, rules.columns, LANES):
         random = view(load(maps, (0, 0, losses + x), LANES), uint16)

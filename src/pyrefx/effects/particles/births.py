@@ -112,10 +112,8 @@ def tend(
             hold, after = holds[number], groups[number].next
             state.live += hold.live
             if zoom != 1 and not rules.local:
-                hold.x, hold.y = (
-                    state.x + (hold.x - state.x) * zoom,
-                    state.y + (hold.y - state.y) * zoom,
-                )
+                hold.x = state.x + (hold.x - state.x) * zoom
+                hold.y = state.y + (hold.y - state.y) * zoom
             if hold.live and last >= 0 and hold.live + holds[last].live <= GROUP_SIZE // 2:
                 kept = holds[last]
                 if kept.x == hold.x and kept.y == hold.y:
@@ -175,12 +173,10 @@ def tend(
             if count:
                 order = orders[ordered]
                 order.slot, order.count, order.done, order.key, order.tint = slot, count, 0, key, -1
-                order.x, order.y, order.across, order.down = (
-                    state.x - across,
-                    state.y - down,
-                    across,
-                    down,
-                )
+                order.x = state.x - across
+                order.y = state.y - down
+                order.across = across
+                order.down = down
                 order.start, order.step = start, step
                 order.vx, order.vy = across / (TICK * scale), down / (TICK * scale)
                 order.z, order.deeper, order.vz = state.z - deeper, deeper, deeper / (TICK * scale)
@@ -233,12 +229,10 @@ def _cone(rules: Record, ids: Vec) -> tuple[Vec, Vec, Vec]:
     widest = splat(float32(minimum((rules.angle_high - rules.angle_low) / 2, 0.5)), LANES)
     forward = 1 - uniform(ids, 0) * (1 - sine(widest + 0.25))
     aside, turn = square_root(maximum(1 - forward * forward, 0)), uniform(ids, 12)
-    left, out, cos, sin = (
-        aside * sine(turn + 0.25),
-        aside * sine(turn),
-        sine(middle + 0.25),
-        sine(middle),
-    )
+    left = aside * sine(turn + 0.25)
+    out = aside * sine(turn)
+    cos = sine(middle + 0.25)
+    sin = sine(middle)
     x, y = forward * cos - left * sin, forward * sin + left * cos
     cos, sin = math.cos(rules.heading), math.sin(rules.heading)
     return x * cos - out * sin, y, x * sin + out * cos
@@ -261,10 +255,8 @@ def _bear(
     if rules.outward:
         distance = square_root(x * x + y * y + z * z)
         deep = where(distance > 0, z / distance, deep)
-        across, down = (
-            where(distance > 0, x / distance, across),
-            where(distance > 0, y / distance, down),
-        )
+        across = where(distance > 0, x / distance, across)
+        down = where(distance > 0, y / distance, down)
     speed = between(ids, 4, rules.speed_low, rules.speed_high)
     life = between(ids, 5, rules.life_low, rules.life_high) * state.left
 
@@ -347,10 +339,8 @@ def emit(
             count = minimum(count, minimum(GROUP_SIZE - group.used, LANES))
             _bear(rules, state, order, holds[tail], data[tail], group.used, count)
             group.used, holds[tail].live = group.used + count, holds[tail].live + count
-            order.done, state.live, state.births = (
-                order.done + count,
-                state.live + count,
-                state.births + count,
-            )
+            order.done = order.done + count
+            state.live = state.live + count
+            state.births = state.births + count
         order.done = order.count
     return True

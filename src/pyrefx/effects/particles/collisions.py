@@ -82,10 +82,8 @@ def collide(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int)
     left, right, top = emitter_x + rules.left, emitter_x + rules.right - _GAP, emitter_y + rules.top
     # A place `p` of ours is at `p * zoom + shift` in the grid.
     zoom, gridded = state.scale / rules.cell, rules.solids and rules.grid[1] > 0
-    shift_x, shift_y = (
-        (origin_x - rules.grid_x) / rules.cell,
-        (origin_y - rules.grid_y) / rules.cell,
-    )
+    shift_x = (origin_x - rules.grid_x) / rules.cell
+    shift_y = (origin_y - rules.grid_y) / rules.cell
 
     # First pick out, with vectors, the few that may have hit something.
     bottoms, suspects = stack_array(GROUP_SIZE, float32), 0
@@ -109,10 +107,8 @@ def collide(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int)
         suspects |= mask_bits(suspect & (elapsed(data, i) > 0)) << i
 
     suspects &= hold.events[DEATH]  # for now, those that were alive
-    bounces, resting = (
-        rules.response == BOUNCE,
-        15 + 2 * TICK * (abs(rules.gravity_x) + abs(rules.gravity_y)),
-    )
+    bounces = rules.response == BOUNCE
+    resting = 15 + 2 * TICK * (abs(rules.gravity_x) + abs(rules.gravity_y))
     while suspects:
         i = lowest_bit(suspects)
         suspects &= suspects - 1

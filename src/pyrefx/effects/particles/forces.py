@@ -108,17 +108,13 @@ def _attract(
         if state.pulls[number, 0]:
             at_x = (state.pulls[number, 1] - left) / state.scale
             at_y = (state.pulls[number, 2] - top) / state.scale
-        strength, falloff, swallow = (
-            rules.pulls[number, 2],
-            rules.pulls[number, 3],
-            rules.pulls[number, 4],
-        )
+        strength = rules.pulls[number, 2]
+        falloff = rules.pulls[number, 3]
+        swallow = rules.pulls[number, 4]
         for i in range(0, used, LANES):
-            x, y, dt = (
-                at_x - load(data, X + i, LANES),
-                at_y - load(data, Y + i, LANES),
-                elapsed(data, i),
-            )
+            x = at_x - load(data, X + i, LANES)
+            y = at_y - load(data, Y + i, LANES)
+            dt = elapsed(data, i)
             distance = square_root(x * x + y * y)
             pull = maximum(1 - distance * falloff, 0) * dt * strength / maximum(distance, 1e-3)
             add(data, VX + i, x * pull)

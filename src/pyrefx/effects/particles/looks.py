@@ -105,10 +105,8 @@ def shape_quads(
 ) -> None:
     """The size, turn and frame of textured sprites. `REACH` holds half of each width so far."""
     rules, moment = array_at(rules_at, 1, RULES)[0], array_at(moment_at, 1, MOMENT)[0]
-    data, out = (
-        array_at(data_at, rules.length, float32),
-        array_at(out_at, _FRAME + GROUP_SIZE, float32),
-    )
+    data = array_at(data_at, rules.length, float32)
+    out = array_at(out_at, _FRAME + GROUP_SIZE, float32)
     values, earlier = stack_array(_VALUES, float32), moment.earlier
     for curve in SPIN, ROTATION:
         if rules.turns:
@@ -130,10 +128,8 @@ def shape_quads(
                 square_root(vx * vx + vy * vy) * (rules.stretch * moment.scale), _LONGEST
             )
             still = vx * vx + vy * vy < 1e-6  # as when stuck: it keeps the way that it was going
-            vx, vy = (
-                where(still, load(data, VX + i, LANES) + 1e-9, vx),
-                where(still, load(data, VY + i, LANES), vy),
-            )
+            vx = where(still, load(data, VX + i, LANES) + 1e-9, vx)
+            vy = where(still, load(data, VY + i, LANES), vy)
             unit = 1 / maximum(square_root(vx * vx + vy * vy), 1e-12)
             vx, vy, width = vx * unit, vy * unit, width + extra
             cos, sin = cos * vx - sin * vy, sin * vx + cos * vy
@@ -167,14 +163,10 @@ def shape_lines(
 ) -> None:
     """The tails of lines and trails. `REACH` holds half of each one's width so far."""
     rules, moment = array_at(rules_at, 1, RULES)[0], array_at(moment_at, 1, MOMENT)[0]
-    points, newest = (
-        maximum(rules.history, 1),
-        array_at(state_at, 1, STATE)[0].ticks // rules.history_step,
-    )
-    data, out = (
-        array_at(data_at, rules.length, float32),
-        array_at(out_at, _TAIL + 2 * points * GROUP_SIZE, float32),
-    )
+    points = maximum(rules.history, 1)
+    newest = array_at(state_at, 1, STATE)[0].ticks // rules.history_step
+    data = array_at(data_at, rules.length, float32)
+    out = array_at(out_at, _TAIL + 2 * points * GROUP_SIZE, float32)
     for i in range(0, used, LANES):
         half, reach = load(out, _REACH + i, LANES), splat(float32(0), LANES)
         store(out, _WIDTH + i, half * 2)
@@ -216,29 +208,23 @@ def look(
 ) -> None:
     """Fill each group's sprites and its box, for `earlier` seconds before the latest tick."""
     rules, values, moment = all_rules[0], stack_array(_VALUES, float32), stack_array(2, np.float64)
-    least, half = (
-        0.5 if rules.snap else 0.01,
-        0.5 if rules.shape else 0.5 * maximum(rules.aspect, 1.0),
-    )
+    least = 0.5 if rules.snap else 0.01
+    half = 0.5 if rules.shape else 0.5 * maximum(rules.aspect, 1.0)
     part = threads.first_part(job, thread)
     while part >= 0:
         for number in range(part * GROUPS_PER_PART, minimum((part + 1) * GROUPS_PER_PART, high)):
-            hold, group, data, out = (
-                holds[number],
-                groups[number],
-                particles[number],
-                sprites[number],
-            )
+            hold = holds[number]
+            group = groups[number]
+            data = particles[number]
+            out = sprites[number]
             if hold.slot < 0:
                 continue
             place, state, used = places[hold.slot], states[hold.slot], group.used
             scale, left, top = place.scale, place.x, place.y
             if not rules.local:  # a change of scale since the tick is about the emitter
                 zoom = scale / state.scale
-                left, top = (
-                    hold.x + (hold.x - state.x) * (zoom - 1),
-                    hold.y + (hold.y - state.y) * (zoom - 1),
-                )
+                left = hold.x + (hold.x - state.x) * (zoom - 1)
+                top = hold.y + (hold.y - state.y) * (zoom - 1)
             group.x, group.y = math.floor(left), math.floor(top)
             tint = premultiply(splat(uint32(place.tint if scale else 0), LANES))
             for curve in range(SIZE, CURVES if rules.shades else SIZE + 1):
@@ -247,10 +233,8 @@ def look(
                 fetch_next(data, i)
                 fetch_next(out, i)
                 age = load(data, AGE + i, LANES) - earlier
-                t, size = (
-                    age * load(data, PACE + i, LANES),
-                    load(values, SIZE * GROUP_SIZE + i, LANES),
-                )
+                t = age * load(data, PACE + i, LANES)
+                size = load(values, SIZE * GROUP_SIZE + i, LANES)
                 color = _color(rules, data, values, i, t)
                 color = color if place.tint == 0xFFFFFFFF and scale else times(color, tint)
                 store(
@@ -265,10 +249,8 @@ def look(
                     at += (load(data, LAST_X + axis + i, LANES) - at) * back
                     store(out, _X + axis + i, minimum(maximum(at * scale + shift, -_FAR), _FAR))
                 if rules.deep:
-                    z, moved = (
-                        load(data, Z + i, LANES),
-                        load(data, Z + i, LANES) - load(data, LAST_Z + i, LANES),
-                    )
+                    z = load(data, Z + i, LANES)
+                    moved = load(data, Z + i, LANES) - load(data, LAST_Z + i, LANES)
                     store(
                         out, len(out) - 2 * GROUP_SIZE + i, z - moved * back + place.z * rules.local
                     )
@@ -296,26 +278,18 @@ def look(
             work = splat(float32(0), LANES)
             for i in range(0, used, LANES):
                 shows = view(load(out, _COLOR + i, LANES), uint32) != 0
-                x, y, reach = (
-                    load(out, _X + i, LANES),
-                    load(out, _Y + i, LANES),
-                    load(out, _REACH + i, LANES),
-                )
-                west, east = (
-                    where(shows, maximum(west, reach - x), west),
-                    where(shows, maximum(east, reach + x), east),
-                )
-                north, south = (
-                    where(shows, maximum(north, reach - y), north),
-                    where(shows, maximum(south, reach + y), south),
-                )
+                x = load(out, _X + i, LANES)
+                y = load(out, _Y + i, LANES)
+                reach = load(out, _REACH + i, LANES)
+                west = where(shows, maximum(west, reach - x), west)
+                east = where(shows, maximum(east, reach + x), east)
+                north = where(shows, maximum(north, reach - y), north)
+                south = where(shows, maximum(south, reach + y), south)
                 work += where(shows, minimum(reach * reach, 1e6) * (4 * rules.cost) + 12, 0)
             group.left, group.right = -greatest(west), greatest(east)
-            group.top, group.bottom, group.work = (
-                -greatest(north),
-                greatest(south),
-                greatest(work) * minimum(used, LANES),
-            )
+            group.top = -greatest(north)
+            group.bottom = greatest(south)
+            group.work = greatest(work) * minimum(used, LANES)
         part = threads.next_part(job, thread)
 
 
@@ -328,14 +302,10 @@ def enclose(heads: Heads, groups: Records, places: Records, boxes: Records) -> N
         while number >= 0:
             group = groups[number]
             if group.work:
-                left, right = (
-                    minimum(left, group.x + group.left),
-                    maximum(right, group.x + group.right),
-                )
-                top, bottom = (
-                    minimum(top, group.y + group.top),
-                    maximum(bottom, group.y + group.bottom),
-                )
+                left = minimum(left, group.x + group.left)
+                right = maximum(right, group.x + group.right)
+                top = minimum(top, group.y + group.top)
+                bottom = maximum(bottom, group.y + group.bottom)
             number, work, count = group.next, work + group.work, count + 1
         box.left, box.top, box.right, box.bottom = left - 2, top - 2, right + 2, bottom + 2
         box.z, box.unit = places[slot].z, places[slot].scale

@@ -111,10 +111,8 @@ def move(
                     store(group, Z + i, z + (vz * state.scale + rules.wind_z * rules.windage) * dt)
 
             hold.events[BIRTH], hold.events[DEATH], hold.events[COLLISION] = born, lived, 0
-            state_at, hold_at = (
-                start_of(states) + hold.slot * _STATE_BYTES,
-                start_of(holds) + number * _HOLD_BYTES,
-            )
+            state_at = start_of(states) + hold.slot * _STATE_BYTES
+            hold_at = start_of(holds) + number * _HOLD_BYTES
             arguments = start_of(all_rules), state_at, hold_at, start_of(group), used
             if rules.stir:
                 call(rules.stir, arguments)

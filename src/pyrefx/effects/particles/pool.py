@@ -34,11 +34,9 @@ class ParticlePool(Pool):
     def __init__(self, plan: "ParticlePlan") -> None:
         super().__init__(plan.effect, plan)
         self._rules = plan.new_rules()
-        self._states, self._heads, self._boxes = (
-            np.zeros(0, STATE),
-            np.zeros(0, np.int64),
-            np.zeros(0, PLACE),
-        )
+        self._states = np.zeros(0, STATE)
+        self._heads = np.zeros(0, np.int64)
+        self._boxes = np.zeros(0, PLACE)
         self._supply = np.array([(-1, 0)], SUPPLY)
         self._high = self._supply["high"]
         self._groups, self._holds = np.zeros(0, GROUP), np.zeros(0, HOLD)

@@ -88,10 +88,8 @@ def _start(wave: Record, seed: int, age: float) -> tuple[float, int]:
 def sum_waves(plasma_at: int, slot: int, top: int, bottom: int) -> None:
     """Fill some rows of one instance."""
     plasma = array_at(plasma_at, 1, PLASMA)[0]
-    life, waves = (
-        array_at(plasma.lives, slot + 1, LIFE)[slot],
-        array_at(plasma.waves, plasma.count, WAVE),
-    )
+    life = array_at(plasma.lives, slot + 1, LIFE)[slot]
+    waves = array_at(plasma.waves, plasma.count, WAVE)
     tables, columns = array_at(plasma.tables, plasma.length, int16), plasma.columns
     phases, starts = stack_array(MAX_WAVES, np.float64), stack_array(MAX_WAVES, int64)
     cosines, sines = stack_array(MAX_WAVES, int16), stack_array(MAX_WAVES, int16)

@@ -67,10 +67,8 @@ def set_walls(planes: Planes, levels: npt.NDArray[np.void], solid: Mask, outdoor
     cells(planes[PRESSURE], levels[0], 1)[~air] = 0
 
     inner = air[1:-1, 1:-1]
-    link_x, link_y = (
-        (inner & air[1:-1, :-2]).astype(np.float32),
-        (inner & air[:-2, 1:-1]).astype(np.float32),
-    )
+    link_x = (inner & air[1:-1, :-2]).astype(np.float32)
+    link_y = (inner & air[:-2, 1:-1]).astype(np.float32)
     outside = sum(
         side.astype(np.float32)
         for side in (

@@ -109,10 +109,8 @@ class Air:
                 solid[place], outdoors[place] = not on, on and fixture.kind == "vent"
                 shown[place] = 1 if on else -grid.DOOR_ENTRY
         self.cells(grid.SHOWN)[:] = shown
-        solid, outdoors = (
-            np.pad(solid, 1, constant_values=effect.sealed),
-            np.pad(outdoors, 1, constant_values=not effect.sealed),
-        )
+        solid = np.pad(solid, 1, constant_values=effect.sealed)
+        outdoors = np.pad(outdoors, 1, constant_values=not effect.sealed)
         grid.set_walls(self.planes, self.plan.levels, solid, outdoors)
 
     def step(self, seed: int, strength: float, wind: Point) -> None:

@@ -123,11 +123,9 @@ def project(planes: Planes, levels: Records) -> int:
         store(planes, (RESIDUAL, i), residual)
         before, left = before + inflow * inflow, left + residual * residual
 
-    enough, agreement, rounds = (
-        _sum(before) / (1.1 * REDUCTION**2) + (end - start) * _STILL**2,
-        0.0,
-        0,
-    )
+    enough = _sum(before) / (1.1 * REDUCTION**2) + (end - start) * _STILL**2
+    agreement = 0.0
+    rounds = 0
     while _sum(left) > enough and rounds < _MOST_ROUNDS:
         _cycle(planes, levels)
         total = zero
@@ -159,10 +157,8 @@ def project(planes: Planes, levels: Records) -> int:
 
     for i in range(start, end + pitch, LANES):
         here = load(planes, (PRESSURE, i), LANES)
-        across, down = (
-            here - load(planes, (PRESSURE, i - 1), LANES),
-            here - load(planes, (PRESSURE, i - pitch), LANES),
-        )
+        across = here - load(planes, (PRESSURE, i - 1), LANES)
+        down = here - load(planes, (PRESSURE, i - pitch), LANES)
         store(
             planes, (U, i), load(planes, (U, i), LANES) - across * load(planes, (OPEN_X, i), LANES)
         )
