@@ -5,7 +5,6 @@ signature and is compiled only by `prepare`, so none can compile in the middle o
 """
 
 import functools
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -20,11 +19,10 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from .cache import KernelCache
-from .pipeline import Pipeline
+from .pipeline import Pipeline, remembering_types
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_lock = threading.Lock()
 
 KERNELS: "dict[str, Kernel]" = {}
 """Every kernel of the modules imported so far, by name."""
@@ -90,7 +88,7 @@ class Kernel:
     def prepare(self) -> None:
         """Compile, or load from the cache, on the calling thread."""
         if self._compiled is None:
-            with _lock:
+            with remembering_types():
                 self._compiled = self._compiled or self._compile()
 
     def _compile(self) -> Any:

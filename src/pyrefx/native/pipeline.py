@@ -6,11 +6,36 @@ kernels do not use (closures, `with`, array expressions, reference counts) are l
 vectorising and unrolling: kernels spell out their vectors, and their loops are often short.
 """
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core import codegen, compiler, ir, typed_passes, types, untyped_passes
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+
+
+@contextlib.contextmanager
+def remembering_types() -> Iterator[None]:
+    """Numba searches all its templates for each `+` that it meets; search once for each signature.
+
+    Its compiler lock is held meanwhile, so the change never reaches the game's own functions.
+    """
+    found: dict[Any, Any] = {}
+
+    def remembered(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
+        key = function, tuple(arguments), tuple(dict(keywords).items())
+        if key not in found:
+            found[key] = search(function, context, arguments, keywords)
+        return found[key]
+
+    with global_compiler_lock:
+        search, types.BaseFunction.get_call_type = types.BaseFunction.get_call_type, remembered
+        try:
+            yield
+        finally:
+            types.BaseFunction.get_call_type = search
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
