@@ -64,6 +64,17 @@ def test_a_cpu_without_avx2_draws_the_same():
     assert output(script, environment={"NUMBA_CPU_NAME": "generic"}) == output(script)
 
 
+def test_a_games_own_numba_functions_are_undisturbed(tmp_path):
+    script = """
+import numba
+search = numba.types.BaseFunction.get_call_type
+frame("plasma")
+last = numba.njit(lambda n: (np.arange(n) + 1)[n - 6])
+print(last(5), search is numba.types.BaseFunction.get_call_type)
+"""
+    assert output(script, environment={"NUMBA_CACHE_DIR": str(tmp_path)}) == ["5", "True"]
+
+
 def test_scenes_on_two_threads():
     script = """
 from concurrent.futures import ThreadPoolExecutor
