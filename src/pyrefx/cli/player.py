@@ -144,9 +144,9 @@ class Player:
 
     def _switch(self, number: int) -> None:
         fixtures = [each for part in self._effect.parts for each in getattr(part, "fixtures", ())]
-        for name in list(dict.fromkeys(each.name for each in fixtures if each.name))[
-            number : number + 1
-        ]:
+        names = list(dict.fromkeys(each.name for each in fixtures if each.name))
+        if number < len(names):
+            name = names[number]
             (self._handle.close if self._handle.is_open(name) else self._handle.open)(name)
 
     def update(self, dt: float) -> None:

@@ -58,12 +58,9 @@ class View(NamedTuple):
 
 _LENS = record(
     "",
-    "eye_x eye_y eye_z face_x face_y face_z",
+    "eye_x eye_y eye_z face_x face_y face_z focal_x focal_y centre_x centre_y "
+    "near width height bgr",
     ("axes", float, 9),
-    *(
-        (name, float)
-        for name in ("focal_x", "focal_y", "centre_x", "centre_y", "near", "width", "height", "bgr")
-    ),
 )
 _LIST = record("quads keys count paint_quad")
 _GROUP_BYTES, _PLACE_BYTES, _QUAD_BYTES = GROUP.itemsize, PLACE.itemsize, QUAD.itemsize
@@ -207,13 +204,12 @@ def _sprite(
     if piece and not batch.points:
         centre, along = _mix(centre, 1.0, normal, height / 4), _mix(normal, height / 2, normal, 0.0)
         normal = _mix(_unit(centre), -1.0, normal, 0.0)
-        width = 2 * centre[2] / lens.focal_x
-        height = 2 * centre[2] / lens.focal_x
+        width = height = 2 * centre[2] / lens.focal_x
         quad.style = batch.plain_style
         quad.frame = 0
         color = 0xFF40E0FF
         share = 1.0
-        distance = distance * 0.999
+        distance *= 0.999
     whole, along = _dot(along, along), _mix(along, 1.0, normal, -_dot(along, normal))
     length = math.sqrt(_dot(along, along)) * (_dot(along, along) > 1e-12 * whole)  # 0 if end on
     # The camera's right, laid into the square's plane, is never along a line of sight.
@@ -269,8 +265,8 @@ def _project(
                     keys[minimum(count, len(out) - 1)] = count - (
                         int64(array_at(start_of(bits), 1, uint32)[0]) << 32
                     )
-                    count = count + 1
-                    work = work + (quad.bottom - quad.top) * (
+                    count += 1
+                    work += (quad.bottom - quad.top) * (
                         minimum(10 * quad.half_u, 5 * lens.width) + 60
                     )
             number = group.next
@@ -316,7 +312,7 @@ class Projector:
             centre = view.centre - (target.left, target.top)
             sizes = view.near, target.width, target.height, target.format.bgr
             lens = np.concatenate(
-                [view.eye, view.facing, view.axes.ravel(), view.focal, centre, sizes]
+                [view.eye, view.facing, view.focal, centre, sizes, view.axes.ravel()]
             )
             while (found := _project.run(order, batches, lens, self._quads, self._keys))[0] > len(
                 self._keys

@@ -31,6 +31,8 @@ _help(*sys.argv[2:])
 def prepare(kernels: Iterable[Kernel]) -> None:
     """Make these kernels ready to run."""
     needed = [kernel for kernel in dict.fromkeys(kernels) if not kernel.ready]
+    if not needed:
+        return
     missing = [kernel for kernel in needed if not kernel.cache.is_current()]
     helpers = min(threads.usable_cores(), len(missing) // _KERNELS_PER_PROCESS) - 1
     with _without_collection():

@@ -151,9 +151,8 @@ def tend(
         state.over = last < 0 and not (emitting or state.parents)
         over += state.over
         state.clock += tick > life.born
-        for kind in range(
-            3 if emitting and tick > life.born else 0
-        ):  # by time, by distance, and in a burst
+        # By time, by distance, and in a burst.
+        for kind in range(3 if emitting and tick > life.born else 0):
             key, start, step = hash3(life.seed, state.clock, kind), 0.0, 0.0
             if kind < 2:
                 way = (
@@ -339,8 +338,8 @@ def emit(
             count = minimum(count, minimum(GROUP_SIZE - group.used, LANES))
             _bear(rules, state, order, holds[tail], data[tail], group.used, count)
             group.used, holds[tail].live = group.used + count, holds[tail].live + count
-            order.done = order.done + count
-            state.live = state.live + count
-            state.births = state.births + count
+            order.done += count
+            state.live += count
+            state.births += count
         order.done = order.count
     return True

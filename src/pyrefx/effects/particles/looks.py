@@ -250,7 +250,7 @@ def look(
                     store(out, _X + axis + i, minimum(maximum(at * scale + shift, -_FAR), _FAR))
                 if rules.deep:
                     z = load(data, Z + i, LANES)
-                    moved = load(data, Z + i, LANES) - load(data, LAST_Z + i, LANES)
+                    moved = z - load(data, LAST_Z + i, LANES)
                     store(
                         out, len(out) - 2 * GROUP_SIZE + i, z - moved * back + place.z * rules.local
                     )

@@ -4,6 +4,7 @@ import numpy as np
 import numpy.typing as npt
 from numpy import float32, int32, uint32
 
+from ...clock import RATE
 from ...curve import MAX_KEYS, Curve, Varying, keys
 from ...draw.primitives import GROUP_SIZE, Record
 from ...native.jit import helper, int64
@@ -25,7 +26,7 @@ from .records import AGE, ID, LANES, PACE, STUCK
 
 Floats = npt.NDArray[np.float32]
 
-TICK = 1 / 60
+TICK = 1 / RATE
 CURVE_LENGTH = 4 + 4 * MAX_KEYS
 
 

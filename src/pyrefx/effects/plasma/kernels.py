@@ -15,7 +15,7 @@ from ...clock import RATE
 from ...draw.primitives import Record
 from ...native.hashing import hash3
 from ...native.jit import Callback, helper, int64
-from ...native.memory import array_at, stack_array
+from ...native.memory import array_at, record, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
 from ...picture import MAX_SIDE
 from ..pool import LIFE
@@ -27,10 +27,8 @@ WAVE = np.dtype(
     [
         ("table", int64),  # where its data starts in `tables`
         ("pitch", int64),  # from one row of its data to the next
-        (
-            "kind",
-            int64,
-        ),  # a MAP's data is phases; any other's, vectors of amplitude · sin a, cos a in turn
+        # A MAP's data is phases; any other's, vectors of amplitude · sin a, cos a in turn.
+        ("kind", int64),
         ("amplitude", int64),  # times 32
         ("feedback", int64),
         ("number", int64),  # its place in the user's list
@@ -41,13 +39,14 @@ WAVE = np.dtype(
     ]
 )
 
-PLASMA = np.dtype(
-    [(name, int64) for name in ("lives", "cells", "waves", "tables")]  # addresses
-    + [(name, int64) for name in ("count", "length", "rows", "columns", "colors")]
+PLASMA = record(
+    "lives cells waves tables "  # addresses
+    "count length rows columns colors "
     # Waves are sorted by kind. These say where each kind after the first, `UPRIGHT`, starts.
-    + [(name, int64) for name in ("bands", "slants", "maps")]
-    + [("level", np.float64), ("now", np.float64)]
+    "bands slants maps",
+    "level now",
 )
+
 UPRIGHT, BAND, SLANT, MAP = range(4)
 """Kinds of wave: the same in every row; the same along a row; any other straight one; the rest."""
 

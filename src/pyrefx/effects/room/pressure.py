@@ -110,8 +110,8 @@ def _cycle(planes: Planes, levels: Records) -> None:
 
 
 @kernel(array(float32, 2), array(LEVEL))
-def project(planes: Planes, levels: Records) -> int:
-    """Take the divergence out of `U` and `V`, from the last pressure. Returns the rounds."""
+def project(planes: Planes, levels: Records) -> None:
+    """Take the divergence out of `U` and `V`, from the last pressure."""
     start, pitch = levels[0].start, levels[0].pitch
     end, zero = start + levels[0].rows * pitch, splat(float32(0), LANES)
     before = left = zero
@@ -163,4 +163,3 @@ def project(planes: Planes, levels: Records) -> int:
             planes, (U, i), load(planes, (U, i), LANES) - across * load(planes, (OPEN_X, i), LANES)
         )
         store(planes, (V, i), load(planes, (V, i), LANES) - down * load(planes, (OPEN_Y, i), LANES))
-    return rounds
