@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 import pyrefx as fx
 from pyrefx.bake.render import render
 from pyrefx.effects.base import Layer
-from pyrefx.effects.layers import TYPES
+from pyrefx.layers import TYPES
 
 DOCS = Path(__file__).parent
 

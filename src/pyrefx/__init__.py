@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from .effects.cycle import Cycle as Cycle
     from .effects.cycle import CycleRange as CycleRange
     from .effects.fire import Fire as Fire
-    from .effects.layers import Layers as Layers
     from .effects.particles import Attractor as Attractor
     from .effects.particles import Particles as Particles
     from .effects.plasma import Plasma as Plasma
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
     from .effects.smoke import Smoke as Smoke
     from .errors import Error as Error
     from .handle import Handle as Handle
+    from .layers import Layers as Layers
     from .loading import load as load
     from .loading import preset_names as preset_names
     from .palette import Palette as Palette
@@ -52,11 +52,15 @@ _HOMES = {
     "Error": "errors",
     "Fire": "effects.fire",
     "Handle": "handle",
-    "Layers": "effects.layers",
+    "Layers": "layers",
     "Palette": "palette",
     "Plasma": "effects.plasma",
     "Scene": "scene",
+    "SpriteSheet": "sheet",
+    "TileMap": "tiles.tilemap",
+    "Transition": "filters.transition",
     "Wave": "effects.plasma",
+    "filters": "filters",
     "load": "loading",
     "preset_names": "loading",
     "set_threads": "scene",
@@ -68,7 +72,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'pyrefx' has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(f".{_HOMES[name]}", __name__), name)
+        home = importlib.import_module(f".{_HOMES[name]}", __name__)
+        globals()[name] = home if name == _HOMES[name] else getattr(home, name)
         return globals()[name]
 
     def __dir__() -> list[str]:

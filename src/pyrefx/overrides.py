@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from .effects.layers import Layers
 from .errors import Error, located, quote, suggest
 from .formats.effect_file import key_for
+from .layers import Layers
 from .settings import Description
 
 _Described = TypeVar("_Described", bound=Description)

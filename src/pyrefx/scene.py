@@ -4,25 +4,32 @@ import functools
 import hashlib
 import math
 import os
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from . import checks
+from .cast import Cast
 from .clock import MAX_CATCH_UP, RATE, Clock
 from .color import ColorLike
-from .draw.primitives import RUN, Records, Sprites
+from .draw.canvas import UNSEEN
+from .draw.listing import STAGES, Listing, Source
+from .draw.primitives import NOT_3D, Records, Sprites
 from .draw.renderer import Renderer
 from .effects.base import Effect
-from .effects.layers import MAX_LAYERS
 from .effects.pool import AHEAD, BEHIND, TIMED, Plan, Pool
-from .effects.world import World
+from .effects.surroundings import Surroundings
 from .errors import Error, quote
 from .handle import Handle, Point
+from .layers import MAX_LAYERS
 from .native import threads
 
 _NAMED = 1 << 20
 """Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
+
+Chooser = Callable[[Records], Any]
+"""Says which entries, each with a rank and a depth, are to be drawn."""
 
 
 def set_threads(count: int | None) -> None:
@@ -42,10 +49,13 @@ class Scene:
     that the game gives or reads has y pointing up. A scene belongs to one thread at a time.
     """
 
+    _stands = False
+    """Whether effects are sorted by their y."""
+
     def __init__(self, seed: int | None = None, y_up: bool = False) -> None:
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else checks.whole("seed", seed)
         self._down = -1.0 if y_up else 1.0
-        self._world = World()
+        self._world = Surroundings()
         self._wind: tuple[float, ...] = 0.0, 0.0
         self._projector: Any = None
         self._clock = Clock()
@@ -53,7 +63,7 @@ class Scene:
         self._pools: dict[Plan, Pool] = {}
         self._spawned = 0
         self._layer_names: dict[str, int] = {}
-        self._sorted: tuple[Records, Records, Records] | None = None
+        self._sorted: Cast | None = None
 
     @property
     def time(self) -> float:
@@ -69,6 +79,15 @@ class Scene:
     def wind(self, wind: Point) -> None:
         x, y, z = checks.triple("wind", wind, 1e5)
         self._wind, self._world.wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
+
+    @property
+    def flashes(self) -> bool:
+        """Set it to `False` to turn off lightning, flashes and strobing colours."""
+        return self._world.flashes
+
+    @flashes.setter
+    def flashes(self, allowed: bool) -> None:
+        self._world.flashes = bool(allowed)
 
     def set_solids(self, grid: Any, cell: float = 1, at: Point = (0, 0)) -> None:
         """Give the world that particles with `solids=True` collide with, or `None` for none.
@@ -177,27 +196,44 @@ class Scene:
 
         With an `fx.Camera`, particles and smoke are drawn in 3D, behind what `depth_buffer` holds.
         """
-        order, ranks, depths = self._sorted or self._sort()
-        if layer is not None or depth is not None:
-            chosen = np.full(len(order), True) if layer is None else ranks == self._rank(layer)
-            if depth is not None:
-                low, high = checks.interval("depth", depth)
-                chosen &= (low <= depths) & (depths < high)
-            order = order[chosen]
-        now = self._clock.now
-        primitives = [pool.primitive(now) for pool in self._pools.values()]
+        cast, now = self._sorted or self._sort(), self._clock.now
+        primitives, order = [pool.primitive(now) for pool in cast.pools], cast.order
+        chosen = None if layer is None and depth is None else self._chooser(layer, depth)
+        sources = self._sources(cast)
+        if chosen and not sources:
+            order = order[chosen(order)]
         if hasattr(camera, "view") and hasattr(camera, "eye"):
             from .draw.perspective import Projector
 
+            if sources:
+                order = _alone(order, chosen, cast.filters)
             self._projector = self._projector or Projector(self._renderer)
             view_of = functools.partial(camera.view, y_up=self._down < 0)
             self._projector.draw(target, primitives, order, view_of, depth_buffer)
-        elif depth_buffer is not None:
+            return
+        if depth_buffer is not None:
             raise Error("depth_buffer: needs an fx.Camera as the camera.")
-        else:
-            self._renderer.draw(
-                target, primitives, order, self._inward(checks.pair("camera", camera))
-            )
+        if sources:
+            sources.append(Listing.sort)
+            if chosen:
+                sources.append(functools.partial(_hide_others, chosen))
+        sources.insert(0, functools.partial(self._renderer.add_instances, primitives, order))
+        corner = self._inward(checks.pair("camera", camera))
+        self._renderer.compose(target, corner, now / RATE, sources, cast.reach)
+
+    def _sources(self, cast: Cast) -> list[Source]:
+        """What lists the items that are not instances of a primitive."""
+        return [*cast.filters.values()]
+
+    def _chooser(self, layer: int | str | None, depth: Any) -> Chooser:
+        rank = None if layer is None else self._rank(layer)
+        low, high = (-math.inf, math.inf) if depth is None else checks.interval("depth", depth)
+
+        def chosen(entries: Records) -> Any:
+            within = (low <= entries["depth"]) & (entries["depth"] < high)
+            return within if rank is None else within & (entries["rank"] // STAGES == rank)
+
+        return chosen
 
     def clear(self) -> None:
         """Remove every effect at once."""
@@ -206,7 +242,7 @@ class Scene:
 
     def _sprite_boxes(self) -> list[tuple[float, ...]]:
         """Left, top, right and bottom of each instance's sprites, for framing them."""
-        shown = [pool.primitive(self._clock.now) for pool in self._pools.values()]
+        shown = [pool.primitive(self._clock.now) for pool in (self._sorted or self._sort()).pools]
         places = [
             each.places[each.places["opacity"] > 0] for each in shown if isinstance(each, Sprites)
         ]
@@ -236,18 +272,20 @@ class Scene:
     def _reorder(self) -> None:
         self._sorted = None
 
-    def _sort(self) -> tuple[Records, Records, Records]:
-        """The draw order, with the layer and depth of each entry."""
-        pools = [pool.lives for pool in self._pools.values()]
-        sizes = np.array([len(lives) for lives in pools], np.intp)
-        alive, serials, depths, ranks = (
-            np.concatenate([lives[key] for lives in pools] or [np.zeros(0)])
-            for key in ("alive", "serial", "depth", "layer")
-        )
-        live = np.flatnonzero(alive)
-        live = live[np.lexsort((serials[live], depths[live], ranks[live]))]
-        order = np.empty(len(live), RUN)
-        order["batch"] = np.repeat(np.arange(len(pools)), sizes)[live]
-        order["slot"] = live - (sizes.cumsum() - sizes)[order["batch"]]
-        self._sorted = order, ranks[live], depths[live]
+    def _sort(self) -> Cast:
+        self._sorted = Cast(self._pools.values(), self._world, self._stands)
         return self._sorted
+
+
+def _hide_others(chosen: Chooser, listing: Listing) -> None:
+    """They stay in the list, so that water still mirrors them."""
+    items = listing.items[: listing.count]
+    items["flags"][~chosen(items)] |= UNSEEN
+
+
+def _alone(order: Records, chosen: Chooser | None, filters: Iterable[tuple[Any, ...]]) -> Records:
+    """The chosen part of the order, which for a 3D camera must have no filters among it."""
+    places = np.array([each[:2] for each in filters], [("rank", np.int64), ("depth", float)])
+    if len(places) and (not chosen or chosen(places).any()):
+        raise Error(NOT_3D)
+    return order[chosen(order)] if chosen else order

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..camera import Camera
 from ..effects.base import Effect
+from ..effects.filter import Filter
+from ..effects.pool import centred
 from ..scene import Scene
 
 Size = tuple[int, int]
@@ -16,6 +18,8 @@ MAX_SECONDS = 3600
 _LONGEST_RUN_IN = 30
 _FURTHEST = 400, 300
 """Particles that fly further than this from the effect's position do not widen the frame."""
+_WHOLE_VIEW = 320, 200
+"""The frame for a filter that covers any view."""
 _SAMPLES = 200
 _SIZE_IN_3D, _FOV = (480, 300), 40
 YAW, PITCH = 25, 14
@@ -78,6 +82,8 @@ def measure(effect: Effect, seed: int = 0) -> Framing:
         [np.add(plan.box, np.floor(part.offset * 2)) for part, plan in parts if plan.box]
     )
     boxes, lifetime = [*fields], None
+    if any(isinstance(part, Filter) and not plan.box for part, plan in parts):
+        boxes.append(np.array(centred(*_WHOLE_VIEW)))
     if len(fields) < len(parts) or not lasting:
         reached, lifetime = _play(
             effect, seed, run_in + ENDLESS_SECONDS if lasting else MAX_SECONDS

@@ -33,6 +33,10 @@ CANVAS = np.dtype(
         ("itself", np.int64),  # this record's address
         ("depths", np.int64),  # a 3D host's depth buffer at pixel (0, 0), or zero
         ("depths_pitch", np.int64),
+        ("items", np.int64),  # the address of the list that is being painted
+        ("count", np.int64),
+        ("touched", np.int64),  # see `stencil.Stencil`
+        ("time", np.float64),  # in seconds
         ("depth_gain", np.float64),  # see `perspective.View.depths`
         ("depth_shift", np.float64),
     ]
@@ -45,8 +49,17 @@ ITEM = np.dtype(
         ("place", np.int64),  # the address of the instance's place
         ("slot", np.int64),
         *_BOX,  # on the canvas, not clipped
+        ("rank", np.int64),  # the draw order: see `listing.STAGES`
+        ("depth", np.float64),
+        ("foot", np.int64),  # the first row below where it touches the ground
+        ("flags", np.int64),
     ]
 )
+
+UNSEEN, WAITS, MIRRORED, SHADOWED, GLOWS, WALKS, DRAWN = (1 << bit for bit in range(7))
+"""An item's flags. It is listed only for filters to read. It starts once all rows of the items
+before it are finished. It is mirrored in water; casts a shadow; shines in the dark; parts grass and
+makes rings. The game has already drawn it on the target, so filters go round it."""
 
 
 @helper

@@ -25,6 +25,7 @@ from .primitives import (
     GROUP,
     GROUP_SIZE,
     HEIGHT,
+    NOT_3D,
     PLACE,
     REACH,
     RUN,
@@ -299,10 +300,7 @@ class Projector:
     ) -> None:
         """`view_of` gives the `View` for a target's size. `depths` is a depth buffer, or `None`."""
         if any(not isinstance(primitives[number], Sprites) for number in np.unique(order["batch"])):
-            raise Error(
-                "camera: a 3D camera draws only particles and smoke. "
-                "Put other effects on a layer of their own."
-            )
+            raise Error(NOT_3D)
         batches = renderer.batch_addresses(primitives)
         target = targets.open_target(onto)
         try:

@@ -44,8 +44,18 @@ PLACE = np.dtype(
 )
 """Where and how one instance is drawn."""
 
-RUN = np.dtype([("batch", np.int32), ("slot", np.int32)])
-"""One entry of the draw order: an instance, by its primitive's number and its slot there."""
+RUN = np.dtype(
+    [
+        *((name, np.int32) for name in ("batch", "slot", "flags", "stands")),
+        ("rank", np.int64),
+        ("depth", np.float64),
+        ("foot", np.float64),
+    ]
+)
+"""One entry of the draw order: an instance, by its primitive's number and its slot there.
+
+It touches the ground `foot` below its place, before scaling. If it `stands`, that is `depth` lower
+still, and its item's depth is the ground's there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,3 +139,7 @@ class Sprites:
 
 
 Primitive = Field | Sprites
+
+NOT_3D = (
+    "camera: a 3D camera draws only particles and smoke. Put other effects on a layer of their own."
+)

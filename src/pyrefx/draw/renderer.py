@@ -1,12 +1,13 @@
-"""The CPU renderer: draws an ordered list of instances with one kernel call.
+"""The CPU renderer: paints an ordered list of items with one kernel call.
 
-The target is cut into bands of rows, which threads claim. Each band paints every instance that
+The target is cut into bands of rows, which threads claim. Each band paints every item that
 reaches it, in order, so no locks are needed.
 """
 
+import itertools
 import math
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import load, maximum, minimum, store
 from . import conversion, field_painter, scratch, sprite_painters, targets
 from .blending import OPAQUE
-from .canvas import CANVAS, ITEM
+from .canvas import CANVAS, ITEM, UNSEEN, WAITS
+from .listing import Listing, Source, is_near, shown_pixels
 from .primitives import PLACE, RUN, Field, Primitive, Records
 from .scratch import TILE_HEIGHT, Tiles, Words, carry_tiles, mark_tiles
 from .targets import INDEXED, Target
@@ -28,6 +30,7 @@ _SPLIT = 8
 _BAND_PIXELS = 1 << 16
 """A band this small stays in a core's cache."""
 
+_NO_DEPTHS = 0, 0, 0, 0
 _PLACE_BYTES, _ITEM_BYTES = PLACE.itemsize, ITEM.itemsize
 _CANVAS_WORDS = CANVAS.itemsize // 8
 
@@ -41,33 +44,46 @@ def _edge(origin: float, offset: float, scale: float) -> int:
     return math.floor(origin) + math.floor(offset * scale + 0.5)
 
 
-@kernel(array(RUN), array(np.int64), INT, INT, INT, INT, array(ITEM))
+@kernel(array(RUN), array(np.int64), array(ITEM), *[INT] * 6)
 def _survey(
-    order: Records, batches: Words, x: int, y: int, width: int, height: int, items: Records
-) -> tuple[int, int, int, float, float]:
-    """List the instances that reach this part of the world.
+    order: Records,
+    batches: Words,
+    items: Records,
+    count: int,
+    x: int,
+    y: int,
+    width: int,
+    height: int,
+    reach: int,
+) -> tuple[int, float, int, int, float]:
+    """List the instances that this part of the world needs, after the first `count` items.
 
-    Returns their number, the rows that they lie between, the time to draw them, and the time that
+    Returns the new count, the time to draw them, the rows that they lie between, and the time that
     each band adds.
     """
-    count, top, bottom, work, band_work = 0, height, 0, 0.0, 0.0
+    top, bottom, work, band_work = height, 0, 0.0, 0.0
     for i in range(len(order)):
-        batch, item = array_at(batches[order[i].batch], 2, np.int64), items[count]
-        item.painter, item.batch, item.slot = batch[0], start_of(batch) + 16, order[i].slot
+        run, item = order[i], items[count]
+        batch = array_at(batches[run.batch], 2, np.int64)
+        item.painter, item.batch, item.slot = batch[0], start_of(batch) + 16, run.slot
         item.place = batch[1] + item.slot * _PLACE_BYTES
         place = array_at(item.place, 1, PLACE)[0]
         item.left = _edge(place.x, place.left, place.scale) - x
         item.right = _edge(place.x, place.right, place.scale) - x
         item.top = _edge(place.y, place.top, place.scale) - y
         item.bottom = _edge(place.y, place.bottom, place.scale) - y
-        across = minimum(item.right, width) - maximum(item.left, 0)
-        down = minimum(item.bottom, height) - maximum(item.top, 0)
-        if across > 0 and down > 0 and place.opacity > 0:
+        ground = place.y + run.foot * place.scale + run.depth * run.stands
+        item.rank, item.depth = run.rank, ground if run.stands else run.depth
+        item.foot, item.flags = math.floor(ground) - y, run.flags
+        shown = shown_pixels(item, width, height)
+        if place.opacity > 0 and shown:
             count += 1
             top, bottom = minimum(top, item.top), maximum(bottom, item.bottom)
-            work += (across + 64) * down * place.pixel_work + place.work
+            work += shown * place.pixel_work + place.work
             band_work += place.band_work
-    return count, maximum(top, 0) & -TILE_HEIGHT, minimum(bottom, height), work, band_work
+        elif place.opacity > 0 and is_near(item, width, height, reach):
+            count += 1
+    return count, work, top, bottom, band_work
 
 
 @kernel(
@@ -75,6 +91,7 @@ def _survey(
     INT,
     INT,
     array(ITEM),
+    INT,
     INT,
     array(np.int64),
     array(np.int64),
@@ -86,14 +103,17 @@ def _draw_bands(
     start: int,
     rows: int,
     items: Records,
-    count: int,
+    begin: int,
+    end: int,
     shared: Words,
     route: Words,
     tiles: Tiles,
 ) -> None:
     own = stack_array(_CANVAS_WORDS, np.int64)
     store(own, 0, load(shared, 0, _CANVAS_WORDS))
-    canvas, items = array_at(start_of(own), 1, CANVAS)[0], array_at(start_of(items), count, ITEM)
+    canvas = array_at(start_of(own), 1, CANVAS)[0]
+    canvas.items = start_of(items)
+    items = array_at(start_of(items) + begin * _ITEM_BYTES, end - begin, ITEM)
     memory, canvas.itself = canvas.address, start_of(own)
     band = threads.first_part(job, thread)
     while band >= 0:
@@ -103,11 +123,12 @@ def _draw_bands(
             canvas.address = memory + (thread * rows - top) * canvas.pitch
             mark_tiles(tiles, items, canvas.width, top, bottom)
             carry_tiles(route, tiles, canvas, top, bottom, 0)
-        for i in range(count):
-            first, stop = maximum(items[i].top, top), minimum(items[i].bottom, bottom)
-            if first < stop:
-                item_at = start_of(items) + i * _ITEM_BYTES
-                call(items[i].painter, (item_at, start_of(own), first, stop))
+        for i in range(len(items)):
+            item = items[i]
+            first, stop = maximum(item.top, top), minimum(item.bottom, bottom)
+            shows = item.right > 0 and item.left < canvas.width and not item.flags & UNSEEN
+            if first < stop and shows:
+                call(item.painter, (start_of(items) + i * _ITEM_BYTES, start_of(own), first, stop))
         if len(route):
             carry_tiles(route, tiles, canvas, top, bottom, 1)
         band = threads.next_part(job, thread)
@@ -118,35 +139,59 @@ KERNELS = _survey, _draw_bands, conversion.carry
 
 
 class Renderer:
-    """Draws primitives on surfaces and arrays. It keeps its buffers from frame to frame."""
+    """Draws on surfaces and arrays. It keeps its buffers from frame to frame."""
 
     def __init__(self) -> None:
-        self._items = np.zeros(0, ITEM)
+        self._listing = Listing()
         self._scratch = scratch.Scratch()
+        self._canvas = np.zeros(1, CANVAS)
+        self._canvas_words = self._canvas.view(np.int64)
+        self._target: Target | None = None
 
-    def draw(
+    def compose(
         self,
         onto: Any,
-        primitives: Sequence[Primitive],
-        order: Records,
         camera: tuple[float, float],
+        time: float,
+        sources: Iterable[Source],
+        reach: int = 0,
     ) -> None:
-        """Draw the instances in `order`, with `camera` at the target's top left."""
-        if len(self._items) < len(order):
-            self._items = np.zeros(2 * len(order), ITEM)
-        batches = batch_addresses(primitives)
-        target = targets.open_target(onto)
+        """Paint what the sources list, in their order, with `camera` at the target's top left.
+
+        A last source may sort the list.
+        """
+        listing = self._listing
+        target = self._target = targets.open_target(onto)
         try:
-            x, y = math.floor(camera[0]) + target.left, math.floor(camera[1]) + target.top
-            count, *survey = _survey.run(
-                order, batches, x, y, target.width, target.height, self._items
-            )
-            if count:
-                if target.format.layout == INDEXED:
-                    _reserve_entries(target, primitives, order)
-                self._paint(target, (x, y), count, *survey)
+            left, top = target.left, target.top
+            width, height = onto.get_size() if target.surface else (target.width, target.height)
+            listing.clear()
+            listing.x, listing.y = math.floor(camera[0]) + left, math.floor(camera[1]) + top
+            listing.width, listing.height = target.width, target.height
+            listing.frame = -left, -top, width - left, height - top
+            listing.time, listing.reach = time, reach
+            if target.width and target.height:
+                for source in sources:
+                    source(listing)
+                self._paint(target)
         finally:
+            self._target = None
             targets.close(target)
+
+    def add_instances(
+        self, primitives: Sequence[Primitive], order: Records, listing: Listing
+    ) -> None:
+        """With its first two arguments given, a source for `compose`."""
+        listing.room(len(order))
+        view = listing.x, listing.y, listing.width, listing.height, listing.reach
+        before, batches = listing.count, batch_addresses(primitives)
+        count, work, top, bottom, band_work = _survey.run(
+            order, batches, listing.items, before, *view
+        )
+        listing.added(count, work, top, bottom)
+        listing.band_work += band_work
+        if count > before and self._target and self._target.format.layout == INDEXED:
+            _reserve_entries(self._target, primitives, order)
 
     def cover(
         self,
@@ -155,29 +200,26 @@ class Renderer:
         batch: Words,
         work: float,
         band_work: float,
-        depths: tuple[float, ...],
+        depths: tuple[float, ...] = _NO_DEPTHS,
     ) -> None:
         """Call one painter for all of an open target."""
-        if not len(self._items):
-            self._items = np.zeros(1, ITEM)
-        self._items[0] = painter, address_of(batch), 0, 0, 0, 0, target.width, target.height
-        self._paint(target, (0, 0), 1, 0, target.height, work, band_work, depths)
+        listing = self._listing
+        listing.clear()
+        listing.x, listing.y, listing.time = 0, 0, 0
+        listing.width, listing.height = target.width, target.height
+        listing.add(painter, address_of(batch), 0)
+        listing.work, listing.band_work = work, band_work
+        self._paint(target, depths)
 
-    def _paint(
-        self,
-        target: Target,
-        origin: tuple[int, int],
-        count: int,
-        top: int,
-        bottom: int,
-        work: float,
-        band_work: float,
-        depths: tuple[float, ...] = (0, 0, 0, 0),
-    ) -> None:
-        form, own, height = target.format, (target.address, target.pitch), bottom - top
+    def _paint(self, target: Target, depths: tuple[float, ...] = _NO_DEPTHS) -> None:
+        listing, form, own = self._listing, target.format, (target.address, target.pitch)
+        top, work, count = max(listing.top, 0) & -TILE_HEIGHT, listing.work, listing.count
+        height = min(listing.bottom, target.height) - top
+        if height <= 0 or not count:
+            return
         crew = threads.threads_for(work if form.in_place else 3 * work)
         each = max(target.width * height / (_BAND_PIXELS * crew), 4 if crew > 1 else 1)
-        each = int(min(each, max(work / (_SPLIT * crew * band_work + 1), 1)))
+        each = int(min(each, max(work / (_SPLIT * crew * listing.band_work + 1), 1)))
         rows = math.ceil(height / (each * crew * TILE_HEIGHT)) * TILE_HEIGHT
         if form.in_place:
             memory, top_byte, route = own, (OPAQUE, form.spare), scratch.UNUSED
@@ -185,14 +227,15 @@ class Renderer:
             memory, route = self._scratch.memory(target, crew * rows), self._scratch.route(target)
             top_byte = (0, 0) if form.has_alpha else (OPAQUE, OPAQUE)
         indices = own if form.layout == INDEXED else (0, 0)
-        size = target.width, target.height
-        canvas = np.array(
-            (*memory, *size, *origin, form.bgr, *top_byte, *indices, 0, *depths[:2], 0, 0), np.int64
-        )
-        if depths[2]:
-            canvas.view(np.float64)[-2:] = depths[2:]
-        bands = -(-height // rows)
-        threads.share(_draw_bands, bands, crew, top, rows, self._items, count, canvas, *route)
+        view = target.width, target.height, listing.x, listing.y, form.bgr
+        state = 0, *depths[:2], 0, count, 0, listing.time, *depths[2:]
+        self._canvas[0] = *memory, *view, *top_byte, *indices, *state
+        cuts = [0, count]
+        if listing.waits:
+            cuts[1:1] = np.flatnonzero(listing.items["flags"][1:count] & WAITS) + 1
+        for begin, end in itertools.pairwise(cuts):
+            part = listing.items, begin, end, self._canvas_words
+            threads.share(_draw_bands, -(-height // rows), crew, top, rows, *part, *route)
 
 
 def batch_addresses(primitives: Sequence[Primitive]) -> Words:

@@ -55,7 +55,6 @@ class Layer(Effect):
     duration: float | None = setting(
         None, "How long it runs before it stops itself. Endless if not set.", 0, MAX_SECONDS, "s"
     )
-    blend: Blend = setting("alpha", "How it mixes with what is behind it.")
 
     @property
     def parts(self) -> tuple["Layer", ...]:
@@ -79,7 +78,13 @@ class Layer(Effect):
         raise NotImplementedError
 
 
-class FieldLayer(Layer):
+class BlendedLayer(Layer):
+    """An effect that is laid over the picture."""
+
+    blend: Blend = setting("alpha", "How it mixes with what is behind it.")
+
+
+class FieldLayer(BlendedLayer):
     """An effect that is a grid of palette indices."""
 
     opacity: float = setting(1, "Multiplies its alpha.", 0, 1)

@@ -12,7 +12,7 @@ from ..draw.primitives import PLACE, Primitive
 from ..native.jit import Kernel
 from ..native.memory import aligned_zeros
 from .base import Layer
-from .world import World
+from .surroundings import Surroundings
 
 NEVER = 1 << 62
 
@@ -52,6 +52,9 @@ class Plan:
     """The numbers of the effect's layers that it sets off, by the setting that names each."""
     generation = 0
     """Above 0, it emits only when an earlier generation sets it off."""
+
+    mirrored = False
+    """Whether water mirrors it, even if it does not add light."""
 
     def kernels(self) -> list[Kernel]:
         """What must be compiled before it plays."""
@@ -101,7 +104,7 @@ class Pool:
         self.lives["stop"][slot] = NEVER
         self._time(slot, max(self.tick_at(now), self.lives["born"][slot]))
 
-    def begin(self, slot: int, parts: "list[tuple[Pool, int]]", world: World) -> None:
+    def begin(self, slot: int, parts: "list[tuple[Pool, int]]", world: Surroundings) -> None:
         """Called once an instance, and the other `parts` of its effect, are in place."""
 
     def _grow(self) -> None:
@@ -146,7 +149,7 @@ class Pool:
     def _start(self, slot: int) -> None:
         """Reset a slot's own state for a new instance."""
 
-    def step(self, tick: int, left: int, world: World) -> list[int]:
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         """Move on to `tick`, and return the slots that have finished.
 
         The game's last moves are to be spread over `left` ticks, of which this is the first.

@@ -21,7 +21,7 @@ from ..files import as_path
 from ..palette import Palette
 from ..picture import MAX_SIDE, PictureLike, as_picture
 from ..settings import setting
-from .base import Layer
+from .base import BlendedLayer
 from .particles import MAX_FRAMES, MAX_PARTICLES, Particles
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def _read_texture(value: Any, folder: Path) -> Any:
     return value.lower()
 
 
-class Smoke(Layer):
+class Smoke(BlendedLayer):
     """A plume of puffs. Its position is their origin."""
 
     direction: tuple[float, ...] = setting(
@@ -107,7 +107,7 @@ class Smoke(Layer):
         )
         shades = [(round(255 * (1 - self.variation * step / 10)),) * 3 for step in range(7)]
         shared = (
-            *Layer.settings(),
+            *BlendedLayer.settings(),
             "threshold",
             "windage",
             "debug",

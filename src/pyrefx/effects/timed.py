@@ -14,7 +14,7 @@ from ..palette import rotations
 from .base import FieldLayer
 from .cycle import CycleRange
 from .pool import Plan, Pool, centred, palette_table
-from .world import World
+from .surroundings import Surroundings
 
 
 class TimedPlan(Plan):
@@ -64,7 +64,7 @@ class TimedPool(Pool):
         super().resume(slot, now)
         self._steady = False
 
-    def step(self, tick: int, left: int, world: World) -> list[int]:
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         if tick < self._next_end:
             return []
         ends = np.where(self.lives["alive"], self.lives["stop"] + self._fade, math.inf)

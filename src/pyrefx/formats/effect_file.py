@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..effects.base import Effect
-from ..effects.layers import Layers, layer_from_table
 from ..errors import Error, quote
 from ..files import read_bytes
+from ..layers import Layers, layer_from_table
 
 VERSION = 1
 

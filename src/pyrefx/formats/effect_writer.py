@@ -9,9 +9,9 @@ import tomlkit
 from PIL import Image
 
 from ..effects.base import Layer
-from ..effects.layers import TYPES
 from ..errors import Error, located
 from ..files import replacing
+from ..layers import TYPES
 from ..picture import Picture
 from ..settings import Description
 from .effect_file import VERSION

@@ -21,6 +21,8 @@ Floats = npt.NDArray[np.floating[Any]]
 
 
 class FirePlan(Plan):
+    mirrored = True
+
     def __init__(self, effect: Fire) -> None:
         self.effect, self.layout = effect, effect.layout
         layout, (width, height) = self.layout, self.layout.size

@@ -8,7 +8,7 @@ from ...clock import RATE
 from ...draw.primitives import Field, Primitive
 from ...native import threads
 from ..pool import BEHIND, Pool
-from ..world import World
+from ..surroundings import Surroundings
 from . import Fire, kernels
 from .records import HIDDEN, PAD, STATE
 
@@ -52,7 +52,7 @@ class FirePool(Pool):
             self._roots[slot, max(0, middle - 2) : middle + 2] = 1
         self.places["opacity"][slot] = 0 if effect.delay else effect.opacity
 
-    def step(self, tick: int, left: int, world: World) -> list[int]:
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         effect, plan, layout = self.effect, self.plan, self.plan.layout
         lean = (effect.wind + world.wind[0]) / (layout.rise * effect.rate * effect.pixel)
         pace = effect.rate / RATE

@@ -11,7 +11,7 @@ from ...errors import Error
 from ...palette import Palette, PaletteLike, as_palette
 from ...picture import MAX_SIDE, PictureLike, as_picture
 from ...settings import Description, list_of, setting
-from ..base import Layer
+from ..base import BlendedLayer
 from .art import read_texture
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Attractor(Description):
     swallow: float = setting(0, "Particles that pass this near die.", 0, _FAR, "px")
 
 
-class Particles(Layer):
+class Particles(BlendedLayer):
     """An emitter of particles. Its position is the centre of its source.
 
     Angles are clockwise on screen from the right, so -90 is up.

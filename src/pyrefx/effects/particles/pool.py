@@ -13,7 +13,7 @@ from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Primitive, Sprites
 from ...native import threads
 from ...native.memory import address_of
 from ..pool import AHEAD, Pool, grown
-from ..world import World
+from ..surroundings import Surroundings
 from . import EVENTS, Particles, births, looks, motion
 from .records import HOLD, ORDER, STATE, SUPPLY
 
@@ -88,7 +88,7 @@ class ParticlePool(Pool):
         self._states["owed"][slot] = 1 - 1e-9, 0  # the first birth comes at once
         self._states["tail"][slot] = -1
 
-    def begin(self, slot: int, parts: list[tuple[Any, int]], world: World) -> None:
+    def begin(self, slot: int, parts: list[tuple[Any, int]], world: Surroundings) -> None:
         state, place = self._states[slot], self.places[slot]
         state["x"], state["y"], state["scale"] = place["x"], place["y"], max(place["scale"], 1e-3)
         state["z"], state["left"] = place["z"], 1
@@ -165,14 +165,14 @@ class ParticlePool(Pool):
             self._counts = np.bincount(holds["slot"] + 1, holds["live"], len(self.lives) + 1)
         return int(self._counts[slot + 1])
 
-    def step(self, tick: int, left: int, world: World) -> list[int]:
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         self._follow(world)
         if not self._advance(tick, 1 / left, -1):
             return []
         over = self._states["over"] & self.lives["alive"] & (self._heads < 0)
         return np.flatnonzero(over).tolist()
 
-    def _follow(self, world: World) -> None:
+    def _follow(self, world: Surroundings) -> None:
         now = world.wind, world.solids_place, id(world.solids)
         if now != self._world[:3]:
             self._world, rules = (*now, world.solids), self._rules[0]

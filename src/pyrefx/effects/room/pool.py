@@ -11,7 +11,7 @@ from ...native.jit import Kernel
 from ...native.memory import aligned_zeros
 from ...palette import as_palette
 from ..pool import BEHIND, Plan, Pool, centred, palette_table
-from ..world import World
+from ..surroundings import Surroundings
 from . import Fixture, Room, flow, grid, pressure
 
 Point = tuple[float, float]
@@ -153,7 +153,7 @@ class RoomPool(Pool):
         del self._airs[slot]
         self._stale.discard(slot)
 
-    def step(self, tick: int, left: int, world: World) -> list[int]:
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         effect, over = self.effect, []
         blown = self.plan.unit * (effect.walls is None and not effect.sealed)
         wind = world.wind[0] * blown, world.wind[1] * blown

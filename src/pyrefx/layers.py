@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from ..errors import Error, located, quote, suggest
-from ..settings import list_of, setting
-from .base import Effect, Layer
-from .cycle import Cycle
-from .fire import Fire
-from .links import resolve
-from .particles import Particles
-from .plasma import Plasma
-from .room import Room
-from .smoke import Smoke
+from . import filters
+from .effects.base import Effect, Layer
+from .effects.cycle import Cycle
+from .effects.fire import Fire
+from .effects.links import resolve
+from .effects.particles import Particles
+from .effects.plasma import Plasma
+from .effects.room import Room
+from .effects.smoke import Smoke
+from .errors import Error, located, quote, suggest
+from .settings import list_of, setting
 
 TYPES: dict[str, type[Layer]] = {
     "fire": Fire,
@@ -22,6 +23,7 @@ TYPES: dict[str, type[Layer]] = {
     "particles": Particles,
     "smoke": Smoke,
     "room": Room,
+    **filters.TYPES,
 }
 MAX_LAYERS = 64
 

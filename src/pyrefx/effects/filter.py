@@ -1,0 +1,83 @@
+"""What effects that read and rewrite the picture share: water, weather, light and the like."""
+
+import math
+from typing import Any, ClassVar
+
+from ..clock import RATE
+from ..draw.listing import LENS, Box, Listing
+from ..draw.primitives import Primitive
+from ..settings import setting
+from .base import Layer
+from .pool import NEVER, Plan, Pool
+from .surroundings import Surroundings
+
+
+class Filter(Layer):
+    """An effect that works on what has been drawn before it."""
+
+    stage: ClassVar[int] = LENS
+    """When in its layer it is drawn: one of the stages in `draw.listing`."""
+
+    fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")
+
+
+class FilterPool(Pool):
+    """It has no primitive. It adds items to the list for each view, and its own painter does them.
+
+    The plan's `box`, if it has one, is where an instance lies about its position.
+    """
+
+    effect: Filter
+    looks_round = False
+    """Whether it needs things that stand outside the view."""
+
+    def __init__(self, effect: Filter, plan: Plan) -> None:
+        super().__init__(effect, plan)
+        self._next_end = math.inf
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        """List an instance's items, with this rank and depth. It must change no lasting state."""
+        raise NotImplementedError
+
+    def age(self, slot: int, time: float) -> float:
+        """The seconds since an instance began, which are negative during its delay."""
+        return time - self.lives["born"].item(slot) / RATE
+
+    def presence(self, slot: int, time: float) -> float:
+        """1 while an instance runs; 0 before, and falling to 0 once it is stopped."""
+        _, _, born, stop, *_ = self.lives.item(slot)
+        if time * RATE < born - 1e-6 or stop <= born:
+            return 0
+        if stop == NEVER:
+            return 1
+        return min(max(1 - (time - stop / RATE) / max(self.effect.fade, 1e-9), 0), 1)
+
+    def strength(self, slot: int, time: float) -> float:
+        """Its presence times its intensity."""
+        return self.presence(slot, time) * self.lives["intensity"].item(slot)
+
+    def box(self, slot: int, listing: Listing) -> Box:
+        """An instance's box on the canvas; or if the plan has none, the whole target."""
+        if self.plan.box is None:
+            return listing.frame
+        x, y, scale, *sides = self.places.item(slot)[:7]
+        left, top, right, bottom = (math.floor(side * scale + 0.5) for side in sides)
+        x, y = math.floor(x) - listing.x, math.floor(y) - listing.y
+        return x + left, y + top, x + right, y + bottom
+
+    def stop(self, slot: int, now: float) -> None:
+        super().stop(slot, now)
+        self._next_end = min(self._next_end, self.tick_at(now) + self.effect.fade * RATE)
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        if tick < self._next_end:
+            return []
+        fade = self.effect.fade * RATE
+        ends: dict[int, Any] = {slot: self.lives["stop"].item(slot) + fade for slot in self.owners}
+        self._next_end = min((end for end in ends.values() if end > tick), default=math.inf)
+        return [slot for slot, end in ends.items() if end <= tick]
+
+    def _describe(self) -> list[Primitive]:
+        return []
