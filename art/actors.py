@@ -17,9 +17,9 @@ HAT = """
     .BBBAAAAAAAAAA.
 """
 HEADS = {
-    "down": "rqrssrssqqp rqIaIIIaIqp .qIaIIIaIp. ..GIIIIIG..",
-    "up": "qqqqqqqqppp rrsrrrqrqqp .rrqrrqqqp. ..qqqpqpp..",
-    "right": "qqqqrsssss. rrrqIIIaII. .rqqIIIaIII ..qpIIGIII.",
+    "down": "dcddsdssdcb dcIaIIIaIcb .cIaIIIaIb. ..GIIIIIG..",
+    "up": "cccccccccbb dededdcdccb .ddcddcccb. ..ccbcbbb..",
+    "right": "ccccdddsss. dedcIIIaII. .ddcIIIaIII ..cbIIGIII.",
 }
 ROBES = {
     "down": """
@@ -53,6 +53,14 @@ DUCK = """
     .nmnnnnmnnm.. .mnmmmmnnmm.. ..llmmmmml...
 """
 DUCKLING = "...uu.. ..uuaur u.uuut. uuuttu. .tttt.."
+SHEEP = """
+    ...........nnn... ...nnn.nnnnnnnh.. .nnnnnnnnnjnhhgj. nnnnnhnnnnhkkkk.. nnnnnnnnnhhakka..
+    nnhnnnnhnnhkkkj.. hnnnnhhnnhhgkj... hhhnhhhhhhggg.... .ghhgghhgggf..... ..ffgfffgff......
+    ..kj.i..kj.i.....
+"""
+HEN = """
+    .....qq.. ....hnq.. h...nanu. nh..nnq.. nnhnnnn.. hnnghnn.. .hghhng.. ..gggg... ...t.t...
+"""
 CAT = """
     .r....r.. .Gr..rG.. .srqrqr.. ssrrrrrq. sarrrarq. shhGhhrq. .ghhhrq.. .shhrrrq. .shhrqqrq
     .srhrrrqq .srqrqqrq .hhqhhqqp
@@ -78,7 +86,7 @@ def wizard(
                 9 + side * 2,
                 26 - 2 * (side == stride),
             )
-    canvas.paste(sprite(ROBES[facing]), 5, 17 + max(bob, 0) * (stride == 0) + 1 - abs(stride))
+    canvas.paste(sprite(ROBES[facing]), 5, 18 + min(bob, 0))
     canvas.paste(sprite(HEADS[facing]), 5, 14 + bob)
     hat = sprite(HAT)
     if facing != "down":
@@ -138,5 +146,7 @@ def cast() -> dict[str, Tags]:
         "elder": breathing(ELDER, 7, 900),
         "duck": breathing(DUCK, 4, 600),
         "duckling": breathing(DUCKLING, 2, 420),
+        "sheep": breathing(SHEEP, 8, 1100),
+        "hen": breathing(HEN, 4, 380),
         "cat": cat(),
     }

@@ -31,6 +31,10 @@ def plant_woods() -> Placed:
         for at, spot in enumerate(walk(line, 36)):
             x, y = spot + rng.uniform(-6, 6, 2)
             woods.append((kinds[(first + at + at // 4) % len(kinds)], round(x), round(y)))
+    for line in layout.THICKETS:
+        for spot in np.vstack([walk(line, 20), walk(line, 24) - (0, 14)]):
+            x, y = spot + rng.uniform(-4, 4, 2)
+            woods.append((("bush", "bush-dark", "thicket")[rng.integers(3)], round(x), round(y)))
     return woods
 
 
@@ -87,7 +91,7 @@ def add_places(world: tiled.Map) -> None:
     points = " ".join(f"{x - left},{y - top}" for x, y in layout.TOUR)
     tiled.child(world.thing(layer, name="tour", x=left, y=top), "polyline", points=points)
     x, y, width, height = layout.ROOF
-    tiled.mark(world.thing(layer, name="pergola", x=x, y=y, width=width, height=height), roof=True)
+    tiled.mark(world.thing(layer, name="shelter", x=x, y=y, width=width, height=height), roof=True)
     for kind, name, x, y in layout.ACTORS:
         world.point(layer, {"sheet": f"{name}.json"}, name=name, type=kind, x=x, y=y)
 

@@ -1,15 +1,15 @@
 """Flat tiles that lie on the terrain: flowers, crops, lily pads and planks."""
 
 import numpy as np
-from canvas import Canvas, chance, shift, sprite, tones
+from canvas import Canvas, chance, sprite, tones
 from terrain import TILE
 
 BLOOMS = {
-    "daisy": ".n. nun .m.",
-    "poppy": "rq. qbq .qp",
-    "bluebell": ".D. DnC .C.",
-    "clover": ".H. GuG .F.",
-    "buttercup": "hu ut",
+    "daisy": ".nn. nuun ntun .nm.",
+    "poppy": ".sr. rrur qrrq .qq.",
+    "bluebell": ".D. DHC CDB .C.",
+    "clover": ".HG. HuGF .GF.",
+    "buttercup": ".hu. uutu .ut.",
 }
 SCRAPS = {
     "tuft": "..6.... 6.5..6. 5.5.5.. .4454.5 .23332.",
@@ -25,21 +25,27 @@ CROPS = {
     "carrot": ".5..6.. 5.65.5. .4544.. ..33... ..sr... .brqb..",
     "pumpkin": "...32.45 .srr2rq4 srsrrqrq srrqrqqp rqrqqpqp .qpqppo.",
 }
-LILY = "..5554.. .566544. 5654444. 4544..33 .34433.. ..222..."
-LOTUS = "..n.. GHnHG FGuGF .FFE."
+LILY = """
+    ...66655... .666555554. 6655555444. 555544..... 4554444.33. .34444333x. ..xxxxxxx..
+"""
+LOTUS = "...n... .HGnHG. GHHuHGF .FGGFE."
 
 
 def spots(count: int, variant: int) -> list[tuple[int, int]]:
-    places = [(1, 1), (9, 3), (4, 8), (11, 9)]
+    places = [
+        [(3, 0), (9, 3), (1, 6), (6, 9)],
+        [(8, 0), (2, 3), (10, 7), (4, 10)],
+        [(5, 1), (10, 5), (5, 7), (1, 10)],
+    ]
     order = np.random.default_rng(variant).permutation(4)[:count]
-    return [(places[at][0] + variant % 2, places[at][1] + variant // 2 % 2) for at in sorted(order)]
+    return [places[variant // 2][at] for at in sorted(order)]
 
 
 def flowers(kind: str, variant: int, frame: int) -> Canvas:
     tile = Canvas(TILE, TILE)
     for at, (x, y) in enumerate(spots(2 + variant % 3, variant)):
-        tile.paste(sprite("..2. 6.26 .22."), x - 1, y + 3)
-        tile.paste(sprite(BLOOMS[kind]), x + ((frame + at) % 4 == 0), y + (kind == "buttercup"))
+        tile.paste(sprite("5..2.5 352253 .2322."), x - 1, y + 2)
+        tile.paste(sprite(BLOOMS[kind]), x + ((frame + at) % 4 == 0), y)
     return tile
 
 
@@ -54,38 +60,50 @@ def lilies(variant: int, frame: int) -> Canvas:
     tile = Canvas(TILE, TILE)
     bob = (frame + variant) % 4 // 2
     pad = sprite(LILY)
-    x, y = (1, 7, 3, 6)[variant % 4], 2 + variant % 2 * 6
+    x, y = (0, 4, 1, 3)[variant % 4], 2 + variant % 2 * 6
     tile.paste(pad.flipped() if variant % 2 else pad, x + bob, y)
-    tile.paste(sprite(".554. 564.3 .432."), 11 - x, (y + 8) % 14)
+    if variant < 4:
+        tile.paste(sprite(".6654. 655..3 .4433x ..xxx."), 9 - x * 2, (y + 8) % 14)
     if variant % 3 == 0:
-        tile.paste(sprite(LOTUS), x + 1 + bob, y - 1)
+        tile.paste(sprite(LOTUS), x + 2 + bob, y - 1)
     return tile
 
 
-def soil(left: bool, right: bool, crop: str) -> Canvas:
+def soil(left: bool, right: bool, top: bool, bottom: bool, crop: str) -> Canvas:
+    """A piece of a raised bed. The flags say which sides have a board."""
     tile = Canvas(TILE, TILE)
-    bed = tile.box(left * 2, 1, TILE - left * 2 - right * 2, 14)
-    bed &= (shift(bed, 0, 1) & shift(bed, 0, -1)) | (abs(tile.x - 7.5 - 4 * (left - right)) < 8)
-    tile.fill(bed, tones("bbcddddcccdddccb", tile.y + (chance(tile.x // 3) > 0.6)))
-    for x, y in ((0, 1), (8, 7)):
+    tile.fill(tile.y >= 0, tones("bccdcccbbccdcccb", tile.y + (chance(tile.x // 3) > 0.6)))
+    for on, x, color in ((left, 0, "e"), (right, 15, "d")):
+        tile.fill((tile.x == x) & on, color)
+    tile.fill((tile.y < 2) & top, tones("fd", tile.y))
+    tile.fill((tile.y > 12) & bottom, tones("fdb", tile.y - 13))
+    for x, y in ((0, 1), (8, 6 if bottom else 8)):
         tile.paste(sprite(CROPS[crop]), x, y)
     return tile
 
 
-def wheat(rows: tuple[int, ...], variant: int, frame: int, sides: tuple[bool, bool]) -> Canvas:
-    """Rows of stalks whose ears begin at the given heights, back to front."""
+def wheat(
+    rows: tuple[int, ...], variant: int, frame: int, sides: tuple[bool, bool], dense: bool
+) -> Canvas:
+    """Rows of stalks whose ears begin at the given heights. Unless `dense`, gaps show between."""
     tile = Canvas(TILE, TILE)
     for top in rows:
         row = top % TILE
-        first = sides[0] * (1 + int(chance(row, variant) * 4))
-        last = TILE - sides[1] * (2 + int(chance(variant, row) * 4))
-        tile.rect(first, top + 5, last - first, 4, "d")
-        for x in range(first + row % 2, last - 1, 3):
-            seed = variant if 0 <= top < 8 else 0
-            y = top + int(chance(x, row, seed) * 3)
-            lean = (frame - x // 4) % 4 == 0
-            ear = ".h uu ut t. t. e. d. c." if lean else "h. uu ut tt t. e. d. c."
-            tile.paste(sprite(ear).swapped("h", "hu"[int(chance(x, row, seed, 1) > 0.4)]), x, y)
+        seed = variant if row == 0 else 0
+        first = sides[0] * (1 + int(chance(row, variant) * 6))
+        last = TILE - sides[1] * (1 + int(chance(variant, row) * 6))
+        if dense:
+            tile.fill(
+                tile.box(first, top + 3, last - first, 8), tones("tttddddc", tile.y - top - 3)
+            )
+        for x in range(first + row // 8, last - 1, 2):
+            y = top + (x // 2 % 2) * 2 + int(chance(x, row, seed) * 2.4)
+            ear = (
+                ".h uu ut t. t. t. e. d."
+                if (frame - x // 4) % 4 == 0
+                else "h. uu ut td t. t. e. d."
+            )
+            tile.paste(sprite(ear).swapped("h", "hu"[int(chance(x, row, seed, 1) > 0.35)]), x, y)
     return tile
 
 

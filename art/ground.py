@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import cliffs
 import details
 import layout
 import numpy as np
@@ -32,46 +33,79 @@ def block(column: int, row: int, width: int, height: int) -> Iterator[tuple[int,
         yield row + down, column + across
 
 
-def shade(trees: list[tuple[int, int]]) -> np.ndarray:
+def shade(trees: list[tuple[int, int]], wet: np.ndarray) -> np.ndarray:
     """The lawn's level: dark in the woods, light in the open."""
     level = 3.3 + wobble(X, Y, 70, 1) * 0.5
     level += np.clip(inside(layout.SUNLIT, X, Y) / 30 + 0.5, 0, 0.8)
     level -= np.clip(inside([(x, y - 10, 26, 22) for x, y in trees], X, Y) / 22 + 1.5, 0, 2.2)
     level -= np.clip((X - 640) / 800, 0, 0.3)
-    return np.clip(level * 2 // 1, 1, 8) / 2 + 0.25
+    level = np.clip(level, 3.2 + np.minimum(wet + 12, 0) / 12, 3.3 - np.minimum(wet + 12, 0) / 12)
+    return np.clip(level * 2 // 1, 2, 8) / 2 + 0.25
+
+
+def pick(levels: terrain.Corners, luck: float, count: int) -> int:
+    """A variant. Plain and straight tiles come in runs, so only they need several."""
+    straight = levels[:2] == levels[2:] or levels[::2] == levels[1::2]
+    if not straight:
+        return int(chance(*(round(level * 4) for level in levels)) * count)
+    return int(luck * (count if np.ptp(levels) == 0 else 3))
 
 
 def lay_terrain(tiles: Tileset, layers: Layers, trees: list[tuple[int, int]]) -> None:
     wet = inside(layout.WATER, X, Y) + wobble(X, Y, 40, 2) * 2.5
     ford = inside(layout.FORDS, X, Y)
-    depth = np.minimum(1.3 + wet / 15 + wobble(X, Y, 50, 3) * 0.4, np.maximum(0, 1 - ford / 9))
-    depth = np.clip(depth // 1, 0, 4) + 0.5
     shore = stepped(wet)
-    lawn = shade(trees)
+    depth = np.clip((1.3 + wet / 15 + wobble(X, Y, 50, 3) * 0.4) // 1, 2, 4) + 0.5
+    depth[wet < 8] = 1.5
+    depth = np.minimum(depth, np.maximum(0, 1 - ford // 12) + 0.5)
+    lawn = shade(trees, wet)
     paths = stepped(inside(layout.PATHS, X, Y) + 1)
     paving = stepped(inside(layout.PAVING, X, Y))
+    cobbled = stepped(inside(layout.COBBLES, X, Y))
     meadows = stepped(inside(layout.MEADOWS, X, Y) + wobble(X, Y, 30, 4) * 4)
     for cell in np.ndindex(layout.ROWS, layout.COLUMNS):
-        variant = int(chance(*cell) * 12)
-        land = terrain.lawn(
-            corners(lawn, cell), variant if np.ptp(corners(lawn, cell)) < 0.6 else 1
+        luck = chance(*cell)
+        tone, track, edge, deep, tall = (
+            corners(levels, cell) for levels in (lawn, paths, shore, depth, meadows)
         )
-        edge = corners(shore, cell)
+        land = terrain.lawn(tone, pick(tone, luck, 8) if max(edge) < 0 else 1)
         if min(edge) < 0:
             layers["Ground"][cell] = tiles.add([land])
-            track = terrain.path(corners(paths, cell), variant)
-            track.paste(terrain.paving(corners(paving, cell), variant), 0, 0)
-            layers["Paths"][cell] = tiles.add([track])
-            land.paste(track, 0, 0)
-        if max(edge) > 0:
-            frames = [terrain.water(corners(depth, cell), edge, variant % 6, at) for at in FRAMES]
-            layers["Water"][cell] = tiles.add(frames, 320, water=True)
-            layers["Banks"][cell] = tiles.add([terrain.bank(edge, land)])
-            if np.mean(edge) > 0 and np.mean(corners(ford, cell)) < 0:
-                layers["Walls"][cell] = wall(tiles)
-        else:
-            patch = terrain.meadow(corners(meadows, cell), variant)
+            road = terrain.path(track, pick(track, luck, 12))
+            stones = terrain.cobbles(corners(cobbled, cell), int(luck * 8))
+            road.fill(stones.opaque & np.isin(road.pixels, list(b"fgh")), stones.pixels)
+            road.paste(terrain.paving(corners(paving, cell), int(luck * 12)), 0, 0)
+            layers["Paths"][cell] = tiles.add([road])
+            land.paste(road, 0, 0)
+        if max(edge) < 0:
+            patch = terrain.meadow(tall, pick(tall, luck, 3))
             layers["Meadow"][cell] = tiles.add([patch], grass=True)
+            continue
+        bulge = pick(edge, luck, 3) - 1 if min(edge) < 0 else 0
+        ripples = pick(deep, luck, 9) if min(edge) > 0 else 0
+        frames = [terrain.water(deep, edge, bulge, ripples, at) for at in FRAMES]
+        layers["Water"][cell] = tiles.add(frames, 320, water=True)
+        if min(edge) < 0:
+            layers["Banks"][cell] = tiles.add([terrain.bank(edge, bulge, land)])
+        if np.mean(edge) > 0 and np.mean(corners(ford, cell)) < 0:
+            layers["Walls"][cell] = wall(tiles)
+
+
+def lay_cliff(tiles: Tileset, layers: Layers) -> None:
+    feet = np.interp(X[0], *np.transpose(layout.CLIFF)).astype(int) // 4 * 4
+    whole = Canvas(layout.COLUMNS * TILE, cliffs.ROWS * TILE)
+    for column in range(layout.COLUMNS):
+        whole.paste(cliffs.cliff(column, feet[column], feet[column + 1]), column * TILE, 0)
+        layers["Walls"][: (feet[column] + 8) // TILE, column] = wall(tiles)
+    frames = [Canvas.of(whole.pixels) for _ in FRAMES]
+    for at, frame in enumerate(frames):
+        for column in layout.FALLS:
+            frame.paste(cliffs.fall(feet[column + 2], at), column * TILE, 0)
+    for row, column in np.ndindex(cliffs.ROWS, layout.COLUMNS):
+        square = np.s_[row * TILE : (row + 1) * TILE, column * TILE : (column + 1) * TILE]
+        pieces = [Canvas.of(frame.pixels[square]) for frame in frames]
+        if any(piece.opaque.any() for piece in pieces):
+            layers["Details"][row, column] = tiles.add(pieces, 110)
 
 
 def wall(tiles: Tileset) -> int:
@@ -117,23 +151,19 @@ def lay_details(tiles: Tileset, layers: Layers) -> None:
 
 
 def lay_fields(tiles: Tileset, layers: Layers) -> None:
-    left, top, width, _ = layout.GARDEN
+    left, top, width, height = layout.GARDEN
     for row, column in block(*layout.GARDEN):
-        bed = details.soil(
-            column == left, column == left + width - 1, list(details.CROPS)[row - top]
-        )
+        across, down = column - left, row - top
+        crop = list(details.CROPS)[down * (1 + across // 2)]
+        bed = details.soil(across == 0, across == width - 1, down == 0, down == height - 1, crop)
         layers["Details"][row, column] = tiles.add([bed])
     field = {cell for part in layout.WHEAT for cell in block(*part)}
     for row, column in sorted(field):
         sides = (row, column - 1) not in field, (row, column + 1) not in field
         variant = int(chance(row, column) * 3)
-        rows = (-8, -4, 0, 4, 8, 12)
-        rows = rows[2:] if (row - 1, column) not in field else rows
-        rows = rows[:-1] if (row + 1, column) not in field else rows
-        front = [
-            details.wheat([top for top in rows if top > 0], variant, at, sides) for at in FRAMES
-        ]
-        whole = [details.wheat(rows, variant, at, sides) for at in FRAMES]
+        rows = (-8,) * ((row - 1, column) in field) + (0,) + (8,) * ((row + 1, column) in field)
+        front = [details.wheat(rows, variant, at, sides, dense=False) for at in FRAMES]
+        whole = [details.wheat(rows, variant, at, sides, dense=True) for at in FRAMES]
         layers["Details"][row, column] = tiles.add(whole, 300, overlay=tiles.add(front, 300) - 1)
 
 
@@ -147,16 +177,18 @@ def lay_decks(tiles: Tileset, layers: Layers) -> None:
                 boards = details.planks(False, column == left, column == left + width - 1, row % 4)
             layers["Bridge"][row, column] = tiles.add([boards])
             layers["Walls"][row, column] = 0
-        for cell in block(left, top + height, width, 1):
-            layers["Bridge"][cell] = tiles.add([details.piles(cell[1] - left)])
+    left, top, width, height = layout.JETTY
+    for cell in block(left, top + height, width, 1):
+        layers["Bridge"][cell] = tiles.add([details.piles(cell[1] - left)])
 
 
 def lay(tiles: Tileset, trees: list[tuple[int, int]]) -> Layers:
     layers = {name: np.zeros((layout.ROWS, layout.COLUMNS), int) for name in NAMES}
     lay_terrain(tiles, layers, trees)
     lay_details(tiles, layers)
+    lay_cliff(tiles, layers)
     lay_fields(tiles, layers)
     lay_decks(tiles, layers)
     walls = layers["Walls"]
-    walls[:3] = walls[-1:] = walls[:, :1] = walls[:, -1:] = wall(tiles)
+    walls[-2:] = walls[:, :1] = walls[:, -1:] = wall(tiles)
     return layers

@@ -31,8 +31,8 @@ def thatch(across: np.ndarray, down: np.ndarray, light: np.ndarray, ramp: str) -
     ragged = down + (chance(across // 2, 3) * 2.6).astype(int)
     along = ragged % 10
     straw = chance(across, ragged // 10)
-    level = light - 1.3 * (along < 2) + 0.7 * (along > 6)
-    return tones(ramp, level - 0.9 * (straw < 0.2) * (along < 8) + 0.7 * (straw > 0.85))
+    level = light - 1.1 * (along < 2) + 0.6 * (along > 6)
+    return tones(ramp, level - 0.8 * (straw < 0.2) * (along < 6) + 0.5 * (straw > 0.85))
 
 
 def masonry(canvas: Canvas, mask: np.ndarray, size: tuple[int, int] = (7, 4)) -> None:
@@ -54,6 +54,9 @@ def wall(canvas: Canvas, mask: np.ndarray, left: int, right: int, stone: bool) -
         beams = canvas.box(left, foot - 29, right - left, 2)
         for x in (left, right - 3):
             beams |= canvas.box(x, 0, 3, foot)
+        braces = canvas.line((left + 2, foot - 20), (left + 9, foot - 28), width=2)
+        braces |= canvas.line((right - 3, foot - 20), (right - 10, foot - 28), width=2)
+        canvas.fill(braces & mask, "d")
         canvas.darken(shift(beams, 1, 1) & mask)
         canvas.bevel(beams & mask, "bcd")
         masonry(canvas, mask & (canvas.y >= foot - 6))
@@ -62,8 +65,8 @@ def wall(canvas: Canvas, mask: np.ndarray, left: int, right: int, stone: bool) -
 
 
 def lay_roof(canvas: Canvas, mask: np.ndarray, colors: np.ndarray, edge: str) -> None:
-    canvas.darken(shift(mask, 2, 4) & ~mask)
-    canvas.darken(shift(mask, 1, 2) & ~mask)
+    canvas.darken(shift(mask, 2, 6) & ~mask)
+    canvas.darken(shift(mask, 1, 4) & ~mask)
     canvas.fill(mask, colors)
     canvas.fill(shift(mask, 0, 1) & ~mask, edge)
 
@@ -99,10 +102,13 @@ def cottage(
     inset = 15 * (1 - down) ** 2.2 + 4 * down**14 if straw else 7 * (1 - down) ** 1.3
     hem = eaves + (chance(x // 2) > 0.5 if straw else (x % 6 > 0) * 1)
     roof = (y >= 9) & (y < hem) & (x >= inset) & (x < width - inset)
-    light = 4.2 - down * 1.1 - x / width * 0.9
+    light = 4.3 - down * 0.8 - x / width * 0.8
     lay_roof(canvas, roof, cover(x, y - eaves + 99, light, ramp), ramp[0])
     canvas.lighten(roof & ~shift(roof, 2, 0))
     canvas.darken(roof & ~shift(roof, -3, 0))
+    if not straw:
+        for dx, dy in ((9, 13), (15, 8), (6, 7), (width - 19, 8)):
+            canvas.paste(sprite("..565.. .56544. 5444332 .32.22."), dx, eaves - dy)
     ridge = roof & (y < (14 + abs(x % 8 - 4) // 2 if straw else 13))
     canvas.darken(shift(ridge, 0, 1) & roof)
     canvas.bevel(ridge, ramp[1] + ramp[3:5])
@@ -119,7 +125,10 @@ def cottage(
     else:
         colors = cover(y - verge + 99, side, np.where(x < gable, 4.3, 2.3), ramp)
     lay_roof(canvas, wing, colors, ramp[0])
-    if not straw:
+    if straw:
+        canvas.fill(shift(wing, 0, -1) & ~wing, "d")
+        canvas.fill(wing & (y >= verge - 2), tones("dt", verge - y - 1))
+    else:
         canvas.fill(wing & (side == 0), tones(ramp, np.where(x < gable, 5, 1)))
         board = (side < 23) & (y >= verge - 2) & (y <= verge)
         canvas.fill(board, tones("bcdef", verge - y + (x < gable) * 2))
@@ -153,32 +162,36 @@ def well() -> Prop:
     return Prop(canvas.outlined(), (24, 13))
 
 
-def pergola() -> Prop:
+def shelter() -> Prop:
     """The roof and front posts. The posts that stop actors are separate."""
-    canvas = Canvas(76, 62)
+    canvas = Canvas(76, 66)
     for x in (8, 64):
-        canvas.bevel(canvas.box(x, 30, 4, 32), "cde")
-    canvas.bevel(canvas.line((11, 43), (19, 34), width=3), "bcd")
-    canvas.bevel(canvas.line((64, 43), (56, 34), width=3), "bcd")
-    for y in (8, 20, 32):
-        canvas.bevel(canvas.box(2, y, 72, 4), "bde")
-    for x in range(7, 70, 8):
-        canvas.bevel(canvas.box(x, 4, 3, 34), "dfg")
+        canvas.bevel(canvas.box(x, 30, 4, 36), "cde")
+    canvas.bevel(canvas.line((11, 46), (19, 37), width=3), "bcd")
+    canvas.bevel(canvas.line((64, 46), (56, 37), width=3), "bcd")
+    canvas.bevel(canvas.box(6, 34, 64, 4), "bde")
+    down = np.clip((canvas.y - 6) / 27, 0, 1)
+    across = (canvas.x - 37.5) / (22 + 15 * down**1.3)
+    roof = (abs(across) < 1) & (canvas.y >= 6) & (canvas.y < 33 + (canvas.x % 6 > 0))
+    light = 3.9 - down * 0.6 + (across < -0.72) * 0.8 - (across > 0.72) * 1.2
+    lay_roof(canvas, roof, shingles(canvas.x, canvas.y + 1, light, "oopqrs"), "o")
+    canvas.bevel(canvas.box(15, 4, 46, 4), "pqr")
+    for x in (14, 59):
+        canvas.paste(sprite(".u. uut .t."), x, 1)
     canvas = canvas.outlined()
-    vine = [(12, 12, 8), (24, 9, 7), (37, 9, 5), (9, 23, 6), (20, 20, 6), (11, 33, 6), (66, 12, 7)]
-    vine += [(56, 9, 5), (68, 24, 5), (65, 33, 6), (54, 34, 4), (23, 34, 4), (10, 46, 3)]
+    vine = [(16, 24, 5), (10, 31, 6), (21, 33, 5), (30, 36, 3), (10, 43, 4), (11, 53, 3)]
     foliage(canvas, vine, "1234567", 4)
-    bloom = sprite("DHD. DDCB CDCB .DB. .CB. .C..")
-    for x, y, _ in vine[:-1]:
-        canvas.paste(bloom, x - 4 + x % 5, y + 2)
+    foliage(canvas, [(68, 33, 4), (61, 36, 3), (67, 44, 3)], "123456", 4)
+    for x, y in ((5, 33), (13, 25), (16, 36), (23, 35), (30, 38), (8, 45), (59, 38), (68, 35)):
+        canvas.paste(sprite("HHG GHF GGF .GF .F."), x, y)
     return Prop(canvas)
 
 
 def catalogue() -> dict[str, Prop]:
     return {
         "cottage-tile": cottage(116, 82, "oopqrs", 58, [23, 92], 94, "xyz"),
-        "cottage-thatch": cottage(98, 78, "bcdtuh", 34, [64, 80], 70, "opq", straw=True),
-        "cottage-slate": cottage(78, 74, "aABCDD", 51, [19], 20, "bcd", stone=True),
+        "cottage-thatch": cottage(98, 78, "bcdtuu", 34, [64, 80], 70, "opq", straw=True),
+        "cottage-slate": cottage(78, 74, "aABCCD", 51, [19], 20, "bcd", stone=True),
         "well": well(),
-        "pergola": pergola(),
+        "shelter": shelter(),
     }

@@ -10,7 +10,7 @@ RED = "opqrs"
 GOLD = "tu"
 VIOLET = "ABCD"
 PINK = "EFGH"
-WATER = "KLMNOP"  # Only water tiles use these.
+WATER = "KLMNOP"  # Never on land.
 
 RAMPS = {
     GREEN: "152c30 1f4a3c 2f6b43 478849 62a04c 7cb452 a7cf60 d8e88c",

@@ -2,7 +2,6 @@
 
 import numpy as np
 from canvas import Canvas, Prop, chance, shift, sprite, tones
-from trees import foliage
 
 BARREL = """
     ..eeeeee.. .ecccccced ecdeedeedd ededdeddcd .feeeeeed. deedddccbb llllkkkjjj efedecdccb
@@ -53,37 +52,34 @@ HIVE = """
     ....uut.... ..uuuuttd.. ..tddddcc.. .uuuuutttd. .ttddddccc. uuuuuttttdd ttddaadcccc
     uuutaatttdd eeeeeeeeddd .cb.....cb. .dc.....dc.
 """
-BOAT = """
-    ......ffffffffffffffffffff.... ...fffbbbbbbefbbbbbbbefbbbfe.. .ffbbbccccccefcccccccefcccce..
-    gfbcccddddddefdddddddefdddce.. dffeccccccccefcccccccefcccfe.. .cddfffeeeeeeeeeeeeeeeeeeeed..
-    ..cyzzzzzzzzyyyyyyyyyyyyyyxb.. ...bcddddddddddddddccccccccb.. .....bbccccccccccccccbbbbb....
-"""
-REEDS = """
-    ....c........ ....d....c... ....c....d... .c..b....c... .d..5....b... .c..5..6.4...
-    .b..4.5..4..6 .5..4.5..4.5. 6.4.4.4.3..4. 5.4.3.4.3.4.. .43.3.3.3.3.. .33.3.3.2.3..
-    ..3.23.22.2.. ..2.22.2.22.. ..1212.121...
-"""
 
 
 def plain(text: str, footprint: tuple[int, int] | None = None, shadow: bool = True) -> Prop:
     return Prop(sprite(text).outlined(), footprint, shadow)
 
 
-def fence(kind: str) -> Prop:
+def fence() -> Prop:
     post = sprite(".g. gfe fed fed eed fed fdd fed eed edc ddc")
-    if kind == "post":
-        return Prop(post.outlined(), (5, 5))
-    if kind == "down":
-        canvas = Canvas(3, 22)
-        canvas.paste(sprite("ed " * 12), 0, 0)
-        canvas.paste(post, 0, 11)
-        return Prop(canvas.outlined(), (5, 16))
-    canvas = Canvas(16, 11)
-    for y in (2, 6):
-        canvas.paste(sprite("eeffffeeeefffeee dddcddddcddddddd"), 0, y)
-    canvas.darken(canvas.x == 9)
-    canvas.paste(post, 6, 0)
-    return Prop(Canvas.of(canvas.outlined().pixels[:, 1:-1]), (16, 5))
+    canvas = Canvas(16, 13)
+    for y in (3, 8):
+        canvas.paste(sprite("ffggggffffgggfff eeedeeeedeeeeeee bbbbbbbbbbbbbbbb"), 0, y)
+    canvas.paste(post.outlined("b"), 5, 0)
+    return Prop(canvas, (16, 5))
+
+
+def rail() -> Prop:
+    """One side of a humped bridge."""
+    canvas = Canvas(66, 18)
+    hump = np.round(5 * ((canvas.x - 32.5) / 32) ** 2).astype(int)
+    for x in (12, 22, 32, 42, 52):
+        canvas.fill(canvas.box(x, 0, 2, 16) & (canvas.y > hump), tones("qp", canvas.x - x))
+    canvas.fill((canvas.y >= hump) & (canvas.y < hump + 2), tones("rq", canvas.y - hump))
+    canvas.fill(canvas.y >= 13 + hump // 2, tones("qpo", canvas.y - 13 - hump // 2))
+    canvas.fill(canvas.y > 15 + hump // 2, "\0")
+    for x in (0, 62):
+        canvas.paste(sprite(".ut. uutd .td. " + "rqqp " * 14), x, 1)
+    canvas.fill(shift(canvas.opaque, 0, 1) & ~canvas.opaque, "o")
+    return Prop(canvas, (66, 3))
 
 
 def rock(rx: int, ry: int, seed: int, mossy: bool = False) -> Prop:
@@ -195,12 +191,42 @@ def haystack() -> Prop:
 
 
 def sunflower() -> Prop:
-    canvas = Canvas(11, 21)
-    canvas.rect(5, 6, 1, 15, "2")
-    foliage(canvas, [(6, 17, 2.5)], "1345", 1)
-    canvas.paste(sprite("56..... 445..54 .33.443 ....33."), 2, 9)
-    canvas.paste(sprite("..uhu.. .uuuuu. uudcbut hucbbut uubbbtt .uuttt. ..utt.."), 2, 0)
-    return Prop(canvas.trimmed())
+    head = ".u.hu.u. .huuuuu. uudccbut hucbcbut uuccbbtt .uubbtt. .u.tt.t."
+    stem = "...42... 56.42... 445426.. .3342554 ...4243. .5642... 54432... .3.32... ...21..."
+    return Prop(sprite(f"{head} {stem}").outlined())
+
+
+def reeds(count: int, tallest: int, seed: int) -> Prop:
+    canvas = Canvas(count * 2 + 10, tallest + 2)
+    rng = np.random.default_rng(seed)
+    for at in rng.permutation(count):
+        x = 5 + at * 2
+        lean = (at - count / 2) * 0.7
+        top = 2 + rng.integers(tallest // 3) + abs(lean) * 1.5
+        blade = canvas.line(
+            (x, tallest + at % 2), (x + lean / 3, (top + tallest) / 2), (x + lean, top)
+        )
+        canvas.fill(shift(blade, 1, 0), "1" if at % 2 else "2")
+        canvas.fill(blade, tones("66554432", (canvas.y - top) * 8 / (tallest - top + 2)))
+        if at % 3 == 1:
+            canvas.paste(sprite("g. dc ec dc cb"), round(x + lean), int(top) - 2)
+    return Prop(canvas.trimmed(), shadow=False)
+
+
+def boat() -> Prop:
+    canvas = Canvas(38, 16)
+    half = 5.8 * np.clip(np.minimum((canvas.x + 1) / 15, (58 - canvas.x) / 30), 0, 1) ** 0.6
+    deck = abs(canvas.y - 5.5) < half
+    for drop, color in ((4, "b"), (3, "c"), (2, "q"), (1, "d")):
+        canvas.fill(shift(deck, 0, drop) & (canvas.x >= drop), color)
+    canvas.bevel(deck, "ffg")
+    hold = deck & shift(deck, 2, 1) & shift(deck, -2, -1) & shift(deck, 0, 1) & shift(deck, 0, -1)
+    canvas.fill(hold, tones("dc", canvas.y % 3 == 0))
+    canvas.fill(hold & ~shift(hold, 0, 3), "b")
+    for x in (13, 26):
+        canvas.fill(hold & canvas.box(x, 2, 4, 9), tones("feec", canvas.x - x))
+    canvas.fill(canvas.line((8, 6), (30, 3)) | canvas.box(29, 2, 5, 2), "g")
+    return Prop(canvas.trimmed().outlined(), shadow=False)
 
 
 def catalogue() -> dict[str, Prop]:
@@ -215,15 +241,14 @@ def catalogue() -> dict[str, Prop]:
         "pot": plain(POT, shadow=False),
         "scarecrow": plain(SCARECROW, (4, 4)),
         "hive": plain(HIVE, (12, 6)),
-        "boat": plain(BOAT, shadow=False),
-        "reeds": Prop(sprite(REEDS), shadow=False),
-        "reeds-low": Prop(Canvas.of(sprite(REEDS).flipped().pixels[4:]), shadow=False),
+        "boat": boat(),
+        "reeds": reeds(7, 19, 1),
+        "reeds-low": reeds(4, 13, 2),
         "lamp": Prop(sprite(LAMP).outlined("a"), (7, 4), effects=[("lamplight", 5, 7)]),
         "torch": Prop(sprite(TORCH).outlined(), (6, 4), effects=[("torch", 4, 2)]),
-        "fence": fence("across"),
-        "fence-down": fence("down"),
-        "fence-post": fence("post"),
-        "pergola-post": Prop(sprite("eddc " * 28).outlined(), (6, 5)),
+        "rail": rail(),
+        "fence": fence(),
+        "shelter-post": Prop(sprite("eddc " * 18).outlined(), (6, 5)),
         "rock": rock(8, 7, 1),
         "rock-small": rock(5, 4, 2),
         "rock-mossy": rock(11, 9, 5, mossy=True),

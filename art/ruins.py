@@ -64,11 +64,20 @@ def shrine(frame: int) -> Canvas:
         canvas.fill(step & (canvas.y == y + depth - 5), "m")
         canvas.fill(step & (canvas.y == y + depth - 1), "j")
         canvas.darken(step & ((canvas.x + half * 2) % 15 == 0))
+        canvas.fill(step & ~(shift(step, 1, 0) & shift(step, -1, 0)), "i")
+    canvas.fill(canvas.opaque & (canvas.y == 91), "i")
     gate = Canvas(96, 92)
     dx, dy = canvas.x - 47.5, np.minimum(canvas.y - 37, 0)
     radius = np.hypot(dx, dy)
     ring = (radius > 18) & (radius < 31) & (canvas.y < 72)
     block = np.where(dy < 0, np.round(np.arctan2(dx, -dy) / 0.37), 9 + (canvas.y - 37) // 9)
+    void = (radius < 20) & (canvas.y < 68)
+    glow = (
+        np.hypot(dx * 1.25, canvas.y - 45) + (canvas.x + canvas.y) % 2 * 1.2 + (0, 1, 2, 1)[frame]
+    )
+    canvas.fill(void, tones("CBAA", (glow - 4) / 8))
+    for at, (x, y) in enumerate(((35, 32), (56, 27), (59, 55), (43, 24), (34, 57), (60, 40))):
+        canvas.rect(x, y, 1, 1, "JDCD"[(at + frame) % 4])
     gate.fill(shift(ring, 0, -4) | shift(ring, 0, -2), "m")
     gate.fill(shift(ring, 3, -2) & (radius <= 18), "j")
     for at in np.unique(block):
@@ -80,10 +89,10 @@ def shrine(frame: int) -> Canvas:
         gate.bevel(gate.box(left, 67, 17, 7), "jkl")
         for at in range(3):
             rune = sprite(RUNES[(at + left) % 4])
-            gate.paste(rune.swapped("J", "y"), left + 7, 44 + at * 8)
+            gate.paste(rune.swapped("J", "j"), left + 7, 44 + at * 8)
             gate.paste(rune.swapped("J", "Jn"[at == frame]), left + 7, 43 + at * 8)
     moss(gate, 3, 0.7)
-    canvas.paste(gate.outlined(), -1, -1)
+    canvas.paste(gate.outlined("i"), -1, -1)
     for x, y, length in ((22, 22, 24), (32, 14, 20), (37, 12, 15), (61, 14, 17), (73, 26, 14)):
         vine(canvas, x, y, length)
     foliage(canvas, [(32, 11, 6), (24, 17, 6), (19, 25, 4), (69, 16, 4)], "123456", 2)

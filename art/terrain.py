@@ -12,6 +12,7 @@ Y, X = np.indices((TILE, TILE))
 
 TUFTS = ["1.1 .1.", "..1.. 1.1.1 .1.1.", "1.. .1.1 .1.1", "...1 1.1. 1.1.", "1 1", "1..1 .1.1"]
 PEBBLES = ["gg. gfe .ee", "ml kk", "ee", "g e", ".ggg gg..", "eee. ..ee", "ggg", "hg. ffe .e."]
+WEAR = [".1111.. 1111111 ..111..", "..111 11111 .11..", "111... .11111"]
 SLABS = [
     [(0, 0, 9, 8), (9, 0, 7, 8), (0, 8, 6, 8), (6, 8, 10, 8)],
     [(0, 0, 16, 9), (0, 9, 8, 7), (8, 9, 8, 7)],
@@ -71,8 +72,25 @@ def path(corners: Corners, variant: int) -> Canvas:
     tile.fill(level > -1.2, "3")
     tile.fill(level > 0, "e")
     tile.fill((level > 0) & (blend(corners, X - 1, Y - 1) > 1.6), "f")
+    tile.fill(strew(WEAR, variant % 3, variant + 9).opaque & (level > 3), "g")
     marks = strew(PEBBLES, 1 + variant % 3, variant)
     tile.fill(marks.opaque & (level > 2), marks.pixels)
+    return tile
+
+
+def cobbles(corners: Corners, variant: int) -> Canvas:
+    """Worn stones sunk in a path. They thin out towards the edge."""
+    tile = Canvas(TILE, TILE)
+    for row in range(4):
+        x = 0
+        for width in ((5, 6, 5), (3, 5, 4, 4), (6, 4, 6), (4, 7, 5))[(row + variant) % 4]:
+            luck = chance(row, x, variant)
+            if blend(corners)[row * 4 + 2, x + width // 2] > luck * 18 - 6 and luck < 0.8:
+                face = "gm"[int(chance(x, row, variant, 1) > 0.7)]
+                tile.rect(x + 1, row * 4 + 1, width - 1, 3, "e")
+                tile.rect(x, row * 4 + 1, width - 1, 2, face)
+                tile.rect(x + 1, row * 4, max(width - 3, 1), 1, "g")
+            x += width
     return tile
 
 
@@ -94,38 +112,46 @@ def paving(corners: Corners, variant: int) -> Canvas:
             continue
         slab = tile.box(x, y, width - 1, height - 1)
         slab[[y, y, y + height - 2], [x, x + width - 2, x + width - 2]] = False
-        tile.rect(x, y, width, height, "k" if level > 8 and luck > 0.3 else "2")
-        tile.bevel(slab, "llm" if luck > 0.25 else "kll")
-        if level < 8:
-            tile.rect(x + 1, y + height - 2, width - 3, 1, "k")
-    tile.fill(strew(["11. ..1", "1. .1 .1", "11"], variant % 3, variant).opaque & tile.opaque, "k")
+        tile.rect(x, y, width, height, "k" if level > 8 and luck > 0.4 else "2")
+        tile.bevel(slab, "lmm" if luck > 0.35 else "llm")
+    tile.darken(strew(["11. ..1", "1. .1 .1", "11"], variant % 3, variant).opaque)
     return tile
 
 
-def bank(corners: Corners, land: Canvas) -> Canvas:
+def shoreline(corners: Corners, bulge: int, dy: int = 0) -> np.ndarray:
+    """The level `dy` pixels below each pixel. The bulge fades out towards the tile's sides."""
+    middle = np.sin((X + 0.5) * np.pi / TILE) * np.sin(
+        np.clip(Y + dy + 0.5, 0, TILE) * np.pi / TILE
+    )
+    return blend(corners, X, Y + dy) + bulge * 2.4 * middle**2
+
+
+def bank(corners: Corners, bulge: int, land: Canvas) -> Canvas:
     """The land beside water, with an earth face where it looks south. Paths slope in as sand."""
-    ripple = 0.8 * np.sin(X * np.pi / 4) * np.cos(Y * np.pi / 8) + 0.5 * np.sin(Y * np.pi / 4)
 
     def dry(dy: int, margin: float = 0) -> np.ndarray:
-        return blend(corners, X, Y + dy) + ripple < margin
+        return shoreline(corners, bulge, dy) < margin
 
     tile = Canvas(TILE, TILE)
-    sand = np.isin(land.pixels, list(b"efghklm"))
-    tile.fill(dry(0, 0.6), "1")
+    sand = np.isin(land.pixels, list(b"efgh"))
+    clods = np.array([0, 1, 1, 1, 0, 2, 2, 1, 1, 0, 1, 2, 2, 2, 1, 0])[X]
+    tile.fill(dry(0, 0.5), "x")
     tile.fill(dry(-2), "b")
-    tile.fill(dry(-1), "c")
-    tile.fill(dry(0) & (chance(X // 2) > 0.3), "d")
-    top = dry(2, -0.5) & dry(0, -0.5)
+    tile.fill(dry(-1) & (clods > 0), "c")
+    tile.fill(dry(0) & (clods > 1), "d")
     tile.fill(dry(1) & (chance(X, 4) > 0.4) & ~sand, "2")
+    top = dry(2, -0.5) & dry(0, -0.5)
     tile.fill(top, land.pixels)
-    tile.lighten(top & ~dry(0, -2) & ~dry(-2, -2.5) & ~sand)
+    tile.lighten(top & ~dry(-1, -2) & ~sand)
     tile.fill(top & ~dry(3, -0.5) & ~sand, "3")
-    tile.fill(tile.opaque & sand & ~top, "e")
-    tile.fill(tile.opaque & sand & ~dry(-1), "d")
+    tile.fill(tile.opaque & sand & ~dry(3, -2), "e")
+    tile.fill(tile.opaque & sand & ~dry(-1, -0.5), "d")
+    blades = strew(["5.6 454 .3.", "6. 45 3."], 4, bulge + 3)
+    tile.fill(blades.opaque & dry(2) & ~dry(-2, -4) & ~sand, blades.pixels)
     return tile
 
 
-def water(depths: Corners, shore: Corners, variant: int, frame: int) -> Canvas:
+def water(depths: Corners, shore: Corners, bulge: int, variant: int, frame: int) -> Canvas:
     """Depths run from a ford, 0, to the middle of a pond, 4."""
     sway = (0, 1, 1, 0)[frame]
     streaks = np.array([0, 0, 3, 3, -2, -2, 1, 1, -3, -3, 2, 2, -1, -1, 3, 3])[Y]
@@ -141,8 +167,8 @@ def water(depths: Corners, shore: Corners, variant: int, frame: int) -> Canvas:
             tile.lighten(tile.box(x - reach - 1, y, 1, 1) | tile.box(x + reach, y, 1, 1))
     bed = strew([".11. 1111", "11", "111 .11"], 3, variant).opaque
     tile.darken(bed & (depth < 0.9))
-    edge = np.minimum(blend(shore, X, Y - 2), blend(shore))
+    edge = np.minimum(shoreline(shore, bulge, -2), shoreline(shore, bulge))
     lap = np.sin((X + Y) * np.pi / 8 + frame * np.pi / 2)
-    tile.fill(edge < 2.2 + lap * 0.6, WATER[4])
-    tile.fill(edge < 1.0 + lap * 0.7, WATER[5])
+    tile.fill(edge < 2.8 + lap * 0.5 + sway * 0.7, WATER[4])
+    tile.fill(edge < 1.2 + lap * 0.3 + sway * 0.3, WATER[5])
     return tile

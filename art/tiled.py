@@ -53,8 +53,10 @@ class Tileset:
 
     def add(self, frames: list[Canvas], duration: int = 0, **marks: object) -> int:
         """The tile's number in the map, which is 0 if there is nothing to see."""
-        if not frames[0].opaque.any():
+        if not any(frame.opaque.any() for frame in frames):
             return 0
+        if all(np.array_equal(frame.pixels, frames[0].pixels) for frame in frames):
+            frames = frames[:1]
         key = (*(frame.pixels.tobytes() for frame in frames), *marks.items())
         if key not in self.known:
             first = len(self.pictures)

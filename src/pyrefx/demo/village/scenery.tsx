@@ -1,120 +1,120 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<tileset version="1.8" name="scenery" tilewidth="118" tileheight="98" columns="0" tilecount="74">
+<tileset version="1.8" name="scenery" tilewidth="118" tileheight="97" columns="0" tilecount="76">
  <tile id="0">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/oak.png" width="62" height="67" />
+  <image source="scenery/oak.png" width="64" height="65" />
   <objectgroup draworder="index">
-   <object id="1" x="25" y="60" width="12" height="7" />
+   <object id="1" x="25" y="58" width="14" height="7" />
   </objectgroup>
  </tile>
  <tile id="1">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/oak-broad.png" width="70" height="69" />
+  <image source="scenery/oak-broad.png" width="68" height="69" />
   <objectgroup draworder="index">
-   <object id="1" x="27" y="62" width="15" height="7" />
+   <object id="1" x="26" y="62" width="16" height="7" />
   </objectgroup>
  </tile>
  <tile id="2">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/oak-dark.png" width="62" height="71" />
+  <image source="scenery/oak-dark.png" width="64" height="67" />
   <objectgroup draworder="index">
-   <object id="1" x="24" y="64" width="13" height="7" />
+   <object id="1" x="24" y="60" width="15" height="7" />
   </objectgroup>
  </tile>
  <tile id="3">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/elm.png" width="58" height="66" />
+  <image source="scenery/elm.png" width="60" height="63" />
   <objectgroup draworder="index">
-   <object id="1" x="23" y="59" width="11" height="7" />
+   <object id="1" x="23" y="56" width="13" height="7" />
   </objectgroup>
  </tile>
  <tile id="4">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/oak-ancient.png" width="106" height="98" />
+  <image source="scenery/oak-ancient.png" width="112" height="97" />
   <objectgroup draworder="index">
-   <object id="1" x="42" y="91" width="21" height="7" />
+   <object id="1" x="44" y="90" width="24" height="7" />
   </objectgroup>
  </tile>
  <tile id="5">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/apple.png" width="48" height="53" />
+  <image source="scenery/apple.png" width="44" height="50" />
   <objectgroup draworder="index">
-   <object id="1" x="19" y="46" width="9" height="7" />
+   <object id="1" x="17" y="43" width="10" height="7" />
   </objectgroup>
  </tile>
  <tile id="6">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/cherry.png" width="58" height="61" />
+  <image source="scenery/cherry.png" width="56" height="59" />
   <objectgroup draworder="index">
-   <object id="1" x="23" y="54" width="12" height="7" />
+   <object id="1" x="21" y="52" width="14" height="7" />
   </objectgroup>
  </tile>
  <tile id="7">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/maple.png" width="58" height="61" />
+  <image source="scenery/maple.png" width="58" height="58" />
   <objectgroup draworder="index">
-   <object id="1" x="23" y="54" width="11" height="7" />
+   <object id="1" x="22" y="51" width="13" height="7" />
   </objectgroup>
  </tile>
  <tile id="8">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/birch.png" width="44" height="61" />
+  <image source="scenery/birch.png" width="46" height="59" />
   <objectgroup draworder="index">
-   <object id="1" x="18" y="54" width="8" height="7" />
+   <object id="1" x="18" y="52" width="9" height="7" />
   </objectgroup>
  </tile>
  <tile id="9">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/aspen.png" width="44" height="59" />
+  <image source="scenery/aspen.png" width="40" height="58" />
   <objectgroup draworder="index">
-   <object id="1" x="18" y="52" width="8" height="7" />
+   <object id="1" x="15" y="51" width="9" height="7" />
   </objectgroup>
  </tile>
  <tile id="10">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/willow.png" width="74" height="78" />
+  <image source="scenery/willow.png" width="74" height="77" />
   <objectgroup draworder="index">
-   <object id="1" x="30" y="71" width="14" height="7" />
+   <object id="1" x="30" y="70" width="14" height="7" />
   </objectgroup>
  </tile>
  <tile id="11">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/pine.png" width="46" height="66" />
+  <image source="scenery/pine.png" width="46" height="67" />
   <objectgroup draworder="index">
-   <object id="1" x="18" y="60" width="9" height="6" />
+   <object id="1" x="18" y="61" width="9" height="6" />
   </objectgroup>
  </tile>
  <tile id="12">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/pine-tall.png" width="56" height="81" />
+  <image source="scenery/pine-tall.png" width="54" height="82" />
   <objectgroup draworder="index">
-   <object id="1" x="23" y="75" width="9" height="6" />
+   <object id="1" x="22" y="76" width="9" height="6" />
   </objectgroup>
  </tile>
  <tile id="13">
@@ -130,48 +130,69 @@
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/bush.png" width="31" height="21" />
+  <image source="scenery/bush.png" width="31" height="22" />
   <objectgroup draworder="index">
-   <object id="1" x="5" y="15" width="20" height="6" />
+   <object id="1" x="5" y="16" width="20" height="6" />
   </objectgroup>
  </tile>
  <tile id="15">
   <properties>
-   <property name="solid" type="bool" value="true" />
+   <property name="shadow" type="bool" value="false" />
   </properties>
-  <image source="scenery/bush-dark.png" width="32" height="25" />
-  <objectgroup draworder="index">
-   <object id="1" x="4" y="19" width="24" height="6" />
-  </objectgroup>
+  <image source="scenery/fern.png" width="21" height="14" />
  </tile>
  <tile id="16">
   <properties>
-   <property name="solid" type="bool" value="true" />
+   <property name="shadow" type="bool" value="false" />
   </properties>
-  <image source="scenery/bush-rose.png" width="23" height="18" />
-  <objectgroup draworder="index">
-   <object id="1" x="3" y="12" width="16" height="6" />
-  </objectgroup>
+  <image source="scenery/fern-small.png" width="15" height="9" />
  </tile>
  <tile id="17">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/bush-blue.png" width="28" height="20" />
+  <image source="scenery/thicket.png" width="42" height="30" />
   <objectgroup draworder="index">
-   <object id="1" x="5" y="14" width="18" height="6" />
+   <object id="1" x="5" y="24" width="32" height="6" />
   </objectgroup>
  </tile>
  <tile id="18">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/bush-berry.png" width="21" height="16" />
+  <image source="scenery/bush-dark.png" width="33" height="24" />
   <objectgroup draworder="index">
-   <object id="1" x="3" y="10" width="14" height="6" />
+   <object id="1" x="4" y="18" width="24" height="6" />
   </objectgroup>
  </tile>
  <tile id="19">
+  <properties>
+   <property name="solid" type="bool" value="true" />
+  </properties>
+  <image source="scenery/bush-rose.png" width="24" height="19" />
+  <objectgroup draworder="index">
+   <object id="1" x="4" y="13" width="16" height="6" />
+  </objectgroup>
+ </tile>
+ <tile id="20">
+  <properties>
+   <property name="solid" type="bool" value="true" />
+  </properties>
+  <image source="scenery/bush-blue.png" width="26" height="20" />
+  <objectgroup draworder="index">
+   <object id="1" x="4" y="14" width="18" height="6" />
+  </objectgroup>
+ </tile>
+ <tile id="21">
+  <properties>
+   <property name="solid" type="bool" value="true" />
+  </properties>
+  <image source="scenery/bush-berry.png" width="22" height="17" />
+  <objectgroup draworder="index">
+   <object id="1" x="4" y="11" width="14" height="6" />
+  </objectgroup>
+ </tile>
+ <tile id="22">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -180,7 +201,7 @@
    <object id="1" x="5" y="44" width="108" height="40" />
   </objectgroup>
  </tile>
- <tile id="20">
+ <tile id="23">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -189,7 +210,7 @@
    <object id="1" x="5" y="40" width="90" height="40" />
   </objectgroup>
  </tile>
- <tile id="21">
+ <tile id="24">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -198,7 +219,7 @@
    <object id="1" x="5" y="36" width="70" height="40" />
   </objectgroup>
  </tile>
- <tile id="22">
+ <tile id="25">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -207,10 +228,10 @@
    <object id="1" x="4" y="31" width="24" height="13" />
   </objectgroup>
  </tile>
- <tile id="23">
-  <image source="scenery/pergola.png" width="78" height="64" />
+ <tile id="26">
+  <image source="scenery/shelter.png" width="78" height="68" />
  </tile>
- <tile id="24">
+ <tile id="27">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -219,7 +240,7 @@
    <object id="1" x="0" y="8" width="12" height="7" />
   </objectgroup>
  </tile>
- <tile id="25">
+ <tile id="28">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -228,7 +249,7 @@
    <object id="1" x="0" y="6" width="12" height="7" />
   </objectgroup>
  </tile>
- <tile id="26">
+ <tile id="29">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -237,7 +258,7 @@
    <object id="1" x="0" y="5" width="12" height="6" />
   </objectgroup>
  </tile>
- <tile id="27">
+ <tile id="30">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -246,7 +267,7 @@
    <object id="1" x="1" y="5" width="8" height="5" />
   </objectgroup>
  </tile>
- <tile id="28">
+ <tile id="31">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -255,7 +276,7 @@
    <object id="1" x="5" y="11" width="6" height="4" />
   </objectgroup>
  </tile>
- <tile id="29">
+ <tile id="32">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -264,7 +285,7 @@
    <object id="1" x="0" y="7" width="22" height="6" />
   </objectgroup>
  </tile>
- <tile id="30">
+ <tile id="33">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -273,13 +294,13 @@
    <object id="1" x="1" y="5" width="12" height="6" />
   </objectgroup>
  </tile>
- <tile id="31">
+ <tile id="34">
   <properties>
    <property name="shadow" type="bool" value="false" />
   </properties>
   <image source="scenery/pot.png" width="9" height="10" />
  </tile>
- <tile id="32">
+ <tile id="35">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -288,7 +309,7 @@
    <object id="1" x="8" y="21" width="4" height="4" />
   </objectgroup>
  </tile>
- <tile id="33">
+ <tile id="36">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -297,25 +318,25 @@
    <object id="1" x="0" y="7" width="12" height="6" />
   </objectgroup>
  </tile>
- <tile id="34">
-  <properties>
-   <property name="shadow" type="bool" value="false" />
-  </properties>
-  <image source="scenery/boat.png" width="32" height="11" />
- </tile>
- <tile id="35">
-  <properties>
-   <property name="shadow" type="bool" value="false" />
-  </properties>
-  <image source="scenery/reeds.png" width="13" height="15" />
- </tile>
- <tile id="36">
-  <properties>
-   <property name="shadow" type="bool" value="false" />
-  </properties>
-  <image source="scenery/reeds-low.png" width="13" height="11" />
- </tile>
  <tile id="37">
+  <properties>
+   <property name="shadow" type="bool" value="false" />
+  </properties>
+  <image source="scenery/boat.png" width="40" height="18" />
+ </tile>
+ <tile id="38">
+  <properties>
+   <property name="shadow" type="bool" value="false" />
+  </properties>
+  <image source="scenery/reeds.png" width="18" height="18" />
+ </tile>
+ <tile id="39">
+  <properties>
+   <property name="shadow" type="bool" value="false" />
+  </properties>
+  <image source="scenery/reeds-low.png" width="10" height="13" />
+ </tile>
+ <tile id="40">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -324,7 +345,7 @@
    <object id="1" x="2" y="28" width="7" height="4" />
   </objectgroup>
  </tile>
- <tile id="38">
+ <tile id="41">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -333,7 +354,16 @@
    <object id="1" x="1" y="14" width="6" height="4" />
   </objectgroup>
  </tile>
- <tile id="39">
+ <tile id="42">
+  <properties>
+   <property name="solid" type="bool" value="true" />
+  </properties>
+  <image source="scenery/rail.png" width="66" height="18" />
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="15" width="66" height="3" />
+  </objectgroup>
+ </tile>
+ <tile id="43">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -342,34 +372,16 @@
    <object id="1" x="0" y="8" width="16" height="5" />
   </objectgroup>
  </tile>
- <tile id="40">
+ <tile id="44">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
-  <image source="scenery/fence-down.png" width="5" height="24" />
+  <image source="scenery/shelter-post.png" width="6" height="20" />
   <objectgroup draworder="index">
-   <object id="1" x="0" y="8" width="5" height="16" />
+   <object id="1" x="0" y="15" width="6" height="5" />
   </objectgroup>
  </tile>
- <tile id="41">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
-  <image source="scenery/fence-post.png" width="5" height="13" />
-  <objectgroup draworder="index">
-   <object id="1" x="0" y="8" width="5" height="5" />
-  </objectgroup>
- </tile>
- <tile id="42">
-  <properties>
-   <property name="solid" type="bool" value="true" />
-  </properties>
-  <image source="scenery/pergola-post.png" width="6" height="30" />
-  <objectgroup draworder="index">
-   <object id="1" x="0" y="25" width="6" height="5" />
-  </objectgroup>
- </tile>
- <tile id="43">
+ <tile id="45">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -378,7 +390,7 @@
    <object id="1" x="2" y="8" width="14" height="7" />
   </objectgroup>
  </tile>
- <tile id="44">
+ <tile id="46">
   <properties>
    <property name="solid" type="bool" value="true" />
    <property name="shadow" type="bool" value="false" />
@@ -388,7 +400,7 @@
    <object id="1" x="2" y="5" width="8" height="4" />
   </objectgroup>
  </tile>
- <tile id="45">
+ <tile id="47">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -397,7 +409,7 @@
    <object id="1" x="1" y="9" width="20" height="9" />
   </objectgroup>
  </tile>
- <tile id="46">
+ <tile id="48">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -406,7 +418,7 @@
    <object id="1" x="0" y="11" width="30" height="13" />
   </objectgroup>
  </tile>
- <tile id="47">
+ <tile id="49">
   <properties>
    <property name="solid" type="bool" value="true" />
    <property name="shadow" type="bool" value="false" />
@@ -416,7 +428,7 @@
    <object id="1" x="1" y="3" width="26" height="6" />
   </objectgroup>
  </tile>
- <tile id="48">
+ <tile id="50">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -425,7 +437,7 @@
    <object id="1" x="0" y="7" width="18" height="8" />
   </objectgroup>
  </tile>
- <tile id="49">
+ <tile id="51">
   <properties>
    <property name="solid" type="bool" value="true" />
    <property name="shadow" type="bool" value="false" />
@@ -435,7 +447,7 @@
    <object id="1" x="1" y="4" width="24" height="12" />
   </objectgroup>
  </tile>
- <tile id="50">
+ <tile id="52">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -444,7 +456,7 @@
    <object id="1" x="4" y="19" width="40" height="14" />
   </objectgroup>
  </tile>
- <tile id="51">
+ <tile id="53">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -453,10 +465,10 @@
    <object id="1" x="2" y="14" width="22" height="9" />
   </objectgroup>
  </tile>
- <tile id="52">
-  <image source="scenery/sunflower.png" width="7" height="21" />
+ <tile id="54">
+  <image source="scenery/sunflower.png" width="10" height="18" />
  </tile>
- <tile id="53">
+ <tile id="55">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -465,40 +477,40 @@
    <object id="1" x="8" y="40" width="6" height="4" />
   </objectgroup>
   <animation>
-   <frame tileid="53" duration="260" />
-   <frame tileid="54" duration="260" />
    <frame tileid="55" duration="260" />
    <frame tileid="56" duration="260" />
-  </animation>
- </tile>
- <tile id="54">
-  <image source="scenery/banner-2.png" width="22" height="44" />
- </tile>
- <tile id="55">
-  <image source="scenery/banner-3.png" width="22" height="44" />
- </tile>
- <tile id="56">
-  <image source="scenery/banner-4.png" width="22" height="44" />
- </tile>
- <tile id="57">
-  <image source="scenery/washing.png" width="48" height="26" />
-  <animation>
    <frame tileid="57" duration="260" />
    <frame tileid="58" duration="260" />
-   <frame tileid="59" duration="260" />
-   <frame tileid="60" duration="260" />
   </animation>
  </tile>
+ <tile id="56">
+  <image source="scenery/banner-2.png" width="22" height="44" />
+ </tile>
+ <tile id="57">
+  <image source="scenery/banner-3.png" width="22" height="44" />
+ </tile>
  <tile id="58">
-  <image source="scenery/washing-2.png" width="48" height="26" />
+  <image source="scenery/banner-4.png" width="22" height="44" />
  </tile>
  <tile id="59">
-  <image source="scenery/washing-3.png" width="48" height="26" />
+  <image source="scenery/washing.png" width="48" height="26" />
+  <animation>
+   <frame tileid="59" duration="260" />
+   <frame tileid="60" duration="260" />
+   <frame tileid="61" duration="260" />
+   <frame tileid="62" duration="260" />
+  </animation>
  </tile>
  <tile id="60">
-  <image source="scenery/washing-4.png" width="48" height="26" />
+  <image source="scenery/washing-2.png" width="48" height="26" />
  </tile>
  <tile id="61">
+  <image source="scenery/washing-3.png" width="48" height="26" />
+ </tile>
+ <tile id="62">
+  <image source="scenery/washing-4.png" width="48" height="26" />
+ </tile>
+ <tile id="63">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -507,22 +519,22 @@
    <object id="1" x="2" y="64" width="92" height="28" />
   </objectgroup>
   <animation>
-   <frame tileid="61" duration="260" />
-   <frame tileid="62" duration="260" />
    <frame tileid="63" duration="260" />
    <frame tileid="64" duration="260" />
+   <frame tileid="65" duration="260" />
+   <frame tileid="66" duration="260" />
   </animation>
  </tile>
- <tile id="62">
+ <tile id="64">
   <image source="scenery/shrine-2.png" width="96" height="92" />
  </tile>
- <tile id="63">
+ <tile id="65">
   <image source="scenery/shrine-3.png" width="96" height="92" />
  </tile>
- <tile id="64">
+ <tile id="66">
   <image source="scenery/shrine-4.png" width="96" height="92" />
  </tile>
- <tile id="65">
+ <tile id="67">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -531,7 +543,7 @@
    <object id="1" x="1" y="43" width="16" height="9" />
   </objectgroup>
  </tile>
- <tile id="66">
+ <tile id="68">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -540,7 +552,7 @@
    <object id="1" x="1" y="25" width="16" height="9" />
   </objectgroup>
  </tile>
- <tile id="67">
+ <tile id="69">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -549,7 +561,7 @@
    <object id="1" x="1" y="13" width="16" height="9" />
   </objectgroup>
  </tile>
- <tile id="68">
+ <tile id="70">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -558,7 +570,7 @@
    <object id="1" x="1" y="21" width="48" height="8" />
   </objectgroup>
  </tile>
- <tile id="69">
+ <tile id="71">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -567,7 +579,7 @@
    <object id="1" x="1" y="25" width="32" height="8" />
   </objectgroup>
  </tile>
- <tile id="70">
+ <tile id="72">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -576,7 +588,7 @@
    <object id="1" x="1" y="22" width="14" height="7" />
   </objectgroup>
  </tile>
- <tile id="71">
+ <tile id="73">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -585,7 +597,7 @@
    <object id="1" x="1" y="11" width="12" height="6" />
   </objectgroup>
  </tile>
- <tile id="72">
+ <tile id="74">
   <properties>
    <property name="solid" type="bool" value="true" />
   </properties>
@@ -594,7 +606,7 @@
    <object id="1" x="4" y="11" width="8" height="4" />
   </objectgroup>
  </tile>
- <tile id="73">
+ <tile id="75">
   <properties>
    <property name="shadow" type="bool" value="false" />
   </properties>
