@@ -197,7 +197,7 @@ def catalogue() -> dict[str, Prop]:
         "elm": broadleaf(26, 27, "012345", 8),
         "oak-ancient": broadleaf(50, 38, "0123456", 4),
         "apple": broadleaf(21, 19, "1234567", 5, fruit=".r. rsq .qp"),
-        "cherry": broadleaf(28, 23, "EEFFGGHHn", 12),
+        "cherry": broadleaf(28, 23, "EFFGHHn", 12),
         "maple": broadleaf(26, 24, "opqrsu", 7),
         "birch": broadleaf(18, 24, "1234567", 9, bark="jklmn"),
         "aspen": broadleaf(19, 24, "cdtuuh", 11, bark="jklmn"),
