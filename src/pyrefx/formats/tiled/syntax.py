@@ -1,0 +1,128 @@
+"""Turns a file of either syntax into the tables of today's JSON format. Nothing is interpreted.
+
+Values from XML stay text, and `fields` converts them.
+"""
+
+import json
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from ...errors import Error
+
+Table = dict[str, Any]
+
+_LAYERS = {
+    "layer": "tilelayer",
+    "objectgroup": "objectgroup",
+    "imagelayer": "imagelayer",
+    "group": "group",
+}
+
+
+def parse(data: bytes, kind: str) -> Table:
+    """The `kind` of thing, "map", "tileset" or "template", that a file should hold."""
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    try:
+        if b"<" in data[:4]:
+            root = _parse_xml(data)
+            found, table = root.tag, _table(root)
+        else:
+            table = json.loads(data)
+            found = _kind_of(table)
+    except (ValueError, LookupError, expat.ExpatError) as error:
+        raise Error(f"is not a Tiled {kind}, or is damaged ({error}). Save it again.") from None
+    except RecursionError:
+        raise Error("is nested too deeply to be a Tiled file.") from None
+    if found != kind:
+        known = found in ("map", "tileset", "template")
+        raise Error(f"is a Tiled {found}, not a {kind}." if known else f"is not a Tiled {kind}.")
+    return table
+
+
+def _kind_of(table: Any) -> str:
+    """Old files do not say, and a tileset's `type` may be its class."""
+    keys = {"layers": "map", "object": "template", "tilewidth": "tileset"}
+    return next((keys[key] for key in keys if isinstance(table, dict) and key in table), "")
+
+
+def _parse_xml(data: bytes) -> Element:
+    def doctype(_name: str, _system: str | None, _public: str | None, declares: bool) -> None:
+        if declares:
+            raise Error("declares XML entities or defaults, as Tiled never does. Remove them.")
+
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = doctype
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    parser.Parse(data, True)
+    return builder.close()
+
+
+def _table(element: Element) -> Table:
+    table: Table = dict(element.attrib)
+    for child in element:
+        tag = child.tag
+        if tag == "properties":
+            table[tag] = [_property(each) for each in child.iterfind("property")]
+        elif tag in _LAYERS and element.tag != "tile":
+            table.setdefault("layers", []).append(_table(child) | {"type": _LAYERS[tag]})
+        elif element.tag != "template" and tag in ("tileset", "tile", "object"):
+            table.setdefault(f"{tag}s", []).append(_table(child))
+        elif tag in ("tileset", "object", "objectgroup", "tileoffset", "grid"):
+            table[tag] = _table(child)
+        elif tag == "animation":
+            table[tag] = [frame.attrib for frame in child]
+        elif tag == "image":
+            table |= {"image": child.get("source", ""), "transparentcolor": child.get("trans", "")}
+            table["imagedata"] = child.findtext("data", "")
+        elif tag == "data":
+            table |= _cells(child, child.get("encoding", ""))
+        elif tag in ("ellipse", "capsule", "point"):
+            table[tag] = True
+        elif tag in ("polygon", "polyline"):
+            pairs = (pair.partition(",") for pair in child.get("points", "").split())
+            table[tag] = [{"x": x, "y": y} for x, _, y in pairs]
+        elif tag == "text":
+            table[tag] = {"text": child.text or ""}
+    return table
+
+
+def _cells(element: Element, encoding: str) -> Table:
+    if chunks := element.findall("chunk"):
+        return element.attrib | {"chunks": [_cells(chunk, encoding) for chunk in chunks]}
+    if encoding:
+        return element.attrib | {"data": element.text or ""}
+    return element.attrib | {"data": [tile.get("gid", 0) for tile in element]}
+
+
+def _property(element: Element) -> Table:
+    value: Any = element.get("value", element.text or "")
+    if element.get("type") == "class":
+        value = [_property(each) for each in element.iterfind("properties/property")]
+    elif element.get("type") == "list":
+        value = [_property(each) for each in element.iterfind("item")]
+    return element.attrib | {"value": value}
+
+
+def property_list(table: Table) -> Any:
+    """Before Tiled 1.2, JSON had one table of values and another of their types."""
+    values, types = table.get("properties") or [], table.get("propertytypes")
+    if not isinstance(values, dict):
+        return values
+    types = types if isinstance(types, dict) else {}
+    return [{"name": k, "type": types.get(k, ""), "value": v} for k, v in values.items()]
+
+
+def tile_list(tileset: Table) -> Any:
+    """Before Tiled 1.2, JSON had up to three tables by tile id."""
+    tiles = tileset.get("tiles") or {}
+    if not isinstance(tiles, dict):
+        return tiles
+    merged = {id: tile | {"id": id} for id, tile in tiles.items() if isinstance(tile, dict)}
+    for key in "properties", "propertytypes":
+        if isinstance(tables := tileset.get(f"tile{key}"), dict):
+            for id, value in tables.items():
+                merged.setdefault(id, {"id": id})[key] = value
+    return list(merged.values())
