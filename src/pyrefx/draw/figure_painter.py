@@ -6,8 +6,8 @@ from numpy import uint32
 
 from ..native.jit import Callback, helper, int64
 from ..native.memory import array_at, record, stack_array
-from ..native.simd import Vec, load, load_some, maximum, minimum, nonzero, shuffle, splat
-from .blending import ALPHA, LANES, lay_at, premultiply, swap_red_and_blue, times
+from ..native.simd import Vec, load, load_some, maximum, minimum, nonzero, shuffle, splat, store
+from .blending import ALPHA, LANES, lay, lay_at, premultiply, swap_red_and_blue, times
 from .canvas import CANVAS, ITEM, pixel_address
 from .primitives import Record
 
@@ -16,7 +16,7 @@ FRAME = record("pixels left top width height", "end")
 
 FIGURE = record(
     "frames count left top right bottom "  # its reel, and the box round all frames of that
-    "once tint rank flags stands",
+    "once tint rank flags stands blend",
     "x y xx xy x0 yx yy y0 start speed delay foot depth moved",
 )
 """A point (u, v) of its picture lies at `floor(x) + xx·u + xy·v + x0`, and likewise for y.
@@ -27,16 +27,71 @@ plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time.
 """
 
 
+_NUDGE = 1e-6
+"""Decides between two pixels of the picture when a sample falls on the line between them."""
+
+
 @helper
-def _lay(canvas: Record, pixels: Vec, tints: Vec, tinted: bool, address: int, room: int) -> None:
-    if nonzero(pixels):
-        if tinted:
-            pixels = times(pixels, tints)
-        lay_at(canvas, ALPHA, swap_red_and_blue(pixels) if canvas.bgr else pixels, address, room)
+def _span(origin: float, a: float, b: float, c: float, d: float) -> tuple[int, int]:
+    """The pixels whose centres lie between the least and the most of `a or b` plus `c or d`."""
+    low, high = minimum(a, b) + minimum(c, d), maximum(a, b) + maximum(c, d)
+    return math.ceil(origin + low - 0.5001), math.floor(origin + high + 0.5001)
+
+
+@helper
+def extent(figure: Record) -> tuple[int, int, int, int]:
+    """A figure's left, top, right and bottom, from the pixel that holds its position."""
+    left, top, right, bottom = figure.left, figure.top, figure.right, figure.bottom
+    west, east = _span(
+        figure.x0, figure.xx * left, figure.xx * right, figure.xy * top, figure.xy * bottom
+    )
+    north, south = _span(
+        figure.y0, figure.yx * left, figure.yx * right, figure.yy * top, figure.yy * bottom
+    )
+    return west, north, east, south
+
+
+@helper
+def _ordered(canvas: Record, pixels: Vec) -> Vec:
+    return swap_red_and_blue(pixels) if canvas.bgr else pixels
+
+
+@helper
+def lay_frame(
+    canvas: Record, frame: Record, x: int, y: int, top: int, bottom: int, solid: bool
+) -> bool:
+    """Lay a frame as it is, with its pixels' corner at (x, y). Returns whether any were in reach.
+
+    It is quicker if it is known to be `solid`.
+    """
+    left, top = maximum(x, 0), maximum(y, top)
+    width = minimum(x + frame.width, canvas.width) - left
+    rows, stride = minimum(y + frame.height, bottom) - top, 4 * frame.width
+    if width <= 0 or rows <= 0:
+        return False
+    source = frame.pixels + (top - y) * stride + 4 * (left - x)
+    address, keep, spare = pixel_address(canvas, left, top), ~canvas.opaque, canvas.spare
+    whole = width & -LANES
+    for _ in range(rows):
+        texels, target = array_at(source, width, uint32), array_at(address, width, uint32)
+        at = 0
+        while at < whole:
+            pixels = _ordered(canvas, load(texels, at, LANES))
+            if solid:
+                store(target, at, pixels & keep | spare)
+            else:
+                store(target, at, lay(ALPHA, pixels, load(target, at, LANES), ~keep, spare))
+            at += LANES
+        if whole < width:
+            pixels = _ordered(canvas, load_some(texels, whole, LANES, width - whole))
+            lay_at(canvas, ALPHA, pixels, address + 4 * whole, width - whole)
+        source, address = source + stride, address + canvas.pitch
+    return True
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    """The item's box says where, so that one figure can be painted in many places."""
     canvases = stack_array(1, CANVAS)  # a copy, which LLVM can see that painting does not change
     item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
     canvas, figure = canvases[0], array_at(item.place, 1, FIGURE)[0]
@@ -51,9 +106,14 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     ux, uy = figure.yy / area, -figure.xy / area
     vx, vy = -figure.yx / area, figure.xx / area
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
-    across = left + (canvas.x - math.floor(figure.x)) + 0.5 - figure.x0
-    above = (canvas.y - math.floor(figure.y)) + 0.5 - figure.y0
+    west, north, _, _ = extent(figure)
+    across = left - item.left + west + 0.5 - figure.x0 - _NUDGE
+    above = north - item.top + 0.5 - figure.y0 - _NUDGE
     step = int64(ux) if abs(ux) == 1 and vx == 0 else 0
+    if step > 0 and uy == 0 and vy == 1 and not tinted and figure.blend == ALPHA:
+        x, y = left + frame.left - math.floor(across), frame.top - math.floor(above)
+        lay_frame(canvas, frame, x, y, top, bottom, False)
+        return
     for y in range(top, bottom):
         u = ux * across + uy * (y + above) - frame.left
         v = vx * across + vy * (y + above) - frame.top
@@ -74,4 +134,6 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                     inside = 0 <= s < width and 0 <= t < height
                     line[i] = texels[int64(t) * width + int64(s)] if inside else 0
                 pixels = load(line, 0, LANES)
-            _lay(canvas, pixels, tints, tinted, pixel_address(canvas, left + x, y), room)
+            if nonzero(pixels):
+                pixels = _ordered(canvas, times(pixels, tints) if tinted else pixels)
+                lay_at(canvas, figure.blend, pixels, pixel_address(canvas, left + x, y), room)

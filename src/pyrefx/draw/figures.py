@@ -8,10 +8,10 @@ import numpy.typing as npt
 
 from ..native.jit import FLOAT, INT, array, helper, int64, kernel
 from ..native.memory import address_of, array_at, start_of
-from ..native.simd import maximum, minimum
+from ..native.simd import minimum
 from . import figure_painter
 from .canvas import ITEM
-from .figure_painter import FIGURE, FRAME
+from .figure_painter import FIGURE, FRAME, extent
 from .listing import Listing, is_near, shown_pixels
 from .primitives import Record, Records
 
@@ -82,23 +82,10 @@ def frame_number(figure: Record, time: float) -> int:
 
 
 @helper
-def _span(origin: float, a: float, b: float, c: float, d: float) -> tuple[int, int]:
-    """The pixels whose centres lie between the least and the most of `a or b` plus `c or d`."""
-    low, high = minimum(a, b) + minimum(c, d), maximum(a, b) + maximum(c, d)
-    return math.ceil(origin + low - 0.5001), math.floor(origin + high + 0.5001)
-
-
-@helper
 def place_item(figure: Record, item: Record, x: int, y: int) -> None:
     """Give an item a figure's box, on a canvas whose top left is at (x, y)."""
-    left, top, right, bottom = figure.left, figure.top, figure.right, figure.bottom
+    west, north, east, south = extent(figure)
     x, y = math.floor(figure.x) - x, math.floor(figure.y) - y
-    west, east = _span(
-        figure.x0, figure.xx * left, figure.xx * right, figure.xy * top, figure.xy * bottom
-    )
-    north, south = _span(
-        figure.y0, figure.yx * left, figure.yx * right, figure.yy * top, figure.yy * bottom
-    )
     item.left, item.right = x + west, x + east
     item.top, item.bottom = y + north, y + south
     item.foot, item.flags = y + math.floor(figure.foot), figure.flags

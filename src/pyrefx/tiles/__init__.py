@@ -1,0 +1,1 @@
+"""Tile maps: their layers, marks and drawing."""

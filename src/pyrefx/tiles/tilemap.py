@@ -1,0 +1,329 @@
+"""A map of tiles: its picture, its objects, and its water, grass, walls and roofs."""
+
+import functools
+import math
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from .. import checks
+from ..color import RGBA
+from ..draw import figure_painter, renderer
+from ..draw.listing import Listing, Source
+from ..draw.primitives import Records
+from ..draw.stencil import Stencil
+from ..errors import Error, located
+from ..files import StrPath, as_path
+from ..formats import tiled
+from ..formats.tiled.model import NUMBER, Map, Properties
+from ..native import compiling
+from ..picture import MAX_CELLS
+from . import arguments, arrays, bounds, lister, stencils, steps
+from .arguments import MAX_QUERY, LayerLike, TileLike
+from .lattice import Layout
+from .layers import Layer, MapObject, PlacedTile, Plane, unfold
+from .marks import KEYED, KINDS, MASKS, Marks
+from .views import Pairs, Ranks, Views
+
+KERNELS = *renderer.KERNELS, figure_painter.paint, *lister.KERNELS, *stencils.KERNELS
+
+_KEPT_PICTURES = 64
+_GRID_CELLS = 1 << 22
+
+
+class TileMap:
+    """Make one with `load` or `from_array`. Positions are Tiled's own pixels, with y down."""
+
+    layers: tuple[Layer, ...]
+    """From the bottom up, with a group before its members."""
+    objects: tuple[MapObject, ...]
+    tile_size: tuple[int, int]
+    orientation: str
+    background: RGBA | None
+    """`draw` does not paint it."""
+    properties: Properties
+    files: tuple[Path, ...]
+    """All that it was read from."""
+
+    def __init__(self, source: Map) -> None:
+        compiling.prepare(KERNELS)
+        self.tile_size, self.orientation = source.tile_size, source.orientation
+        self.background, self.properties = source.background, source.properties
+        self.files, self._tilesets = source.files, source.tilesets
+        self._infinite, self._origin = source.infinite, source.parallax_origin
+        self._layout, self._extent = Layout(source), bounds.extent(source)
+        layers, self._planes = unfold(source, self._layout, self._refresh)
+        self.layers = tuple(layers)
+        self.objects = tuple(item for plane in self._planes for item in plane.objects)
+        self._marks = Marks(source)
+        self._views = Views(self._planes, self._tilesets, self._marks)
+        self._renderer = renderer.Renderer()
+        self._pictures: dict[Any, tuple[Records, object]] = {}
+        self._masks: dict[str, stencils.Live] = {}
+        self._overlays: dict[Pairs, stencils.Live] = {}
+        self._steps(None, True, None)
+
+    @classmethod
+    def load(cls, path: StrPath) -> "TileMap":
+        """Read a Tiled map, XML or JSON. After it returns, nothing compiles."""
+        source = tiled.read(as_path(path))
+        with located(path):
+            return cls(source)
+
+    @classmethod
+    def from_array(
+        cls,
+        grid: Any,
+        tileset: Any,
+        tile_size: int | tuple[int, int] | None = None,
+        *,
+        margin: int = 0,
+        spacing: int = 0,
+        orientation: str = "orthogonal",
+        animations: arrays.Animations | None = None,
+        properties: Mapping[int, Mapping[str, Any]] | None = None,
+    ) -> "TileMap":
+        """Make a map of rows of tile numbers, in which -1 is empty.
+
+        For several layers, `grid` is a list of those, or a dictionary by name. `tileset` is a
+        picture or a `SpriteSheet`. `animations` gives tiles `(frames, seconds)` or a sheet's tag,
+        and `properties` gives them what Tiled would.
+        """
+        tables = animations or {}, properties or {}
+        return cls(arrays.build(grid, tileset, tile_size, (margin, spacing), orientation, *tables))
+
+    @property
+    def bounds(self) -> tuple[int, int, int, int]:
+        """The left, top, width and height of a picture of the whole map."""
+        left, top, right, bottom = bounds.pixels(self._extent, self._layout, self._planes)
+        return left, top, right - left, bottom - top
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels."""
+        return self.bounds[2:]
+
+    def draw(
+        self,
+        target: Any,
+        camera: tuple[float, float] = (0, 0),
+        time: float = 0.0,
+        *,
+        layers: LayerLike | Iterable[LayerLike] | None = None,
+        parallax: bool = True,
+    ) -> None:
+        """Draw the visible layers, or those of them in `layers`, `time` seconds into animations.
+
+        `camera` is the world position of the target's top left.
+        """
+        if layers is not None:
+            layers = tuple(self._named(layers))
+        source = functools.partial(lister.add_steps, self._steps(layers, parallax, None))
+        time = checks.number("time", time, -1e12, 1e12)
+        self._renderer.compose(target, checks.pair("camera", camera), time, (source,))
+
+    def source(self, ground: int, standing: int, above: int) -> Source:
+        """The map for a listing that is sorted afterwards, split among these three ranks."""
+        ranks = ground, standing, above
+        self._steps(None, True, ranks)
+
+        def add(listing: Listing) -> None:
+            lister.add_steps(self._steps(None, True, ranks), listing)
+
+        return add
+
+    def layer(self, layer: LayerLike) -> Layer:
+        """The lowest layer of this name."""
+        return arguments.layers(self.layers, layer)[0]
+
+    def cell_at(self, point: tuple[float, float]) -> tuple[int, int]:
+        """The cell that holds a world position. It may be outside the map."""
+        return self._layout.cell_at(*checks.pair("point", point))
+
+    def cell_box(self, cell: tuple[int, int]) -> tuple[int, int, int, int]:
+        """A cell's left, top, width and height in the world."""
+        x, y = self._layout.lattice.corner(*self._layout.place(*arguments.cell(cell)))
+        return x, y - self._layout.size[1], *self._layout.size
+
+    def cell_center(self, cell: tuple[int, int]) -> tuple[float, float]:
+        left, top, width, height = self.cell_box(cell)
+        return left + width / 2, top + height / 2
+
+    def get_tile(self, layer: LayerLike, cell: tuple[int, int]) -> int:
+        """The number of the tile in a cell, or -1."""
+        place = self._layout.place(*arguments.cell(cell))
+        return (self._tile_plane(layer).cells.get(*place) & NUMBER) - 1
+
+    def set_tile(
+        self, layer: LayerLike, cell: tuple[int, int], tile: TileLike | None, flip: str = ""
+    ) -> None:
+        """Change a cell. -1 or `None` empties it. `flip` may have x, y, and d for diagonal."""
+        plane, (x, y) = self._tile_plane(layer), arguments.cell(cell)
+        empty = tile is None or (np.ndim(tile) == 0 and tile == -1)
+        gid = 0 if empty else arguments.gid(self._tilesets, tile) | arguments.flips(flip)
+        before = self._extent
+        if not (before[0] <= x < before[2] and before[1] <= y < before[3]):
+            if not self._infinite:
+                raise Error(f"cell: ({x}, {y}) is outside this map of {before[2]}x{before[3]}.")
+            self._extent = bounds.including(before, x, y) if gid else before
+        stale, changed = plane.cells.set(*self._layout.place(x, y), gid)
+        if stale:
+            plane.cache.clear()
+        if stale or changed or self._extent != before:
+            self._refresh()
+
+    def tile_properties(self, tile: TileLike) -> Properties:
+        return self._tilesets.tile(arguments.gid(self._tilesets, tile)).properties
+
+    def tiles_with(self, name: str) -> list[PlacedTile]:
+        """Each cell, of any layer, whose tile has the property `name`."""
+        return [found for plane in self._planes for found in plane.tiles_with(name)]
+
+    def mark(
+        self,
+        kind: str,
+        tiles: TileLike | Iterable[TileLike] | None = None,
+        layers: LayerLike | Iterable[LayerLike] | None = None,
+        colors: Any = None,
+        areas: Any = None,
+    ) -> None:
+        """Say what a class or a true property says in Tiled.
+
+        Water and grass may also be the ground's pixels of some `colors`, or its "transparent"
+        holes. `areas` are rectangles, polygons or objects.
+        """
+        kind = arguments.kind(kind, KINDS)
+        gids = [arguments.gid(self._tilesets, tile) for tile in arguments.several(tiles)]
+        named, keys = set(self._named(layers)), arguments.colors(colors)
+        outlines = arguments.outlines(areas)
+        if keys and kind not in KEYED:
+            raise Error(f"colors: only {' and '.join(KEYED)} can be marked by colour.")
+        if outlines and kind not in MASKS:
+            raise Error(f"areas: only {', '.join(MASKS)} can be marked by area.")
+        self._marks.add_tiles(kind, gids)
+        self._marks.add_colors(kind, keys)
+        self._marks.areas.get(kind, []).extend(outlines)
+        for plane in self._planes:
+            if not named.isdisjoint(plane.line):
+                plane.words.add(kind)
+        self._views.forget()
+        self._refresh()
+
+    def has(self, kind: str) -> bool:
+        """Whether anything is marked as water, grass, solid or roof."""
+        return any(
+            any(plane.cells.counts[number] for number in step.marking)
+            if plane and step.marking
+            else step.fields["marks"]
+            for plane, step in self._mask_steps(arguments.kind(kind, MASKS))
+        )
+
+    def mask(self, kind: str) -> Stencil:
+        """The pixels that are water, grass, solid or roof. It follows changes to the map."""
+        if (kind := arguments.kind(kind, MASKS)) not in self._masks:
+            self._masks[kind] = stencils.Live(is_mask=True)
+            self._show_stencils()
+        return self._masks[kind]
+
+    def marked(self, kind: str, place: Any, time: float = 0.0) -> bool:
+        """Whether a point, or any of a rectangle (x, y, width, height), has this mark."""
+        box, time = (
+            arguments.box("place", place, MAX_QUERY),
+            checks.number("time", time, -1e12, 1e12),
+        )
+        return bool(stencils.any_set.run(self.mask(kind).address, *box, time))
+
+    def grid(
+        self, kind: str = "solid", cell: int | None = None, area: Any = None, time: float = 0.0
+    ) -> tuple[npt.NDArray[np.bool_], int, tuple[int, int]]:
+        """A mask as rows of booleans, their side and their first corner: `set_solids`'s arguments.
+
+        Each is the pixel at the middle of its `cell`, which by default is the least power of two
+        that makes about four million or fewer. `area` is by default the whole map.
+        """
+        left, top, right, bottom = arguments.box(
+            "area", self.bounds if area is None else area, 1e12
+        )
+        if cell is None:
+            cell = 1
+            while -((left - right) // cell) * -((top - bottom) // cell) > _GRID_CELLS:
+                cell *= 2
+        cell = int(checks.number("cell", checks.whole("cell", cell), 1))
+        shape = -((top - bottom) // cell), -((left - right) // cell)
+        if math.prod(shape) > MAX_CELLS:
+            raise Error(
+                f"a grid may have {MAX_CELLS:,} cells. Give a larger cell or a smaller area."
+            )
+        grid, time = np.zeros(shape, bool), checks.number("time", time, -1e12, 1e12)
+        if self.has(kind):
+            middle = left + cell // 2, top + cell // 2
+            stencils.sample.run(self.mask(kind).address, grid, *middle, cell, time)
+        return grid, cell, (left, top)
+
+    def overlay(self, table: Mapping[TileLike, TileLike] | None = None) -> Stencil | None:
+        """The overlay tile of each ground cell, in its own colours, or `None` for an empty table.
+
+        By default the table comes from the tiles' property `overlay`, an id in the same tileset.
+        """
+        tilesets, pairs = self._tilesets, {}
+        if table is None:
+            for gid in self._marks.described():
+                if (over := tilesets.tile(gid).properties.get("overlay", "")) != "":
+                    tileset, number = tilesets.find(gid)
+                    with located(f"tileset {tileset.name!r}: tile {number}: overlay"):
+                        tileset.tile(over := tiled.fields.convert(over, int))
+                    pairs[gid] = gid - number + over
+        elif isinstance(table, Mapping):
+            pairs = {
+                arguments.gid(tilesets, a): arguments.gid(tilesets, b) for a, b in table.items()
+            }
+        else:
+            raise Error("table: expected a dictionary from ground tile to overlay tile.")
+        if pairs and (key := tuple(sorted(pairs.items()))) not in self._overlays:
+            self._overlays[key] = stencils.Live(is_mask=False)
+            self._show_stencils()
+        return self._overlays[key] if pairs else None
+
+    def __repr__(self) -> str:
+        return f"<TileMap: {self.orientation}, {self.size[0]}x{self.size[1]} px>"
+
+    def _named(self, layers: Any) -> list[Layer]:
+        names = layers if isinstance(layers, tuple) else arguments.several(layers)
+        return [layer for name in names for layer in arguments.layers(self.layers, name)]
+
+    def _tile_plane(self, name: LayerLike) -> Plane:
+        named = arguments.layers(self.layers, name)
+        for plane in self._planes:
+            if plane.layer.kind == "tiles" and plane.layer in named:
+                return plane
+        raise Error(f"layer {named[0].name!r} is not a layer of tiles.")
+
+    def _steps(self, layers: Any, parallax: bool, ranks: Ranks | None) -> Records:
+        if (key := (layers, not parallax, ranks)) not in self._pictures:
+            if len(self._pictures) >= _KEPT_PICTURES:
+                self._pictures.clear()
+            planes = (p for p in self._planes if layers is None or set(p.line) & set(layers))
+            parts = list(self._views.picture(planes, ranks))
+            table = steps.joined(parts, self._origin)
+            if not parallax:
+                table["lag_x"] = table["lag_y"] = 0
+            self._pictures[key] = table, parts
+        return self._pictures[key][0]
+
+    def _mask_steps(self, kind: str) -> list[tuple[Plane | None, steps.Step]]:
+        return list(self._views.mask(kind, bounds.inside(self._extent, self._layout)))
+
+    def _show_stencils(self) -> None:
+        for kind, stencil in self._masks.items():
+            parts = [step for _, step in self._mask_steps(kind)]
+            stencil.show(steps.joined(parts), (parts, self._planes))
+        for pairs, stencil in self._overlays.items():
+            parts = list(self._views.overlay(pairs))
+            stencil.show(steps.joined(parts), (parts, self._planes))
+
+    def _refresh(self) -> None:
+        self._pictures.clear()
+        self._show_stencils()
