@@ -14,19 +14,26 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .actor import Actor as Actor
     from .camera import Camera as Camera
     from .curve import Curve as Curve
     from .effects.base import Effect as Effect
     from .effects.cycle import Cycle as Cycle
     from .effects.cycle import CycleRange as CycleRange
     from .effects.fire import Fire as Fire
+    from .effects.grass import Grass as Grass
+    from .effects.light import Daylight as Daylight
+    from .effects.light import Light as Light
     from .effects.particles import Attractor as Attractor
     from .effects.particles import Particles as Particles
     from .effects.plasma import Plasma as Plasma
     from .effects.plasma import Wave as Wave
     from .effects.room import Fixture as Fixture
     from .effects.room import Room as Room
+    from .effects.shadows import Shadows as Shadows
     from .effects.smoke import Smoke as Smoke
+    from .effects.water import Water as Water
+    from .effects.weather import Weather as Weather
     from .errors import Error as Error
     from .handle import Handle as Handle
     from .layers import Layers as Layers
@@ -35,6 +42,8 @@ if TYPE_CHECKING:
     from .palette import Palette as Palette
     from .scene import Scene as Scene
     from .scene import set_threads as set_threads
+    from .sheet import SpriteSheet as SpriteSheet
+    from .tiles.tilemap import TileMap as TileMap
 
 __version__ = "0.1.0"
 
@@ -56,6 +65,13 @@ _HOMES = {
     "Palette": "palette",
     "Plasma": "effects.plasma",
     "Scene": "scene",
+    "Water": "effects.water",
+    "Grass": "effects.grass",
+    "Shadows": "effects.shadows",
+    "Weather": "effects.weather",
+    "Daylight": "effects.light",
+    "Light": "effects.light",
+    "Actor": "actor",
     "SpriteSheet": "sheet",
     "TileMap": "tiles.tilemap",
     "Transition": "filters.transition",

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .draw.canvas import GLOWS, MIRRORED
-from .draw.listing import REACH, STAGES, THINGS, Source
+from .draw.canvas import BURNS, GLOWS, MIRRORED
+from .draw.listing import REACH, Source
 from .draw.primitives import RUN, Records
+from .draw.stages import STAGES, THINGS
 from .effects.filter import FilterPool
 from .effects.pool import Pool
 from .effects.surroundings import Surroundings
@@ -28,7 +29,7 @@ class Cast:
                 self.pools.append(pool)
                 continue
             self.reach |= REACH * pool.looks_round
-            for slot in pool.owners:
+            for slot in pool.owners if pool.lists else ():
                 layer, depth, serial = pool.lives[["layer", "depth", "serial"]].item(slot)
                 rank = layer * STAGES + pool.effect.stage
                 filters[rank, depth, serial] = functools.partial(
@@ -60,4 +61,4 @@ def _order(pools: list[Pool], stands: bool) -> Records:
 def _flags(pool: Pool) -> int:
     if getattr(pool.effect, "blend", "") in ("add", "screen"):
         return GLOWS | MIRRORED
-    return MIRRORED * pool.plan.mirrored
+    return (MIRRORED | BURNS) * pool.plan.burns

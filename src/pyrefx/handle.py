@@ -232,6 +232,24 @@ class Handle:
             sum(pool.density(slot, point) for pool, slot in self._having("fixtures", "density"))
         )
 
+    def disturb(self, at: Point, size: float = 1) -> None:
+        """Make a ring on water, or rustle grass, at a world position. A footstep's size is 1."""
+        point, size = self._scene._inward(checks.pair("at", at)), checks.number("size", size, 0, 20)
+        for pool, slot in self._having("mask", "disturb"):
+            pool.disturb(slot, point, size, self._scene.time)
+
+    @property
+    def hour(self) -> float:
+        """Daylight's time of day, from 0 to 24."""
+        hours = [pool.hour(slot, self._scene.time) for pool, slot in self._having("hour", "hour")]
+        return float(hours[0] if hours else self._described("hour", "hour").hour)
+
+    @hour.setter
+    def hour(self, hour: float) -> None:
+        hour = checks.number("hour", hour)
+        for pool, slot in self._having("hour", "hour"):
+            pool.set_hour(slot, hour, self._scene.time)
+
     def _described(self, setting: str, verb: str) -> Any:
         """The first layer that has this setting, which `verb` needs."""
         for part in self.effect.parts:

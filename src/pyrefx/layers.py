@@ -8,11 +8,16 @@ from . import filters
 from .effects.base import Effect, Layer
 from .effects.cycle import Cycle
 from .effects.fire import Fire
+from .effects.grass import Grass
+from .effects.light import Daylight, Light
 from .effects.links import resolve
 from .effects.particles import Particles
 from .effects.plasma import Plasma
 from .effects.room import Room
+from .effects.shadows import Shadows
 from .effects.smoke import Smoke
+from .effects.water import Water
+from .effects.weather import Weather
 from .errors import Error, located, quote, suggest
 from .settings import list_of, setting
 
@@ -23,6 +28,12 @@ TYPES: dict[str, type[Layer]] = {
     "particles": Particles,
     "smoke": Smoke,
     "room": Room,
+    "water": Water,
+    "grass": Grass,
+    "shadows": Shadows,
+    "weather": Weather,
+    "daylight": Daylight,
+    "light": Light,
     **filters.TYPES,
 }
 MAX_LAYERS = 64

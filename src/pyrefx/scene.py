@@ -9,21 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from . import checks
+from . import checks, troupe
+from .actor import Actor, Animation
 from .cast import Cast
 from .clock import MAX_CATCH_UP, RATE, Clock
 from .color import ColorLike
+from .draw import renderer
 from .draw.canvas import UNSEEN
-from .draw.listing import STAGES, Listing, Source
+from .draw.listing import Listing, Source
 from .draw.primitives import NOT_3D, Records, Sprites
 from .draw.renderer import Renderer
+from .draw.stages import STAGES, THINGS
 from .effects.base import Effect
+from .effects.filter import FilterPool
 from .effects.pool import AHEAD, BEHIND, TIMED, Plan, Pool
 from .effects.surroundings import Surroundings
-from .errors import Error, quote
+from .errors import Error, located, quote
 from .handle import Handle, Point
 from .layers import MAX_LAYERS
-from .native import threads
+from .native import compiling, threads
+from .picture import PictureLike
+from .sheet import SpriteSheet
 
 _NAMED = 1 << 20
 """Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
@@ -55,7 +61,7 @@ class Scene:
     def __init__(self, seed: int | None = None, y_up: bool = False) -> None:
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else checks.whole("seed", seed)
         self._down = -1.0 if y_up else 1.0
-        self._world = Surroundings()
+        self._world = Surroundings(bool(y_up))
         self._wind: tuple[float, ...] = 0.0, 0.0
         self._projector: Any = None
         self._clock = Clock()
@@ -64,6 +70,8 @@ class Scene:
         self._spawned = 0
         self._layer_names: dict[str, int] = {}
         self._sorted: Cast | None = None
+        self._troupe = troupe.Troupe()
+        self._guests: troupe.Guests | None = None
 
     @property
     def time(self) -> float:
@@ -78,7 +86,8 @@ class Scene:
     @wind.setter
     def wind(self, wind: Point) -> None:
         x, y, z = checks.triple("wind", wind, 1e5)
-        self._wind, self._world.wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
+        self._wind, self._world.steady_wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
+        self._world.wind = self._world.steady_wind
 
     @property
     def flashes(self) -> bool:
@@ -95,7 +104,7 @@ class Scene:
         `grid` is rows of cells that are true where solid, a `pygame.Mask`, or a picture that is
         opaque there. It is copied. `cell` is a cell's side, and `at` the grid's first corner.
         """
-        self._world.set_solids(grid, cell, self._inward(checks.pair("at", at)), self._down < 0)
+        self._world.set_solids(grid, cell, self._inward(checks.pair("at", at)))
 
     def __len__(self) -> int:
         """How many effects are running."""
@@ -157,6 +166,68 @@ class Scene:
             handle._dress(pool, slot)
         for pool, slot in fresh:
             pool.begin(slot, handle._parts, self._world)
+        if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in fresh):
+            self._world.take_stock(self._pools.values())
+
+    def add(
+        self,
+        art: SpriteSheet | PictureLike,
+        at: Point = (0, 0),
+        animation: Animation = None,
+        *,
+        delay: float | None = None,
+        phase: float = 0,
+        layer: int | str = 0,
+        depth: float = 0,
+    ) -> Actor:
+        """Add an actor or an animated object: a sheet or a picture, with its feet `at` a point.
+
+        It plays `animation`, a tag or some frames' numbers, in step with all others that play the
+        same, or `phase` seconds ahead of them. `delay` is the seconds for each frame, in place of
+        the sheet's own. Within a layer, actors are drawn in order of their y plus `depth`.
+        """
+        with located("add"):
+            actor = Actor(self, troupe.sheet_of(art))
+            actor.position, actor.depth = at, depth
+            actor.play(animation, delay=delay, phase=phase)
+            figure = actor._figure
+            figure["rank"], figure["moved"] = (
+                self._rank(layer, add=True) * STAGES + THINGS,
+                -math.inf,
+            )
+        if not figure["once"]:
+            figure["start"] = -phase
+        compiling.prepare([*troupe.KERNELS, *renderer.KERNELS])
+        actor._join(self._troupe)
+        return actor
+
+    @property
+    def actors(self) -> list[Actor]:
+        """Those from `add`, oldest first."""
+        return list(self._troupe.actors.values())
+
+    @property
+    def sprites(self) -> Iterable[Any] | None:
+        """The game's own sprites, for water, grass and shadows to work round.
+
+        Set it once, to a `pygame.sprite.Group` or any list of things with an `image` and a `rect`
+        in the world, or of `(image, top_left)` pairs. It is read again at each update and draw.
+        """
+        return self._guests.sprites if self._guests else None
+
+    @sprites.setter
+    def sprites(self, sprites: Iterable[Any] | None) -> None:
+        if sprites is not None and (
+            not hasattr(sprites, "__iter__") or hasattr(sprites, "__next__")
+        ):
+            raise Error(f"sprites: expected a group or a list, not {quote(sprites)}.")
+        compiling.prepare([*troupe.KERNELS, *renderer.KERNELS])
+        self._world.has_drawn = drawn = sprites is not None and not self._stands
+        if sprites is None:
+            self._guests = None
+        else:
+            self._guests = self._guests or troupe.Guests(self._down, drawn)
+            self._guests.sprites = sprites
 
     def update(self, dt: float) -> None:
         """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
@@ -166,7 +237,10 @@ class Scene:
         """Move on by all of `seconds`, however long that takes."""
         before = self._clock.now
         self._clock.add(checks.number("seconds", seconds, 0))
-        now = self._clock.now
+        now, world = self._clock.now, self._world
+        if world.is_trodden and math.floor(now) > math.floor(before):
+            world.walkers = [self._troupe.figures] if self._troupe.actors else []
+            world.walkers += [self._guests.feet(before / RATE)] if self._guests else []
         self._step(TIMED, math.floor(now) - 1, math.floor(now))
         self._step(BEHIND, math.floor(before), math.floor(now))
         self._step(AHEAD, math.ceil(before), math.ceil(now))
@@ -176,6 +250,7 @@ class Scene:
             pools = [pool for pool in self._pools.values() if pool.timing == timing]
             if not pools:
                 break
+            self._world.blow(tick, timing == BEHIND)
             for pool in pools:
                 for slot in pool.step(tick, end + 1 - tick, self._world):
                     self._release(pool, slot)
@@ -223,7 +298,10 @@ class Scene:
 
     def _sources(self, cast: Cast) -> list[Source]:
         """What lists the items that are not instances of a primitive."""
-        return [*cast.filters.values()]
+        sources: list[Source] = [self._troupe.add_to] if self._troupe.actors else []
+        if self._guests and (cast.filters or self._stands):
+            sources.append(self._guests.add_to)
+        return [*sources, *cast.filters.values()]
 
     def _chooser(self, layer: int | str | None, depth: Any) -> Chooser:
         rank = None if layer is None else self._rank(layer)
@@ -236,9 +314,11 @@ class Scene:
         return chosen
 
     def clear(self) -> None:
-        """Remove every effect at once."""
+        """Remove every effect and actor at once."""
         for handle in self._handles():
             handle.remove()
+        for actor in self.actors:
+            actor.remove()
 
     def _sprite_boxes(self) -> list[tuple[float, ...]]:
         """Left, top, right and bottom of each instance's sprites, for framing them."""
@@ -267,6 +347,8 @@ class Scene:
         pool.release(slot)
         if not pool.owners:
             del self._pools[pool.plan]
+        if isinstance(pool, FilterPool) or not pool.owners:
+            self._world.take_stock(self._pools.values())
         self._reorder()
 
     def _reorder(self) -> None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..camera import Camera
-from ..effects.base import Effect
-from ..effects.filter import Filter
+from ..effects.base import Effect, Filter
 from ..effects.pool import centred
 from ..scene import Scene
 

@@ -49,17 +49,17 @@ ITEM = np.dtype(
         ("place", np.int64),  # the address of the instance's place
         ("slot", np.int64),
         *_BOX,  # on the canvas, not clipped
-        ("rank", np.int64),  # the draw order: see `listing.STAGES`
+        ("rank", np.int64),  # the draw order: see `stages`
         ("depth", np.float64),
         ("foot", np.int64),  # the first row below where it touches the ground
         ("flags", np.int64),
     ]
 )
 
-UNSEEN, WAITS, MIRRORED, SHADOWED, GLOWS, WALKS, DRAWN = (1 << bit for bit in range(7))
+UNSEEN, WAITS, MIRRORED, SHADOWED, GLOWS, WALKS, DRAWN, BURNS = (1 << bit for bit in range(8))
 """An item's flags. It is listed only for filters to read. It starts once all rows of the items
 before it are finished. It is mirrored in water; casts a shadow; shines in the dark; parts grass and
-makes rings. The game has already drawn it on the target, so filters go round it."""
+makes rings. The game has already drawn it on the target, so filters go round it. It is a flame."""
 
 
 @helper

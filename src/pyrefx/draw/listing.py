@@ -9,12 +9,6 @@ from ..native.simd import maximum, minimum
 from .canvas import ITEM, MIRRORED, SHADOWED, WAITS
 from .primitives import Record
 
-GROUND, WATER, SHADOWS, THINGS, ABOVE, HAZE, WEATHER, LIGHT, LENS, COVER = range(10)
-"""The stages of one layer of a scene, back to front."""
-
-STAGES = 16
-"""An item's rank is its layer's rank times this, plus its stage."""
-
 REACH = 512
 """How far from the view a thing may stand and still be mirrored in it, or cast a shadow on it."""
 

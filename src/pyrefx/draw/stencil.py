@@ -87,9 +87,3 @@ def repaint(item: Record, canvas: Record, block: Record) -> None:
         copy.foot, copy.flags = item.foot - top, item.flags
         call(item.painter, (start_of(copies), block.itself, first, stop))
         block.touched = 1
-
-
-@helper
-def listed(canvas: Record) -> Records:
-    """All items of the list that is being painted, back to front."""
-    return array_at(canvas.items, canvas.count, ITEM)

@@ -1,8 +1,9 @@
 """What all effects' descriptions share."""
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from ..draw.primitives import Blend
+from ..draw.stages import LENS
 from ..picture import MAX_SIDE
 from ..settings import Description, setting
 
@@ -90,3 +91,12 @@ class FieldLayer(BlendedLayer):
     opacity: float = setting(1, "Multiplies its alpha.", 0, 1)
     pixel: int = setting(1, "The side of one cell on screen.", 1, 64, "px")
     fade: float = setting(0.4, "How long it takes to go out once stopped.", 0, 3600, "s")
+
+
+class Filter(Layer):
+    """An effect that works on what has been drawn before it."""
+
+    stage: ClassVar[int] = LENS
+    """When in its layer it is drawn: one of `draw.stages`."""
+
+    fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")

@@ -1,24 +1,17 @@
 """What effects that read and rewrite the picture share: water, weather, light and the like."""
 
 import math
-from typing import Any, ClassVar
+from typing import Any
+
+import numpy as np
 
 from ..clock import RATE
-from ..draw.listing import LENS, Box, Listing
-from ..draw.primitives import Primitive
-from ..settings import setting
-from .base import Layer
+from ..draw.listing import Box, Listing
+from ..draw.primitives import Primitive, Records
+from ..native.memory import address_of
+from .base import Filter
 from .pool import NEVER, Plan, Pool
 from .surroundings import Surroundings
-
-
-class Filter(Layer):
-    """An effect that works on what has been drawn before it."""
-
-    stage: ClassVar[int] = LENS
-    """When in its layer it is drawn: one of the stages in `draw.listing`."""
-
-    fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")
 
 
 class FilterPool(Pool):
@@ -28,12 +21,20 @@ class FilterPool(Pool):
     """
 
     effect: Filter
+    lists = True
+    """Whether `add_to` is to be called."""
     looks_round = False
     """Whether it needs things that stand outside the view."""
 
     def __init__(self, effect: Filter, plan: Plan) -> None:
         super().__init__(effect, plan)
         self._next_end = math.inf
+        self.kept: dict[int, tuple[Records, int]] = {}
+
+    def keep(self, slot: int, kind: np.dtype[Any]) -> None:
+        """Put in `kept` a record for an instance's painter, and its address."""
+        record = np.zeros(1, kind)
+        self.kept[slot] = record, address_of(record)
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
@@ -57,6 +58,10 @@ class FilterPool(Pool):
     def strength(self, slot: int, time: float) -> float:
         """Its presence times its intensity."""
         return self.presence(slot, time) * self.lives["intensity"].item(slot)
+
+    def place(self, slot: int) -> tuple[float, ...]:
+        """An instance's x, y and scale."""
+        return tuple(self.places.item(slot)[:3])
 
     def box(self, slot: int, listing: Listing) -> Box:
         """An instance's box on the canvas; or if the plan has none, the whole target."""

@@ -1,7 +1,7 @@
 """The running state of all instances of one description in one scene."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -37,8 +37,26 @@ LIFE = np.dtype(
     ]
 )
 
+_ALL = np.zeros(0, np.float32)
+
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, about an instance's position."""
+
+
+class Lamp(NamedTuple):
+    """The light that each instance of a plan gives in the dark."""
+
+    radius: float
+    length: float
+    """It is as bright for this far to each side."""
+    lift: float
+    """Of its centre, above the instance's position."""
+    red: float
+    green: float
+    blue: float
+    flicker: float
+    fade: float
+    """The ticks that it takes to go out, once the instance is stopped."""
 
 
 class Plan:
@@ -53,8 +71,9 @@ class Plan:
     generation = 0
     """Above 0, it emits only when an earlier generation sets it off."""
 
-    mirrored = False
-    """Whether water mirrors it, even if it does not add light."""
+    lamp: Lamp | None = None
+    burns = False
+    """Whether it is a flame, which water mirrors as it does added light."""
 
     def kernels(self) -> list[Kernel]:
         """What must be compiled before it plays."""
@@ -145,6 +164,10 @@ class Pool:
     def count(self, slot: int) -> int:
         """An instance's live particles."""
         return 0
+
+    def burning(self) -> npt.NDArray[np.float32]:
+        """For a plan with a lamp: how much of each instance is alight, or nothing for all."""
+        return _ALL
 
     def _start(self, slot: int) -> None:
         """Reset a slot's own state for a new instance."""

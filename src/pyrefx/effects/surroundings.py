@@ -1,26 +1,90 @@
-"""What all effects in a scene share: the wind, solid ground, and a ration of flashes."""
+"""What all effects in a scene share: the wind, the sky, solid ground, and who is walking about."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from .. import checks
 from ..clock import RATE
+from ..draw.primitives import Records
 from ..errors import located
 from ..picture import as_grid, as_picture
 
 MAX_FLASHES = 3
 """In any one second. More can bring on a seizure."""
 
+RGB = tuple[float, float, float]
+
+_LIGHTNING = 1.3, 1.34, 1.55
+"""The sky at the height of a flash."""
+
 
 class Surroundings:
-    def __init__(self) -> None:
-        self.wind = 0.0, 0.0, 0.0
+    def __init__(self, y_up: bool) -> None:
+        self.y_up = y_up
+        self.steady_wind = self.wind = 0.0, 0.0, 0.0
+        """What the game has set; and with the weather's gusts, at the tick being stepped to."""
+        self.breeze = 0.0, 0.0
+        """The wind, smoothed over a few ticks."""
+        self._drift = 0.0, 0.0, 0.0
         self.solids = np.zeros((0, 0), np.bool_)
         self.solids_place = 0.0, 0.0, 1.0
         """The grid's left, its top, and the side of a cell."""
         self.flashes = True
         self._flashed: list[int] = []
+        self.walkers: list[Records] = []
+        """Tables of figures, for the ticks being stepped."""
+        self.has_drawn = False
+        """Whether the game draws some sprites itself."""
+        self.take_stock(())
+
+    def take_stock(self, pools: Collection[Any]) -> None:
+        """Note which of a scene's pools change the surroundings, and which feel the walkers."""
+        running = [(pool, slot) for pool in pools if hasattr(pool, "sky") for slot in pool.owners]
+        self.weathers = [each for each in running if hasattr(each[0], "gust")]
+        self.skies = self.weathers + [each for each in running if each not in self.weathers]
+        self.lamps = [pool for pool in pools if pool.plan.lamp]
+        self.is_trodden = any(getattr(pool, "tracks", False) for pool in pools)
+
+    def blow(self, tick: int, moves_air: bool) -> None:
+        """Set the wind for a tick. It is to move the air once for each."""
+        x, y, z = self.steady_wind
+        for pool, slot in self.weathers:
+            x += pool.gust(slot, tick / RATE)
+        self.wind = x, y, z
+        if moves_air:
+            right, down, _ = self._drift
+            self._drift = right + self.breeze[0] / RATE, down + self.breeze[1] / RATE, tick / RATE
+            self.breeze = 0.85 * self.breeze[0] + 0.15 * x, 0.85 * self.breeze[1] + 0.15 * y
+
+    def drift_at(self, time: float) -> tuple[float, float]:
+        """How far the air has moved by a time within the current tick."""
+        right, down, then = self._drift
+        since = min(time - then, 1 / RATE)
+        return right + self.breeze[0] * since, down + self.breeze[1] * since
+
+    def sky(self, time: float) -> RGB:
+        """What the picture is multiplied by, away from lights."""
+        red = green = blue = 1.0
+        for pool, slot in self.skies:
+            # Clouds take less from a sky that is already dark, or a stormy night would be black.
+            own = pool.sky(slot, time)
+            red, green, blue = (
+                light * part + 0.3 * (1 - light) * (1 - part) * min(light, part)
+                for light, part in zip((red, green, blue), own, strict=True)
+            )
+        flash = self.flashes * max([pool.flash(slot, time) for pool, slot in self.weathers] or [0])
+        return (
+            red + (_LIGHTNING[0] - red) * flash,
+            green + (_LIGHTNING[1] - green) * flash,
+            blue + (_LIGHTNING[2] - blue) * flash,
+        )
+
+    def rain(self, time: float) -> tuple[int, float, int]:
+        """The heaviest rain's seed, its amount, and the stencil of its roofs."""
+        rains = [pool.rain(slot, time) for pool, slot in self.weathers]
+        return max(rains, key=lambda rain: rain[1], default=(0, 0.0, 0))
 
     def may_flash(self, tick: int) -> bool:
         """Whether a flash may start at this tick. If so, it counts against the next ones."""
@@ -30,12 +94,12 @@ class Surroundings:
         self._flashed.append(tick)
         return True
 
-    def set_solids(self, grid: Any, cell: float, corner: tuple[float, float], y_up: bool) -> None:
+    def set_solids(self, grid: Any, cell: float, corner: tuple[float, float]) -> None:
         """`corner` is that of `grid[0][0]`, in our axes. With `y_up`, rows go up from there."""
         cell = checks.number("cell", cell, 1, 1e6)
         with located("solids"):
             solids = np.zeros((0, 0), np.bool_) if grid is None else as_grid(grid)
             if solids is None:
                 solids = as_picture(grid).pixels[..., 3] >= 128
-        self.solids = np.array(solids[::-1] if y_up else solids, order="C")
-        self.solids_place = corner[0], corner[1] - y_up * cell * len(solids), cell
+        self.solids = np.array(solids[::-1] if self.y_up else solids, order="C")
+        self.solids_place = corner[0], corner[1] - self.y_up * cell * len(solids), cell

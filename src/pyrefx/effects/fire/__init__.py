@@ -74,6 +74,7 @@ class Fire(FieldLayer):
         0,
         1,
     )
+    light: float = setting(1, "How far it lights a dark scene; 0 is not at all.", 0, 10)
 
     speed: float | None = setting(
         None, "Flame: how fast heat rises. If not set, it suits the height.", 1, 1e4, "px/s"

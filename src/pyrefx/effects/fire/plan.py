@@ -11,7 +11,7 @@ from ...draw import field_painter
 from ...native.jit import Kernel
 from ...palette import Palette, as_palette
 from .. import noise
-from ..pool import Plan, Pool, palette_table
+from ..pool import Lamp, Plan, Pool, palette_table
 from . import Fire, kernels, styles
 from .layout import MAX_LEAN
 from .pool import FirePool
@@ -21,7 +21,7 @@ Floats = npt.NDArray[np.floating[Any]]
 
 
 class FirePlan(Plan):
-    mirrored = True
+    burns = True
 
     def __init__(self, effect: Fire) -> None:
         self.effect, self.layout = effect, effect.layout
@@ -30,6 +30,7 @@ class FirePlan(Plan):
         self.pitch = -(-layout.columns // LANES) * LANES
         self.hottest = effect.levels - 1 if effect.style == "scatter" else 255
         self.palettes = palette_table(_palette(effect).resized(self.hottest + 1).colors)
+        self.lamp = _lamp(effect, self.palettes[0, : self.hottest + 1]) if effect.light else None
         self.tongue = max(2, (effect.tongue or 0) / effect.pixel or 0.82 * layout.height**0.71)
         # With `copy` the box itself shows, so there is no need to keep the flames inside it.
         self._contained = effect.blend != "copy"
@@ -185,6 +186,16 @@ class FirePlan(Plan):
         return np.pad(
             [cooling, warp], ((0, 0), (0, 0), (0, period - across + LANES)), "wrap"
         ), period
+
+
+def _lamp(effect: Fire, colors: npt.NDArray[np.uint8]) -> Lamp:
+    """Its light is the colour of its hotter half, made as bright as can be and a little whiter."""
+    hot = colors[len(colors) // 3 :].astype(float)
+    color = (hot[:, :3] * hot[:, 3:]).sum(axis=0) + 1e-9
+    red, green, blue = (0.3 + 0.7 * color / color.max()).tolist()
+    height, width = effect.layout.height * effect.pixel, effect.layout.width * effect.pixel
+    radius, length = (44 + 1.6 * height) * effect.light, max(width - height, 0) / 2
+    return Lamp(radius, length, 0.25 * height, red, green, blue, 1, effect.fade * RATE)
 
 
 def _palette(effect: Fire) -> Palette:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+import numpy.typing as npt
 
 from ...clock import RATE
 from ...draw.primitives import Field, Primitive
@@ -40,6 +41,8 @@ class FirePool(Pool):
         self._roots = np.zeros((0, plan.layout.columns), np.float32)
         self._feeds = np.zeros((0, plan.pitch), np.uint8)
         self._side = 0
+        self._shares = np.zeros(plan.layout.columns, np.float32)
+        self._shares[plan.source_columns] = 1 / len(plan.source_columns)
 
     def _start(self, slot: int) -> None:
         effect, source = self.effect, self.plan.source_columns
@@ -91,6 +94,9 @@ class FirePool(Pool):
 
     def primitive(self, now: float) -> Primitive:
         return self._primitives[self._side]
+
+    def burning(self) -> npt.NDArray[np.float32]:
+        return self._roots @ self._shares
 
     def feed(self, slot: int, fuel: float) -> None:
         """Change an instance's fuel."""

@@ -1,0 +1,188 @@
+"""Actors: animated pictures that a scene draws among its effects."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from . import checks
+from .color import RGBA, ColorLike, rgba
+from .draw.canvas import MIRRORED, SHADOWED, WALKS
+from .errors import Error, located, quote
+from .handle import Point
+from .sheet import SpriteSheet
+from .troupe import Troupe, frame_shown, reel_of
+
+if TYPE_CHECKING:
+    from .scene import Scene
+
+Animation = str | Sequence[int] | int | None
+"""A tag of the sheet, some of its frames' numbers, or one; `None` is all of its frames."""
+
+
+def _flag(bit: int, meaning: str) -> Any:
+    def get(actor: "Actor") -> bool:
+        return bool(actor._figure["flags"] & bit)
+
+    def put(actor: "Actor", value: bool) -> None:
+        actor._figure["flags"] = actor._figure["flags"] & ~bit | bit * bool(value)
+
+    return property(get, put, doc=meaning)
+
+
+class Actor:
+    """One actor, from `Scene.add`. Once it is removed, changing it shows nothing."""
+
+    __slots__ = (
+        *("__weakref__", "_flip", "_lift", "_playing", "_position", "_reel", "_row", "_scale"),
+        *("_scene", "_troupe", "sheet"),
+    )
+
+    shadow = _flag(SHADOWED, "Whether it casts a shadow.")
+    reflection = _flag(MIRRORED, "Whether water mirrors it.")
+    walks = _flag(WALKS, "Whether it parts grass and makes rings.")
+
+    def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
+        self.sheet, self._scene = sheet, scene
+        self._troupe = Troupe()  # a table of its own, until it joins the scene's
+        self._row = self._troupe.claim(self)
+        self._flip, self._scale, self._lift = False, 1.0, 0.0
+        self._position: tuple[float, float] = 0.0, 0.0
+        self._playing: tuple[Any, ...] = ()
+
+    @property
+    def _figure(self) -> Any:
+        return self._troupe.figures[self._row]
+
+    def _join(self, troupe: Troupe) -> None:
+        row = troupe.claim(self)
+        troupe.figures[row] = self._figure
+        self._troupe.release(self._row)
+        self._troupe, self._row = troupe, row
+
+    def remove(self) -> None:
+        """Take it out of the scene."""
+        self._join(Troupe())
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """Where its feet are: the sheet's pivot, or else the middle of its bottom edge."""
+        return self._position
+
+    @position.setter
+    def position(self, position: Point) -> None:
+        point, troupe, row = checks.pair("position", position), self._troupe, self._row
+        if point != self._position:
+            self._position = point
+            troupe.x[row], troupe.y[row] = point[0], point[1] * self._scene._down
+            troupe.moved[row] = self._scene.time
+
+    def play(
+        self,
+        animation: Animation = None,
+        *,
+        delay: float | None = None,
+        phase: float = 0,
+        loop: bool = True,
+    ) -> None:
+        """Start an animation, `phase` seconds into it, unless that one is still playing.
+
+        `delay` is the seconds for each frame, in place of the sheet's own.
+        """
+        frames, loop = self._frames(animation, loop)
+        if delay is not None:
+            delay = checks.number("delay", delay, 1e-4)
+        start = self._scene.time - checks.number("phase", phase)
+        if (frames, delay, loop) != self._playing or self.done:
+            self._playing, self._reel = (frames, delay, loop), reel_of(self.sheet, frames)
+            figure = self._figure
+            self._troupe.reels[self._row] = self._reel.words
+            figure["start"], figure["delay"], figure["once"] = start, delay or 0, not loop
+            self._pose()
+
+    def _frames(self, animation: Animation, loop: bool) -> tuple[tuple[int, ...], bool]:
+        if animation is None or isinstance(animation, str):
+            cycle = self.sheet.cycle(animation)
+            if animation and animation in self.sheet.stops:
+                return tuple(
+                    cycle[i % len(cycle)] for i in range(self.sheet.stops[animation])
+                ), False
+            return tuple(cycle), bool(loop)
+        numbers: Any = animation if hasattr(animation, "__len__") else [animation]
+        if not 0 < len(numbers) <= 1 << 16 or not all(
+            hasattr(number, "__index__") and 0 <= number < len(self.sheet) for number in numbers
+        ):
+            raise Error(
+                f"animation: expected a tag, or frame numbers from 0 to {len(self.sheet) - 1}, "
+                f"not {quote(animation)}."
+            )
+        return tuple(map(int, numbers)), bool(loop)
+
+    @property
+    def frame(self) -> int:
+        """The number of the sheet's frame that it shows now."""
+        return self._playing[0][frame_shown.run(self._troupe.figures, self._row, self._scene.time)]
+
+    @property
+    def done(self) -> bool:
+        """Whether an animation that does not loop has reached its end."""
+        frames, delay, loop = self._playing
+        length = delay * len(frames) if delay else self._reel.frames["end"].item(-1)
+        return not loop and self._scene.time - self._figure["start"].item() + 1e-7 >= length
+
+    @property
+    def flip(self) -> bool:
+        """Whether it is mirrored left to right."""
+        return self._flip
+
+    @flip.setter
+    def flip(self, flip: bool) -> None:
+        if bool(flip) != self._flip:
+            self._flip = bool(flip)
+            self._pose()
+
+    @property
+    def scale(self) -> float:
+        """Enlarges it about its position, with hard pixels."""
+        return self._scale
+
+    @scale.setter
+    def scale(self, scale: float) -> None:
+        self._scale = checks.number("scale", scale, 0, 1000)
+        self._pose()
+
+    @property
+    def lift(self) -> float:
+        """How far above the ground it is drawn, as in a jump. Its shadow stays below."""
+        return self._lift
+
+    @lift.setter
+    def lift(self, lift: float) -> None:
+        self._lift = checks.number("lift", lift, 0, 1e6)
+        self._pose()
+
+    def _pose(self) -> None:
+        (width, height), scale, figure = self._reel.cutouts[0].size, self._scale, self._figure
+        x, y = self.sheet.pivot or (width / 2, height)
+        left = math.floor(-(width - x if self._flip else x) * scale + 0.5)
+        figure["xx"], figure["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
+        figure["yy"], figure["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
+        figure["foot"] = 0 if self.sheet.pivot else round((self._reel.words[-1] - y) * scale)
+
+    @property
+    def depth(self) -> float:
+        """Added to its y, to give its place in the draw order."""
+        return self._figure["depth"].item()
+
+    @depth.setter
+    def depth(self, depth: float) -> None:
+        self._figure["depth"] = checks.number("depth", depth)
+
+    @property
+    def tint(self) -> RGBA:
+        """A colour that multiplies its own, alpha included."""
+        return rgba(self._figure["tint"].item().to_bytes(4, "little"))
+
+    @tint.setter
+    def tint(self, tint: ColorLike) -> None:
+        with located("tint"):
+            self._figure["tint"] = int.from_bytes(rgba(tint), "little")

@@ -1,0 +1,53 @@
+"""Tall grass: generated blades, or art that covers the feet of whoever stands in it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...draw.stages import THINGS
+from ...palette import PaletteLike, as_palette
+from ...picture import MAX_SIDE
+from ...settings import setting
+from ..base import Filter
+from ..mask import MaskLike, as_art, as_mask, is_stencil
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+
+def _read_overlay(value: Any, folder: Path) -> Any:
+    return value if is_stencil(value) else as_art(value, folder)
+
+
+class Grass(Filter):
+    """Blades that sway, and part round actors. Its position is the first corner of its mask."""
+
+    stage = THINGS
+
+    mask: MaskLike = setting(None, "Where it grows. Everywhere, if not set.", read=as_mask)
+    cell: float | tuple[float, float] = setting(
+        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px"
+    )
+    overlay: Any = setting(
+        None,
+        "In place of blades: a picture or sheet that repeats within the mask, or a map's "
+        "`overlay()`. It shows only over actors' feet.",
+        read=_read_overlay,
+    )
+    height: float = setting(
+        11, "Of the tallest blades; or how far up an actor an overlay reaches.", 2, 96, "px"
+    )
+    palette: PaletteLike = setting(
+        ("#1f4a38", "#2f6b3a", "#4a8f3e", "#74b548", "#b2d962"),
+        "From root to tip.",
+        read=as_palette,
+    )
+    colors: int = setting(5, "Use only this many of the palette's colours.", 2, 256)
+    density: float = setting(1, "How closely the tufts stand.", 0.05, 2)
+    sway: float = setting(1, "How much it moves, with and without wind.", 0, 4)
+    push: float = setting(1, "How far it parts round actors, and rustles behind them.", 0, 3)
+    pixel: int = setting(1, "The side of a pixel of a blade.", 1, 8, "px")
+
+    def _make_plan(self) -> "Plan":
+        from .pool import GrassPlan
+
+        return GrassPlan(self)

@@ -1,0 +1,101 @@
+"""Growing grass."""
+
+import math
+
+import numpy as np
+
+from ...draw.listing import Listing
+from ...draw.primitives import Records
+from ...native.jit import Kernel
+from ...native.memory import address_of
+from .. import footsteps, noise
+from ..mask import is_stencil
+from ..pool import Plan, Pool
+from ..regions import Region, Repeat
+from ..surroundings import Surroundings
+from . import Grass, blades, overlay, tufts
+
+_FLATTENING = 170
+"""The wind, in pixels a second, that bends grass most of the way."""
+
+
+class GrassPlan(Plan):
+    def __init__(self, effect: Grass) -> None:
+        self.effect, art = effect, effect.overlay
+        self.mask = art if is_stencil(art) else effect.mask
+        self.texture = None if art is None or is_stencil(art) else Repeat(art)
+        if art is None:
+            self._atlas, self._frames = tufts.draw(effect)
+            self._noise = noise.smooth(11, (blades.NOISE, blades.NOISE), (26, 30), (1, 0.3))
+            apart = math.sqrt(effect.height / effect.pixel / 11 / effect.density)
+            self.spacing = [max(2, round(side * apart)) * effect.pixel for side in (5, 3)]
+            self.height = self._atlas.shape[1]
+            tables = address_of(self._atlas), address_of(self._frames), address_of(self._noise)
+            self.fixed = *tables, *self._atlas.shape[1:], *self.spacing, effect.pixel
+
+    def kernels(self) -> list[Kernel]:
+        own = overlay if self.effect.overlay is not None else blades
+        return [own.gather, own.paint, footsteps.track, *Region.kernels(self.mask)]
+
+    def new_pool(self) -> Pool:
+        return (BladesPool if self.effect.overlay is None else OverlayPool)(self.effect, self)
+
+
+class BladesPool(footsteps.TroddenPool):
+    effect: Grass
+    plan: GrassPlan
+    looks_round = True
+    _strides = 5, 0
+
+    def __init__(self, effect: Grass, plan: GrassPlan) -> None:
+        super().__init__(effect, plan)
+        self._tufts: dict[int, tuple[Records, int]] = {}
+
+    def _start(self, slot: int) -> None:
+        self.keep(slot, blades.GRASS)
+        self._tufts[slot] = np.zeros(0, blades.TUFT), 0
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        effect, plan, time = self.effect, self.plan, listing.time
+        if not (opacity := round(255 * min(self.strength(slot, time), 1))):
+            return
+        rows = (listing.height + plan.height) // plan.spacing[1] + 2
+        columns = (listing.width + 2 * plan.height + 8 * effect.pixel) // plan.spacing[0] + 2
+        if len(self._tufts[slot][0]) < rows * columns:
+            more = np.zeros(rows * columns, blades.TUFT)
+            self._tufts[slot] = more, address_of(more)
+        (found, address), (grass, _) = self._tufts[slot], self.kept[slot]
+        right, down = world.drift_at(time)
+        lean = math.tanh(world.breeze[0] / _FLATTENING / effect.pixel) * 0.7 * min(effect.sway, 1.5)
+        grass[0] = (
+            *plan.fixed,
+            *(blades.paint.address, self.stencil(slot), self.lives["seed"].item(slot)),
+            *(world.has_drawn, opacity, address, rank),
+            *(listing.x, listing.y, listing.width, listing.height, depth, time, lean, effect.sway),
+            *(1.3 * right + 16 * effect.pixel * time, 1.3 * down, effect.push),
+        )
+        listing.room(rows)
+        steps = self._trails[slot].since(time)
+        listing.added(*blades.gather.run(grass, found, steps, listing.items, listing.count))
+
+
+class OverlayPool(footsteps.TroddenPool):
+    effect: Grass
+    plan: GrassPlan
+    tracks = False
+
+    def _start(self, slot: int) -> None:
+        self.keep(slot, overlay.OVERLAY)
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        if opacity := round(255 * min(self.strength(slot, listing.time), 1)):
+            record, texture = self.kept[slot][0], self.plan.texture
+            own = overlay.paint.address, self.stencil(slot), round(self.effect.height), opacity
+            record[0] = *own, *(texture.words(listing.time) if texture else (0, 1, 1))
+            listing.room(listing.count + 1)
+            view = listing.count, listing.width, listing.height
+            listing.added(overlay.gather.run(record, listing.items, *view), 0)

@@ -1,0 +1,208 @@
+"""Multiplies the picture by the sky's colour and the lights', in one pass however many there are.
+
+Light is a byte a channel, in which 128 leaves the picture as it is.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+from numpy import float32, int32, uint8, uint16, uint32
+
+from ...clock import RATE
+from ...draw.blending import LANES, alphas, plus, swap_red_and_blue, times
+from ...draw.canvas import CANVAS, GLOWS, ITEM, pixel_address
+from ...draw.listing import Listing
+from ...draw.primitives import PLACE, Record, Records
+from ...draw.stencil import repaint, start_block
+from ...native.hashing import hash3
+from ...native.jit import Callback, array, helper, int64, kernel
+from ...native.memory import address_of, array_at, record, stack_array
+from ...native.simd import (
+    Vec,
+    absolute,
+    convert,
+    counting,
+    floor,
+    load,
+    load_some,
+    maximum,
+    minimum,
+    splat,
+    store,
+    store_some,
+    subtract_saturating,
+    view,
+)
+from ..pool import LIFE, Lamp
+from ..specks import CHUNK, STRIP
+from ..surroundings import Surroundings
+
+_LAMP = record("", " ".join(Lamp._fields))
+_LIGHT = record("color", "x y radius length")
+"""On the canvas. It is as bright all along `length` to each side of x."""
+
+_SHADE = record("lights count sky most pallor steps x y width height", "time red green blue")
+_BLOCK, _ITEM_BYTES = CHUNK * STRIP, ITEM.itemsize
+_BRIGHTEST = 1.25
+_PALLOR = 0.36, 0.1, 0.34
+"""How far red, green and blue are paled in full darkness, where 2 is all the way."""
+
+
+@helper
+def _wobble(seed: int, time: float) -> float:
+    """Smooth noise from -1 to 1."""
+    whole = math.floor(time)
+    first, second = hash3(seed, whole, 9) / 2**31 - 1, hash3(seed, whole + 1, 9) / 2**31 - 1
+    share = time - whole
+    return first + (second - first) * share * share * (3 - 2 * share)
+
+
+@helper
+def _gain(light: float, tint: int, sky: float, strength: float) -> int:
+    """A light makes up only what the sky lacks, so it does not show by day."""
+    wanted = light * (tint & 255) / 255 * (1 + 0.3 * minimum(2 - 2 * sky, 1.0))
+    return int64(maximum(minimum((wanted - sky) * strength * 128, 255.0), 0.0))
+
+
+@kernel(array(_SHADE), array(_LIGHT), array(_LAMP), array(PLACE), array(LIFE), array(float32))
+def _gather(
+    shades: Records,
+    lights: Records,
+    lamps: Records,
+    places: Records,
+    lives: Records,
+    burning: npt.NDArray[float32],
+) -> None:
+    """List the lights of a pool's instances that reach the view."""
+    shade, lamp, now = shades[0], lamps[0], shades[0].time * RATE + 1e-6
+    for slot in range(len(lives)):
+        life, place, light = lives[slot], places[slot], lights[shade.count]
+        left = 1 - maximum(now - life.stop, 0.0) / maximum(lamp.fade, 1e-9)
+        strength = left * life.intensity * (burning[slot] if len(burning) else 1)
+        if not life.alive or now < life.born or life.stop <= life.born or strength <= 0:
+            continue
+        wobble = _wobble(life.seed, shade.time * 2.3) + 0.6 * _wobble(~life.seed, shade.time * 9)
+        light.x = math.floor(place.x) - shade.x
+        light.y = math.floor(place.y) - shade.y - lamp.lift * place.scale
+        light.radius = lamp.radius * place.scale * (1 + 0.035 * lamp.flicker * wobble)
+        light.radius *= math.sqrt(0.5 + 0.5 * minimum(strength, 4.0))
+        light.length = lamp.length * place.scale
+        tint = int64(place.tint)
+        strength = minimum(strength, 1.5) * (1 + 0.05 * lamp.flicker * wobble) * (tint >> 24) / 255
+        light.color = _gain(lamp.red, tint, shade.red, strength)
+        light.color |= _gain(lamp.green, tint >> 8, shade.green, strength) << 8
+        light.color |= _gain(lamp.blue, tint >> 16, shade.blue, strength) << 16
+        across = abs(light.x - shade.width / 2) - shade.width / 2 - light.length
+        down = abs(light.y - shade.height / 2) - shade.height / 2
+        shade.count += light.color != 0 and maximum(across, down) < light.radius > 0.5
+
+
+@helper
+def _shine(light: Record, block: Record, x: float, y: float, steps: int) -> None:
+    """Add a light whose centre is at (x, y) of a block."""
+    color, scale = splat(uint32(light.color), LANES), 1 / light.radius
+    color, length = swap_red_and_blue(color) if block.bgr else color, light.length
+    for row in range(block.height):
+        room = 1 - ((row + 0.5 - y) * scale) ** 2
+        reach = math.sqrt(maximum(room, 0.0)) * light.radius + length
+        pixels = array_at(pixel_address(block, 0, row), block.pitch >> 2, uint32)
+        stop = minimum(math.ceil(x + reach), block.width) if room > 0 else 0
+        for column in range(maximum(math.floor(x - reach), 0) & -LANES, stop, LANES):
+            across = absolute(convert(counting(int32, LANES) + column, float32) + (0.5 - x))
+            across = maximum(across - length, 0) * scale
+            near = maximum(room - across * across, 0)
+            near = near * near * (0.35 + 0.65 * near * near)
+            if steps:
+                near = floor(near * steps + 0.8) * (1 / steps)
+            cover = view(convert(near * 255 + 0.5, int32), uint32) * 0x01010101
+            # Where lights meet, the lesser adds only a quarter, so their colours do not wash out.
+            new, old = view(times(color, cover), uint8), view(load(pixels, column, LANES), uint8)
+            brighter, dimmer = view(maximum(new, old), uint32), view(minimum(new, old), uint32)
+            store(pixels, column, plus(brighter, dimmer >> 2 & 0x3F3F3F3F))
+
+
+@helper
+def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
+    """Colours are first paled, or grass would stay green under both the moon and a fire."""
+    lack = subtract_saturating(view(alphas(pixels | opaque), uint8), view(pixels, uint8))
+    pixels = plus(pixels, times(pallor, view(lack, uint32)))
+    a, b = view(pixels, uint16), view(light, uint16)
+    low = minimum((a & 255) * (b & 255) + 64 >> 7, 255)
+    return view(low | minimum((a >> 8) * (b >> 8) + 64 >> 7, 255) << 8, uint32)
+
+
+@Callback
+def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    canvas = array_at(canvas_at, 1, CANVAS)[0]
+    shade = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADE)[0]
+    items = array_at(canvas.items, canvas.count, ITEM)
+    lights, blocks = array_at(shade.lights, shade.count, _LIGHT), stack_array(1, CANVAS)
+    pixels = stack_array(_BLOCK, uint32)
+    sky, most = splat(uint32(shade.sky), LANES), splat(uint32(shade.most), LANES)
+    pallor, opaque = splat(uint32(shade.pallor), LANES), canvas.opaque
+    if canvas.bgr:
+        sky, most = swap_red_and_blue(sky), swap_red_and_blue(most)
+        pallor = swap_red_and_blue(pallor)
+    for first in range(top, bottom, STRIP):
+        for left in range(0, canvas.width, CHUNK):
+            width, rows = minimum(CHUNK, canvas.width - left), minimum(STRIP, bottom - first)
+            block = start_block(blocks, canvas, pixels, left, first, width, rows)
+            for i in range(len(lights)):
+                light = lights[i]
+                if abs(light.y - first - rows / 2) < light.radius + rows / 2:
+                    _shine(light, block, light.x - left, light.y - first, shade.steps)
+            for i in range((item_at - canvas.items) // _ITEM_BYTES):
+                if items[i].flags & GLOWS:
+                    repaint(items[i], canvas, block)
+            pitch = block.pitch >> 2
+            for y in range(rows):
+                row = array_at(pixel_address(canvas, left, first + y), width, uint32)
+                for x in range(0, width, LANES):
+                    total = view(plus(load(pixels, y * pitch + x, LANES), sky), uint8)
+                    shine, room = view(minimum(total, view(most, uint8)), uint32), width - x
+                    old = load(row, x, LANES) if room >= LANES else load_some(row, x, LANES, room)
+                    if room >= LANES:
+                        store(row, x, _lit(old, shine, pallor, opaque))
+                    else:
+                        store_some(row, x, _lit(old, shine, pallor, opaque), room)
+
+
+KERNELS = _gather, _paint
+
+
+def _packed(light: Any) -> int:
+    return int.from_bytes([min(round(128 * channel), 255) for channel in (*light, 1)], "little")
+
+
+class Shade:
+    """The pass that every sky of a scene shares. The foremost sky lists it."""
+
+    def __init__(self, steps: int) -> None:
+        self._steps = steps
+        self._shade, self._lights, self._lamp = (np.zeros(1, t) for t in (_SHADE, _LIGHT, _LAMP))
+        self._address, self._lights_address = address_of(self._shade), address_of(self._lights)
+
+    def add_to(
+        self, listing: Listing, owner: tuple[Any, int], rank: int, depth: float, world: Surroundings
+    ) -> None:
+        """`owner` is the pool and slot of the sky that asks."""
+        if owner != world.skies[-1]:
+            return
+        sky = world.sky(listing.time)
+        if (packed := _packed(sky)) == 0x80808080:
+            return
+        needed = 1 + sum([len(pool.lives) for pool in world.lamps])
+        if len(self._lights) < needed:
+            self._lights = np.zeros(2 * needed, _LIGHT)
+            self._lights_address = address_of(self._lights)
+        most = _packed([max(channel, min(_BRIGHTEST, 2 - channel)) for channel in sky])
+        pallor = _packed([max(1 - sum(sky) / 3, 0) * part for part in _PALLOR]) & 0xFFFFFF
+        seen = listing.x, listing.y, listing.width, listing.height, listing.time
+        self._shade[0] = self._lights_address, 0, packed, most, pallor, self._steps, *seen, *sky
+        for pool in world.lamps:
+            self._lamp[0] = pool.plan.lamp
+            own = pool.places, pool.lives, pool.burning()
+            _gather.run(self._shade, self._lights, self._lamp, *own)
+        listing.add(_paint.address, self._address, rank, depth, pixel_work=0.8)

@@ -1,0 +1,53 @@
+"""The settings that say where water, grass or a roof is, and what picture repeats there."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ..picture import as_grid, as_picture
+from ..sheet import SpriteSheet
+
+MaskLike = Any
+"""Rows of cells that are true, a `pygame.Mask`, a picture's opaque part, or a map's `mask()`."""
+
+
+class Grid:
+    """An immutable copy of a user's cells."""
+
+    def __init__(self, cells: npt.NDArray[np.bool_], path: Path | None = None) -> None:
+        self.cells, self.path = np.ascontiguousarray(cells), path
+        self._identity = cells.shape, hashlib.sha256(np.packbits(cells).data).digest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Grid) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        return f"<mask {self.cells.shape[1]}x{self.cells.shape[0]}>"
+
+
+def is_stencil(value: Any) -> bool:
+    """Whether it is a `draw.stencil.Stencil`, which a description must not import."""
+    return hasattr(value, "painter") and hasattr(value, "words")
+
+
+def as_mask(value: MaskLike, folder: Path = Path()) -> Any:
+    """A `Grid`, or a map's own stencil."""
+    if isinstance(value, Grid) or is_stencil(value):
+        return value
+    if (cells := as_grid(value)) is not None:
+        return Grid(cells)
+    picture = as_picture(value, folder)
+    return Grid(picture.pixels[..., 3] >= 128, picture.path)
+
+
+def as_art(value: Any, folder: Path = Path()) -> Any:
+    """A `SpriteSheet` for a sheet or its `.json`, and else a `Picture`."""
+    if isinstance(value, str | Path) and str(value).lower().endswith(".json"):
+        return SpriteSheet.load(folder / str(value).replace("\\", "/"))
+    return value if isinstance(value, SpriteSheet) else as_picture(value, folder)

@@ -1,0 +1,33 @@
+"""Shadows under actors and scenery."""
+
+from typing import TYPE_CHECKING, Literal
+
+from ...color import ColorLike, read_color
+from ...draw.stages import SHADOWS
+from ...settings import setting
+from ..base import Filter
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+
+class Shadows(Filter):
+    """The shadows of all actors and scenery in view. Where they meet, they darken once."""
+
+    stage = SHADOWS
+
+    style: Literal["ellipse", "cast"] = setting(
+        "ellipse", "An ellipse under each, or its silhouette laid on the ground."
+    )
+    color: ColorLike = setting("#14123c55", "Laid over the ground.", read=read_color)
+    width: float = setting(0.85, "Ellipse: its width, over that of what casts it.", 0, 2)
+    squash: float = setting(0.38, "Ellipse: its height, over its width.", 0.05, 1)
+    angle: float = setting(
+        -40, "Cast: the way that it falls; 0 is right, 90 is down.", -360, 360, "°"
+    )
+    length: float = setting(0.7, "Cast: its length, over the height of what casts it.", 0.05, 2)
+
+    def _make_plan(self) -> "Plan":
+        from .pool import ShadowsPlan
+
+        return ShadowsPlan(self)

@@ -1,0 +1,82 @@
+"""Water: waves what is drawn within a mask, and mirrors what stands by it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from ...color import RGBA, ColorLike, read_color, rgba
+from ...draw.stages import WATER
+from ...errors import Error, quote
+from ...picture import MAX_SIDE
+from ...settings import setting
+from ..base import Filter
+from ..mask import MaskLike, as_art, as_mask
+
+if TYPE_CHECKING:
+    from ..pool import Plan
+
+MAX_KEYS = 64
+MAX_SHIFT = 16
+MAX_BLUR = 3
+
+
+def _read_keys(value: Any, _folder: Path) -> tuple[RGBA, ...]:
+    many = isinstance(value, list | tuple) and not any(hasattr(v, "__index__") for v in value)
+    if many and len(value) > MAX_KEYS:
+        raise Error(f"expected up to {MAX_KEYS} colours, not {len(value):,}.")
+    return tuple(map(rgba, value if many else [value]))
+
+
+def _read_texture(value: Any, folder: Path) -> Any:
+    if isinstance(value, str) and "." not in value:
+        if value.strip().lower() != "ripples":
+            raise Error(f"expected 'ripples', a picture or a sheet, not {quote(value)}.")
+        return "ripples"
+    return as_art(value, folder)
+
+
+class Water(Filter):
+    """Waves, reflections and rings. Its position is the first corner of its mask."""
+
+    stage = WATER
+
+    mask: MaskLike = setting(None, "Where it is. Everywhere, if not set.", read=as_mask)
+    cell: float | tuple[float, float] = setting(
+        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px"
+    )
+    key: ColorLike | Sequence[ColorLike] = setting(
+        (),
+        "If set, it is only where the target has one of these colours, or is `transparent`.",
+        read=_read_keys,
+    )
+    texture: Any = setting(
+        None,
+        "A picture or sheet that repeats in place of what is drawn there, or `ripples` for our "
+        "own. A magenta or transparent key gets `ripples` if this is not set.",
+        read=_read_texture,
+    )
+    color: ColorLike = setting("#3f7fbf", "The middle tone of `ripples`.", read=read_color)
+    flow: tuple[float, float] = setting(
+        (3, 0), "How fast the texture and the glints drift; y is down.", -1e4, 1e4, "px/s"
+    )
+    wave: Literal["smooth", "bands"] = setting(
+        "smooth", "Rows move sideways on a sine, or in the classic bands, left and right in turn."
+    )
+    amplitude: float | None = setting(
+        None, "How far rows move. If not set, 1.3, or 2 for bands.", 0, MAX_SHIFT, "px"
+    )
+    wavelength: float | None = setting(
+        None, "From crest to crest: two bands. If not set, 13, or 8 for bands.", 2, 4096, "px"
+    )
+    speed: float = setting(7, "How fast the crests move down.", -1e3, 1e3, "px/s")
+    reflection: float = setting(0.6, "The opacity of reflections. Flames' is greater.", 0, 1)
+    reflection_tint: ColorLike = setting("#bcd8ff", "Multiplies reflections.", read=read_color)
+    blur: int = setting(0, "How far reflections are blurred.", 0, MAX_BLUR, "px")
+    sparkle: float = setting(0.25, "How many glints there are.", 0, 1)
+    foam: ColorLike = setting("#e4f4ffc8", "The colour of glints and rings.", read=read_color)
+    pixel: int = setting(1, "The side of a pixel of glints, rings and `ripples`.", 1, 64, "px")
+
+    def _make_plan(self) -> "Plan":
+        from .pool import WaterPlan
+
+        return WaterPlan(self)

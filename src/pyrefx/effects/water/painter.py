@@ -1,0 +1,236 @@
+"""Paints water, a block at a time: finds its pixels, mirrors what stands near, and waves both."""
+
+import math
+
+from numpy import uint8, uint16, uint32
+
+from ...draw.blending import (
+    ALPHA,
+    LANES,
+    Pixels,
+    lay,
+    swap_red_and_blue,
+    times,
+)
+from ...draw.canvas import BURNS, CANVAS, GLOWS, ITEM, MIRRORED, pixel_address
+from ...draw.primitives import Record, Records
+from ...draw.stencil import paint_stencil, repaint, start_block
+from ...native.jit import Callback, helper, int64
+from ...native.memory import array_at, record, stack_array, start_of
+from ...native.simd import (
+    Vec,
+    convert,
+    load,
+    minimum,
+    multiply_high,
+    nonzero,
+    splat,
+    store,
+    store_some,
+    view,
+    where,
+)
+from ..regions import paint_drawn, repeated
+from ..specks import CHUNK, STRIP, lay_specks
+from . import MAX_BLUR, MAX_SHIFT
+
+WATER = record(
+    "stencil specks drawn texture texture_width texture_height right down tint gleam "
+    "keys key_count bands blur",
+    "amplitude wavelength travel",
+)
+"""The texture has drifted `right` and `down`, and the crests by `travel`. Reflections are
+multiplied by `gleam`, and all but those of flames and added light by `tint` too."""
+
+_SIDE = MAX_SHIFT + LANES
+"""A block has this many more columns on each side, which the wave and the blur draw from."""
+
+_WIDE = CHUNK + 2 * _SIDE
+_BLOCK = _WIDE * (STRIP + 2 * MAX_BLUR)
+_LINE, _BYTES = _WIDE + _SIDE, 4 * LANES
+_EDGES = 2 * _SIDE * STRIP
+
+
+@helper
+def _shift(water: Record, y: int) -> int:
+    """How far a row of the world moves right."""
+    turns = (y + 0.5 - water.travel) / water.wavelength
+    if water.bands:
+        return math.floor(water.amplitude + 0.5) * (1 if turns - math.floor(turns) < 0.5 else -1)
+    other = (y + 0.7 * water.travel) / (2.7 * water.wavelength)
+    swing = 0.75 * math.sin(2 * math.pi * turns) + 0.25 * math.sin(2 * math.pi * other)
+    return math.floor(water.amplitude * swing + 0.5)
+
+
+@helper
+def _blur(pixels: Pixels, length: int, step: int, reach: int) -> None:
+    """Each pixel becomes the mean of itself and the next `2 · reach`, which are `step` apart."""
+    share = 65535 // (2 * reach + 1) + 1
+    for i in range(0, length - 2 * reach * step - LANES + 1, LANES):
+        total = splat(uint16(reach), _BYTES)
+        for k in range(2 * reach + 1):
+            total += convert(view(load(pixels, i + k * step, LANES), uint8), uint16)
+        store(pixels, i, view(convert(multiply_high(total, share), uint8), uint32))
+
+
+@helper
+def _mirror(
+    water: Record, canvas: Record, blocks: Records, pixels: Pixels, mask: Record, pitch: int
+) -> bool:
+    """Paint the reflections in the mask's block on `pixels`. Returns whether there are any."""
+    blur, items = water.blur, array_at(canvas.items, canvas.count, ITEM)
+    left, top = mask.x - canvas.x - blur, mask.y - canvas.y - blur
+    rows, block, started = mask.height + 2 * blur, blocks[0], False
+    for shines in range(2):
+        for i in range(len(items)):
+            item = items[i]
+            below = top + rows - item.foot  # the block's rows that are below its foot
+            if not item.flags & MIRRORED or below <= 0 or 2 * item.foot - item.top <= top:
+                continue
+            near = item.right > left and item.left < left + pitch
+            if near and (item.flags & (BURNS | GLOWS) != 0) == shines:
+                if not started:
+                    started = True
+                    start_block(blocks, canvas, pixels, left, top, pitch, rows)
+                    # With its rows upside down, the block takes any painter's picture as a mirror.
+                    block.address, block.pitch = pixel_address(block, 0, rows - 1), -block.pitch
+                block.y, block.height = canvas.y + item.foot - below, minimum(rows, below)
+                repaint(item, canvas, block)
+        # What shines is painted over the rest once that is tinted, and so stays bright.
+        tint = splat(uint32(water.gleam if shines else water.tint), LANES)
+        tint = swap_red_and_blue(tint) if canvas.bgr else tint
+        for i in range(0, pitch * rows * started, LANES):
+            if nonzero(load(pixels, i, LANES)):
+                store(pixels, i, times(load(pixels, i, LANES), tint))
+    for turn in range(2 if started and blur else 0):
+        _blur(pixels, pitch * rows, pitch if turn else 1, blur)
+    return started
+
+
+@helper
+def _keyed(water: Record, canvas: Record, pixels: Vec) -> Vec:
+    """All ones in the lanes that have a key colour."""
+    keys, found = array_at(water.keys, water.key_count, uint32), splat(uint32(0), LANES)
+    pixels = (swap_red_and_blue(pixels) if canvas.bgr else pixels) | canvas.opaque
+    for i in range(len(keys)):
+        found = where(pixels == keys[i], 0xFFFFFFFF, found)
+    return found
+
+
+@helper
+def _fetch(canvas: Record, y: int, left: int, line: Pixels, edges: Pixels, wraps: bool) -> None:
+    """Copy a block's row of the canvas, as it was before any of it was waved.
+
+    `edges` keeps the row's last pixels before the next block, and then its very first.
+    """
+    width, row = canvas.width, array_at(pixel_address(canvas, 0, y), canvas.width, uint32)
+    count = minimum(width - left, CHUNK + _SIDE)
+    for x in range(0, count - LANES + 1, LANES):
+        store(line, _SIDE + x, load(row, left + x, LANES))
+    for x in range(count & -LANES, count):
+        line[_SIDE + x] = row[left + x]
+    if left == 0 and wraps:
+        for x in range(_SIDE):
+            edges[x] = row[width - _SIDE + x if width >= _SIDE else (x - _SIDE) % width]
+            edges[_SIDE + x] = row[x if width >= _SIDE else x % width]
+    store(line, 0, load(edges, 0, _SIDE))
+    if count < CHUNK + _SIDE:
+        store(line, _SIDE + count, load(edges, _SIDE, _SIDE))
+    store(edges, 0, load(line, CHUNK, _SIDE))
+
+
+@helper
+def _find(water: Record, canvas: Record, mask: Record, others: Records, spare: Pixels) -> bool:
+    """Paint the mask on its block, less the game's own sprites. Returns whether any may be set."""
+    size = mask.width * mask.height
+    pixels = array_at(mask.address, size, uint32)
+    if water.stencil and not paint_stencil(water.stencil, mask):
+        return False
+    for i in range(0, 0 if water.stencil else size, LANES):
+        store(pixels, i, splat(uint32(0xFFFFFFFF), LANES))
+    if water.drawn:
+        left, top = mask.x - canvas.x, mask.y - canvas.y
+        drawn = start_block(others, canvas, spare, left, top, mask.width, mask.height)
+        for i in range(0, size if paint_drawn(canvas, drawn, -(1 << 62)) else 0, LANES):
+            store(pixels, i, where(load(spare, i, LANES) < 0x80000000, load(pixels, i, LANES), 0))
+    return True
+
+
+@helper
+def _wave(
+    water: Record, canvas: Record, left: int, y: int, shift: int, rows: tuple[Pixels, ...]
+) -> None:
+    """Rewrite a block's row of the canvas from its old pixels, its mask and its reflections.
+
+    The last two are empty if all of it is water, and if nothing is mirrored.
+    """
+    line, mask, mirror = rows
+    count = minimum(CHUNK, canvas.width - left)
+    own = array_at(pixel_address(canvas, left, y), count, uint32)
+    column = row = 0
+    if water.texture:
+        column = (canvas.x + left - shift - water.right - LANES) % water.texture_width
+        row = (canvas.y + y - water.down) % water.texture_height
+    for x in range(0, count, LANES):
+        here, there, column = _SIDE + x, _SIDE + x - shift, column + LANES
+        wet = load(mask, here, LANES) & 128 if len(mask) else splat(uint32(128), LANES)
+        if not nonzero(wet):
+            continue
+        old, pixels = load(line, here, LANES), load(line, there, LANES)
+        if water.texture:
+            while column >= water.texture_width:
+                column -= water.texture_width
+            over = repeated(water, column, row, canvas.bgr)
+            pixels = lay(ALPHA, over, old, canvas.opaque, canvas.spare)
+        elif len(mask):
+            pixels = where(load(mask, there, LANES) & 128 != 0, pixels, old)
+        if len(mirror) and nonzero(load(mirror, there, LANES)):
+            pixels = lay(ALPHA, load(mirror, there, LANES), pixels, canvas.opaque, canvas.spare)
+        if x + LANES <= count:
+            store(own, x, where(wet != 0, pixels, old))
+        else:
+            store_some(own, x, where(wet != 0, pixels, old), count - x)
+
+
+@Callback
+def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    canvases, waters = stack_array(1, CANVAS), stack_array(1, WATER)
+    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
+    waters[0] = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, WATER)[0]
+    canvas, water = canvases[0], waters[0]
+    masks, wet = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
+    others, mirror = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
+    line, edges = stack_array(_LINE, uint32), stack_array(_EDGES, uint32)
+    shifts = stack_array(STRIP, int64)
+    partial = water.stencil != 0 or water.key_count != 0 or water.drawn != 0
+
+    for first in range(top, bottom, STRIP):
+        rows, fetched = minimum(STRIP, bottom - first), -1
+        for y in range(rows):
+            shifts[y] = _shift(water, canvas.y + first + y)
+        for left in range(0, canvas.width, CHUNK):
+            count = minimum(CHUNK, canvas.width - left)
+            pitch = count + 2 * _SIDE + LANES - 1 & -LANES
+            mask = start_block(masks, canvas, wet, left - _SIDE, first, pitch, rows * partial)
+            mask.height = rows
+            if partial and not _find(water, canvas, mask, others, mirror):
+                continue
+            mirrors = water.gleam != 0 and _mirror(water, canvas, others, mirror, mask, pitch)
+            for y in range(rows):
+                kept = array_at(start_of(edges) + 8 * _SIDE * y, 2 * _SIDE, uint32)
+                _fetch(canvas, first + y, left, line, kept, not partial)
+                own = array_at(pixel_address(mask, 0, y), pitch * partial, uint32)
+                for x in range(0, pitch if water.key_count else 0, LANES):
+                    store(own, x, load(own, x, LANES) & _keyed(water, canvas, load(line, x, LANES)))
+                # Nothing is drawn in from beyond the view, or from a block that was skipped.
+                if partial and fetched != left - CHUNK:
+                    store(own, 0, splat(uint32(0), _SIDE))
+                for x in range(_SIDE + canvas.width - left, len(own)):
+                    own[x] = 0
+                mirrored = array_at(start_of(mirror) + 4 * y * pitch, pitch * mirrors, uint32)
+                _wave(water, canvas, left, first + y, shifts[y], (line, own, mirrored))
+            fetched = left
+            if water.specks:
+                mask.address += 4 * _SIDE
+                mask.x, mask.width, mask.touched = canvas.x + left, count, partial
+                lay_specks(water.specks, canvas, mask, partial)

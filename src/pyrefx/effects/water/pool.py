@@ -1,0 +1,98 @@
+"""Running water."""
+
+import colorsys
+import math
+from typing import Any
+
+import numpy as np
+
+from ...color import rgba
+from ...draw.listing import Listing
+from ...native.jit import Kernel
+from ...native.memory import address_of
+from ...picture import as_picture
+from .. import footsteps, noise
+from ..pool import Plan, Pool
+from ..regions import Region, Repeat
+from ..specks import Specks, packed
+from ..surroundings import Surroundings
+from . import MAX_SHIFT, Water, painter, surface
+
+_HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
+
+
+def _ripples(effect: Water) -> Any:
+    """Four flat tones of the colour, in streaks."""
+    red, green, blue, alpha = rgba(effect.color)
+    hue, light, saturation = colorsys.rgb_to_hls(red / 255, green / 255, blue / 255)
+    tones = [
+        (*colorsys.hls_to_rgb(hue - 0.008 * step, min(light * (1 + 0.07 * step), 1), saturation), 0)
+        for step in (-1, 0, 1, 3)
+    ]
+    colors = np.rint(np.array(tones) * 255 + (0, 0, 0, alpha)).astype(np.uint8)
+    heights = noise.smooth(5, (128, 192), (9, 52), (1, 0.45))
+    pixels = colors[np.digitize(heights, (92, 158, 206))]
+    return as_picture(pixels.repeat(min(effect.pixel, 8), 0).repeat(min(effect.pixel, 8), 1))
+
+
+class WaterPlan(Plan):
+    def __init__(self, effect: Water) -> None:
+        self.effect, bands = effect, effect.wave == "bands"
+        self.mask = effect.mask
+        keys: Any = effect.key
+        art = effect.texture or ("ripples" if _HOLES.intersection(keys) else None)
+        self.texture = art and Repeat(_ripples(effect) if art == "ripples" else art)
+        self.keys = np.array([packed(key) for key in keys], np.uint32)
+        self.amplitude = (2 if bands else 1.3) if effect.amplitude is None else effect.amplitude
+        self.wavelength = effect.wavelength or (8 if bands else 13)
+        self.fixed = address_of(self.keys), len(self.keys), bands, effect.blur
+
+    def kernels(self) -> list[Kernel]:
+        return [painter.paint, surface.mark, footsteps.track, *Region.kernels(self.mask)]
+
+    def new_pool(self) -> Pool:
+        return WaterPool(self.effect, self)
+
+
+class WaterPool(footsteps.TroddenPool):
+    effect: Water
+    plan: WaterPlan
+    _strides = 13, 75
+
+    def __init__(self, effect: Water, plan: WaterPlan) -> None:
+        super().__init__(effect, plan)
+        self.looks_round = effect.reflection > 0
+        # A key is known only from the picture, so it cannot tell who is wading.
+        self.tracks = effect.mask is not None or not (effect.key or effect.texture)
+        self._specks: dict[int, Specks] = {}
+        self._tint, self._foam = rgba(effect.reflection_tint), rgba(effect.foam)
+
+    def _start(self, slot: int) -> None:
+        self.keep(slot, painter.WATER)
+        self._specks[slot] = Specks(self.effect.pixel)
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        effect, plan, time = self.effect, self.plan, listing.time
+        if not (presence := self.presence(slot, time)):
+            return
+        (water, address), specks, stencil = self.kept[slot], self._specks[slot], self.stencil(slot)
+        _, seed, _, _, intensity, *_ = self.lives.item(slot)
+        flow = effect.flow[0] * time, effect.flow[1] * time
+        steps, rain = self._trails[slot].since(time), world.rain(time)
+        marks = 0
+        if len(steps) or rain[1] or effect.sparkle:
+            look = packed(self._foam, presence), seed, effect.sparkle * min(intensity, 2), *flow
+            marks = specks.fill(listing, surface.mark.run, steps, stencil, time, *look, *rain)
+        water[0] = (
+            *(stencil, specks.address if marks else 0, world.has_drawn),
+            *(plan.texture.words(time) if plan.texture else (0, 1, 1)),
+            *(math.floor(flow[0]), math.floor(flow[1])),
+            packed(self._tint, effect.reflection**0.7),
+            packed((255, 255, 255, 255), effect.reflection**0.3 * presence),
+            *plan.fixed,
+            min(plan.amplitude * presence * intensity, MAX_SHIFT),
+            *(plan.wavelength, effect.speed * time),
+        )
+        listing.add(painter.paint.address, address, rank, depth, pixel_work=0.7)

@@ -1,0 +1,185 @@
+"""Running weather."""
+
+import math
+import random
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...clock import RATE
+from ...color import rgba
+from ...draw.listing import Listing
+from ...draw.stages import LIGHT, WEATHER
+from ...native.jit import Kernel
+from ...native.memory import address_of
+from ...sound import RainSound
+from ..filter import FilterPool
+from ..light import shade
+from ..pool import BEHIND, Plan, Pool
+from ..regions import Region
+from ..specks import Specks, packed
+from ..surroundings import RGB, Surroundings
+from . import Weather, falling, fog
+
+_KINDS: dict[str, dict[str, Any]] = {
+    "rain": {"amount": 1, "color": "#dcebffd2", "gloom": 0.25, "wind": 0, "lightning": 0},
+    "storm": {"amount": 2, "color": "#eaf2fff0", "gloom": 0.52, "wind": 75, "lightning": 10},
+    "snow": {"amount": 1, "color": "#ffffff", "gloom": 0.08, "wind": 0, "lightning": 0},
+    "fog": {"amount": 1, "color": "#dde4ee", "gloom": 0.08, "wind": 0, "lightning": 0},
+}
+_GLOOM = 0.86, 0.78, 0.6
+"""The share of red, green and blue that the deepest gloom takes."""
+
+_FLASH = 0.3
+"""The seconds for which a stroke of lightning lights the view."""
+
+_RETURN = 11
+"""The ticks from a strike's first stroke to its second."""
+
+
+class WeatherPlan(Plan):
+    def __init__(self, effect: Weather) -> None:
+        self.effect, self.run_in = effect, effect.ease + 0.5
+        own = {key: getattr(effect, key) for key in _KINDS["rain"]}
+        own = {key: _KINDS[effect.kind][key] if own[key] is None else own[key] for key in own}
+        self.amount, self.gloom, self.wind = own["amount"], own["gloom"], own["wind"]
+        self.color, self.lightning = rgba(own["color"]), own["lightning"]
+        self.rains = effect.kind in ("rain", "storm")
+        self.fall = falling.rain if self.rains else falling.snow
+        self.fog = address_of(fog.sheet()) if effect.kind == "fog" else 0
+        self.sounds = effect.volume > 0 and (self.rains or self.lightning > 0)
+        if self.sounds:
+            RainSound().prepare()
+
+    def kernels(self) -> list[Kernel]:
+        own = [fog.paint] if self.fog else [self.fall]
+        own += [falling.bolt] * (self.lightning > 0)
+        return [*own, falling.paint, *shade.KERNELS, *Region.kernels(self.effect.roofs)]
+
+    def new_pool(self) -> Pool:
+        return WeatherPool(self.effect, self)
+
+
+@dataclass
+class _Spell:
+    """One instance."""
+
+    roofs: Region
+    specks: Specks
+    bolt: Specks
+    chance: random.Random
+    sound: RainSound | None
+    easing: tuple[float, float, float]
+    """The level that it left, when it did, and the level that it is going to."""
+    charge: float = 0.7
+    """Lightning strikes when this reaches 1."""
+    struck: int = -(1 << 40)
+    strokes: list[float] = field(default_factory=list)
+    """The times of the last strike's flashes."""
+
+
+class WeatherPool(FilterPool):
+    timing = BEHIND
+    effect: Weather
+    plan: WeatherPlan
+
+    def __init__(self, effect: Weather, plan: WeatherPlan) -> None:
+        super().__init__(effect, plan)
+        self._spells: dict[int, _Spell] = {}
+        self._shade, self._stepped = shade.Shade(0), 0.0
+
+    def begin(self, slot: int, parts: list[tuple[Pool, int]], world: Surroundings) -> None:
+        effect, (_, seed, born, _, intensity, *_) = self.effect, self.lives.item(slot)
+        self._spells[slot] = _Spell(
+            Region(effect.roofs, effect.cell, world.y_up),
+            Specks(effect.pixel),
+            Specks(effect.pixel),
+            random.Random(seed),
+            RainSound() if self.plan.sounds else None,
+            (0, born / RATE, intensity),
+        )
+        self.keep(slot, fog.FOG)
+
+    def set_intensity(self, slot: int, intensity: float) -> None:
+        super().set_intensity(slot, intensity)
+        if slot in self._spells and intensity != self._spells[slot].easing[2]:
+            now = max(self._stepped, self.lives["born"].item(slot) / RATE)
+            self._spells[slot].easing = self._eased(slot, now), now, intensity
+
+    def release(self, slot: int) -> None:
+        super().release(slot)
+        if sound := self._spells.pop(slot).sound:
+            sound.close()
+
+    def _eased(self, slot: int, time: float) -> float:
+        start, then, end = self._spells[slot].easing
+        share = min(max(time - then, 0) / self.effect.ease, 1) if self.effect.ease else 1
+        return start + (end - start) * share
+
+    def strength(self, slot: int, time: float) -> float:
+        return self.presence(slot, time) * self._eased(slot, time)
+
+    def gust(self, slot: int, time: float) -> float:
+        """What it adds to the wind."""
+        swell = 1 + 0.3 * math.sin(0.9 * time) + 0.15 * math.sin(2.3 * time + 1)
+        return self.plan.wind * min(self.strength(slot, time), 3) * swell if self.plan.wind else 0
+
+    def rain(self, slot: int, time: float) -> tuple[int, float, int]:
+        """Its seed, how hard it rains, and the stencil of its roofs."""
+        amount = self.plan.rains * self.plan.amount * self.strength(slot, time)
+        return self.lives["seed"].item(slot), amount, self._roofs(slot)
+
+    def _roofs(self, slot: int) -> int:
+        return self._spells[slot].roofs.at(self.place(slot))
+
+    def flash(self, slot: int, time: float) -> float:
+        """How bright its lightning is, from 0 to 1."""
+        ages = [time - stroke + 1e-9 for stroke in self._spells[slot].strokes]
+        return max([(1 - age / _FLASH) ** 2 for age in ages if 0 <= age < _FLASH], default=0)
+
+    def sky(self, slot: int, time: float) -> RGB:
+        gloom = min(self.plan.gloom * self.strength(slot, time), 1)
+        return 1 - gloom * _GLOOM[0], 1 - gloom * _GLOOM[1], 1 - gloom * _GLOOM[2]
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        plan, time = self.plan, tick / RATE
+        self._stepped = time
+        for slot, spell in self._spells.items():
+            level = self.strength(slot, time)
+            spell.charge += min(plan.lightning * level * level, 60) / 60 / RATE
+            if spell.charge >= 1:
+                spell.charge, spell.struck = spell.chance.uniform(-0.6, 0.6), tick
+                spell.strokes = []
+            if tick - spell.struck in (0, _RETURN) and world.may_flash(tick):
+                spell.strokes.append(time)
+            if spell.sound and left == 1:
+                loudness = plan.rains * min(math.sqrt(plan.amount * level / 2), 1)
+                spell.sound.set_volume(self.effect.volume * loudness)
+            if spell.sound and tick == spell.struck + RATE // 3 and left < RATE:
+                spell.sound.thunder(self.effect.volume)
+        return super().step(tick, left, world)
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        plan, spell, time = self.plan, self._spells[slot], listing.time
+        amount, seed = plan.amount * self.strength(slot, time), self.lives["seed"].item(slot)
+        right, down = world.drift_at(time)
+        if amount and plan.fog:
+            record, address = self.kept[slot]
+            sheets = right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
+            color, clear = packed(plan.color, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
+            record[0] = plan.fog, color, clear, *(math.floor(each) + seed % 1024 for each in sheets)
+            listing.add(fog.paint.address, address, rank, depth)
+        elif amount:
+            wind = world.breeze[:1] if plan.rains else (right, down)
+            if spell.specks.fill(
+                listing, plan.fall.run, seed, packed(plan.color), time, amount, *wind
+            ):
+                painter, roofs = falling.paint.address, self._roofs(slot)
+                listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
+        after = rank + LIGHT - WEATHER
+        self._shade.add_to(listing, (self, slot), after, depth, world)
+        if (flash := self.flash(slot, time) * world.flashes) > 0.3:
+            color = packed((245, 245, 255, 255), 1.5 * flash)
+            spell.bolt.fill(listing, falling.bolt.run, seed + spell.struck, color)
+            listing.add(falling.paint.address, spell.bolt.address, after, 1e18, pixel_work=0)
