@@ -11,8 +11,7 @@ import pygame
 import pytest
 from helpers import python
 
-from pyrefx.cli import player as player_module
-from pyrefx.cli import terminal, window
+from pyrefx.cli import playing, terminal, window
 from pyrefx.cli.player import Player
 
 FLAT = 'version = 1\ntype = "plasma"\npalette = "{}"\n'
@@ -25,7 +24,7 @@ def frame(player, size=(8, 8)):
 
 
 def test_a_saved_file_is_reloaded_and_a_typo_keeps_the_last_good_version(tmp_path, monkeypatch):
-    monkeypatch.setattr(player_module, "_CHECK_FILES_EVERY", -1)
+    monkeypatch.setattr(playing, "_CHECK_FILES_EVERY", -1)
     effect, palette = tmp_path / "a.toml", tmp_path / "a.hex"
     palette.write_text("ff0000")
     effect.write_text(FLAT.format("a.hex"))

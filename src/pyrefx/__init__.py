@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .scene import set_threads as set_threads
     from .sheet import SpriteSheet as SpriteSheet
     from .tiles.tilemap import TileMap as TileMap
+    from .world import World as World
 
 __version__ = "0.1.0"
 
@@ -77,6 +78,7 @@ _HOMES = {
     "Transition": "filters.transition",
     "Wave": "effects.plasma",
     "filters": "filters",
+    "World": "world",
     "load": "loading",
     "preset_names": "loading",
     "set_threads": "scene",

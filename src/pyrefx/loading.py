@@ -10,6 +10,7 @@ from .formats import effect_file, particle_designer
 
 _PRESETS = Path(__file__).with_name("presets")
 IMPORTED = ".pex", ".plist"
+MAPS = ".tmx", ".tmj", ".json"
 
 
 def preset_names() -> list[str]:
@@ -36,6 +37,8 @@ def read(source: StrPath, y_up: bool | None = None) -> Effect:
             raise Error("y_up: is only for .pex and .plist files. Did you mean Scene(y_up=...)?")
         if ending == ".toml":
             return effect_file.read(path)
+        if ending in MAPS:
+            raise Error("is not an effect. For a Tiled map, use fx.TileMap.load or fx.World.")
         if ending or len(path.parts) > 1 or not isinstance(source, str):
             hint = suggest(ending, [".toml", *IMPORTED])
             raise Error(f"{quote(ending)} is not an effect file's ending. {hint}")

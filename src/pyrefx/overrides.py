@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import Error, located, quote, suggest
@@ -15,23 +16,26 @@ _Change = tuple[list[str], str]
 """The parts of a dotted key, and the value as it was typed."""
 
 
-def apply(effect: _Described, changes: Iterable[str]) -> _Described:
+def apply(
+    effect: _Described, changes: Iterable[str], origin: str = "--set", folder: Path = Path()
+) -> _Described:
     """A copy with all the changes made at once.
 
     A key is a setting (`height`), a layer's by its name or number (`flames.height`, `2.height`),
-    or that of an item in a list (`waves.1.speed`). Numbers count from 1.
+    or that of an item in a list (`waves.1.speed`). Numbers count from 1. Paths start from
+    `folder`, and errors name `origin`.
     """
     parsed = []
-    with located("--set"):
+    with located(origin):
         for change in changes:
             key, equals, value = change.partition("=")
             if not equals:
                 raise Error(f"expected KEY=VALUE, such as height=40, not {quote(change)}.")
             parsed.append((key_for(key).split("."), value))
-        return _changed(effect, parsed) if parsed else effect
+        return _changed(effect, parsed, folder) if parsed else effect
 
 
-def _changed(description: _Described, changes: list[_Change]) -> _Described:
+def _changed(description: _Described, changes: list[_Change], folder: Path) -> _Described:
     if isinstance(description, Layers):
         changes = [routed for change in changes for routed in _to_layers(description, *change)]
     values, inner = {}, dict[str, dict[int, list[_Change]]]()
@@ -52,8 +56,10 @@ def _changed(description: _Described, changes: list[_Change]) -> _Described:
         values[key] = list(getattr(description, key))
         for number, own in by_number.items():
             with located(f"{key}: number {number}"):
-                values[key][number - 1] = _changed(values[key][number - 1], own)
-    return description.replace(**values)
+                values[key][number - 1] = _changed(values[key][number - 1], own, folder)
+    if isinstance(description, Layers):
+        return description.replace(**values)
+    return description.from_table(description.values() | values, folder)
 
 
 def _to_layers(effect: Layers, path: list[str], text: str) -> list[_Change]:

@@ -315,7 +315,10 @@ class Scene:
 
     def clear(self) -> None:
         """Remove every effect and actor at once."""
-        for handle in self._handles():
+        self._clear(set())
+
+    def _clear(self, kept: set[Any]) -> None:
+        for handle in self._handles() - kept:
             handle.remove()
         for actor in self.actors:
             actor.remove()

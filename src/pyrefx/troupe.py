@@ -11,7 +11,7 @@ import numpy as np
 
 from . import checks
 from .draw import figures
-from .draw.canvas import DRAWN, MIRRORED, SHADOWED, UNSEEN, WALKS
+from .draw.canvas import ACTS, DRAWN, MIRRORED, SHADOWED, UNSEEN, WALKS
 from .draw.figures import PLAIN, Cutout, Reel
 from .draw.listing import Listing
 from .draw.primitives import Records
@@ -23,7 +23,7 @@ from .sheet import SpriteSheet
 
 _STANDING = PLAIN.copy()
 _STANDING["stands"], _STANDING["moved"] = 1, -math.inf
-_STANDING["flags"] = MIRRORED | SHADOWED | WALKS
+_STANDING["flags"] = MIRRORED | SHADOWED | WALKS | ACTS
 
 _reels: "weakref.WeakKeyDictionary[SpriteSheet, tuple[list[Cutout], dict[Any, Reel]]]"
 _reels = weakref.WeakKeyDictionary()

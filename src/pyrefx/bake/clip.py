@@ -1,14 +1,13 @@
-"""A stretch of an effect, as frames."""
+"""A stretch of an effect or a map, as frames."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from ..color import RGBA
-from ..effects.base import Effect
-from ..scene import Scene
 from . import framing
 
 Frame = npt.NDArray[np.uint8]
@@ -20,12 +19,12 @@ _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
 class Clip:
     """Frames are made afresh, and the same, each time that it is iterated."""
 
-    effect: Effect
+    start: Callable[[], Any]
+    """Makes the scene."""
     size: framing.Size
     """Before scaling."""
     framed: framing.Framing
     times: Sequence[float]
-    seed: int
     scale: int
     background: RGBA
     view: tuple[float, float, float]
@@ -35,8 +34,7 @@ class Clip:
 
     def __iter__(self) -> Iterator[Frame]:
         """Straight RGBA. A frame is valid until the next is asked for."""
-        scene, elapsed = Scene(self.seed), 0.0
-        scene.spawn(self.effect)
+        scene, elapsed = self.start(), 0.0
         frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
         y, x = np.ogrid[: self.size[1], : self.size[0]]
         least = (16 * _BAYER + 8)[y % 4, x % 4]

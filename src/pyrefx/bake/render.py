@@ -1,7 +1,11 @@
 """Checks a request for a picture file, and writes the file."""
 
+import dataclasses
+import functools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
@@ -11,9 +15,13 @@ from ..effects.base import Effect
 from ..errors import Error, located, quote, suggest
 from ..files import replacing
 from ..formats import gif
+from ..scene import Scene
 from . import framing
 from .clip import Clip, Frame
 from .framing import ENDLESS_SECONDS, MAX_SECONDS
+
+if TYPE_CHECKING:
+    from .maps import MapShow
 
 MAX_SIDE = 16_384
 MAX_FRAME_PIXELS = 1 << 26
@@ -23,7 +31,7 @@ ENDINGS = ".png", ".gif"
 
 
 def render(
-    effect: Effect,
+    subject: "Effect | MapShow",
     out: Path,
     *,
     size: framing.Size | None = None,
@@ -36,6 +44,7 @@ def render(
     yaw: float = framing.YAW,
     pitch: float = framing.PITCH,
     turn: float = 0,
+    camera: tuple[float, ...] | None = None,
     progress: Callable[[float], object] = lambda _share: None,
 ) -> Clip:
     """Write one still as PNG, or an animation as GIF. Returns what was written."""
@@ -56,24 +65,19 @@ def render(
         checks.number("--seconds", seconds, 0.001, MAX_SECONDS)
     if size:
         _check_work(size, scale, round((seconds or 0) * fps) if ending == ".gif" else 1)
-        with located("--size"):
-            effect = effect.fitted(size)
-
-    framed = framing.measure(effect, seed)
+    framed, scene = _stage(subject, size, camera, seed)
     if not framed.z and (yaw, pitch, turn) != (framing.YAW, framing.PITCH, 0):
         raise Error("--yaw, --pitch and --turn need a 3D effect. Try --set dimensions=3.")
     size, first = size or framed.size, framed.run_in if start is None else start
     if seconds is None:
         seconds = ENDLESS_SECONDS if framed.lifetime is None else framed.lifetime - first
-    if ending == ".png" and start is None:
+    if ending == ".png" and start is None and isinstance(subject, Effect):
         first += seconds / 3
     count = 1 if ending == ".png" else max(1, round(seconds * fps))
     _check_work(size, scale, count)
     checks.number("--start", first, 0, MAX_SECONDS)
     times = [first + number / fps for number in range(count)]
-    clip = Clip(
-        effect, size, framed, times, seed, scale, color, (yaw, pitch, turn), ending == ".gif"
-    )
+    clip = Clip(scene, size, framed, times, scale, color, (yaw, pitch, turn), ending == ".gif")
 
     def watched(frames: Iterable[Frame], before: float, share: float) -> Iterator[Frame]:
         for number, frame in enumerate(frames, 1):
@@ -88,6 +92,30 @@ def render(
             colors = gif.ColorTable(watched(clip, 0, 0.4))
             gif.write(file, watched(clip, 0.4, 0.6), colors, fps)
     return clip
+
+
+def _stage(
+    subject: "Effect | MapShow", size: framing.Size | None, camera: Any, seed: int
+) -> tuple[framing.Framing, Callable[[], Any]]:
+    """How it is framed, and the function that starts it."""
+    if isinstance(subject, Effect):
+        if camera:
+            raise Error("--camera: is only for a map. An effect is centred in the frame.")
+        with located("--size"):
+            effect = subject.fitted(size) if size else subject
+
+        def start() -> Scene:
+            scene = Scene(seed)
+            scene.spawn(effect)
+            return scene
+
+        return framing.measure(effect, seed), start
+    framed, subject.whole = subject.framing, not (size or camera)
+    if camera:
+        width, height = size or framed.size
+        left, top = map(math.floor, camera)
+        framed = dataclasses.replace(framed, box=(left, top, left + width, top + height))
+    return framed, functools.partial(subject.start, seed)
 
 
 def _check_work(size: framing.Size, scale: int, frames: int) -> None:

@@ -5,13 +5,17 @@ import signal
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
 from .. import __version__
-from ..errors import Error, quote
+from ..errors import Error, located, quote
 from . import messages
+
+if TYPE_CHECKING:
+    from ..bake.maps import MapShow
+    from .playing import Playing
 
 app = App(
     name="pyrefx",
@@ -21,6 +25,8 @@ app = App(
 )
 
 Changes = Annotated[tuple[str, ...], Parameter(name="--set", show_default=False)]
+Marks = Annotated[tuple[str, ...], Parameter(name="--mark", show_default=False)]
+Places = Annotated[tuple[str, ...], Parameter(name="--place", show_default=False)]
 
 
 @app.command(name="list")
@@ -49,15 +55,18 @@ def render(
     yaw: float = 25,
     pitch: float = 14,
     turn: float = 0,
+    camera: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     changes: Changes = (),
+    marks: Marks = (),
+    places: Places = (),
 ) -> None:
-    """Render an effect to a PNG still or an animated GIF.
+    """Render an effect or a map to a PNG still or an animated GIF.
 
     Args:
-        source: A preset's name, or a .toml, .pex or .plist file.
+        source: A preset's name, a .toml, .pex or .plist file, or a Tiled map.
         output: The .png or .gif file to write.
         size: The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is
-            centred in it. By default the frame fits the effect.
+            centred in it. By default the frame fits the effect, or the whole map.
         start: Seconds to run before the first frame. By default, until it is in full swing.
         seconds: The length of an animation. By default 3, or until the effect ends.
         fps: Frames a second. A GIF plays at most 50.
@@ -67,17 +76,22 @@ def render(
         yaw: For a 3D effect, the degrees round it that the camera starts at.
         pitch: For a 3D effect, the degrees by which the camera looks down.
         turn: For a 3D effect, the degrees that the camera goes round it during the animation.
+        camera: For a map, the X,Y of the frame's top left. By default the map is centred.
         changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
+        marks: For a map: say what is water, shore, grass, solid or roof, as KIND=layer:NAME,
+            KIND=tiles:1,5-9, KIND=colors:#ff00ff or KIND=area:X,Y,WIDTH,HEIGHT. May be repeated.
+        places: For a map: add an effect, as EFFECT@X,Y. May be repeated.
     """
     from .. import loading, overrides
 
     frame = None if size is None else _size(size)
-    effect = overrides.apply(loading.read(source), changes)
+    is_map = _is_map(source, marks, places)
+    effect = None if is_map else overrides.apply(loading.read(source), changes)
     from ..bake.render import render
 
     with messages.compile_notice(), messages.progress_bar("Rendering") as progress:
         clip = render(
-            effect,
+            effect or _map(source, changes, marks, places),
             output,
             size=frame,
             start=start,
@@ -89,6 +103,7 @@ def render(
             yaw=yaw,
             pitch=pitch,
             turn=turn,
+            camera=None if camera is None else _camera(camera),
             progress=progress,
         )
     frames = f", {len(clip.times)} frames" * (len(clip.times) > 1)
@@ -101,29 +116,45 @@ def render(
 
 @app.command
 def play(
-    source: str, /, *, terminal: bool = False, seed: int | None = None, changes: Changes = ()
+    source: str,
+    /,
+    *,
+    terminal: bool = False,
+    seed: int | None = None,
+    changes: Changes = (),
+    marks: Marks = (),
+    places: Places = (),
 ) -> None:
-    """Play an effect. An effect file is reloaded whenever it is saved.
+    """Play an effect or a map. It is reloaded whenever its file is saved.
 
     Keys: space pauses, . steps, n and p change the preset, r restarts, s stops, b changes the
     background, q quits. In the window, the mouse ignites and douses a fire, stirs a room, or
-    orbits a 3D effect. The keys 1 to 9 switch a room's fixtures.
+    orbits a 3D effect. The keys 1 to 9 switch a room's fixtures. On a map, the arrows or the mouse
+    move the view, w changes the weather, and t the time of day.
 
     Args:
-        source: A preset's name, or a .toml, .pex or .plist file.
+        source: A preset's name, a .toml, .pex or .plist file, or a Tiled map.
         terminal: Play in this terminal, in true colour, in place of a window.
         seed: The same seed plays the same way.
         changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
+        marks: For a map: say what is water, shore, grass, solid or roof, as KIND=layer:NAME,
+            KIND=tiles:1,5-9, KIND=colors:#ff00ff or KIND=area:X,Y,WIDTH,HEIGHT. May be repeated.
+        places: For a map: add an effect, as EFFECT@X,Y. May be repeated.
     """
-    from .player import Player
-
     if terminal:
         from .terminal import check, run
     else:
         from .window import check, run
     check()
     with messages.compile_notice():
-        player = Player(source, changes, seed)
+        if _is_map(source, marks, places):
+            from .map_player import MapPlayer
+
+            player: Playing = MapPlayer(source, lambda: _map(source, changes, marks, places), seed)
+        else:
+            from .player import Player
+
+            player = Player(source, changes, seed)
     run(player)
 
 
@@ -149,6 +180,28 @@ def convert(
         raise Error(f"{source}: only .pex and .plist files can be converted.")
     written = effect_writer.write(loading.read(source, y_up).parts[0], output)
     print(messages.printable(f"Wrote {' and '.join(map(str, written))}"))
+
+
+def _is_map(source: str, marks: Marks, places: Places) -> bool:
+    from ..loading import MAPS
+
+    is_map = Path(source).suffix.lower() in MAPS
+    if (marks or places) and not is_map:
+        raise Error("--mark and --place are only for a Tiled map.")
+    return is_map
+
+
+def _map(source: str, changes: Changes, marks: Marks, places: Places) -> "MapShow":
+    from ..bake.maps import MapShow
+
+    return MapShow(source, changes, marks, places)
+
+
+def _camera(text: str) -> tuple[float, ...]:
+    from ..bake.maps import point
+
+    with located("--camera"):
+        return point(text)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -1,8 +1,7 @@
-"""What `pyrefx play` does, whether in a window or a terminal."""
+"""`pyrefx play` for an effect."""
 
 import contextlib
-import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,75 +13,47 @@ from ..clock import RATE
 from ..effects.base import Effect
 from ..errors import Error
 from ..scene import Scene
-from .messages import printable
-
-BACKGROUNDS = (18, 16, 28), (0, 0, 0), (110, 112, 120), (236, 232, 220)
-KEYS = "space pause   . step   n/p preset   r restart   s stop   b background   q quit"
-_CHECK_FILES_EVERY = 0.2
+from .playing import Playing
 
 
-class Player:
+class Player(Playing):
     """One effect on a stage, played again whenever it ends."""
 
+    keys = "space pause   . step   n/p preset   r restart   s stop   b background   q quit"
+
     def __init__(self, source: str, changes: Sequence[str], seed: int | None) -> None:
-        self.source, self._changes, self._seed = source, changes, seed
-        self.paused = self.quitting = False
-        self.problem = ""
-        """Why the source, as it is now, cannot be played."""
-        self._background = 0
+        self._changes = changes
         self._yaw, self._pitch, self._zoom = float(framing.YAW), float(framing.PITCH), 1.0
         self._facing: tuple[float, float, float] | None = None
         self._frame: framing.Size | None = None
-        self._cost = self._spent = self._checked = 0.0
-        self._show(overrides.apply(loading.read(source), changes))
-        self._stamps = self._file_stamps()
+        super().__init__(source, seed)
 
-    @property
-    def background(self) -> tuple[int, int, int]:
-        return BACKGROUNDS[self._background % len(BACKGROUNDS)]
-
-    @property
-    def status(self) -> str:
-        """The name, and the time that `update` and `draw` take for a frame."""
-        count = f"   {self._handle.count:,} particles" if self._handle.count else ""
-        return printable(
-            f"{self.source}   {self._cost * 1000:.2f} ms{count}" + "   paused" * self.paused
-        )
+    def _detail(self) -> str:
+        return f"   {self._handle.count:,} particles" if self._handle.count else ""
 
     def fit(self, frame: framing.Size) -> None:
-        """From now on, resize whatever fills its box to this frame."""
         if frame != self._frame:
             self._frame = frame
             if self._fitted(self._described) != self._effect:
                 self._show(self._described)
 
     def press(self, key: str) -> None:
-        match key.lower():
-            case " ":
-                self.paused = not self.paused
-            case ".":
-                self.paused = True
-                self._scene.advance(1 / RATE)
+        match {"right": "n", "left": "p"}.get(key, key.lower()):
             case "n" | "p" as way:
                 names = loading.preset_names()
                 here = names.index(self.source) if self.source in names else -(way == "n")
                 self.source = names[(here + (1 if way == "n" else -1)) % len(names)]
                 self._changes = ()
                 self._reload()
-            case "r":
-                self._restart()
             case "s":
                 self._handle.stop()
             case "f" if self._framing.z:
                 self._facing = None if self._facing else self._camera(self._frame or self.size).eye
             case digit if digit in tuple("123456789"):
                 self._switch(int(digit) - 1)
-            case "b":
-                self._background += 1
-            case "q" | "\x1b":
-                self.quitting = True
+            case _:
+                super().press(key)
 
-    @property
     def mouse_help(self) -> str:
         if self._framing.z:
             return "drag orbit   wheel zoom   f fix facing"
@@ -100,7 +71,6 @@ class Player:
         frame: framing.Size,
         left: bool,
     ) -> None:
-        """A mouse button is down at a point of the frame, to which it has just `moved`."""
         corner = self._framing.camera(frame)
         at, radius = (corner[0] + point[0], corner[1] + point[1]), max(3, min(self.size) / 16)
         if self._framing.z:
@@ -149,23 +119,10 @@ class Player:
             name = names[number]
             (self._handle.close if self._handle.is_open(name) else self._handle.open)(name)
 
-    def update(self, dt: float) -> None:
-        if time.monotonic() > self._checked + _CHECK_FILES_EVERY:
-            self._checked = time.monotonic()
-            if self._file_stamps() != self._stamps:
-                self._reload()
-        began = time.perf_counter()
-        if not self.paused:
-            if self._handle.done:
-                self._restart()
-            self._scene.update(dt)
-        self._spent = time.perf_counter() - began
-
-    def draw(self, target: Any, frame: framing.Size) -> None:
-        camera = self._camera(frame)
-        began = time.perf_counter()
-        self._scene.draw(target, camera)
-        self._cost += (self._spent + time.perf_counter() - began - self._cost) * 0.05
+    def _step(self, dt: float) -> None:
+        if self._handle.done:
+            self._restart()
+        self._scene.update(dt)
 
     def _fitted(self, effect: Effect) -> Effect:
         with contextlib.suppress(Error):  # in a frame too small for it, it stays as it is
@@ -182,24 +139,10 @@ class Player:
         self._scene = Scene(self._seed)
         self._handle = self._scene.spawn(self._effect)
 
-    def _reload(self) -> None:
-        """Read the source again. If it is faulty, the last good version plays on."""
-        self._stamps = self._file_stamps()
-        try:
-            self._show(overrides.apply(loading.read(self.source), self._changes))
-            self.problem = ""
-        except Error as error:
-            self.problem = printable(str(error))
+    def _load(self) -> None:
+        self._show(overrides.apply(loading.read(self.source), self._changes))
 
-    def _file_stamps(self) -> dict[Path, tuple[int, int]]:
-        """When the source, and each palette or picture that it names, last changed."""
+    def _files(self) -> Iterable[Path]:
+        """Each palette or picture that it names."""
         values = [value for part in self._described.parts for value in part.values().values()]
-        stamps = {}
-        for path in (
-            Path(self.source).expanduser(),
-            *(getattr(value, "path", None) for value in values),
-        ):
-            with contextlib.suppress(OSError):
-                if path:
-                    stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
-        return stamps
+        return filter(None, (getattr(value, "path", None) for value in values))

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import sys
 import textwrap
@@ -13,11 +14,12 @@ import numpy.typing as npt
 from PIL import Image
 
 from ..errors import Error
-from .player import KEYS, Player
+from .playing import Playing
 
 Picture = npt.NDArray[np.uint8]
 
 _FRAME_SECONDS = 1 / 30
+_ARROWS = {"\x1b[A": "up", "\x1b[B": "down", "\x1b[C": "right", "\x1b[D": "left"}
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x18\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"  # starts by cancelling any half-written code
 
@@ -29,13 +31,12 @@ def check() -> None:
         )
 
 
-def run(player: Player) -> None:
+def run(player: Playing) -> None:
     with _taken_over() as read_keys:
         last = time.monotonic()
         while not player.quitting:
-            keys = read_keys().replace("\x1b[C", "n").replace("\x1b[D", "p")
-            for key in keys if keys == "\x1b" or "\x1b" not in keys else "":
-                player.press(key)
+            for key in re.findall(r"\x1b[\[O][0-9;]*.?|\x1b.|.", read_keys(), re.DOTALL):
+                player.press(_ARROWS.get(key, key))
             now = time.monotonic()
             player.update(now - last)
             last = now
@@ -44,15 +45,15 @@ def run(player: Player) -> None:
             time.sleep(max(0, now + _FRAME_SECONDS - time.monotonic()))
 
 
-def _screen(player: Player, columns: int, rows: int) -> str:
+def _screen(player: Playing, columns: int, rows: int) -> str:
     lines = half_blocks(_picture(player, columns, 2 * max(1, rows - 1)))
     for number, line in enumerate(textwrap.wrap(player.problem, columns)[: len(lines)]):
         lines[number] = f"\x1b[0;97;41m{line:{columns}}"
-    lines.append(f"\x1b[0m\x1b[K{f'{player.status}   {KEYS}'[: columns - 1]}")
+    lines.append(f"\x1b[0m\x1b[K{f'{player.status}   {player.keys}'[: columns - 1]}")
     return "".join(f"\x1b[{number};1H{line}" for number, line in enumerate(lines[:rows], 1))
 
 
-def _picture(player: Player, width: int, height: int) -> Picture:
+def _picture(player: Playing, width: int, height: int) -> Picture:
     """The effect, enlarged or shrunk by a whole number to suit the terminal."""
     player.fit((width, height))
     larger = max(1, min(width // player.size[0], height // player.size[1]))

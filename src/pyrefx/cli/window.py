@@ -1,13 +1,15 @@
 """`pyrefx play` in a pygame window."""
 
+import contextlib
 import importlib.util
 import os
 import sys
 import textwrap
+from collections.abc import Iterator
 from typing import Any
 
 from ..errors import Error
-from .player import KEYS, Player
+from .playing import Playing
 
 _SIZE = 960, 644
 _BAR = 44
@@ -15,12 +17,14 @@ _GRID = 76, 78, 98
 _INK, _FAINT, _PANEL, _ALARM = (235, 235, 240), (140, 140, 155), (10, 9, 16), (140, 24, 32)
 
 
-def check() -> None:
+def check(instead: str = "play with --terminal") -> None:
     if importlib.util.find_spec("pygame") is None:
-        raise Error("a window needs pygame. Run 'pip install pygame-ce', or play with --terminal.")
+        raise Error(f"a window needs pygame. Run 'pip install pygame-ce', or {instead}.")
 
 
-def run(player: Player) -> None:
+@contextlib.contextmanager
+def opened(size: tuple[int, int], instead: str) -> Iterator[Any]:
+    """Open a window, and give the pygame module."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
@@ -29,16 +33,21 @@ def run(player: Player) -> None:
         if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
             raise pygame.error("there is no display")
         pygame.font.init()
-        pygame.display.set_mode(_SIZE, pygame.RESIZABLE)
+        pygame.display.set_mode(size, pygame.RESIZABLE)
     except pygame.error as error:
-        raise Error(f"cannot open a window: {error}. Try --terminal, or 'pyrefx render'.") from None
+        raise Error(f"cannot open a window: {error}. Try {instead}.") from None
     try:
-        _loop(player, pygame)
+        yield pygame
     finally:
         pygame.quit()
 
 
-def _loop(player: Player, pygame: Any) -> None:
+def run(player: Playing) -> None:
+    with opened(_SIZE, "--terminal, or 'pyrefx render'") as pygame:
+        _loop(player, pygame)
+
+
+def _loop(player: Playing, pygame: Any) -> None:
     pygame.display.set_caption("pyrefx")
     pygame.key.set_repeat(350, 60)
     font, clock, reported = pygame.font.Font(None, 21), pygame.time.Clock(), ""
@@ -54,8 +63,8 @@ def _loop(player: Player, pygame: Any) -> None:
             if event.type == pygame.QUIT:
                 player.press("q")
             elif event.type == pygame.KEYDOWN:
-                arrows = {pygame.K_RIGHT: "n", pygame.K_LEFT: "p"}
-                player.press(arrows.get(event.key, event.unicode))
+                name = pygame.key.name(event.key)
+                player.press(name if name in ("left", "right", "up", "down") else event.unicode)
             elif event.type == pygame.MOUSEWHEEL:
                 player.zoom(event.y)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (
@@ -77,7 +86,9 @@ def _loop(player: Player, pygame: Any) -> None:
         window.blit(pygame.transform.scale(stage, (frame[0] * scale, frame[1] * scale)), (0, 0))
         window.fill(_PANEL, (0, height, width, _BAR))
         window.blit(font.render(f"{player.status}   {scale}x", True, _INK), (10, height + 6))
-        window.blit(font.render(f"{KEYS}   {player.mouse_help}", True, _FAINT), (10, height + 24))
+        window.blit(
+            font.render(f"{player.keys}   {player.mouse_help()}", True, _FAINT), (10, height + 24)
+        )
         for number, line in enumerate(textwrap.wrap(player.problem, max(20, width // 8))):
             window.fill(_ALARM, (0, 22 * number, width, 22))
             window.blit(font.render(line, True, _INK), (10, 22 * number + 4))

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..draw import renderer
 from ..native import compiling
-from .base import Layer
+from ..native.jit import Kernel
+from .base import Effect, Layer
 from .links import resolve
 from .pool import Plan
 
@@ -15,6 +16,20 @@ _plans: "weakref.WeakValueDictionary[Any, Plan]" = weakref.WeakValueDictionary()
 
 
 def plans_for(layers: Sequence[Layer]) -> tuple[Plan, ...]:
+    plans = _made(layers)
+    compiling.prepare([*(kernel for plan in plans for kernel in plan.kernels()), *renderer.KERNELS])
+    return plans
+
+
+def prepare_all(effects: Sequence[Effect], others: Sequence[Kernel] = ()) -> None:
+    """Prepare several effects, and other kernels. Compiling them together keeps more cores busy."""
+    plans = [plan for effect in effects for plan in _made(effect.parts)]
+    compiling.prepare([*(kernel for plan in plans for kernel in plan.kernels()), *others])
+    for effect in effects:
+        effect.prepare()
+
+
+def _made(layers: Sequence[Layer]) -> tuple[Plan, ...]:
     links, generations = resolve(layers)
     keys = [(type(layer), *layer.values().values()) for layer in layers]
     plans = []
@@ -24,5 +39,4 @@ def plans_for(layers: Sequence[Layer]) -> tuple[Plan, ...]:
         plan = _plans.get(key) or layer._make_plan()
         plan.links, plan.generation = links[number], generations[number]
         plans.append(_plans.setdefault(key, plan))
-    compiling.prepare([*(kernel for plan in plans for kernel in plan.kernels()), *renderer.KERNELS])
     return tuple(plans)

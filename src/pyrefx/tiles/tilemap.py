@@ -47,6 +47,8 @@ class TileMap:
     properties: Properties
     files: tuple[Path, ...]
     """All that it was read from."""
+    changes = 0
+    """Rises with each change to its tiles, marks or layers."""
 
     def __init__(self, source: Map) -> None:
         compiling.prepare(KERNELS)
@@ -125,13 +127,13 @@ class TileMap:
         time = checks.number("time", time, -1e12, 1e12)
         self._renderer.compose(target, checks.pair("camera", camera), time, (source,))
 
-    def source(self, ground: int, standing: int, above: int) -> Source:
+    def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> Source:
         """The map for a listing that is sorted afterwards, split among these three ranks."""
         ranks = ground, standing, above
-        self._steps(None, True, ranks)
+        self._steps(None, parallax, ranks)
 
         def add(listing: Listing) -> None:
-            lister.add_steps(self._steps(None, True, ranks), listing)
+            lister.add_steps(self._steps(None, parallax, ranks), listing)
 
         return add
 
@@ -170,6 +172,7 @@ class TileMap:
                 raise Error(f"cell: ({x}, {y}) is outside this map of {before[2]}x{before[3]}.")
             self._extent = bounds.including(before, x, y) if gid else before
         stale, changed = plane.cells.set(*self._layout.place(x, y), gid)
+        self.changes += 1
         if stale:
             plane.cache.clear()
         if stale or changed or self._extent != before:
@@ -220,6 +223,11 @@ class TileMap:
             else step.fields["marks"]
             for plane, step in self._mask_steps(arguments.kind(kind, MASKS))
         )
+
+    @property
+    def has_bare_water(self) -> bool:
+        """Whether some water has no art: it is marked as transparent, or by the key magenta."""
+        return "water" in self._marks.holes or 0xFF00FF in self._marks.colors["water"]
 
     def mask(self, kind: str) -> Stencil:
         """The pixels that are water, grass, solid or roof. It follows changes to the map."""
@@ -325,5 +333,6 @@ class TileMap:
             stencil.show(steps.joined(parts), (parts, self._planes))
 
     def _refresh(self) -> None:
+        self.changes += 1
         self._pictures.clear()
         self._show_stencils()

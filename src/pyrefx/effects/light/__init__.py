@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from ..pool import Plan
 
 _HOURS = {
-    0: "#3e4c96",
-    4: "#3e4c96",
+    0: "#4858a6",
+    4: "#4858a6",
     5.3: "#7c6c9e",
     6.3: "#eab0a0",
     7.5: "#fff0dc",
@@ -22,8 +22,8 @@ _HOURS = {
     17.5: "#ffe6bc",
     18.6: "#f4ac84",
     19.5: "#9c74a0",
-    20.6: "#4c569c",
-    22: "#3e4c96",
+    20.6: "#5660aa",
+    22: "#4858a6",
 }
 _DAY = Palette.gradient(
     [(round(hour / 24 * 256), color) for hour, color in _HOURS.items()], cyclic=True

@@ -12,20 +12,21 @@ if TYPE_CHECKING:
 
 
 class Shadows(Filter):
-    """The shadows of all actors and scenery in view. Where they meet, they darken once."""
+    """The shadows of all actors in view. Where they meet, they darken once."""
 
     stage = SHADOWS
 
     style: Literal["ellipse", "cast"] = setting(
         "ellipse", "An ellipse under each, or its silhouette laid on the ground."
     )
+    scenery: bool = setting(False, "Whether a map's scenery casts them too.")
     color: ColorLike = setting("#14123c55", "Laid over the ground.", read=read_color)
     width: float = setting(0.85, "Ellipse: its width, over that of what casts it.", 0, 2)
     squash: float = setting(0.38, "Ellipse: its height, over its width.", 0.05, 1)
     angle: float = setting(
-        -40, "Cast: the way that it falls; 0 is right, 90 is down.", -360, 360, "°"
+        35, "Cast: the way that it falls; 0 is right, 90 is down.", -360, 360, "°"
     )
-    length: float = setting(0.7, "Cast: its length, over the height of what casts it.", 0.05, 2)
+    length: float = setting(0.5, "Cast: its length, over the height of what casts it.", 0.05, 2)
 
     def _make_plan(self) -> "Plan":
         from .pool import ShadowsPlan

@@ -6,7 +6,7 @@ from numpy import uint32
 
 from ...color import rgba
 from ...draw.blending import ALPHA, LANES, Pixels, alphas, lay_at, swap_red_and_blue, times
-from ...draw.canvas import CANVAS, ITEM, SHADOWED, pixel_address
+from ...draw.canvas import ACTS, CANVAS, ITEM, SHADOWED, pixel_address
 from ...draw.listing import Listing
 from ...draw.primitives import Record
 from ...draw.stencil import repaint, start_block
@@ -20,8 +20,9 @@ from ..specks import CHUNK, STRIP, packed
 from ..surroundings import Surroundings
 from . import Shadows
 
-_SHADOWS = record("color drawn cast", "width squash right down")
-"""A point one pixel up casts its shadow `right` and `down` from its foot."""
+_SHADOWS = record("color drawn flags cast", "width squash right down")
+"""Items that have all these `flags` cast them. A point one pixel up casts its own `right` and
+`down` from its foot."""
 
 _BLOCK = CHUNK * STRIP
 _FLATTEST = 0.12
@@ -96,7 +97,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             width, rows = minimum(CHUNK, canvas.width - left), minimum(STRIP, bottom - first)
             block, started = blocks[0], False
             for i in range(len(items)):
-                if not items[i].flags & SHADOWED:
+                if items[i].flags & shadows.flags != shadows.flags:
                     continue
                 west, north, east, south = _extent(shadows, items[i])
                 if south <= first or north >= first + rows or east <= left or west >= left + width:
@@ -121,7 +122,8 @@ class ShadowsPlan(Plan):
         self.effect, self.color, angle = effect, rgba(effect.color), math.radians(effect.angle)
         down = math.copysign(max(abs(math.sin(angle)), _FLATTEST), math.sin(angle) or -1)
         lean = math.cos(angle) * effect.length, down * effect.length
-        self.shape = effect.style == "cast", effect.width, effect.squash, *lean
+        flags = SHADOWED if effect.scenery else SHADOWED | ACTS
+        self.shape = flags, effect.style == "cast", effect.width, effect.squash, *lean
 
     def kernels(self) -> list[Kernel]:
         return [paint]

@@ -70,6 +70,8 @@ class _Spell:
     sound: RainSound | None
     easing: tuple[float, float, float]
     """The level that it left, when it did, and the level that it is going to."""
+    ease: float
+    ends: float = math.inf
     charge: float = 0.7
     """Lightning strikes when this reaches 1."""
     struck: int = -(1 << 40)
@@ -96,6 +98,7 @@ class WeatherPool(FilterPool):
             random.Random(seed),
             RainSound() if self.plan.sounds else None,
             (0, born / RATE, intensity),
+            effect.ease,
         )
         self.keep(slot, fog.FOG)
 
@@ -105,14 +108,21 @@ class WeatherPool(FilterPool):
             now = max(self._stepped, self.lives["born"].item(slot) / RATE)
             self._spells[slot].easing = self._eased(slot, now), now, intensity
 
+    def end(self, slot: int, time: float, seconds: float) -> None:
+        """Die away over this long, whatever the effect's own `ease` and `fade`."""
+        spell = self._spells[slot]
+        spell.easing, spell.ease = (self._eased(slot, time), time, 0), seconds
+        spell.ends = time + seconds
+
     def release(self, slot: int) -> None:
         super().release(slot)
         if sound := self._spells.pop(slot).sound:
             sound.close()
 
     def _eased(self, slot: int, time: float) -> float:
-        start, then, end = self._spells[slot].easing
-        share = min(max(time - then, 0) / self.effect.ease, 1) if self.effect.ease else 1
+        spell = self._spells[slot]
+        start, then, end = spell.easing
+        share = min(max(time - then, 0) / spell.ease, 1) if spell.ease else 1
         return start + (end - start) * share
 
     def strength(self, slot: int, time: float) -> float:
@@ -156,7 +166,8 @@ class WeatherPool(FilterPool):
                 spell.sound.set_volume(self.effect.volume * loudness)
             if spell.sound and tick == spell.struck + RATE // 3 and left < RATE:
                 spell.sound.thunder(self.effect.volume)
-        return super().step(tick, left, world)
+        ended = {slot for slot, spell in self._spells.items() if spell.ends <= time}
+        return sorted(ended.union(super().step(tick, left, world)))
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings

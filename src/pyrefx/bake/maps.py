@@ -1,0 +1,125 @@
+"""A Tiled map as something to play or render, with what the command line says about it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import loading
+from ..directions import GROUPS, VALUES, Directions
+from ..effects.base import Effect
+from ..errors import Error, located, quote, suggest
+from ..tiles.tilemap import TileMap
+from ..world import World
+from . import framing
+
+_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
+_MAX_RUN = 1 << 16
+
+
+def point(text: str, count: int = 2) -> tuple[float, ...]:
+    """Numbers with commas between them."""
+    if not (match := re.fullmatch(",".join([_NUMBER] * count), text)):
+        raise Error(f"expected {'X,Y' if count == 2 else 'X,Y,WIDTH,HEIGHT'}, not {quote(text)}.")
+    return tuple(map(float, match.groups()))
+
+
+class BareMap:
+    """Plays a map that has no effects, just as Tiled shows it, in place of a `World`."""
+
+    def __init__(self, tilemap: TileMap, parallax: bool) -> None:
+        self.map, self.time, self._parallax = tilemap, 0.0, parallax
+
+    def advance(self, seconds: float) -> None:
+        self.time += seconds
+
+    update = advance
+
+    def draw(self, target: Any, camera: Any) -> None:
+        self.map.draw(target, camera, self.time, parallax=self._parallax)
+
+
+class MapShow:
+    def __init__(
+        self,
+        path: str,
+        changes: Sequence[str] = (),
+        marks: Sequence[str] = (),
+        places: Sequence[str] = (),
+    ) -> None:
+        self.map = TileMap.load(path)
+        self.files = [*self.map.files]
+        self.whole = False
+        """Whether all of it is in view, where parallax has no meaning."""
+        for change in changes:
+            with located("--set"):
+                self._set(change)
+        for mark in marks:
+            with located("--mark"):
+                self._mark(mark)
+        with located("--place"):
+            self._places = [self._place(place) for place in places]
+
+    def _set(self, change: str) -> None:
+        key, equals, value = change.partition("=")
+        key, known = key.strip().lower(), [*GROUPS, *VALUES]
+        if not equals:
+            raise Error(f"expected KEY=VALUE, such as weather=storm, not {quote(change)}.")
+        if key.partition(".")[0] not in GROUPS and key not in VALUES:
+            raise Error(f"a map has no setting {quote(key)}. {suggest(key, known)}")
+        self.map.properties[key] = value
+
+    def _mark(self, mark: str) -> None:
+        if not (match := re.fullmatch(r"\s*(\w+)\s*=\s*(\w+)\s*:(.*)", mark, re.DOTALL)):
+            raise Error(
+                "expected KIND=layer:NAME, KIND=tiles:1,5-9, KIND=colors:#ff00ff or "
+                f"KIND=area:X,Y,WIDTH,HEIGHT, not {quote(mark)}."
+            )
+        kind, what, value = match[1], match[2].lower().removesuffix("s"), match[3].strip()
+        if what == "layer":
+            self.map.mark(kind, layers=value)
+        elif what == "tile":
+            self.map.mark(kind, tiles=_numbers(value))
+        elif what in ("color", "colour"):
+            self.map.mark(kind, colors=value.split(","))
+        elif what == "area":
+            self.map.mark(kind, areas=point(value, 4))
+        else:
+            hint = suggest(what, ["layer", "tiles", "colors", "area"])
+            raise Error(f"cannot mark by {quote(match[2])}. {hint}")
+
+    def _place(self, place: str) -> tuple[Effect, tuple[float, ...]]:
+        source, at, where = place.rpartition("@")
+        if not at:
+            raise Error(f"expected EFFECT@X,Y, such as campfire@120,80, not {quote(place)}.")
+        self.files += [Path(source)] * ("." in source)
+        return loading.read(source), point(where)
+
+    @property
+    def framing(self) -> framing.Framing:
+        left, top, width, height = self.map.bounds
+        box = left, top, left + max(width, 1), top + max(height, 1)
+        run_in = max((framing.measure(effect).run_in for effect, _ in self._places), default=0)
+        return framing.Framing(box, (left + width / 2, top + height / 2), run_in, None, None)
+
+    def start(self, seed: int | None, focus: Any = None, lively: bool = False) -> World | BareMap:
+        """With `lively`, it is a `World` even if it has no effects yet."""
+        if not (lively or self._places or Directions(self.map).asks_for_effects):
+            return BareMap(self.map, not self.whole)
+        world = World(self.map, seed, focus=focus)
+        world.parallax = not self.whole
+        self.files += world.files
+        for effect, at in self._places:
+            world.spawn(effect, at)
+        return world
+
+
+def _numbers(text: str) -> list[int]:
+    numbers: list[int] = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", part)
+        run = match and range(int(match[1]), int(match[2] or match[1]) + 1)
+        if not run or len(run) > _MAX_RUN:
+            raise Error(f"expected a tile's number or a range such as 5-9, not {quote(part)}.")
+        numbers += run
+    return numbers

@@ -1,0 +1,176 @@
+"""Reads what a map's properties say about its effects: how they look, and where they stand."""
+
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from . import checks, loading, overrides
+from .color import RGBA, rgba
+from .effects.base import Effect
+from .effects.fire import Fire
+from .errors import Error, located, quote, suggest
+from .tiles.tilemap import TileMap
+
+_Described = TypeVar("_Described", bound=Effect)
+
+MAX_PLACED = 100_000
+
+GROUPS = "water", "grass", "shadows", "daylight", "weather"
+"""The effects whose settings a map's properties may give."""
+
+VALUES = "hour", "wind"
+
+
+def _lowered(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """Tiled saves an empty text or file for a property that has been added but not filled in."""
+    return {name.strip().lower(): value for name, value in properties.items() if value != ""}
+
+
+def _number(name: str, value: Any, low: float = -checks.FAR, high: float = checks.FAR) -> float:
+    """Old maps have only text."""
+    try:
+        return checks.number(name, float(value) if isinstance(value, str) else value, low, high)
+    except ValueError:
+        raise Error(f"{name}: expected a number, such as 1.5, not {quote(value)}.") from None
+
+
+def _changes(properties: Mapping[str, Any], group: str) -> tuple[str, ...]:
+    """As `--set` has them: the properties `group.KEY`, and the members of a class `group`."""
+    members = properties.get(group)
+    found = dict(members) if isinstance(members, Mapping) else {}
+    found |= {
+        name.removeprefix(f"{group}."): value
+        for name, value in properties.items()
+        if name.startswith(f"{group}.")
+    }
+    return tuple(
+        f"{key}={list(value) if isinstance(value, tuple) else value}"
+        for key, value in found.items()
+    )
+
+
+@dataclass(frozen=True)
+class Placement:
+    """An effect that an object or a tile asks for, with the arguments for `spawn`."""
+
+    name: str
+    effect: Effect
+    at: tuple[float, float]
+    depth: float
+    intensity: float
+    scale: float
+    tint: RGBA | None
+
+
+class Directions:
+    """Names are in any letter case. Errors name the map's file."""
+
+    def __init__(self, tilemap: TileMap) -> None:
+        self._map, self._properties = tilemap, _lowered(tilemap.properties)
+        self._file = tilemap.files[0] if tilemap.files else Path("map")
+        self._effects: dict[tuple[Any, ...], Effect | None] = {}
+        self.files: list[Path] = []
+        """The effect files that it has read."""
+
+    def styled(self, group: str, effect: _Described) -> _Described:
+        """`effect`, changed by the map's properties `group.KEY`."""
+        with located(self._file):
+            changes = _changes(self._properties, group)
+            return overrides.apply(effect, changes, f"property {group}", self._file.parent)
+
+    def allows(self, group: str) -> bool:
+        return str(self._properties.get(group)).strip().lower() not in ("false", "no", "off", "0")
+
+    @property
+    def asks_for_effects(self) -> bool:
+        named = any(name.partition(".")[0] in (*GROUPS, *VALUES) for name in self._properties)
+        return named or self._map.has("water") or self._map.has("grass") or any(self._holders())
+
+    def number(self, name: str, low: float, high: float) -> float | None:
+        with located(self._file):
+            value = self._properties.get(name)
+            return None if value is None else _number(f"property {name}", value, low, high)
+
+    @property
+    def wind(self) -> tuple[float, float]:
+        parts = re.findall(r"[^\s,()\[\]]+", str(self._properties.get("wind", 0)))
+        with located(self._file):
+            speeds = [_number("property wind", part, -1e5, 1e5) for part in parts]
+            return checks.pair("property wind", [*speeds, 0] if len(speeds) == 1 else speeds)
+
+    def weather(self, kinds: list[str]) -> str | None:
+        value = self._properties.get("weather", "clear")
+        value = value.get("kind", kinds[0]) if isinstance(value, Mapping) else value
+        kind = str(self._properties.get("weather.kind", value)).strip().lower()
+        if kind not in (*kinds, "clear", "none"):
+            hint = suggest(kind, [*kinds, "clear"])
+            _warn(f"{self._file}: property weather: {quote(value)} is left out. {hint}")
+        return kind if kind in kinds else None
+
+    def placements(self) -> list[Placement]:
+        found = []
+        for place, name, box, is_tile, properties in self._holders():
+            with located(f"{self._file}: {place}"):
+                if effect := self._effect(place, properties):
+                    found.append(_placement(name, effect, box, is_tile, properties))
+                if len(found) > MAX_PLACED:
+                    raise Error(f"the map places more than the limit of {MAX_PLACED:,} effects.")
+        return found
+
+    def _holders(self) -> Iterator[tuple[str, str, Any, bool, dict[str, Any]]]:
+        for item in self._map.objects:
+            properties = _lowered(item.properties)
+            if "effect" in properties and item.visible and _shows(item.layer):
+                place = f"layer {item.layer.name!r}: object {item.id}"
+                yield place, item.name, item.box, item.shape == "tile", properties
+        for tile in (tile for name in ("effect", "Effect") for tile in self._map.tiles_with(name)):
+            if "effect" in (properties := _lowered(tile.properties)) and _shows(tile.layer):
+                yield f"layer {tile.layer.name!r}: tile {tile.tile}", "", tile.box, True, properties
+
+    def _effect(self, place: str, properties: dict[str, Any]) -> Effect | None:
+        source, changes = properties["effect"], _changes(properties, "effect")
+        if (key := (str(source), changes)) not in self._effects:
+            name, effect = str(source).strip().lower().replace("_", "-"), None
+            if name.endswith((".toml", *loading.IMPORTED)):
+                self.files.append(self._file.parent / str(source).strip().replace("\\", "/"))
+                effect = loading.read(self.files[-1])
+            elif name in loading.preset_names():
+                effect = loading.read(name)
+            else:  # the property may be the game's own
+                hint = suggest(name, loading.preset_names(), "See 'pyrefx list'.")
+                _warn(f"{self._file}: {place}: effect {quote(source)} is not a preset. {hint}")
+            self._effects[key] = effect and overrides.apply(
+                effect, changes, "property effect", self._file.parent
+            )
+        return self._effects[key]
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=5)
+
+
+def _shows(layer: Any) -> bool:
+    return layer is None or (layer.visible and _shows(layer.group))
+
+
+def _placement(
+    name: str, effect: Effect, box: Any, is_tile: bool, properties: dict[str, Any]
+) -> Placement:
+    left, top, width, height = box
+    based = not is_tile and any(isinstance(part, Fire) for part in effect.parts)
+    x = _number("effect_x", properties.get("effect_x", width / 2))
+    y = _number("effect_y", properties.get("effect_y", height if based else height / 2))
+    with located("tint"):
+        tint = rgba(properties["tint"]) if "tint" in properties else None
+    return Placement(
+        name,
+        effect,
+        (left + x, top + y),
+        _number("depth", properties.get("depth", height - y + 0.5 if is_tile else 0)),
+        _number("intensity", properties.get("intensity", 1), 0, 100),
+        _number("scale", properties.get("scale", 1), 0, 1000),
+        tint,
+    )
