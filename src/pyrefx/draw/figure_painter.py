@@ -27,8 +27,8 @@ plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time.
 """
 
 
-_NUDGE = 1e-6
-"""Decides between two pixels of the picture when a sample falls on the line between them."""
+_ONE = 1 << 16
+"""Samples step along a row in 16.16 fixed point, as in Tiled, so that both take the same pixels."""
 
 
 @helper
@@ -107,17 +107,20 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     vx, vy = -figure.yx / area, figure.xx / area
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
     west, north, _, _ = extent(figure)
-    across = left - item.left + west + 0.5 - figure.x0 - _NUDGE
-    above = north - item.top + 0.5 - figure.y0 - _NUDGE
+    across, above = west + 0.5 - figure.x0, north - item.top + 0.5 - figure.y0
     step = int64(ux) if abs(ux) == 1 and vx == 0 else 0
+    # A sample on the line between two pixels takes the first; or, unscaled, that to its left.
+    u0 = ux * across - (step if step else 1) / _ONE
+    v0 = vx * across - (vy if step and abs(vy) == 1 else 1) / _ONE
     if step > 0 and uy == 0 and vy == 1 and not tinted and figure.blend == ALPHA:
-        x, y = left + frame.left - math.floor(across), frame.top - math.floor(above)
+        x, y = item.left + frame.left - math.floor(u0), frame.top - math.floor(v0 + above)
         lay_frame(canvas, frame, x, y, top, bottom, False)
         return
+    du, dv = int64(ux * _ONE), int64(vx * _ONE)
     for y in range(top, bottom):
-        u = ux * across + uy * (y + above) - frame.left
-        v = vx * across + vy * (y + above) - frame.top
-        column, row = math.floor(u), math.floor(v)
+        u = math.floor((u0 + uy * (y + above) - frame.left) * _ONE) + du * (left - item.left)
+        v = math.floor((v0 + vy * (y + above) - frame.top) * _ONE) + dv * (left - item.left)
+        column, row = u >> 16, v >> 16
         first, stop = 0, right - left
         if step:
             first = maximum(0, -column if step > 0 else column + 1 - width)
@@ -130,9 +133,9 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 pixels = shuffle(load(texels, at - LANES + 1, LANES), 8, "76543210")
             else:
                 for i in range(LANES):
-                    s, t = u + ux * (x + i), v + vx * (x + i)
-                    inside = 0 <= s < width and 0 <= t < height
-                    line[i] = texels[int64(t) * width + int64(s)] if inside else 0
+                    s, t = u + du * (x + i) >> 16, v + dv * (x + i) >> 16
+                    inside = s | t | width - 1 - s | height - 1 - t >= 0
+                    line[i] = texels[t * width + s] if inside else 0
                 pixels = load(line, 0, LANES)
             if nonzero(pixels):
                 pixels = _ordered(canvas, times(pixels, tints) if tinted else pixels)

@@ -64,7 +64,7 @@ def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
     table[figures.REEL] = [look.artwork.reel.words for look in looks]
     places, manners = [], []
     for _, (xx, xy, x0, yx, yy, y0), *manner, foot, _ in looks:
-        x, y = math.ceil(x0 - 0.5), math.ceil(y0 - 0.5)
+        x, y = math.floor(x0 + 0.5), math.floor(y0 + 0.5)
         places.append((x, y, xx, xy, x0 - x, yx, yy, y0 - y))
         manners.append((*manner, foot is not None, 0 if foot is None else foot - y))
     table[_PLACING], table[_MANNER] = places, manners

@@ -198,6 +198,7 @@ class _Reader:
             given = convert(table, fields.Layer)
             kind = _KINDS[choice("type", given.type, tuple(_KINDS))]
             x, y = (given.x, given.y) if kind == "image" else (0, 0)  # before Tiled 0.15
+            tint = given.tintcolor if given.tintcolor.strip().startswith("#") else ""
             layer = Layer(
                 name=given.name,
                 kind=kind,
@@ -205,7 +206,7 @@ class _Reader:
                 properties=fields.properties(table, folder),
                 visible=given.visible,
                 opacity=min(max(given.opacity, 0), 1),
-                tint=fields.color(given.tintcolor) or WHITE,
+                tint=fields.color(tint) or WHITE,
                 offset=(given.offsetx or x, given.offsety or y),
                 parallax=(given.parallaxx, given.parallaxy),
                 blend=_BLENDS.get(given.mode, "alpha"),
@@ -226,6 +227,8 @@ class _Reader:
             self.warnings.append(
                 f"{place}: blend mode {quote(given.mode)} is not supported here; using 'normal'"
             )
+        if tint != given.tintcolor:
+            self.warnings.append(f"{place}: tintcolor does not start with #, so Tiled ignores it")
         if any(each.shape == "text" and each.visible for each in layer.objects):
             self.warnings.append(f"{place}: text objects are not drawn")
         return layer

@@ -1,0 +1,152 @@
+"""A scrolling, animated map, against pyscroll and against one plain blit of the view."""
+
+import base64
+import math
+import statistics
+import tempfile
+import time
+import zlib
+from pathlib import Path
+
+import numpy as np
+from harness import STEP, display, pygame, race, table, verdict
+from PIL import Image
+
+from pyrefx.tiles.tilemap import TileMap
+
+SIZES = (320, 180), (640, 360), (1920, 1080)
+TILE, FRAMES, ROUNDS = 16, 240, 7
+
+
+def write_map(folder, side, objects=0):
+    """Ground of which a fifth is animated water, then paths, plants and roofs, of 64 tiles."""
+    random = np.random.default_rng(1)
+    art = random.integers(0, 256, (8 * TILE, 8 * TILE, 4), np.uint8)
+    art[..., 3] = 255
+    y, x = np.mgrid[: 4 * TILE, : 8 * TILE] % TILE - 7.5
+    art[4 * TILE :, :, 3] = 255 * (np.hypot(x, y) < 7.5)
+    Image.fromarray(art).save(folder / "art.png")
+
+    def patches(share):
+        coarse = random.random((side // 4 + 1, side // 4 + 1)) < share
+        return coarse.repeat(4, 0).repeat(4, 1)[:side, :side]
+
+    def tiles(low, high):
+        return random.integers(low, high, (side, side)) + 1
+
+    grids = [
+        np.where(patches(0.2), 1, tiles(4, 16)),
+        patches(0.15) * tiles(16, 32),
+        (random.random((side, side)) < 0.2) * tiles(32, 64),
+        patches(0.05) * tiles(16, 64),
+    ]
+    size = f'width="{side}" height="{side}"'
+    layers = "".join(
+        f'<layer name="{i}" {size}><data encoding="base64" compression="zlib">'
+        f"{base64.b64encode(zlib.compress(grid.astype('<u4').tobytes(), 1)).decode()}"
+        "</data></layer>"
+        for i, grid in enumerate(grids)
+    )
+    things = "".join(
+        f'<object gid="40" x="{x}" y="{y}"/>'
+        for x, y in random.integers(0, side * TILE, (objects, 2))
+    )
+    frames = "".join(f'<frame tileid="{i}" duration="150"/>' for i in range(4))
+    cell, path = f'tilewidth="{TILE}" tileheight="{TILE}"', folder / f"{side}.tmx"
+    path.write_text(
+        f'<map version="1.4" orientation="orthogonal" {size} {cell}>'
+        f'<tileset firstgid="1" name="art" {cell} tilecount="64" columns="8">'
+        f'<image source="art.png" width="{8 * TILE}" height="{8 * TILE}"/>'
+        f'<tile id="0" type="water"><animation>{frames}</animation></tile></tileset>{layers}'
+        + (f'<objectgroup name="things">{things}</objectgroup></map>' if things else "</map>")
+    )
+    return path
+
+
+def camera(frame):
+    """Round a circle at two pixels a frame."""
+    return 200 + 150 * math.cos(frame / 75), 200 + 150 * math.sin(frame / 75)
+
+
+def with_pyscroll(path, screen):
+    import pyscroll
+    from pytmx.util_pygame import load_pygame
+
+    data, view, now = pyscroll.TiledMapData(load_pygame(str(path))), screen.get_rect(), [0]
+    # Its animations follow the wall clock. Give it the game's, as frames here are not paced.
+    data._update_time = lambda: setattr(data, "_last_time", 1000 * STEP * now[0])
+    data.reload_animations()
+    renderer = pyscroll.BufferedRenderer(data, view.size)
+
+    def draw(frame):
+        now[0], (x, y) = frame, camera(frame)
+        renderer.center((x + view.centerx, y + view.centery))
+        renderer.draw(screen, view)
+
+    return draw
+
+
+def with_pyrefx(tilemap, screen):
+    return lambda frame: tilemap.draw(screen, camera(frame), frame * STEP)
+
+
+def mean_and_worst(contestants):
+    """In ms. They take turns of four seconds of play; each figure is the median of the turns'."""
+    turns = {name: [] for name in contestants}
+    for turn in range(ROUNDS):
+        for name, draw in contestants.items():
+            times = []
+            for frame in range(turn * (FRAMES + 1), (turn + 1) * (FRAMES + 1)):
+                began = time.perf_counter()
+                draw(frame)
+                times.append(1000 * (time.perf_counter() - began))
+            del times[0]  # it brought its data back into the cache
+            turns[name].append((statistics.mean(times), max(times)))
+    return {name: np.median(found, axis=0).tolist() for name, found in turns.items()}
+
+
+def scrolling(folder):
+    path, rows = write_map(folder, 160), []
+    for size in SIZES:
+        screen = display(size)
+        still = screen.copy()
+        found = mean_and_worst(
+            {
+                "blit": lambda _, screen=screen, still=still: screen.blit(still, (0, 0)),
+                "pyscroll": with_pyscroll(path, screen),
+                "pyrefx": with_pyrefx(TileMap.load(path), screen),
+            }
+        )
+        (blit, _), (theirs, their_worst), (mine, my_worst) = found.values()
+        met = (2 * mine <= theirs or mine <= 1.3 * blit) and my_worst < their_worst
+        times = blit, theirs, their_worst, mine, my_worst
+        rows.append([f"{size[0]}×{size[1]}", *times, f"{theirs / mine:.1f}×", verdict(met, "2×")])
+    header = "Blit", "pyscroll", "Its worst", "pyrefx", "Its worst", "Ratio", "Target"
+    table("A scrolling, animated map of four layers, in ms a frame", ["View", *header], rows)
+
+
+def growing(folder):
+    screen, maps, loads = display(SIZES[1]), {}, {}
+    for side in 200, 2000:
+        path, times = write_map(folder, side, side * side // 40), []
+        for _ in range(3):
+            began = time.perf_counter()
+            maps[side] = TileMap.load(path)
+            times.append(time.perf_counter() - began)
+        loads[side] = min(times)
+    draws = race({n: lambda m=m: m.draw(screen, (1000, 1000)) for n, m in maps.items()})
+    asks = race({n: lambda m=m: m.marked("water", (1000, 1000, 10, 6)) for n, m in maps.items()})
+    table(
+        "A map 100 times as large, at 640×360",
+        ["Cells in a layer", "Objects", "Load, s", "Frame, ms", "`marked`, µs"],
+        [
+            [f"{n * n:,}", f"{len(maps[n].objects):,}", loads[n], draws[n], 1000 * asks[n]]
+            for n in maps
+        ],
+    )
+
+
+def run():
+    with tempfile.TemporaryDirectory() as folder:
+        scrolling(Path(folder))
+        growing(Path(folder))
