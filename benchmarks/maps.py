@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-from harness import STEP, display, pygame, race, table, verdict
+from harness import STEP, display, race, table, verdict
 from PIL import Image
 
 from pyrefx.tiles.tilemap import TileMap

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from map_files import (
     FLIPS,
-    D,
     Folder,
     R,
     X,

@@ -2,11 +2,23 @@
 
 import math
 
-from numpy import uint32
+from numpy import int32, uint32
 
 from ..native.jit import Callback, helper, int64
 from ..native.memory import array_at, record, stack_array
-from ..native.simd import Vec, load, load_some, maximum, minimum, nonzero, shuffle, splat, store
+from ..native.simd import (
+    Vec,
+    load,
+    load_some,
+    maximum,
+    minimum,
+    nonzero,
+    shuffle,
+    splat,
+    store,
+    view,
+    where,
+)
 from .blending import ALPHA, LANES, lay, lay_at, premultiply, swap_red_and_blue, times
 from .canvas import CANVAS, ITEM, pixel_address
 from .primitives import Record
@@ -27,6 +39,10 @@ plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time.
 """
 
 
+SOFT, HARD, NONE = range(3)
+"""A picture's edges. It has translucent pixels; only clear and opaque ones; or only opaque ones."""
+
+_STRIP = 16
 _ONE = 1 << 16
 """Samples step along a row in 16.16 fixed point, as in Tiled, so that both take the same pixels."""
 
@@ -57,35 +73,81 @@ def _ordered(canvas: Record, pixels: Vec) -> Vec:
 
 
 @helper
+def _over(canvas: Record, pixels: Vec, under: Vec, edges: int, swap: bool) -> Vec:
+    if swap:
+        pixels = swap_red_and_blue(pixels)
+    if edges == SOFT:
+        return lay(ALPHA, pixels, under, canvas.opaque, canvas.spare)
+    laid = pixels & ~canvas.opaque | canvas.spare
+    return laid if edges == NONE else where(view(pixels, int32) < 0, laid, under)
+
+
+@helper
+def _lay_strip(
+    canvas: Record, source: int, stride: int, address: int, rows: int, edges: int, swap: bool
+) -> None:
+    """Rows of `_STRIP` pixels."""
+    for _ in range(rows):
+        texels, target = array_at(source, _STRIP, uint32), array_at(address, _STRIP, uint32)
+        pixels, under = load(texels, 0, _STRIP), load(target, 0, _STRIP)
+        store(target, 0, _over(canvas, pixels, under, edges, swap))
+        source, address = source + stride, address + canvas.pitch
+
+
+@helper
+def _lay_rest(
+    canvas: Record, source: int, stride: int, address: int, rows: int, edges: int, count: int
+) -> None:
+    """Rows of `count` pixels. It writes a whole vector, as writing part of one can be slow."""
+    for _ in range(rows):
+        pixels = load_some(array_at(source, count, uint32), 0, LANES, count)
+        target = array_at(address, LANES, uint32)
+        store(target, 0, _over(canvas, pixels, load(target, 0, LANES), edges, canvas.bgr != 0))
+        source, address = source + stride, address + canvas.pitch
+
+
+@helper
 def lay_frame(
-    canvas: Record, frame: Record, x: int, y: int, top: int, bottom: int, solid: bool
+    canvas: Record, frame: Record, x: int, y: int, top: int, bottom: int, edges: int
 ) -> bool:
     """Lay a frame as it is, with its pixels' corner at (x, y). Returns whether any were in reach.
 
-    It is quicker if it is known to be `solid`.
+    Each loop is called with constants, so that it has no branches.
     """
-    left, top = maximum(x, 0), maximum(y, top)
-    width = minimum(x + frame.width, canvas.width) - left
-    rows, stride = minimum(y + frame.height, bottom) - top, 4 * frame.width
-    if width <= 0 or rows <= 0:
+    left, right = maximum(x, 0), minimum(x + frame.width, canvas.width)
+    top, bottom = maximum(y, top), minimum(y + frame.height, bottom)
+    if right <= left or bottom <= top:
         return False
-    source = frame.pixels + (top - y) * stride + 4 * (left - x)
-    address, keep, spare = pixel_address(canvas, left, top), ~canvas.opaque, canvas.spare
-    whole = width & -LANES
-    for _ in range(rows):
-        texels, target = array_at(source, width, uint32), array_at(address, width, uint32)
-        at = 0
-        while at < whole:
-            pixels = _ordered(canvas, load(texels, at, LANES))
-            if solid:
-                store(target, at, pixels & keep | spare)
+    stride = 4 * frame.width
+    while top < bottom:
+        source, at = frame.pixels + (top - y) * stride + 4 * (left - x), left
+        address, rows = pixel_address(canvas, left, top), minimum(bottom - top, _STRIP)
+        while at + _STRIP <= right:
+            if edges == NONE and canvas.bgr:
+                _lay_strip(canvas, source, stride, address, rows, NONE, True)
+            elif edges == NONE:
+                _lay_strip(canvas, source, stride, address, rows, NONE, False)
+            elif edges == HARD:
+                _lay_strip(canvas, source, stride, address, rows, HARD, canvas.bgr != 0)
             else:
-                store(target, at, lay(ALPHA, pixels, load(target, at, LANES), ~keep, spare))
-            at += LANES
-        if whole < width:
-            pixels = _ordered(canvas, load_some(texels, whole, LANES, width - whole))
-            lay_at(canvas, ALPHA, pixels, address + 4 * whole, width - whole)
-        source, address = source + stride, address + canvas.pitch
+                _lay_strip(canvas, source, stride, address, rows, SOFT, canvas.bgr != 0)
+            source, address, at = source + 4 * _STRIP, address + 4 * _STRIP, at + _STRIP
+        while at < right:
+            count = minimum(right - at, LANES)
+            if at + LANES > canvas.width:
+                for row in range(rows):
+                    pixels = load_some(
+                        array_at(source + row * stride, count, uint32), 0, LANES, count
+                    )
+                    lay_at(
+                        canvas, ALPHA, _ordered(canvas, pixels), address + row * canvas.pitch, count
+                    )
+            elif edges == SOFT:
+                _lay_rest(canvas, source, stride, address, rows, SOFT, count)
+            else:
+                _lay_rest(canvas, source, stride, address, rows, HARD, count)
+            source, address, at = source + 4 * LANES, address + 4 * LANES, at + LANES
+        top += _STRIP
     return True
 
 
@@ -114,7 +176,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     v0 = vx * across - (vy if step and abs(vy) == 1 else 1) / _ONE
     if step > 0 and uy == 0 and vy == 1 and not tinted and figure.blend == ALPHA:
         x, y = item.left + frame.left - math.floor(u0), frame.top - math.floor(v0 + above)
-        lay_frame(canvas, frame, x, y, top, bottom, False)
+        lay_frame(canvas, frame, x, y, top, bottom, SOFT)
         return
     du, dv = int64(ux * _ONE), int64(vx * _ONE)
     for y in range(top, bottom):

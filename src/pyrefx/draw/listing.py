@@ -50,7 +50,10 @@ class Listing:
         """A kernel has filled `items` up to `count`, with things that lie between these rows."""
         self.count = count
         self.work += work
-        self.top, self.bottom = min(self.top, top), max(self.bottom, bottom)
+        if top < self.top:
+            self.top = top
+        if bottom > self.bottom:
+            self.bottom = bottom
 
     def add(
         self,

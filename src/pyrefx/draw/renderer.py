@@ -4,8 +4,9 @@ The target is cut into bands of rows, which threads claim. Each band paints ever
 reaches it, in order, so no locks are needed.
 """
 
-import itertools
+import functools
 import math
+import struct
 import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -33,6 +34,7 @@ _BAND_PIXELS = 1 << 16
 _NO_DEPTHS = 0, 0, 0, 0
 _PLACE_BYTES, _ITEM_BYTES = PLACE.itemsize, ITEM.itemsize
 _CANVAS_WORDS = CANVAS.itemsize // 8
+_CANVAS_BYTES = struct.Struct("".join("d" if kind == "<f8" else "q" for *_, kind in CANVAS.descr))
 
 # A batch is a primitive as integers: its painter, its places, and then the painter's own record.
 _batches: "weakref.WeakKeyDictionary[Primitive, tuple[int, Words]]" = weakref.WeakKeyDictionary()
@@ -144,8 +146,7 @@ class Renderer:
     def __init__(self) -> None:
         self._listing = Listing()
         self._scratch = scratch.Scratch()
-        self._canvas = np.zeros(1, CANVAS)
-        self._canvas_words = self._canvas.view(np.int64)
+        self._canvas = np.zeros(_CANVAS_WORDS, np.int64)
         self._target: Target | None = None
 
     def compose(
@@ -213,14 +214,15 @@ class Renderer:
 
     def _paint(self, target: Target, depths: tuple[float, ...] = _NO_DEPTHS) -> None:
         listing, form, own = self._listing, target.format, (target.address, target.pitch)
-        top, work, count = max(listing.top, 0) & -TILE_HEIGHT, listing.work, listing.count
-        height = min(listing.bottom, target.height) - top
+        # Conditions, as `min` and `max` take a tenth of a small frame's time.
+        top = listing.top & -TILE_HEIGHT if listing.top > 0 else 0
+        height = (listing.bottom if listing.bottom < target.height else target.height) - top
+        work, count = listing.work, listing.count
         if height <= 0 or not count:
             return
         crew = threads.threads_for(work if form.in_place else 3 * work)
-        each = max(target.width * height / (_BAND_PIXELS * crew), 4 if crew > 1 else 1)
-        each = int(min(each, max(work / (_SPLIT * crew * listing.band_work + 1), 1)))
-        rows = math.ceil(height / (each * crew * TILE_HEIGHT)) * TILE_HEIGHT
+        most = work // (_SPLIT * crew * listing.band_work + 1)
+        rows = _band_rows(target.width, height, crew, most if most < height else height)
         if form.in_place:
             memory, top_byte, route = own, (OPAQUE, form.spare), scratch.UNUSED
         else:
@@ -228,14 +230,22 @@ class Renderer:
             top_byte = (0, 0) if form.has_alpha else (OPAQUE, OPAQUE)
         indices = own if form.layout == INDEXED else (0, 0)
         view = target.width, target.height, listing.x, listing.y, form.bgr
-        state = 0, *depths[:2], 0, count, 0, listing.time, *depths[2:]
-        self._canvas[0] = *memory, *view, *top_byte, *indices, *state
-        cuts = [0, count]
-        if listing.waits:
-            cuts[1:1] = np.flatnonzero(listing.items["flags"][1:count] & WAITS) + 1
-        for begin, end in itertools.pairwise(cuts):
-            part = listing.items, begin, end, self._canvas_words
-            threads.share(_draw_bands, -(-height // rows), crew, top, rows, *part, *route)
+        state = 0, depths[0], depths[1], 0, count, 0, listing.time, depths[2], depths[3]
+        _CANVAS_BYTES.pack_into(self._canvas, 0, *memory, *view, *top_byte, *indices, *state)
+        begin, items, bands = 0, listing.items, -(-height // rows)
+        ends = np.flatnonzero(items["flags"][1:count] & WAITS) + 1 if listing.waits else ()
+        for end in *ends, count:
+            threads.share(
+                _draw_bands, bands, crew, top, rows, items, begin, end, self._canvas, *route
+            )
+            begin = end
+
+
+@functools.lru_cache(256)
+def _band_rows(width: int, height: int, crew: int, most: float) -> int:
+    """The height of a band, if each thread may have at `most` this many."""
+    each = max(width * height / (_BAND_PIXELS * crew), 4 if crew > 1 else 1)
+    return math.ceil(height / (int(min(each, max(most, 1))) * crew * TILE_HEIGHT)) * TILE_HEIGHT
 
 
 def batch_addresses(primitives: Sequence[Primitive]) -> Words:

@@ -86,7 +86,7 @@ def set_limit(count: int | None) -> None:
 
 def threads_for(work: float) -> int:
     """How many threads this much work repays."""
-    return max(1, min(_limit, int(work // _WORK_PER_THREAD)))
+    return 1 if work < 2 * _WORK_PER_THREAD else min(_limit, int(work // _WORK_PER_THREAD))
 
 
 def share(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:

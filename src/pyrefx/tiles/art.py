@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
+from ..draw.figure_painter import HARD, NONE, SOFT
 from ..draw.figures import Cutout, Reel
 from ..formats.tiled.model import NUMBER, Pixels, Tilesets
 from . import placing, stencils
@@ -37,8 +38,8 @@ class Artwork(NamedTuple):
     reel: Reel
     marks: bool
     """Whether it does more than hide."""
-    solid: bool
-    """Whether each frame is opaque in all of the reel's box."""
+    edges: int
+    """`NONE` only if each frame is opaque in all of the reel's box."""
 
 
 class Art:
@@ -81,10 +82,11 @@ class Art:
 def artwork(cutouts: list[Cutout], seconds: list[float], is_picture: bool) -> Artwork:
     reel, distinct = Reel(cutouts, seconds), set(cutouts)
     marks = is_picture or any(each.pixels[..., 0].any() for each in distinct)
-    solid = all(
-        e.box == reel.words[2:] and e.pixels[..., 3].min(initial=255) == 255 for e in distinct
-    )
-    return Artwork(reel, marks, solid)
+    edges = NONE if all(each.box == reel.words[2:] for each in distinct) else HARD
+    for each in distinct:
+        if (alpha := each.pixels[..., 3]).min(initial=255) < 255:
+            edges = min(edges, HARD if (alpha + np.uint8(1)).max() <= 1 else SOFT)
+    return Artwork(reel, marks, edges)
 
 
 def frames(tilesets: Tilesets, gid: int) -> tuple[list[Pixels], list[float]]:

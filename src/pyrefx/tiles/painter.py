@@ -1,6 +1,6 @@
 """Paints the cells of one tile layer, or of several that lie exactly on one another."""
 
-from numpy import uint8
+from numpy import uint8, uint32
 
 from ..draw.canvas import CANVAS, ITEM
 from ..draw.figure_painter import FIGURE, FRAME, lay_frame
@@ -9,15 +9,15 @@ from ..draw.listing import shown_pixels
 from ..draw.primitives import Record
 from ..native.jit import Callback, helper, int64
 from ..native.memory import array_at, call, stack_array, start_of
-from ..native.simd import maximum, minimum
+from ..native.simd import load, lowest_bit, mask_bits, maximum, minimum, shuffle
 from .records import (
     CHUNK,
     COVERS,
+    EDGES,
     MARKS,
     MAX_RUN,
     PLAIN,
     SHOWS,
-    SOLID,
     STEP,
     cell_in,
     cell_range,
@@ -69,38 +69,48 @@ def paint_figure(
     return True
 
 
+@helper
+def _filled(step: Record, line: int, leftward: int) -> int:
+    """A bit for each of a line's cells that is not empty, in the order of painting."""
+    cells = load(array_at(step.cells + 4 * line, CHUNK, uint32), 0, CHUNK)
+    return mask_bits((shuffle(cells, 16, "fedcba9876543210") if leftward else cells) != 0)
+
+
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's `batch` is the first step; `place` and `slot` are how far parallax moves it."""
     canvases = stack_array(1, CANVAS)  # a copy, which LLVM can see that painting does not change
     item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
     canvas, first = canvases[0], array_at(item.batch, 1, STEP)[0]
-    steps, lines = array_at(item.batch, first.run, STEP), stack_array(MAX_RUN, int64)
+    steps, across = array_at(item.batch, first.run, STEP), first.across
+    lines, wanted = stack_array(MAX_RUN, int64), stack_array(MAX_RUN, int64)
     left, above, touched = canvas.x - item.place, canvas.y - item.slot, canvas.touched != 0
     west, north, east, south = cell_range(
         first, left, above + top, left + canvas.width, above + bottom
     )
-    way = -1 if first.leftward else 1
+    mirror = (CHUNK - 1) * first.leftward
     for turn in range(south + 1 - north):
         row = south - turn if first.rising else north + turn
-        column, remaining = east if first.leftward else west, east + 1 - west
-        while remaining > 0:
-            within = column & CHUNK - 1
-            count, filled = minimum(remaining, within + 1 if way < 0 else CHUNK - within), 0
-            for level in range(len(steps)):
-                lines[level] = line_of(steps[level], column, row)
-                filled |= lines[level]
+        for part in range((east >> 4) + 1 - (west >> 4)):
+            column = (east & -CHUNK) - CHUNK * part if mirror else (west & -CHUNK) + CHUNK * part
+            before, after = maximum(west - column, 0), maximum(column + CHUNK - 1 - east, 0)
+            if mirror:
+                before, after = after, before
+            unhidden = (1 << CHUNK) - 1 >> after & -1 << before
+            for level in range(len(steps) - 1, -1, -1):
+                step = steps[level]
+                lines[level] = line_of(step, column, row)
+                wanted[level] = bits = _filled(step, lines[level], mirror) & unhidden
+                while level and bits:
+                    bit, bits = lowest_bit(bits), bits & bits - 1
+                    traits = traits_of(step, cell_in(step, lines[level], bit ^ mirror))
+                    unhidden ^= (traits // COVERS & 1) << bit
             start, y = corner(first, column, row)
-            for i in range(count if filled else 0):
-                here, x = column + way * i, start + way * i * first.across - left
-                lowest = len(steps) - 1
-                while lowest and not (
-                    traits_of(steps[lowest], cell_in(steps[lowest], lines[lowest], here)) & COVERS
-                ):
-                    lowest -= 1
-                for level in range(lowest, len(steps)):
-                    step = steps[level]
-                    number = cell_in(step, lines[level], here)
+            for level in range(len(steps)):
+                step, line, bits = steps[level], lines[level], wanted[level]
+                while bits:
+                    place, bits = lowest_bit(bits) ^ mirror, bits & bits - 1
+                    number, x = cell_in(step, line, place), start + place * across - left
                     traits = traits_of(step, number)
                     if not (traits & SHOWS and (touched or traits & MARKS)):
                         continue
@@ -109,9 +119,9 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                         frame = array_at(_frame_address(figure, canvas.time), 1, FRAME)[0]
                         at_x = x + int64(figure.x) + frame.left
                         at_y = y - above + int64(figure.y) + frame.top
-                        solid = traits & SOLID != 0
-                        touched |= lay_frame(canvas, frame, at_x, at_y, top, bottom, solid)
+                        touched |= lay_frame(
+                            canvas, frame, at_x, at_y, top, bottom, traits // EDGES
+                        )
                     else:
                         touched |= paint_figure(canvas, step, number, x, y - above, top, bottom)
-            column, remaining = column + way * count, remaining - count
     array_at(canvas_at, 1, CANVAS)[0].touched = touched

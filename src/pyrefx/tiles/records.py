@@ -35,10 +35,10 @@ AREA = record("points count left top right bottom")
 CELLS, APART, FIGURES, AREAS = range(4)
 """The kinds of step. `APART` lists the cells that have the trait `LIFTED`, one by one."""
 
-SHOWS, MARKS, PLAIN, SOLID, COVERS, LIFTED, STACKS = (1 << bit for bit in range(7))
+SHOWS, MARKS, PLAIN, COVERS, LIFTED, STACKS, EDGES = (1 << bit for bit in range(7))
 """Traits. The layer's own painter shows it. It does more than hide what a mask has so far. It is
-not tinted, turned or scaled. It is opaque in all its box; and in all its cell. It is an item of its
-own; and stands on the lowest of such cells below it."""
+not tinted, turned or scaled. It is opaque in all its cell. It is an item of its own; and stands on
+the lowest of such cells below it. The top two bits are its kind of edges."""
 
 CHUNK = 16
 """Cells are kept in squares of this side. Square 0 is empty."""

@@ -14,7 +14,7 @@ from . import records, stencils
 from .art import Artwork
 from .layers import Plane
 from .placing import Affine, Outline
-from .records import APART, AREAS, CELLS, COVERS, FIGURES, MARKS, MAX_RUN, PLAIN, SHOWS, SOLID, STEP
+from .records import APART, AREAS, CELLS, COVERS, EDGES, FIGURES, MARKS, MAX_RUN, PLAIN, SHOWS, STEP
 
 UNTINTED = 0xFFFFFFFF
 
@@ -116,9 +116,9 @@ def _traits(look: Look, fills: bool) -> int:
     xx, xy, _, yx, yy, _ = look.place
     traits = look.traits | MARKS * look.artwork.marks
     if (xx, xy, yx, yy) == (1, 0, 0, 1) and look.tint == UNTINTED and look.blend == ALPHA:
-        traits |= PLAIN
-        if look.artwork.solid:
-            traits |= SOLID | COVERS * (fills and look.traits & SHOWS != 0)
+        traits |= PLAIN | EDGES * look.artwork.edges
+        if fills and look.artwork.edges == figure_painter.NONE and look.traits & SHOWS:
+            traits |= COVERS
     return traits
 
 
