@@ -17,7 +17,6 @@ from ..native.simd import (
     splat,
     store,
     view,
-    where,
 )
 from .blending import ALPHA, LANES, lay, lay_at, premultiply, swap_red_and_blue, times
 from .canvas import CANVAS, ITEM, pixel_address
@@ -42,7 +41,7 @@ plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time.
 SOFT, HARD, NONE = range(3)
 """A picture's edges. It has translucent pixels; only clear and opaque ones; or only opaque ones."""
 
-_STRIP = 16
+STRIP = 16
 _ONE = 1 << 16
 """Samples step along a row in 16.16 fixed point, as in Tiled, so that both take the same pixels."""
 
@@ -78,18 +77,19 @@ def _over(canvas: Record, pixels: Vec, under: Vec, edges: int, swap: bool) -> Ve
         pixels = swap_red_and_blue(pixels)
     if edges == SOFT:
         return lay(ALPHA, pixels, under, canvas.opaque, canvas.spare)
-    laid = pixels & ~canvas.opaque | canvas.spare
-    return laid if edges == NONE else where(view(pixels, int32) < 0, laid, under)
+    if edges == HARD:  # not `where`, which becomes a masked store, slow on some processors
+        pixels |= under & view(view(pixels, int32) >> 31 ^ -1, uint32)
+    return pixels & ~canvas.opaque | canvas.spare
 
 
 @helper
-def _lay_strip(
+def lay_strip(
     canvas: Record, source: int, stride: int, address: int, rows: int, edges: int, swap: bool
 ) -> None:
-    """Rows of `_STRIP` pixels."""
+    """Rows of `STRIP` pixels."""
     for _ in range(rows):
-        texels, target = array_at(source, _STRIP, uint32), array_at(address, _STRIP, uint32)
-        pixels, under = load(texels, 0, _STRIP), load(target, 0, _STRIP)
+        texels, target = array_at(source, STRIP, uint32), array_at(address, STRIP, uint32)
+        pixels, under = load(texels, 0, STRIP), load(target, 0, STRIP)
         store(target, 0, _over(canvas, pixels, under, edges, swap))
         source, address = source + stride, address + canvas.pitch
 
@@ -121,18 +121,21 @@ def lay_frame(
     stride = 4 * frame.width
     while top < bottom:
         source, at = frame.pixels + (top - y) * stride + 4 * (left - x), left
-        address, rows = pixel_address(canvas, left, top), minimum(bottom - top, _STRIP)
-        while at + _STRIP <= right:
+        address, rows = pixel_address(canvas, left, top), minimum(bottom - top, STRIP)
+        while at + STRIP <= right:
             if edges == NONE and canvas.bgr:
-                _lay_strip(canvas, source, stride, address, rows, NONE, True)
+                lay_strip(canvas, source, stride, address, rows, NONE, True)
             elif edges == NONE:
-                _lay_strip(canvas, source, stride, address, rows, NONE, False)
+                lay_strip(canvas, source, stride, address, rows, NONE, False)
             elif edges == HARD:
-                _lay_strip(canvas, source, stride, address, rows, HARD, canvas.bgr != 0)
+                lay_strip(canvas, source, stride, address, rows, HARD, canvas.bgr != 0)
             else:
-                _lay_strip(canvas, source, stride, address, rows, SOFT, canvas.bgr != 0)
-            source, address, at = source + 4 * _STRIP, address + 4 * _STRIP, at + _STRIP
+                lay_strip(canvas, source, stride, address, rows, SOFT, canvas.bgr != 0)
+            source, address, at = source + 4 * STRIP, address + 4 * STRIP, at + STRIP
         while at < right:
+            if edges != SOFT and right - left >= LANES > right - at:  # laying twice does no harm
+                back = at + LANES - right
+                source, address, at = source - 4 * back, address - 4 * back, at - back
             count = minimum(right - at, LANES)
             if at + LANES > canvas.width:
                 for row in range(rows):
@@ -147,7 +150,7 @@ def lay_frame(
             else:
                 _lay_rest(canvas, source, stride, address, rows, HARD, count)
             source, address, at = source + 4 * LANES, address + 4 * LANES, at + LANES
-        top += _STRIP
+        top += STRIP
     return True
 
 

@@ -2,8 +2,8 @@
 
 from numpy import uint8, uint32
 
-from ..draw.canvas import CANVAS, ITEM
-from ..draw.figure_painter import FIGURE, FRAME, lay_frame
+from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.figure_painter import FIGURE, FRAME, NONE, STRIP, lay_frame, lay_strip
 from ..draw.figures import frame_number, place_item
 from ..draw.listing import shown_pixels
 from ..draw.primitives import Record
@@ -76,6 +76,29 @@ def _filled(step: Record, line: int, leftward: int) -> int:
     return mask_bits((shuffle(cells, 16, "fedcba9876543210") if leftward else cells) != 0)
 
 
+@helper
+def _lay_covers(
+    canvas: Record, step: Record, line: int, bits: int, x: int, y: int, top: int, bottom: int
+) -> int:
+    """Lay those of a line's cells that are opaque and wholly in view, and return the other bits.
+
+    It is for the commonest size, at which working out where a tile goes takes as long as laying it.
+    """
+    first, stop = maximum(-x + STRIP - 1, 0) // STRIP, minimum((canvas.width - x) // STRIP, CHUNK)
+    inside = bits & -1 << minimum(first, CHUNK) & (1 << maximum(stop, 0)) - 1
+    skip, top = 4 * STRIP * maximum(top - y - step.top, 0), maximum(top, y + step.top)
+    address, rows = pixel_address(canvas, x, top), minimum(bottom, y) - top
+    while inside:
+        place, inside = lowest_bit(inside), inside & inside - 1
+        number = cell_in(step, line, place)
+        if traits_of(step, number) & (COVERS | MARKS) == COVERS | MARKS:
+            frame = array_at(_frame_address(figure_of(step, number), canvas.time), 1, FRAME)[0]
+            source, target = frame.pixels + skip, address + 4 * STRIP * place
+            lay_strip(canvas, source, 4 * STRIP, target, rows, NONE, canvas.bgr != 0)
+            bits ^= 1 << place
+    return bits
+
+
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's `batch` is the first step; `place` and `slot` are how far parallax moves it."""
@@ -108,6 +131,11 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             start, y = corner(first, column, row)
             for level in range(len(steps)):
                 step, line, bits = steps[level], lines[level], wanted[level]
+                if bits and step.fits and across == STRIP:
+                    bits = _lay_covers(
+                        canvas, step, line, bits, start - left, y - above, top, bottom
+                    )
+                    touched |= bits != wanted[level]
                 while bits:
                     place, bits = lowest_bit(bits) ^ mirror, bits & bits - 1
                     number, x = cell_in(step, line, place), start + place * across - left

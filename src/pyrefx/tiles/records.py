@@ -15,7 +15,7 @@ STEP = record(
     "kind painter rank run marks "
     "figures count "
     "traits table size cells wrap_x wrap_y "
-    "x y across down shift left top right bottom rising leftward stacks "
+    "x y across down shift left top right bottom rising leftward fits stacks "
     "keys rows found",
     "lag_x lag_y origin_x origin_y work",
 )
@@ -25,8 +25,9 @@ It has `count` figures, which `painter` paints, and `marks` if any of them may s
 It moves by `lag` times the way from `origin` to the view's centre.
 
 `CELLS` each hold the number of a figure, which has its `traits`. They lie on a `Lattice` (`x` to
-`shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left.
-`run` steps, from this one on, are painted together. `FIGURES` and `AREAS` are found by `keys`.
+`shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left:
+no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together.
+`FIGURES` and `AREAS` are found by `keys`.
 """
 
 AREA = record("points count left top right bottom")

@@ -18,7 +18,7 @@ from .records import APART, AREAS, CELLS, COVERS, EDGES, FIGURES, MARKS, MAX_RUN
 
 UNTINTED = 0xFFFFFFFF
 
-_LATTICE = "x", "y", "across", "down", "shift", "rising", "leftward", "lag_x", "lag_y", "rank"
+_LATTICE = "x", "y", "across", "down", "shift", "lag_x", "lag_y", "rank"
 _PLACING = ["x", "y", *Affine._fields]
 _MANNER = ["tint", "blend", "rank", "flags", "stands", "foot"]
 
@@ -44,8 +44,6 @@ class Step(NamedTuple):
     """Whatever owns the memory that they point to."""
     marking: Sequence[int] = ()
     """Of a step of cells, the figures that have the trait `MARKS`."""
-    fits: bool = False
-    """Whether each picture stays in its cell."""
 
 
 def tinted(look: Look, plane: Plane, opacity: float = 1) -> Look:
@@ -97,6 +95,7 @@ def of_cells(plane: Plane, looks: Sequence[Look | None], rank: int = 0) -> Step 
     traits[numbers] = [_traits(*pair) for pair in zip(shown, fill.tolist(), strict=True)]
     left, top = np.minimum(boxes[:, :2].min(axis=0), cell[:2]).astype(int).tolist()
     right, bottom = np.maximum(boxes[:, 2:].max(axis=0), cell[2:]).astype(int).tolist()
+    fits = plane.layout.square and (left, top, right, bottom) == cell
     marking = np.flatnonzero(traits & MARKS).tolist()
     fields = _common(CELLS, table, plane) | plane.cells.words | vars(lattice)
     fields |= {
@@ -104,12 +103,11 @@ def of_cells(plane: Plane, looks: Sequence[Look | None], rank: int = 0) -> Step 
         "y": lattice.y + plane.shift[1],
         **{"left": left, "top": top, "right": right, "bottom": bottom},
         **{"wrap_x": plane.repeat[0] - 1, "wrap_y": plane.repeat[1] - 1},
-        **{"rising": plane.rising, "leftward": plane.leftward},
+        **{"rising": plane.rising, "leftward": plane.leftward and not fits, "fits": fits},
         **{"traits": address_of(traits), "stacks": (traits & records.STACKS).any()},
         **{"rank": rank, "run": 1, "marks": bool(marking), "work": plane.cells.density},
     }
-    fits = plane.layout.square and (left, top, right, bottom) == cell
-    return Step(fields, (table, traits, shown), marking, fits)
+    return Step(fields, (table, traits, shown), marking)
 
 
 def _traits(look: Look, fills: bool) -> int:
@@ -156,13 +154,15 @@ def joined(steps: Iterable[Step], origin: tuple[float, float] = (0, 0)) -> Recor
     first = -1
     for step in steps:
         fields = step.fields | {"origin_x": origin[0], "origin_y": origin[1]}
-        head = rows[first] if first >= 0 and step.fits and fields["kind"] == CELLS else None
+        head = (
+            rows[first] if first >= 0 and fields.get("fits") and fields["kind"] == CELLS else None
+        )
         if head and head["run"] < MAX_RUN and all(head[k] == fields[k] for k in _LATTICE):
             rows.insert(first + head["run"], fields | {"run": 0})
             head["run"] += 1
             head["marks"] |= fields["marks"]
             continue
         if fields["kind"] != APART:
-            first = len(rows) if step.fits else -1
+            first = len(rows) if fields.get("fits") else -1
         rows.append(fields)
     return np.array([tuple(row.get(name, 0) for name in STEP.names or ()) for row in rows], STEP)
