@@ -12,7 +12,7 @@ import numpy as np
 from harness import STEP, display, race, table, verdict
 from PIL import Image
 
-from pyrefx.tiles.tilemap import TileMap
+import pyrefx as fx
 
 SIZES = (320, 180), (640, 360), (1920, 1080)
 TILE, FRAMES, ROUNDS = 16, 240, 7
@@ -114,7 +114,7 @@ def scrolling(folder):
             {
                 "blit": lambda _, screen=screen, still=still: screen.blit(still, (0, 0)),
                 "pyscroll": with_pyscroll(path, screen),
-                "pyrefx": with_pyrefx(TileMap.load(path), screen),
+                "pyrefx": with_pyrefx(fx.TileMap.load(path), screen),
             }
         )
         (blit, _), (theirs, their_worst), (mine, my_worst) = found.values()
@@ -131,7 +131,7 @@ def growing(folder):
         path, times = write_map(folder, side, side * side // 40), []
         for _ in range(3):
             began = time.perf_counter()
-            maps[side] = TileMap.load(path)
+            maps[side] = fx.TileMap.load(path)
             times.append(time.perf_counter() - began)
         loads[side] = min(times)
     draws = race({n: lambda m=m: m.draw(screen, (1000, 1000)) for n, m in maps.items()})

@@ -10,7 +10,6 @@ from PIL import Image
 from rasterizer import difference, needs_tiled, ours, run, theirs
 
 import pyrefx as fx
-from pyrefx.tiles.tilemap import TileMap
 
 ROOT = Path(os.environ.get("PYREFX_CORPUS", "no corpus")) / "tiled"
 MAPS = sorted(p.relative_to(ROOT).as_posix() for k in ("*.tmx", "map.json") for p in ROOT.rglob(k))
@@ -77,11 +76,11 @@ def test_the_corpus_has_the_maps_that_are_named_here(corpus):
 def test_a_map_is_drawn_as_tiled_draws_it(name, tmp_path):
     if name in REFUSED:
         with pytest.raises(fx.Error, match=REFUSED[name]):
-            TileMap.load(ROOT / name)
+            fx.TileMap.load(ROOT / name)
         return
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        tilemap = TileMap.load(ROOT / name)
+        tilemap = fx.TileMap.load(ROOT / name)
     assert [WARNED[name] in str(each.message) for each in caught] == [True] * (name in WARNED)
     path, hidden = ROOT / TWINS.get(name, name), ()
     if name == "tiled/forest/forest.tmx":

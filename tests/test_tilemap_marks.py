@@ -8,7 +8,6 @@ from map_files import FLIPS, Folder, animation, layer, noise, objects, propertie
 from map_views import LAYOUTS, block, mask, whole
 
 import pyrefx as fx
-from pyrefx.tiles.tilemap import TileMap
 
 COLORS = {
     ".": (0, 0, 0, 0),
@@ -47,7 +46,7 @@ def load(tmp_path):
                 tag("tile", properties(shore=True), id=3),
             )
         art = folder.tileset(pixels(ART), (4, 4), *tiles)
-        return TileMap.load(folder.map(size, (4, 4), art, *children, **attributes))
+        return fx.TileMap.load(folder.map(size, (4, 4), art, *children, **attributes))
 
     return load
 
@@ -209,7 +208,7 @@ def test_a_stencil_says_when_it_painted_nothing(load):
 @pytest.fixture(scope="module")
 def islands():
     grid = np.random.default_rng(2).choice([-1, 0, 1], (30, 30), p=[0.96, 0.02, 0.02])
-    tilemap = TileMap.from_array(grid, noise(14, 7, alphas=(0, 0, 255)), 7)
+    tilemap = fx.TileMap.from_array(grid, noise(14, 7, alphas=(0, 0, 255)), 7)
     tilemap.mark("roof", tiles=1, areas=[(-20, 100.5, 50, 3), (150, -300, 2, 900)])
     return tilemap, tilemap.grid("roof", area=(-50, -50, 400, 400))[0]
 
@@ -224,7 +223,7 @@ def test_a_rectangle_is_marked_if_any_pixel_that_it_touches_is(islands, x, y, wi
 
 
 def test_the_grid_is_bounded_and_suits_set_solids():
-    tilemap = TileMap.from_array(np.eye(100, dtype=int) - 1, noise(64, 64), 64)
+    tilemap = fx.TileMap.from_array(np.eye(100, dtype=int) - 1, noise(64, 64), 64)
     tilemap.mark("solid", tiles=0)
     grid, cell, corner = tilemap.grid()
     assert (grid.shape, cell, corner) == ((1600, 1600), 4, (0, 0))

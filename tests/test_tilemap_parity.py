@@ -19,8 +19,8 @@ from map_files import (
 from map_views import LAYOUTS
 from rasterizer import difference, needs_tiled, ours, theirs
 
+import pyrefx as fx
 from pyrefx.formats.tiled.reader import ALIGNMENTS
-from pyrefx.tiles.tilemap import TileMap
 
 pytestmark = needs_tiled
 
@@ -34,7 +34,7 @@ def folder(tmp_path):
 
 
 def differences(path, milliseconds=0):
-    mine = ours(TileMap.load(path), milliseconds)
+    mine = ours(fx.TileMap.load(path), milliseconds)
     assert mine[..., 3].any()
     return difference(mine, theirs(path, path.parent, milliseconds))
 

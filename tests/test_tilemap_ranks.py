@@ -5,10 +5,10 @@ import pytest
 from map_files import Folder, layer, noise, objects, properties, tag, thing
 from map_views import whole
 
+import pyrefx as fx
 from pyrefx.draw.canvas import MIRRORED, SHADOWED
 from pyrefx.draw.listing import REACH, Listing
 from pyrefx.draw.renderer import Renderer
-from pyrefx.tiles.tilemap import TileMap
 
 GROUND, STANDING, ABOVE = 10, 20, 30
 SMALL, TREE = 1, 2
@@ -21,7 +21,7 @@ def load(tmp_path):
         folder = Folder(tmp_path)
         small = folder.tileset(noise(8, 8), (8, 8))
         tall = folder.tileset(noise(8, 20, 1), (8, 20), *tree, firstgid=TREE, name="tall")
-        return TileMap.load(folder.map(size, (8, 8), small, tall, *children, **attributes))
+        return fx.TileMap.load(folder.map(size, (8, 8), small, tall, *children, **attributes))
 
     return load
 

@@ -146,7 +146,8 @@ class Renderer:
     def __init__(self) -> None:
         self._listing = Listing()
         self._scratch = scratch.Scratch()
-        self._canvas = np.zeros(_CANVAS_WORDS, np.int64)
+        self._bytes = bytearray(CANVAS.itemsize)
+        self._canvas = np.frombuffer(self._bytes, np.int64)
         self._target: Target | None = None
 
     def compose(
@@ -231,7 +232,7 @@ class Renderer:
         indices = own if form.layout == INDEXED else (0, 0)
         view = target.width, target.height, listing.x, listing.y, form.bgr
         state = 0, depths[0], depths[1], 0, count, 0, listing.time, depths[2], depths[3]
-        _CANVAS_BYTES.pack_into(self._canvas, 0, *memory, *view, *top_byte, *indices, *state)
+        _CANVAS_BYTES.pack_into(self._bytes, 0, *memory, *view, *top_byte, *indices, *state)
         begin, items, bands = 0, listing.items, -(-height // rows)
         ends = np.flatnonzero(items["flags"][1:count] & WAITS) + 1 if listing.waits else ()
         for end in *ends, count:

@@ -93,6 +93,9 @@ def share(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:
     """Run a shared kernel over `parts` parts, and return when all are finished."""
     job = np.zeros(_CLAIMED + threads, np.int64)
     job[_PARTS], job[_THREADS] = parts, threads
+    if threads == 1:
+        kernel.run(job, 0, *arguments)
+        return
     errors: list[Exception] = []
     for thread in range(1, threads):
         if thread not in _helpers:

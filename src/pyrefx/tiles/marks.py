@@ -84,6 +84,8 @@ class Marks:
         return self._known[gid]
 
     def of_object(self, item: Object) -> Words:
+        if item.shape == "tile" and not (item.type or item.properties):
+            return self.of_tile(self._tilesets, item.gid)
         words = said(item.type, item.properties)
         if item.shape != "tile":
             return words

@@ -10,10 +10,11 @@ import numpy as np
 import numpy.typing as npt
 from numpy import float64, uint32
 
+from ..draw.blending import Pixels
 from ..draw.canvas import CANVAS, ITEM, pixel_address
 from ..draw.primitives import Records
-from ..draw.stencil import Stencil, is_set, paint_stencil, start_block
-from ..native.jit import FLOAT, INT, Callback, array, int64, kernel
+from ..draw.stencil import Stencil, paint_stencil, start_block
+from ..native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import load, maximum, minimum, nonzero, splat, store, where
 from . import painter
@@ -86,16 +87,25 @@ def _paint(words_at: int, block_at: int) -> None:
                 store(pixels, x, white)
 
 
+@helper
+def _painted(
+    stencil: int, blocks: Records, pixels: Pixels, place: tuple[int, int, int, int], time: float
+) -> bool:
+    """Paint a mask for this left, top, width and height. Returns whether any may be set."""
+    left, top, width, rows = place
+    blocks[0].x = blocks[0].y = blocks[0].bgr = 0
+    blocks[0].time = time
+    return paint_stencil(stencil, start_block(blocks, blocks[0], pixels, left, top, width, rows))
+
+
 @kernel(*[INT] * 5, FLOAT)
 def any_set(stencil: int, left: int, top: int, right: int, bottom: int, time: float) -> bool:
     """Whether a mask is set anywhere in a box."""
     blocks, pixels = stack_array(1, CANVAS), stack_array(_BLOCK_PIXELS, uint32)
     for y in range(top, bottom, _BLOCK_ROWS):
         for x in range(left, right, _BLOCK_WIDTH):
-            blocks[0].x = blocks[0].y = blocks[0].bgr = 0
-            blocks[0].time = time
             width, rows = minimum(right - x, _BLOCK_WIDTH), minimum(bottom - y, _BLOCK_ROWS)
-            if paint_stencil(stencil, start_block(blocks, blocks[0], pixels, x, y, width, rows)):
+            if _painted(stencil, blocks, pixels, (x, y, width, rows), time):
                 for i in range(0, (width + 7 & -8) * rows, 8):
                     if nonzero(load(pixels, i, 8)):
                         return True
@@ -106,10 +116,16 @@ def any_set(stencil: int, left: int, top: int, right: int, bottom: int, time: fl
 def sample(
     stencil: int, grid: npt.NDArray[np.bool_], left: int, top: int, step: int, time: float
 ) -> None:
-    """Read a mask at every `step`th pixel."""
+    """Read a mask at every `step`th pixel, into a grid of zeros."""
+    blocks, pixels = stack_array(1, CANVAS), stack_array(_BLOCK_PIXELS, uint32)
+    together = _BLOCK_PIXELS // step if step <= 32 else 1
     for row in range(grid.shape[0]):
-        for column in range(grid.shape[1]):
-            grid[row, column] = is_set(stencil, left + column * step, top + row * step, time)
+        for first in range(0, grid.shape[1], together):
+            count = minimum(grid.shape[1] - first, together)
+            place = left + first * step, top + row * step, (count - 1) * step + 1, 1
+            if _painted(stencil, blocks, pixels, place, time):
+                for i in range(count):
+                    grid[row, first + i] = pixels[i * step] != 0
 
 
 KERNELS = fill_area, _paint, any_set, sample

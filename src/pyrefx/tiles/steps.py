@@ -47,9 +47,10 @@ class Step(NamedTuple):
 
 
 def tinted(look: Look, plane: Plane, opacity: float = 1) -> Look:
-    channels = (*plane.tint[:3], plane.tint[3] * opacity)
-    tint = int.from_bytes(bytes(round(255 * channel) for channel in channels), "little")
-    return look._replace(tint=tint, blend=BLENDS.index(plane.blend))
+    red, green, blue, alpha = plane.tint
+    tint = round(255 * red) | round(255 * green) << 8 | round(255 * blue) << 16
+    tint |= round(255 * alpha * opacity) << 24
+    return Look(look.artwork, look.place, tint, BLENDS.index(plane.blend))
 
 
 def _shows(look: Look | None) -> bool:

@@ -75,6 +75,7 @@ class Tileset:
     properties: Properties = field(default_factory=dict)
     tiles: dict[int, Tile] = field(default_factory=dict)
     """Those that the file describes."""
+    _cut: dict[int, Tile] = field(default_factory=dict)
 
     @property
     def grid(self) -> tuple[int, int]:
@@ -94,15 +95,15 @@ class Tileset:
         return max(columns * rows, max(self.tiles, default=-1) + 1)
 
     def get(self, id: int) -> Tile | None:
-        if id in self.tiles:
-            return self.tiles[id]
+        if tile := self.tiles.get(id) or self._cut.get(id):
+            return tile
         columns, rows = self.grid
         if self.image is None or not 0 <= id < columns * rows:
             return None
         width, height = self.tile_size
         x = self.margin + id % columns * (width + self.spacing)
         y = self.margin + id // columns * (height + self.spacing)
-        return Tile(self.image[y : y + height, x : x + width])
+        return self._cut.setdefault(id, Tile(self.image[y : y + height, x : x + width]))
 
     def tile(self, id: int) -> Tile:
         if (tile := self.get(id)) is None:

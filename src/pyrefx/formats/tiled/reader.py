@@ -21,14 +21,16 @@ ALIGNMENTS = (
     *("left", "center", "right"),
     *("bottomleft", "bottom", "bottomright"),
 )
+_DETAILS = "objects, points and properties"
 LIMITS = {
     "cells": 1 << 27,
     "pixels in its images": 1 << 28,
-    "objects, points and properties": 1 << 23,
+    _DETAILS: 1 << 23,
     "layers": 4096,
 }
 """The most of each that one map may have."""
 
+_BLANK = Object()
 _MAX_FILE, _MAX_DEPTH = 256 << 20, 32
 _ORDERS = "right-down", "right-up", "left-down", "left-up"
 _KINDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "image", "group": "group"}
@@ -258,20 +260,22 @@ class _Reader:
 
     def _placed(self, table: Table, folder: Path) -> Object:
         """An object of a layer, with what it takes from its tile."""
-        with located(f"object {quote(table.get('name') or table.get('id', ''))}"):
+        try:
             item, tileset = self._object(table, folder, self._listed)
-            if tileset is not None:
-                if id(tileset) not in self._firsts:
-                    sets = self._tilesets
-                    self._include(
-                        tileset, sets.firsts[-1] + sets.sets[-1].count if sets.sets else 1
-                    )
-                tile = tileset.tile(item.gid & NUMBER)
-                item.gid += self._firsts[id(tileset)]
-                item.size = item.size[0] or tile.size[0], item.size[1] or tile.size[1]
-                item.type = item.type or tile.type
-                item.properties = tile.properties | item.properties
-                self._spend("objects, points and properties", len(tile.properties))
+        except Error as error:  # `located` would take a third of an object's time
+            raise Error(
+                f"object {quote(table.get('name') or table.get('id', ''))}: {error}"
+            ) from None
+        if tileset is not None:
+            if id(tileset) not in self._firsts:
+                sets = self._tilesets
+                self._include(tileset, sets.firsts[-1] + sets.sets[-1].count if sets.sets else 1)
+            tile = tileset.tile(item.gid & NUMBER)
+            item.gid += self._firsts[id(tileset)]
+            item.size = item.size[0] or tile.size[0], item.size[1] or tile.size[1]
+            item.type = item.type or tile.type
+            item.properties = tile.properties | item.properties
+            self._spend(_DETAILS, len(tile.properties))
         return item
 
     def _object(
@@ -279,7 +283,7 @@ class _Reader:
     ) -> tuple[Object, Tileset | None]:
         """An object over its template, and its tile's tileset. Its gid counts from that one's 0."""
         given = convert(table, fields.Object)
-        base, tileset = Object(), None
+        base, tileset = _BLANK, None
         if given.template:
             base, tileset = self._template(fields.path(given.template, folder))
         gid, shape, points = base.gid, base.shape, base.points
@@ -308,7 +312,7 @@ class _Reader:
             text=given.text.text if given.text else base.text,
             properties=base.properties | fields.properties(table, folder),
         )
-        self._spend("objects, points and properties", 1 + len(points) + len(item.properties))
+        self._spend(_DETAILS, 1 + len(points) + len(item.properties))
         return item, tileset
 
     def _template(self, path: Path) -> tuple[Object, Tileset | None]:
