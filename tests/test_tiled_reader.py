@@ -244,6 +244,12 @@ def test_other_files_are_told_apart(folder):
     refused(folder.map((1, 1), (4, 4), art), "tileset 'art'", "tile 0", "animation", "no tile 1")
 
 
+def test_many_tiles_cut_from_one_large_image_are_refused(folder):
+    image = folder.image(np.zeros((2048, 2048)))
+    art = tag("tileset", *(tag("tile", image, id=n, x=n % 2) for n in range(200)), name="big")
+    refused(folder.map((1, 1), (4, 4), art), "tileset 'big'", "limit", "pixels in its tiles")
+
+
 def test_template_cycles(folder):
     folder.write("a.tx", tag("template", thing(template="b.tj")))
     folder.write("b.tj", json.dumps({"object": {"template": "a.tx"}}))

@@ -42,6 +42,9 @@ SOFT, HARD, NONE = range(3)
 """A picture's edges. It has translucent pixels; only clear and opaque ones; or only opaque ones."""
 
 STRIP = 16
+_THINNEST = 20_000
+"""A picture shrunk more than this is not drawn, as its steps would overflow."""
+
 _ONE = 1 << 16
 """Samples step along a row in 16.16 fixed point, as in Tiled, so that both take the same pixels."""
 
@@ -166,7 +169,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     tints, tinted = premultiply(splat(uint32(figure.tint), LANES)), figure.tint != 0xFFFFFFFF
 
     area = figure.xx * figure.yy - figure.xy * figure.yx
-    if abs(area) < 1e-12:
+    if abs(area) * _THINNEST <= abs(figure.xx) + abs(figure.xy) + abs(figure.yx) + abs(figure.yy):
         return
     ux, uy = figure.yy / area, -figure.xy / area
     vx, vy = -figure.yx / area, figure.xx / area

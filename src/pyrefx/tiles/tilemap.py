@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import numpy.typing as npt
@@ -294,6 +294,9 @@ class TileMap:
             self._overlays[key] = stencils.Live(is_mask=False)
             self._show_stencils()
         return self._overlays[key] if pairs else None
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a TileMap cannot be copied or pickled; load it again")
 
     def __repr__(self) -> str:
         return f"<TileMap: {self.orientation}, {self.size[0]}x{self.size[1]} px>"

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import numpy.typing as npt
 
 from ... import picture
 from ...errors import Error, located, quote
@@ -24,14 +25,16 @@ ALIGNMENTS = (
 _DETAILS = "objects, points and properties"
 LIMITS = {
     "cells": 1 << 27,
+    "different tiles": 1 << 18,
     "pixels in its images": 1 << 28,
+    "pixels in its tiles and their frames": 1 << 29,
     _DETAILS: 1 << 23,
     "layers": 4096,
 }
 """The most of each that one map may have."""
 
 _BLANK = Object()
-_MAX_FILE, _MAX_DEPTH = 256 << 20, 32
+_MAX_FILE, _MAX_DEPTH, _PIECE = 256 << 20, 32, 1 << 16
 _ORDERS = "right-down", "right-up", "left-down", "left-up"
 _KINDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "image", "group": "group"}
 _BLENDS = {"normal": "alpha", "add": "add", "multiply": "multiply", "screen": "screen"}
@@ -164,6 +167,8 @@ class _Reader:
             pixels = plain.pixels
         else:  # Tiled keeps what was said of tiles that an image no longer has
             return
+        frames = len({frame.tileid for frame in given.animation}) or 1
+        self._spend("pixels in its tiles and their frames", pixels.size // 4 * frames)
         shapes = given.objectgroup.objects if given.objectgroup else []
         tileset.tiles[given.id] = Tile(
             pixels,
@@ -252,11 +257,18 @@ class _Reader:
                 gids = cells.decode(
                     part.data, given.encoding, given.compression, part.width, part.height
                 )
-                for gid in set(np.unique(gids & NUMBER).tolist()) - self._checked:
-                    self._listed.tile(gid)
-                    self._checked.add(gid)
+                self._check(gids)
             chunks.append(Chunk(part.x + int(given.x), part.y + int(given.y), gids))
         return chunks
+
+    def _check(self, gids: npt.NDArray[np.uint32]) -> None:
+        flat = gids.reshape(-1)
+        for start in range(0, len(flat), _PIECE):
+            new = set(np.unique(flat[start : start + _PIECE] & NUMBER).tolist()) - self._checked
+            for gid in sorted(new):
+                self._listed.tile(gid)
+            self._spend("different tiles", len(new))
+            self._checked |= new
 
     def _placed(self, table: Table, folder: Path) -> Object:
         """An object of a layer, with what it takes from its tile."""
