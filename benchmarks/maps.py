@@ -18,8 +18,8 @@ SIZES = (320, 180), (640, 360), (1920, 1080)
 TILE, FRAMES, ROUNDS = 16, 240, 7
 
 
-def write_map(folder, side, objects=0):
-    """Ground of which a fifth is animated water, then paths, plants and roofs, of 64 tiles."""
+def write_map(folder, side, objects=0, water=0.2):
+    """Ground with a share of animated water, then paths, plants and roofs, of 64 tiles."""
     random = np.random.default_rng(1)
     art = random.integers(0, 256, (8 * TILE, 8 * TILE, 4), np.uint8)
     art[..., 3] = 255
@@ -35,7 +35,7 @@ def write_map(folder, side, objects=0):
         return random.integers(low, high, (side, side)) + 1
 
     grids = [
-        np.where(patches(0.2), 1, tiles(4, 16)),
+        np.where(patches(water), 1, tiles(4, 16)),
         patches(0.15) * tiles(16, 32),
         (random.random((side, side)) < 0.2) * tiles(32, 64),
         patches(0.05) * tiles(16, 64),
@@ -105,8 +105,8 @@ def mean_and_worst(contestants):
     return {name: np.median(found, axis=0).tolist() for name, found in turns.items()}
 
 
-def scrolling(folder):
-    path, rows = write_map(folder, 160), []
+def scrolling(folder, water):
+    path, rows = write_map(folder, 160, water=water), []
     for size in SIZES:
         screen = display(size)
         still = screen.copy()
@@ -122,7 +122,8 @@ def scrolling(folder):
         times = blit, theirs, their_worst, mine, my_worst
         rows.append([f"{size[0]}×{size[1]}", *times, f"{theirs / mine:.1f}×", verdict(met, "2×")])
     header = "Blit", "pyscroll", "Its worst", "pyrefx", "Its worst", "Ratio", "Target"
-    table("A scrolling, animated map of four layers, in ms a frame", ["View", *header], rows)
+    title = f"A scrolling map of four layers, {water:.0%} of it animated, in ms a frame"
+    table(title, ["View", *header], rows)
 
 
 def growing(folder):
@@ -148,5 +149,6 @@ def growing(folder):
 
 def run():
     with tempfile.TemporaryDirectory() as folder:
-        scrolling(Path(folder))
+        for water in 0.2, 0.05:  # pyscroll's time grows with it
+            scrolling(Path(folder), water)
         growing(Path(folder))
