@@ -1,6 +1,175 @@
-"""Effects that rewrite the finished picture."""
+"""Effects that rewrite the finished picture. Spawn them in a scene, as any other effect."""
 
-from ..effects.base import Layer
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
-TYPES: dict[str, type[Layer]] = {}
+from ..color import ColorLike, read_color
+from ..draw.primitives import Blend
+from ..draw.stages import COVER, HAZE
+from ..effects.base import Filter, Layer
+from ..effects.cycle import CycleRange
+from ..errors import Error, located
+from ..palette import PaletteLike
+from ..picture import MAX_SIDE, PictureLike, as_picture
+from ..settings import list_of, setting
+from ..sheet import Swaps, exact_palette, read_swaps, swaps_between
+from .easing import Easing
+
+if TYPE_CHECKING:
+    from ..effects.pool import Plan
+
+__all__ = ["Fade", "Flash", "Glow", "Haze", "Recolor", "Warp"]
+
+MAX_COLORS = 256
+"""That one `Recolor` may change."""
+
+
+class _Boxed(Filter):
+    size: tuple[int, int] | None = setting(
+        None, "The box that it works on. The whole view if not set.", 1, MAX_SIDE, "px"
+    )
+
+
+class Glow(_Boxed):
+    """Bright pixels spread their light. With a `size`, only those in its box do."""
+
+    threshold: float = setting(0.8, "A pixel glows if its brightest channel is above this.", 0, 1)
+    radius: float = setting(20, "About how far the light spreads.", 4, 160, "px")
+    strength: float = setting(1.5, "Multiplies the light.", 0, 16)
+
+    def _make_plan(self) -> "Plan":
+        from .glow import GlowPlan
+
+        return GlowPlan(self)
+
+
+class _Veil(_Boxed):
+    stage = COVER
+
+    blend: Blend = setting("alpha", "How the colour mixes with the picture.")
+    fade: float = setting(0.4, "How long it takes to lift once stopped.", 0, 3600, "s")
+
+    def _make_plan(self) -> "Plan":
+        from .fade import FadePlan
+
+        return FadePlan(self)
+
+
+class Fade(_Veil):
+    """A colour that covers or uncovers the picture. Unless `end` is 0, it stays until stopped."""
+
+    color: ColorLike = setting("black", "What covers the picture.", read=read_color)
+    start: float = setting(0, "The colour's opacity at first.", 0, 1)
+    end: float = setting(1, "Its opacity after `time`.", 0, 1)
+    time: float = setting(1, "How long the change takes.", 0, 3600, "s")
+    easing: Easing = setting("in-out", "`in` starts slowly and `out` ends slowly.")
+
+    @property
+    def ends(self) -> bool:
+        return self.end == 0 or super().ends
+
+
+class Flash(_Veil):
+    """A burst of colour that dies away. A scene shows at most three flashes a second."""
+
+    color: ColorLike = setting("white", "The flash's colour.", read=read_color)
+    start: float = setting(0.8, "Its opacity at first.", 0, 1)
+    time: float = setting(0.35, "How long it takes to die away.", 0, 3600, "s")
+    easing: Easing = setting("out", "`in` starts slowly and `out` ends slowly.")
+
+    @property
+    def end(self) -> float:
+        return 0
+
+    @property
+    def ends(self) -> bool:
+        return True
+
+
+class Recolor(_Boxed):
+    """Swaps and cycles exact colours of ordinary art."""
+
+    swap: Mapping[Any, ColorLike] | Swaps = setting(
+        (), "Pairs of an old colour and a new one: `{old: new}`.", read=read_swaps
+    )
+    palette: PaletteLike | None = setting(
+        None, "Colours of the art, as a list or a palette file.", read=exact_palette
+    )
+    to: PaletteLike | None = setting(
+        None, "What takes the place of each entry of `palette`.", read=exact_palette
+    )
+    ranges: Sequence[CycleRange] = setting(
+        (), "The entries of `palette` that rotate.", read=list_of(CycleRange, 128)
+    )
+
+    def _validate(self) -> None:
+        if self.palette is None:
+            if self.to is not None or self.ranges:
+                raise Error("palette: is missing. `to` and `ranges` need the art's own colours.")
+            if not self.swap:
+                raise Error(
+                    "swap: is missing. Give {old: new}, or `palette` with `to` or `ranges`."
+                )
+        elif self.to is None and not self.ranges:
+            raise Error("palette: changes nothing alone. Give `to` or `ranges` as well.")
+        elif self.to is not None:
+            with located("to"):
+                swaps_between(exact_palette(self.palette), exact_palette(self.to))
+        count = 0 if self.palette is None else len(exact_palette(self.palette))
+        if count + len(self.swap) > MAX_COLORS:
+            raise Error(f"swap and palette: have more than {MAX_COLORS} colours between them.")
+        for number, span in enumerate(self.ranges, 1):
+            if span.first >= count:
+                raise Error(f"ranges: number {number}: first: the palette ends at {count - 1}.")
+
+    def _make_plan(self) -> "Plan":
+        from .recolor import RecolorPlan
+
+        return RecolorPlan(self)
+
+
+class Haze(_Boxed):
+    """Hot air that makes the picture shimmer. Its position is the middle of its box's base."""
+
+    stage = HAZE
+
+    amplitude: float = setting(1.4, "The furthest that it moves a pixel sideways.", 0, 60, "px")
+    wavelength: float = setting(11, "The height of one ripple.", 2, 2000, "px")
+    rise: float = setting(22, "How fast the ripples climb.", -2000, 2000, "px/s")
+    smooth: bool = setting(False, "Blend neighbouring pixels, in place of moving whole ones.")
+
+    def _make_plan(self) -> "Plan":
+        from .haze import HazePlan
+
+        return HazePlan(self)
+
+
+class Warp(_Boxed):
+    """Plasma waves that push the picture about: what is behind it, or a `picture` of its own."""
+
+    picture: PictureLike = setting(
+        None, "Shown in place of what is behind it, and stretched to any `size`.", read=as_picture
+    )
+    amplitude: float = setting(8, "The furthest that it moves a pixel each way.", 0, 500, "px")
+    wavelength: float = setting(90, "The length of its waves.", 2, 10_000, "px")
+    speed: float = setting(0.5, "How fast they move.", -100, 100, "cycles/s")
+    feather: float = setting(
+        16, "The waves die away within this distance of its box's edge.", 0, MAX_SIDE, "px"
+    )
+    shape: Literal["box", "oval"] = setting("box", "The outline that they die away towards.")
+
+    def _make_plan(self) -> "Plan":
+        from .warp import WarpPlan
+
+        return WarpPlan(self)
+
+
+TYPES: dict[str, type[Layer]] = {
+    "glow": Glow,
+    "fade": Fade,
+    "flash": Flash,
+    "recolor": Recolor,
+    "haze": Haze,
+    "warp": Warp,
+}
 """By their `type` in an effect file."""

@@ -1,0 +1,99 @@
+"""Running fades and flashes: one colour, laid over the picture."""
+
+import math
+
+from numpy import uint32
+
+from ..clock import RATE
+from ..color import rgba
+from ..draw.blending import ALPHA, LANES, lay_at, plus, swap_red_and_blue, times
+from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.listing import Listing
+from ..draw.primitives import BLENDS
+from ..effects.pool import Pool
+from ..effects.surroundings import Surroundings
+from ..native.jit import Callback, Kernel
+from ..native.memory import array_at, record
+from ..native.simd import load, maximum, minimum, splat, store
+from . import Fade, Flash
+from .easing import eased
+from .running import BoxPlan, RecordPool
+
+_VEIL = record("color mode")
+
+
+@Callback
+def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
+    veil, left = array_at(item.batch, 1, _VEIL)[0], maximum(item.left, 0)
+    count, color = minimum(item.right, canvas.width) - left, splat(uint32(veil.color), LANES)
+    color = swap_red_and_blue(color) if canvas.bgr else color
+    # With its top byte set so, the usual blend needs no masks on an opaque canvas.
+    through = splat(uint32((255 - (veil.color >> 24)) * 0x01010101 & ~canvas.opaque), LANES)
+    added = color & ~canvas.opaque | canvas.spare
+    quick = count & -LANES if veil.mode == ALPHA else 0
+    for y in range(first, stop):
+        address = pixel_address(canvas, left, y)
+        row = array_at(address, count, uint32)
+        for x in range(0, quick, LANES):
+            store(row, x, plus(added, times(load(row, x, LANES), through)))
+        for x in range(quick, count, LANES):
+            lay_at(canvas, veil.mode, color, address + 4 * x, count - x)
+
+
+class FadePlan(BoxPlan):
+    def kernels(self) -> list[Kernel]:
+        return [paint]
+
+    def new_pool(self) -> Pool:
+        return (_FlashPool if isinstance(self.effect, Flash) else _FadePool)(self.effect, self)
+
+
+class _FadePool(RecordPool):
+    effect: Fade | Flash
+    record = _VEIL
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        effect, color, tint = self.effect, rgba(self.effect.color), self.tint(slot)
+        share = self.age(slot, listing.time) / effect.time if effect.time else 1
+        opacity = effect.start + (effect.end - effect.start) * eased(effect.easing, share)
+        *rgb, alpha = (own * other / 255 for own, other in zip(color, tint, strict=True))
+        alpha *= min(opacity * self.strength(slot, listing.time), 1)
+        if round(alpha):
+            packed = bytes([*(round(channel * alpha / 255) for channel in rgb), round(alpha)])
+            batch = self.write(slot, int.from_bytes(packed, "little"), BLENDS.index(effect.blend))
+            box = self.box(slot, listing)
+            listing.add(paint.address, batch, rank, depth, box=box, pixel_work=0.7)
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        ended = set(super().step(tick, left, world))
+        if self.effect.end == 0:
+            began = tick - math.ceil(self.effect.time * RATE - 1e-6)
+            ended.update(slot for slot in self.owners if self.lives["born"].item(slot) <= began)
+        return sorted(ended)
+
+
+class _FlashPool(_FadePool):
+    """A flash that the scene refuses runs its time unseen."""
+
+    def __init__(self, effect: Flash, plan: FadePlan) -> None:
+        super().__init__(effect, plan)
+        self._allowed: dict[int, bool | None] = {}
+
+    def begin(self, slot: int, parts: list[tuple[Pool, int]], world: Surroundings) -> None:
+        waits = round(self.effect.delay * RATE)
+        self._allowed[slot] = None if waits else world.may_flash(self.lives["born"].item(slot))
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        for born, slot in sorted((self.lives["born"].item(slot), slot) for slot in self.owners):
+            if self._allowed[slot] is None and born <= tick:
+                self._allowed[slot] = world.may_flash(born)
+        return super().step(tick, left, world)
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        if world.flashes and self._allowed[slot]:
+            super().add_to(listing, slot, rank, depth, world)

@@ -1,0 +1,177 @@
+"""Transitions from one picture to another."""
+
+import math
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from .. import checks
+from ..clock import MAX_CATCH_UP
+from ..color import ColorLike, read_color
+from ..errors import Error
+from ..palette import PaletteLike, as_palette
+from ..settings import Description, setting
+from .easing import Easing, eased
+
+if TYPE_CHECKING:
+    from .planes import Plane
+
+Kind = Literal["fade", "scroll", "wipe", "iris", "dissolve", "mosaic", "warp", "burn"]
+Pattern = Literal["noise", "ordered", "clouds", "diamonds", "blinds"]
+Point = tuple[int, int]
+
+HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_DIRECTIONS = {"scroll": HEADINGS, "wipe": HEADINGS, "burn": HEADINGS, "iris": ("open", "close")}
+_STEADY = "dissolve", "mosaic", "warp", "burn"
+_USERS = {
+    "center": ("iris", "warp", "burn"),
+    "pattern": ("dissolve",),
+    "palette": ("warp", "burn"),
+    "amount": ("mosaic", "warp", "burn"),
+    "softness": ("iris", "wipe", "dissolve"),
+    "direction": tuple(_DIRECTIONS),
+}
+
+
+class Transition(Description):
+    """A way to change from one picture to another of the same size."""
+
+    kind: Kind = setting("fade", "How the picture changes.")
+    duration: float = setting(1, "How long it takes, with any `hold`.", 0, 3600, "s")
+    easing: Easing | None = setting(
+        None, "`in` starts slowly and `out` ends slowly. If not set, it suits the kind."
+    )
+    direction: Literal["left", "right", "up", "down", "open", "close"] | None = setting(
+        None,
+        "Where a scroll's view, or the edge of a wipe or burn, travels; or what an iris does. "
+        "If not set: `right`; outwards for a burn; `open`.",
+    )
+    color: ColorLike | None = setting(
+        None, "Go to this colour first, and from it to the new picture.", read=read_color
+    )
+    hold: float = setting(0, "How long it stays on `color`.", 0, 3600, "s")
+    center: tuple[float, float] | None = setting(
+        None, "Of an iris, warp or burn, on the target. The middle if not set.", -1e5, 1e5, "px"
+    )
+    end_center: tuple[float, float] | None = setting(
+        None, "The centre on the way back from `color`, if it differs.", -1e5, 1e5, "px"
+    )
+    softness: float = setting(0, "Blurs the edge of an iris, wipe or dissolve.", 0, 1)
+    pixel: int = setting(1, "The side of one pixel of the art on the target.", 1, 64, "px")
+    pattern: Pattern = setting("noise", "The order in which a dissolve changes pixels.")
+    amount: float = setting(
+        1, "Scales a mosaic's largest block, a warp's waves, or a burn's raggedness.", 0, 8
+    )
+    palette: PaletteLike | None = setting(
+        None, "The colours of a warp's gate, or of a burn's embers.", read=as_palette
+    )
+    seed: int = setting(0, "Picks the shapes of a dissolve or burn.", 0, 2**32)
+
+    def _validate(self) -> None:
+        for name, kinds in _USERS.items():
+            if self.kind not in kinds and getattr(self, name) != self.settings()[name].default:
+                raise Error(f"{name}: a {self.kind} has none. It is for {', '.join(kinds)}.")
+        if self.direction and self.direction not in _DIRECTIONS[self.kind]:
+            choices = ", ".join(_DIRECTIONS[self.kind])
+            raise Error(f"direction: for {self.kind}, choose from: {choices}.")
+        if self.color is None and (self.hold or self.end_center):
+            raise Error("color: is missing. `hold` and `end_center` need a colour to go through.")
+        if self.hold > self.duration:
+            raise Error("hold: is longer than the duration, which includes it.")
+
+    def prepare(self) -> Self:
+        """Compile what it needs, so that its first frame causes no pause. Returns itself."""
+        self._look()
+        return self
+
+    def _look(self) -> Any:
+        if "_made" not in self.__dict__:
+            from .looks import look_of
+
+            self.__dict__["_made"] = look_of(self)
+        return self.__dict__["_made"]
+
+    def draw(self, target: Any, before: Any, after: Any, progress: float) -> None:
+        """Replace `target` by the picture at `progress`: `before` at 0, and `after` at 1.
+
+        Each is a surface or array of the target's size, the target itself, or a colour.
+        """
+        back, share = self._leg(progress)
+        if self.color is not None:
+            before, after = (self.color, after) if back else (before, self.color)
+        self._look().draw(target, before, after, share, back)
+
+    def offsets(self, size: Point, progress: float) -> tuple[Point, Point]:
+        """Where the top left of the old picture is, and of the new, on a target of this size."""
+        width, height = map(int, checks.pair("size", size))
+        back, share = self._leg(progress)
+        x, y = HEADINGS[self.direction or "right"] if self.kind == "scroll" else (0, 0)
+        length = width if x else height
+        moved = self._scrolled(length, share)
+        old, new = -moved, length - moved
+        if self.color is not None:  # a screen of colour lies between them
+            old, new = (old - length, new) if back else (old, new + length)
+        return (x * old, y * old), (x * new, y * new)
+
+    def _scrolled(self, length: int, share: float) -> int:
+        """This share of a length, in whole pixels of the art."""
+        steps = round(share * math.ceil(length / self.pixel))
+        return min(steps * self.pixel, length)
+
+    def _leg(self, progress: float) -> tuple[bool, float]:
+        """Whether it is on the way back from the colour, and the eased share of that way."""
+        progress = min(max(checks.number("progress", progress, -math.inf, math.inf), 0), 1)
+        easing = self.easing or ("linear" if self.kind in _STEADY else "in-out")
+        if self.color is None:
+            return False, eased(easing, progress)
+        leg = max((1 - self.hold / (self.duration or 1)) / 2, 1e-9)
+        if progress > 0.5:
+            return True, eased(easing, 1 - (1 - progress) / leg)
+        return False, eased(easing, progress / leg)
+
+    def start(self, picture: Any) -> "Running":
+        """Copy the old picture, a surface or array, and begin."""
+        from .planes import snapshot
+
+        return Running(self.prepare(), snapshot(picture))
+
+
+class Running:
+    """A transition under way. On each frame draw the new scene, then `update` and `draw` this."""
+
+    def __init__(self, transition: Transition, before: "Plane") -> None:
+        self.transition = transition
+        self._before = before
+        self._time = 0.0
+
+    @property
+    def done(self) -> bool:
+        return self._time >= self.transition.duration - 1e-9
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1, before easing."""
+        return 1.0 if self.done else self._time / self.transition.duration
+
+    @property
+    def offsets(self) -> tuple[Point, Point]:
+        """Where the top left of the old picture is now, and of the new."""
+        return self.transition.offsets(self._before.size, self.progress)
+
+    def update(self, dt: float) -> None:
+        """Move on by `dt` seconds, but by no more than a quarter of a second after a stall."""
+        self.advance(min(checks.number("dt", dt, 0, math.inf), MAX_CATCH_UP))
+
+    def advance(self, seconds: float) -> None:
+        """Move on by all of `seconds`."""
+        self._time += checks.number("seconds", seconds, 0)
+
+    def draw(self, target: Any) -> None:
+        """Mix the old picture into the new one, which `target` holds.
+
+        If the target's size has changed, as when a window is resized, the transition ends.
+        """
+        from .planes import size_of
+
+        if size_of("target", target) != self._before.size:
+            self._time = self.transition.duration
+        if not self.done:
+            self.transition.draw(target, self._before, target, self.progress)
