@@ -17,7 +17,7 @@ from canvas import Prop, sheet
 from regions import walk
 from terrain import TILE
 
-FOLDER = Path(__file__).parent.parent / "src" / "pyrefx" / "demo" / "village"
+FOLDER = Path(__file__).parent.parent / "src" / "pyrefx" / "demo" / "map"
 FOOT_WIDTH = 10
 FOOT_DEPTH = 6
 Placed = list[tuple[str, int, int]]
@@ -70,17 +70,17 @@ def check_tour(walls: np.ndarray, placed: Placed, catalogue: dict[str, Prop]) ->
 def add_effects(world: tiled.Map, placed: Placed, catalogue: dict[str, Prop]) -> None:
     layer = world.object_layer("Effects")
     x, y = layout.CAMPFIRE
-    world.point(layer, {"effect": "campfire", "depth": 7.0}, name="campfire", x=x, y=y)
+    world.point(layer, {"effect": "../hearth.toml", "depth": 7.0}, name="campfire", x=x, y=y)
     for name, x, y in placed:
         picture = catalogue[name].picture
         for effect, dx, dy in catalogue[name].effects:
             depth = picture.height - dy
-            marks = {"effect": effect, "depth": depth + 1.0}
+            marks = {"effect": effect, "depth": depth + 1.0} | layout.TUNING.get(effect, {})
             world.point(
                 layer, marks, name=f"{name} {effect}", x=x - picture.width // 2 + dx, y=y - depth
             )
     for effect, x, y in layout.EFFECTS:
-        marks = {"effect": effect, "depth": 41.0} if effect == "leaves" else {"effect": effect}
+        marks = {"effect": effect} | layout.TUNING.get(effect, {})
         world.point(layer, marks, name=effect, x=x, y=y)
 
 
@@ -142,6 +142,7 @@ def main() -> None:
     first_prop = tiles.save(FOLDER) + 1
     ids = tiled.save_scenery(catalogue, FOLDER)
     world = tiled.Map(layout.COLUMNS, layout.ROWS)
+    tiled.mark(world.element, **layout.PROPERTIES)
     tiled.child(world.element, "tileset", firstgid=1, source="terrain.tsx")
     tiled.child(world.element, "tileset", firstgid=first_prop, source="scenery.tsx")
     for name, cells in layers.items():

@@ -281,10 +281,30 @@ EFFECTS = [
     ("butterflies", 520, 170),
     ("butterflies", 300, 96),
     ("butterflies", 740, 250),
-    ("leaves", 318, 126),
     ("leaves", 612, 64),
     ("leaves", 862, 84),
 ]
+TUNING = {
+    "leaves": {
+        "depth": 41.0,
+        "effect.area": "[40, 0]",
+        "effect.offset": "[0, 0]",
+        "effect.rate": 0.9,
+        "effect.speed": "[9, 14]",
+        "effect.life": "[3, 4]",
+    },
+    "butterflies": {"effect.rate": 0.35},
+    "fireflies": {"effect.rate": 3.0},
+    "torch": {"effect.light": 0.8},
+    "chimney": {"effect.radius": 11.0, "effect.speed": 22.0, "effect.interval": 0.11},
+}
+PROPERTIES = {
+    "grass.palette": '["#2f6b43", "#478849", "#62a04c", "#7cb452", "#a7cf60"]',
+    "shadows.style": "cast",
+    "shadows.scenery": True,
+    "hour": 11.0,
+    "wind": 6.0,
+}
 CAMPFIRE = (482, 256)
 ROOF = (558, 262, 68, 52)
 TOUR = [

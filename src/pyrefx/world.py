@@ -52,8 +52,6 @@ class World(Scene):
     shadows: Handle | None
     daylight: Handle | None
     weather: Handle | None
-    placed: dict[str, Handle]
-    """The running effects of the map's named objects."""
 
     def __init__(
         self,
@@ -219,7 +217,7 @@ class World(Scene):
 
     def _place(self, placements: list[Placement], focus: Point | None) -> None:
         """Start the map's effects. Endless ones have run for a while by time 0."""
-        self.placed, self._awake = {}, dict[int, Handle]()
+        self._awake, self._named = dict[int, Handle](), defaultdict[str, dict[int, Handle]](dict)
         self._placements, self._plots = placements, defaultdict(list)
         self._focus: tuple[float, float] | None = None
         self._plot: Any = ()
@@ -247,9 +245,12 @@ class World(Scene):
         }
         seed = self._seed * len(self._placements) + number
         handle = self.spawn(each.effect, each.at, depth=each.depth, seed=seed, **looks)
-        if each.name:
-            self.placed[each.name] = handle
+        self._named[each.name][number] = handle
         return handle
+
+    def placed(self, name: str) -> list[Handle]:
+        """The effects that the map's objects of this name have placed."""
+        return list(self._named[name].values()) if name in self._named else []
 
     @property
     def focus(self) -> tuple[float, float] | None:

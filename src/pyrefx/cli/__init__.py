@@ -182,6 +182,41 @@ def convert(
     print(messages.printable(f"Wrote {' and '.join(map(str, written))}"))
 
 
+@app.command
+def demo(
+    *,
+    auto: bool = False,
+    record: Path | None = None,
+    start: float = 0,
+    seconds: float = 32,
+    fps: float = 20,
+    seed: int | None = None,
+) -> None:
+    """Walk about a small village that shows the tile-world effects.
+
+    Args:
+        auto: Let it play itself, until a key is pressed.
+        record: Write its own play to this .gif file. This needs no window.
+        start: When recording, the seconds to play before the first frame.
+        seconds: The length of the recording.
+        fps: Its frames a second.
+        seed: The same seed plays the same way.
+    """
+    if record:
+        from ..demo import tour
+
+        with messages.compile_notice(), messages.progress_bar("Recording") as progress:
+            tour.record(record, start, seconds, fps, seed or 0, progress)
+        print(messages.printable(f"Wrote {record}"))
+    else:
+        from . import window
+
+        window.check("use --record tour.gif")
+        from .demo_window import run
+
+        run(auto, seed)
+
+
 def _is_map(source: str, marks: Marks, places: Places) -> bool:
     from ..loading import MAPS
 

@@ -14,7 +14,7 @@ from .playing import Playing
 _SIZE = 960, 644
 _BAR = 44
 _GRID = 76, 78, 98
-_INK, _FAINT, _PANEL, _ALARM = (235, 235, 240), (140, 140, 155), (10, 9, 16), (140, 24, 32)
+INK, _FAINT, PANEL, _ALARM = (235, 235, 240), (140, 140, 155), (10, 9, 16), (140, 24, 32)
 
 
 def check(instead: str = "play with --terminal") -> None:
@@ -84,14 +84,14 @@ def _loop(player: Playing, pygame: Any) -> None:
             pygame.draw.aaline(stage, _GRID, *ends)
         player.draw(stage, frame)
         window.blit(pygame.transform.scale(stage, (frame[0] * scale, frame[1] * scale)), (0, 0))
-        window.fill(_PANEL, (0, height, width, _BAR))
-        window.blit(font.render(f"{player.status}   {scale}x", True, _INK), (10, height + 6))
+        window.fill(PANEL, (0, height, width, _BAR))
+        window.blit(font.render(f"{player.status}   {scale}x", True, INK), (10, height + 6))
         window.blit(
             font.render(f"{player.keys}   {player.mouse_help()}", True, _FAINT), (10, height + 24)
         )
         for number, line in enumerate(textwrap.wrap(player.problem, max(20, width // 8))):
             window.fill(_ALARM, (0, 22 * number, width, 22))
-            window.blit(font.render(line, True, _INK), (10, 22 * number + 4))
+            window.blit(font.render(line, True, INK), (10, 22 * number + 4))
         if player.problem not in ("", reported):
             print(f"pyrefx: {player.problem}", file=sys.stderr)
         reported = player.problem

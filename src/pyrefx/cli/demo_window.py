@@ -1,0 +1,86 @@
+"""`pyrefx demo` in a pygame window."""
+
+import contextlib
+import math
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from ..demo import tour
+from ..demo.village import SIZE, Village
+from . import messages, window
+
+_KEYS = (
+    "arrows or WASD walk   space cast   1 rain   2 storm   3 snow   4 fog   "
+    "n wait for night   l lightning on/off   esc quit"
+)
+_WEATHERS = {"1": "rain", "2": "storm", "3": "snow", "4": "fog"}
+_BAR = 26
+_STEP = 1 / 60
+
+
+def run(auto: bool, seed: int | None) -> None:
+    with window.opened((2 * SIZE[0], 2 * SIZE[1] + _BAR), "--record tour.gif") as pygame:
+        pygame.display.set_caption("pyrefx demo")
+        with contextlib.suppress(pygame.error, NotImplementedError):  # no audio device, or no mixer
+            pygame.mixer.init()
+        font = pygame.font.Font(None, 21)
+        _show(pygame, None, font, "Loading. The first time, this compiles for a while.")
+        with messages.compile_notice():
+            village = Village(seed)
+        _loop(pygame, village, font, tour.ways(village) if auto else None)
+
+
+def _loop(pygame: Any, village: Village, font: Any, ways: Iterator[tour.Way] | None) -> None:
+    stage, clock = pygame.Surface(SIZE), pygame.time.Clock()
+    cost = owed = 0.0
+    while True:
+        for event in pygame.event.get():
+            key = pygame.key.name(event.key) if event.type == pygame.KEYDOWN else ""
+            if event.type == pygame.QUIT or key in ("escape", "q"):
+                return
+            if key:
+                ways = None  # any key takes over from the tour
+                _press(village, key)
+        dt, began = clock.tick(60) / 1000, time.perf_counter()
+        if ways:
+            owed = min(owed + dt, 0.1)
+            while owed > _STEP / 2:
+                village.update(_STEP, next(ways))
+                owed -= _STEP
+        else:
+            village.update(dt, _way(pygame))
+        village.draw(stage)
+        cost += (time.perf_counter() - began - cost) * 0.05
+        _show(pygame, stage, font, f"{_KEYS}      {cost * 1000:.2f} ms")
+
+
+def _press(village: Village, key: str) -> None:
+    if key == "space":
+        village.cast()
+    elif key == "n":
+        village.wait()
+    elif key == "l":
+        village.world.flashes = not village.world.flashes
+    elif key in _WEATHERS:
+        village.call(_WEATHERS[key])
+
+
+def _way(pygame: Any) -> tour.Way:
+    held = pygame.key.get_pressed()
+    x = (held[pygame.K_RIGHT] or held[pygame.K_d]) - (held[pygame.K_LEFT] or held[pygame.K_a])
+    y = (held[pygame.K_DOWN] or held[pygame.K_s]) - (held[pygame.K_UP] or held[pygame.K_w])
+    length = math.hypot(x, y) or 1
+    return x / length, y / length
+
+
+def _show(pygame: Any, stage: Any, font: Any, words: str) -> None:
+    screen = pygame.display.get_surface()
+    width, height = screen.get_width(), screen.get_height() - _BAR
+    screen.fill(window.PANEL)
+    if stage:
+        scale = max(1, min(width // SIZE[0], height // SIZE[1]))
+        larger = pygame.transform.scale(stage, (SIZE[0] * scale, SIZE[1] * scale))
+        screen.blit(larger, larger.get_rect(center=(width // 2, height // 2)))
+    screen.blit(font.render(words, True, window.INK), (10, height + 6))
+    pygame.display.flip()

@@ -1,0 +1,81 @@
+"""The demo playing itself: the hero follows the map's `tour`, and calls up each effect in turn."""
+
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from .. import checks
+from ..bake.clip import Frame
+from ..errors import Error, located
+from ..files import replacing
+from ..formats import gif
+from .village import SIZE, SPEED, Village
+
+_STEP = 1 / 60
+_STAY = 0.0, 0.0
+
+Way = tuple[float, float]
+
+
+def ways(village: Village) -> Iterator[Way]:
+    """For each sixtieth of a second, the way to walk. It goes round for ever."""
+    deeds: dict[int, list[Callable[[], object] | float]] = {
+        10: [village.wait],
+        14: [village.cast, 1.7],
+        15: [lambda: village.call("storm")],
+        22: [lambda: village.call("storm")],
+    }
+    points = village.place("tour").points
+    deeds[len(points) - 1] = [0.6, village.cast, 1.0, village.wait]
+    while True:
+        for number, (x, y) in enumerate(points):
+            while (away := math.dist(village.hero.position, (x, y))) > 1e-3 or village.is_busy:
+                here, away = village.hero.position, max(away, SPEED * _STEP)
+                yield (x - here[0]) / away, (y - here[1]) / away
+            for deed in deeds.get(number, ()):
+                if callable(deed):
+                    deed()
+                else:
+                    yield from [_STAY] * round(deed / _STEP)
+        while village.is_busy:
+            yield _STAY
+
+
+def frames(start: float, count: int, fps: float, seed: int) -> Iterator[Frame]:
+    village, frame = Village(seed), np.zeros((SIZE[1], SIZE[0], 4), np.uint8)
+    walk, ticks = ways(village), 0
+    for number in range(count):
+        while ticks < round((start + number / fps) / _STEP):
+            village.update(_STEP, next(walk))
+            ticks += 1
+            if village.is_busy:  # a transition starts from a picture
+                village.draw(frame)
+        village.draw(frame)
+        yield frame
+
+
+def record(
+    out: Path,
+    start: float,
+    seconds: float,
+    fps: float,
+    seed: int = 0,
+    progress: Callable[[float], object] = lambda _share: None,
+) -> None:
+    """Write a stretch of the tour as a GIF."""
+    if out.suffix.lower() != ".gif":
+        raise Error(f"{out}: the demo is recorded as a .gif file.")
+    checks.number("--start", start, 0, 600)
+    fps = min(checks.number("--fps", fps, 0.1, 1000), gif.MAX_FPS)
+    count = max(1, round(checks.number("--seconds", seconds, 0.001, 600) * fps))
+
+    def watched(before: float, share: float) -> Iterator[Frame]:
+        for number, frame in enumerate(frames(start, count, fps, seed), 1):
+            yield frame
+            progress(before + share * number / count)
+
+    with located(out), replacing(out) as file:
+        colors = gif.ColorTable(watched(0, 0.4))
+        gif.write(file, watched(0.4, 0.6), colors, fps)
