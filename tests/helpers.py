@@ -66,3 +66,22 @@ def places(handle):
             )
             number = group["next"]
     return np.concatenate(found)
+
+
+def noise_picture(size, seed=0):
+    return np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), np.uint8)
+
+
+def solid(color, size):
+    return np.full((size[1], size[0], 4), (*color, 255)[:4], np.uint8)
+
+
+def over(background, scene, camera=(0, 0), **options):
+    """The scene drawn on a copy of a picture."""
+    target = background.copy()
+    scene.draw(target, camera, **options)
+    return target
+
+
+def changed(before, after):
+    return (before != after).any(axis=2)

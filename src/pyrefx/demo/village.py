@@ -129,7 +129,11 @@ class Village:
             self.world.draw(target, (self._shown * SIZE[0], _TOP))
             if self._coming is self._gate:
                 self.hero.position, self._screen = self.place("start").position, 0
-            self._running, self._coming, self._shown = self._coming.start(target), None, self._screen
+            self._running, self._coming, self._shown = (
+                self._coming.start(target),
+                None,
+                self._screen,
+            )
         self.world.draw(target, (self._shown * SIZE[0], _TOP))
         if self._running:
             self._running.draw(target)
