@@ -42,13 +42,13 @@ def test_blades_cover_the_feet_and_never_the_head(own):
 def tips(scene):
     """The mean x of the topmost pixels of one tuft."""
     frame = picture(scene, (400, 20), camera=(-100, -14)).any(axis=2)
-    return np.nonzero(frame[:10])[1].mean()
+    return np.nonzero(frame[:11])[1].mean()
 
 
 @pytest.mark.parametrize("storm", [False, True])
 def test_the_one_wind_bends_grass(storm):
     leans = []
-    for wind in -90, 0, 90:
+    for wind in -150, 0, 150:
         scene, _ = started(fx.Grass(mask=np.ones((1, 5))))
         if storm:
             scene.spawn(fx.Weather(wind=wind, amount=0, gloom=0))

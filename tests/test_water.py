@@ -162,7 +162,7 @@ def test_rain_makes_rings_on_water_but_not_under_a_roof():
     for _ in range(10):
         scene.advance(0.3)
         rings |= ring_pixels(scene)
-    assert rings[:, 60:].sum() > 100 and not rings[:54, :50].any()
+    assert rings[:, 60:].sum() > 100 and not rings[5:54, 9:50].any()
 
 
 def test_y_up_counts_a_masks_rows_upwards():

@@ -10,7 +10,7 @@ from ..directions import GROUPS, VALUES, Directions
 from ..effects.base import Effect
 from ..errors import Error, located, quote, suggest
 from ..tiles.tilemap import TileMap
-from ..world import World
+from ..world import WEATHERS, World
 from . import framing
 
 _NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
@@ -67,6 +67,9 @@ class MapShow:
             raise Error(f"expected KEY=VALUE, such as weather=storm, not {quote(change)}.")
         if key.partition(".")[0] not in GROUPS and key not in VALUES:
             raise Error(f"a map has no setting {quote(key)}. {suggest(key, known)}")
+        if key == "weather" and value.strip().lower() not in (kinds := [*WEATHERS, "clear"]):
+            raise Error(f"weather: {quote(value)} is not a choice. {suggest(value, kinds)}")
+        self.map.properties.pop(key, None)  # so that it comes after any in another letter case
         self.map.properties[key] = value
 
     def _mark(self, mark: str) -> None:
