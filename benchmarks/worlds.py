@@ -50,7 +50,7 @@ def wave():
 
 
 def alone():
-    """Each over the whole view, with an actor for every 4,000 pixels and a torch for every 40,000."""
+    """With an actor for every 4,000 pixels, and a torch for every 40,000."""
     sheet = fx.SpriteSheet.load(np.full((24, 64, 4), 255, np.uint8), (16, 24))
     effects = {
         "Actors and torches only": None,
@@ -112,11 +112,7 @@ def village():
     table("The whole village", header, rows)
 
 
-def main():
+def run():
     wave()
     alone()
     village()
-
-
-if __name__ == "__main__":
-    main()

@@ -30,7 +30,9 @@ def add_sprite(image, **place):
 
 for thing in tmx.get_layer_by_name("Scenery"):
     add_sprite(thing.image, topleft=(thing.x, thing.y))
-hero = add_sprite(pygame.image.load(ART / "hero.png").subsurface(0, 0, 23, 30), midbottom=(380, 186))
+hero = add_sprite(
+    pygame.image.load(ART / "hero.png").subsurface(0, 0, 23, 30), midbottom=(380, 186)
+)
 
 # What pyrefx adds. A mask is the map's own marks, exact to the pixel, or any grid of cells.
 marks = fx.TileMap.load(ART / "village.tmx")

@@ -1,4 +1,4 @@
-"""A Tiled map with a hero, drawn in one call. The hero walks to the mouse; a click calls a storm."""
+"""A Tiled map with a hero, drawn in one call. Point to walk, and click for a storm."""
 
 from importlib.resources import files
 

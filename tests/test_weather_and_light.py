@@ -233,7 +233,7 @@ def test_added_light_shines_in_the_dark_and_other_effects_do_not():
 def test_night_keeps_transparency():
     before = np.zeros((4, 20, 4), np.uint8)
     before[:, 10:] = 200, 200, 200, 128
-    after = over(before, started(fx.load("night"))[0])
+    after = over(before, started(fx.Daylight(hour=23))[0])
     assert (after[..., 3] == before[..., 3]).all() and (
         changed(before, after) == (before[..., 3] > 0)
     ).all()

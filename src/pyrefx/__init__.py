@@ -14,6 +14,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from . import filters as filters
+    from . import sound as sound
     from .actor import Actor as Actor
     from .camera import Camera as Camera
     from .curve import Curve as Curve
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     from .effects.water import Water as Water
     from .effects.weather import Weather as Weather
     from .errors import Error as Error
+    from .filters.transition import Transition as Transition
     from .handle import Handle as Handle
     from .layers import Layers as Layers
     from .loading import load as load
@@ -78,6 +81,7 @@ _HOMES = {
     "Transition": "filters.transition",
     "Wave": "effects.plasma",
     "filters": "filters",
+    "sound": "sound",
     "World": "world",
     "load": "loading",
     "preset_names": "loading",

@@ -22,10 +22,9 @@ Way = tuple[float, float]
 def ways(village: Village) -> Iterator[Way]:
     """For each sixtieth of a second, the way to walk. It goes round for ever."""
     deeds: dict[int, list[Callable[[], object] | float]] = {
-        10: [village.wait],
-        14: [village.cast, 1.7],
-        15: [lambda: village.call("storm")],
-        22: [lambda: village.call("storm")],
+        5: [lambda: village.call("storm")],
+        12: [lambda: village.call("storm"), village.wait],
+        14: [0.3, village.cast, 1.7],
     }
     points = village.place("tour").points
     deeds[len(points) - 1] = [0.6, village.cast, 1.0, village.wait]

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 from typing import Any
 
+from ..effects.light import Light
 from ..filters import Glow
 from ..filters.transition import Running, Transition
 from ..loading import load
@@ -18,7 +19,7 @@ _HERE = Path(__file__).parent
 _ART = _HERE / "map"
 _TOP = 4
 _FEET = 10, 6
-_NIGHT, _DAY = 22, 10
+_NIGHT, _DAY = 20.5, 10
 _HOURS_A_SECOND = 3.2
 _GATE = 984, 190
 """A spell cast here opens the shrine, which leads back to the start."""
@@ -43,6 +44,7 @@ class Village:
                     actor.shadow = False
                     self._ducks.append((actor, thing.position[0], thing.position[1]))
         self.hero = world.add(self._sheets["hero.json"], self.place("start").position, "idle-down")
+        self._staff = world.spawn(Light(radius=44, color="#a0d2ffb4"), self.hero.position)
         self._facing, self._casting, self._leaves_at = "down", False, math.inf
         self._hours_left, self._weather = 0.0, "clear"
         self._screen = self._shown = 0
@@ -77,7 +79,7 @@ class Village:
     def wait(self) -> None:
         """Let the hours fly until night, or from night until morning."""
         hour = (self.world.hour + self._hours_left) % 24
-        self._hours_left += ((_NIGHT if 6 < hour < 20 else _DAY) - hour) % 24
+        self._hours_left += ((_NIGHT if 6 < hour < 19 else _DAY) - hour) % 24
 
     def update(self, dt: float, way: tuple[float, float]) -> None:
         """`way` is where the hero is asked to walk, at most 1 long."""
@@ -113,7 +115,7 @@ class Village:
             sideways = abs(way[0]) >= 0.8 * abs(way[1])
             self._facing = "right" if sideways else "down" if way[1] > 0 else "up"
             hero.flip = sideways and way[0] < 0
-        hero.position = x, y
+        hero.position, self._staff.position = (x, y), (x, y - 16)
         hero.play(f"{'walk' if any(way) else 'idle'}-{self._facing}")
 
     def _light_up(self) -> None:

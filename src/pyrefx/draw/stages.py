@@ -1,6 +1,6 @@
 """The stages in which one layer of a scene is drawn."""
 
-GROUND, WATER, SHADOWS, THINGS, ABOVE, HAZE, WEATHER, LIGHT, LENS, COVER = range(10)
+GROUND, WATER, SHADOWS, THINGS, ABOVE, HAZE, FOG, LIGHT, WEATHER, LENS, COVER = range(11)
 """Back to front."""
 
 STAGES = 16

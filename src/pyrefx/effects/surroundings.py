@@ -71,7 +71,7 @@ class Surroundings:
             # Clouds take less from a sky that is already dark, or a stormy night would be black.
             own = pool.sky(slot, time)
             red, green, blue = (
-                light * part + 0.3 * (1 - light) * (1 - part) * min(light, part)
+                light * part + (1 - light) * (1 - part) * min(light, part)
                 for light, part in zip((red, green, blue), own, strict=True)
             )
         flash = self.flashes * max([pool.flash(slot, time) for pool, slot in self.weathers] or [0])

@@ -8,7 +8,7 @@ from typing import Any
 from ...clock import RATE
 from ...color import rgba
 from ...draw.listing import Listing
-from ...draw.stages import LIGHT, WEATHER
+from ...draw.stages import FOG, LIGHT, WEATHER
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...sound import RainSound
@@ -21,8 +21,8 @@ from ..surroundings import RGB, Surroundings
 from . import Weather, falling, fog
 
 _KINDS: dict[str, dict[str, Any]] = {
-    "rain": {"amount": 1, "color": "#dcebffd2", "gloom": 0.25, "wind": 0, "lightning": 0},
-    "storm": {"amount": 2, "color": "#eaf2fff0", "gloom": 0.52, "wind": 75, "lightning": 10},
+    "rain": {"amount": 1, "color": "#d2e4ffb4", "gloom": 0.25, "wind": 0, "lightning": 0},
+    "storm": {"amount": 2, "color": "#d8e6ffc0", "gloom": 0.52, "wind": 75, "lightning": 10},
     "snow": {"amount": 1, "color": "#ffffff", "gloom": 0.08, "wind": 0, "lightning": 0},
     "fog": {"amount": 1, "color": "#dde4ee", "gloom": 0.08, "wind": 0, "lightning": 0},
 }
@@ -180,17 +180,18 @@ class WeatherPool(FilterPool):
             sheets = right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
             color, clear = packed(plan.color, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
             record[0] = plan.fog, color, clear, *(math.floor(each) + seed % 1024 for each in sheets)
-            listing.add(fog.paint.address, address, rank, depth)
+            listing.add(fog.paint.address, address, rank + FOG - WEATHER, depth)
         elif amount:
+            # What falls is drawn after the light, and only half dimmed, or night would hide it.
+            dimmed = zip(plan.color, world.sky(time), strict=False)
+            red, green, blue = (round(own * min(0.5 + 0.5 * sky, 1)) for own, sky in dimmed)
+            look = seed, packed((red, green, blue, plan.color[3])), time, amount
             wind = world.breeze[:1] if plan.rains else (right, down)
-            if spell.specks.fill(
-                listing, plan.fall.run, seed, packed(plan.color), time, amount, *wind
-            ):
+            if spell.specks.fill(listing, plan.fall.run, *look, *wind):
                 painter, roofs = falling.paint.address, self._roofs(slot)
                 listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
-        after = rank + LIGHT - WEATHER
-        self._shade.add_to(listing, (self, slot), after, depth, world)
+        self._shade.add_to(listing, (self, slot), rank + LIGHT - WEATHER, depth, world)
         if (flash := self.flash(slot, time) * world.flashes) > 0.3:
             color = packed((245, 245, 255, 255), 1.5 * flash)
             spell.bolt.fill(listing, falling.bolt.run, seed + spell.struck, color)
-            listing.add(falling.paint.address, spell.bolt.address, after, 1e18, pixel_work=0)
+            listing.add(falling.paint.address, spell.bolt.address, rank, depth, pixel_work=0)
