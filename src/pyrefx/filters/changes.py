@@ -22,7 +22,6 @@ from ..native.simd import (
     floor,
     gather,
     greatest,
-    lane,
     load,
     mask_bits,
     maximum,
@@ -49,6 +48,7 @@ from .pairs import (
     write,
 )
 from .pixels import (
+    CHUNK,
     TURN,
     WAVES,
     batch_of,
@@ -76,6 +76,7 @@ NOISE = 512
 NOISE_PITCH = NOISE + LANES
 """A burn's noise is a square that runs on into its first rows and columns again."""
 
+_STRETCH = 4 * LANES
 _ALL = (1 << LANES) - 1
 
 Floats = npt.NDArray[np.float32]
@@ -155,6 +156,7 @@ def front(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     end, pixel, colors = pair.left + canvas.width, own.pixel, array_at(own.colors, 512, uint32)
     center, radial, across = float32(own.x), float32(own.radial), float32(own.across)
     rough, zoom, width = float32(own.rough), float32(own.zoom), float32(own.width)
+    fields, gain = stack_array(_STRETCH, float32), float32(254 / own.width)
     noise, places = stack_array(NOISE_PITCH, float32), stack_array(LANES, int32)
     for y in range(first + pair.top, stop + pair.top):
         old, new, out = old_row(pair, y), new_row(pair, y), out_row(pair, canvas, y)
@@ -164,31 +166,42 @@ def front(item_at: int, canvas_at: int, first: int, stop: int) -> None:
         rise, base = float32((row - own.y) * (row - own.y)), float32(row * own.down - own.level)
         stride = float32(1 / slope)
         while x < end:
-            xs = _cells(x, pixel)
-            field = square_root((xs - center) * (xs - center) + rise) * radial + xs * across + base
-            if rough:
-                store(places, 0, convert(xs * zoom, int32) & NOISE - 1)
-                ends = gather(noise, places, 0, LANES, 2)
-                near, share = shuffle(ends, 2, "0"), xs * zoom - floor(xs * zoom)
-                field += (near + (shuffle(ends, 2, "1") - near) * share) * rough
-            behind, ahead = mask_bits(field <= 0) == _ALL, mask_bits(field >= width) == _ALL
+            count = minimum(_STRETCH, end - x)
+            low, high = splat(float32(1e30), LANES), splat(float32(-1e30), LANES)
+            for i in range(0, count, LANES):
+                xs = _cells(x + i, pixel)
+                field = square_root((xs - center) * (xs - center) + rise) * radial
+                field += xs * across + base
+                if rough:
+                    store(places, 0, convert(xs * zoom, int32) & NOISE - 1)
+                    ends = gather(noise, places, 0, LANES, 2)
+                    near, share = shuffle(ends, 2, "0"), xs * zoom - floor(xs * zoom)
+                    field += (near + (shuffle(ends, 2, "1") - near) * share) * rough
+                store(fields, i, field)
+                low, high = minimum(low, field), maximum(high, field)
+            behind, ahead = mask_bits(high <= 0) == _ALL, mask_bits(low >= width) == _ALL
             if behind or ahead:  # and the edge is at least this much further on
-                gap = -lane(field, LANES - 1) if behind else lane(field, LANES - 1) - width
-                run = maximum(int64(minimum(gap * stride, float32(1e6))) - pixel, 0) & -LANES
-                copy(new if behind else old, 0, out, x, minimum(x + LANES + run, end))
-                x += LANES + run
-                continue
-            store(places, 0, 2 * convert(clamp(field * (254 / width) + 1, 0, 255), int32))
-            entries = gather(colors, places, 0, LANES, 2)
-            char, ember = shuffle(entries, 2, "0"), shuffle(entries, 2, "1")
-            a, b = read(old, x, end - x), read(new, x, end - x)
-            pixels = blend(a, b, (ember >> 24) + (ember >> 31))
-            if own.noise:
-                rim = plus(char, _flicker(ember, xs, int64(row), own.patches, own.drift))
-                rim = swap_red_and_blue(rim) if canvas.bgr else rim
-                pixels = plus(times(pixels, alphas(char) & RGB ^ -1), rim & RGB)
-            write(out, x, pixels, end - x)
-            x += LANES
+                gap = -fields[count - 1] if behind else fields[count - 1] - width
+                count += maximum(int64(minimum(gap * stride, float32(1e6))) - pixel, 0) & -LANES
+                copy(new if behind else old, 0, out, x, minimum(x + count, end))
+            for i in range(0, 0 if behind or ahead else count, LANES):
+                entry = convert(clamp(load(fields, i, LANES) * gain + 1, 0, 255), int32)
+                a, b = read(old, x + i, count - i), read(new, x + i, count - i)
+                pixels = where(entry == 0, b, a)
+                if mask_bits(view(entry - 1, uint32) < 254):
+                    store(places, 0, 2 * entry)
+                    entries = gather(colors, places, 0, LANES, 2)
+                    char, ember = shuffle(entries, 2, "0"), shuffle(entries, 2, "1")
+                    pixels = blend(a, b, (ember >> 24) + (ember >> 31))
+                    if own.noise:
+                        if nonzero(ember & RGB):
+                            xs = _cells(x + i, pixel)
+                            ember = _flicker(ember, xs, int64(row), own.patches, own.drift)
+                        rim = plus(char, ember)
+                        rim = swap_red_and_blue(rim) if canvas.bgr else rim
+                        pixels = plus(times(pixels, alphas(char) & RGB ^ -1), rim & RGB)
+                write(out, x + i, pixels, count - i)
+            x += count
 
 
 @Callback
@@ -214,6 +227,17 @@ def mosaic(item_at: int, canvas_at: int, first: int, stop: int) -> None:
             write(out, x, blend(a, b, share), end - x)
 
 
+@helper
+def _rimmed(glow: Vec, color: int, depth: Vec, cover: Vec) -> Vec:
+    """The gate's edges are a line of its lightest colour, which deepens to either side."""
+    rim = convert(clamp(430 - 0.7 * depth, 0, 256), int32)
+    if not nonzero(rim):
+        return glow
+    light = splat(uint32(color), LANES)
+    deep = times(times(light, light), times(light, light))
+    return mix(glow, mix(deep, light, minimum(rim, cover) * rim >> 8), rim)
+
+
 @Callback
 def gate(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     """Both pictures ripple. A ring of plasma spreads, with the new one inside it."""
@@ -224,6 +248,10 @@ def gate(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     middle, half = float32((own.inner + own.outer) / 2), float32((own.outer - own.inner) / 2)
     wobble, push, edge = float32(own.wobble), float32(own.push), float32(own.edge)
     center, rings, spin = float32(own.x), float32(own.rings), float32(own.spin)
+    width, height = float32(pair.width), float32(pair.height)
+    acrosses, downs = stack_array(CHUNK, float32), stack_array(CHUNK, float32)
+    radii, shades = stack_array(CHUNK, float32), stack_array(CHUNK, int32)
+    columns, rows = stack_array(CHUNK, int32), stack_array(CHUNK, int32)
     for y in range(first + pair.top, stop + pair.top):
         out, row = out_row(pair, canvas, y), y - y % own.pixel
         if row < y and y > first + pair.top:
@@ -232,34 +260,33 @@ def gate(item_at: int, canvas_at: int, first: int, stop: int) -> None:
             continue
         level, waves = float32(row + pixel / 2), waves_in_row(own.waves, row)
         drop = float32(level - own.y)
-        for x in range(pair.left, end, LANES):
-            xs = _cells(x, pixel)
-            across, down = plasma(waves, convert(xs, int32))
-            right, below = across * wobble + (xs - center), down * wobble + drop
-            radius = square_root(right * right + below * below)
-            depth = (half - absolute(radius - middle)) * edge
-            cover = convert(clamp(depth, 0, 256), int32)
-            pixels = view(cover, uint32)
-            if nonzero(cover ^ 256):
-                columns = mirrored(across * push + xs, pair.width)
-                rows = mirrored(down * push + level, pair.height)
-                inside = radius < middle
-                if mask_bits(inside) != _ALL:
-                    pixels = sample(pair, old_row(pair, 0), pair.old_pitch, columns, rows)
-                if mask_bits(inside):
-                    pixels = where(
-                        inside,
-                        sample(pair, new_row(pair, 0), pair.new_pitch, columns, rows),
-                        pixels,
-                    )
-            if nonzero(cover):
-                shades = square_root(radius) * rings + (across - down) * 45 + spin
-                glow = pick(colors, convert(shades, int32) & 255)
-                rim = convert(clamp(430 - 0.7 * depth, 0, 256), int32)
-                if nonzero(rim):
-                    light = splat(uint32(own.light), LANES)
-                    deep = times(times(light, light), times(light, light))
-                    glow = mix(glow, mix(deep, light, minimum(rim, cover) * rim >> 8), rim)
-                glow = swap_red_and_blue(glow) if bgr else glow
-                pixels = blend(pixels, glow, cover) if nonzero(cover ^ 256) else glow
-            write(out, x, pixels, end - x)
+        for start in range(pair.left, end, CHUNK):
+            count = minimum(CHUNK, end - start)
+            for i in range(0, count, LANES):
+                xs = _cells(start + i, pixel)
+                across, down = plasma(waves, convert(xs, int32))
+                right, below = across * wobble + (xs - center), down * wobble + drop
+                store(radii, i, right * right + below * below)
+                store(acrosses, i, across)
+                store(downs, i, down)
+            for i in range(0, count, LANES):
+                radius = square_root(load(radii, i, LANES))
+                across, down = load(acrosses, i, LANES), load(downs, i, LANES)
+                store(radii, i, radius - middle)
+                if mask_bits(absolute(radius - middle) < half):
+                    shade = square_root(radius) * rings + (across - down) * 45 + spin
+                    store(shades, i, convert(shade, int32) & 255)
+                store(columns, i, mirrored(across * push + _cells(start + i, pixel), width))
+                store(rows, i, mirrored(down * push + level, height))
+            for i in range(0, count, LANES):
+                past = load(radii, i, LANES)
+                depth = (half - absolute(past)) * edge
+                cover = convert(clamp(depth, 0, 256), int32)
+                pixels = view(cover, uint32)
+                if nonzero(cover ^ 256):
+                    pixels = sample(pair, past < 0, load(columns, i, LANES), load(rows, i, LANES))
+                if mask_bits(absolute(past) < half):
+                    glow = _rimmed(gather(colors, shades, i, LANES, 1), own.light, depth, cover)
+                    glow = swap_red_and_blue(glow) if bgr else glow
+                    pixels = blend(pixels, glow, cover) if nonzero(cover ^ 256) else glow
+                write(out, start + i, pixels, count - i)

@@ -34,7 +34,8 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     smooth, boxed = haze.smooth, haze.boxed
     step, risen = TURN / haze.wavelength, haze.speed * canvas.time
     down, lean, bend = int64(step), int64(step * 0.047), int64(step * 0.23)
-    held, places = stack_array(_HELD, uint32), stack_array(LANES, int32)
+    held, places = stack_array(_HELD, uint32), stack_array(_CHUNK, int32)
+    shares, world_x = stack_array(_CHUNK, int32), canvas.x
     lanes, corner = counting(int32, LANES), item.left
     for y in range(first, stop):
         row, world_y = pixel_address(canvas, 0, y), y + canvas.y
@@ -53,20 +54,23 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
             copy_pixels(row + 4 * start, start_of(held) + 4 * _MARGIN, count)
             low, high = (left - base) << 8, (minimum(right, end + _MARGIN) - 1 - base) << 8
             for x in range(start, end, LANES):
-                xs = lanes + (x + canvas.x)
+                xs = lanes + (x + world_x)
                 bent = convert(sine(xs * bend + other, TURN / 5), int32)
-                push = sine(xs * lean + main + bent, reach)
+                store(places, x - start, xs * lean + main + bent)
+            for x in range(start, end, LANES):
+                push = sine(load(places, x - start, LANES), reach)
                 if boxed:
                     push *= taper(ramp(x - corner) + 0.5, width, 2.6 / width)
                 exact = clamp(convert(push, int32) + (lanes + (x - base) << 8), low, high)
+                store(places, x - start, exact + 128 * (1 - smooth) >> 8)
+                store(shares, x - start, exact & 255)
+            for i in range(0, end - start, LANES):
                 if smooth:
-                    store(places, 0, exact >> 8)
-                    pairs = gather(held, places, 0, LANES, 2)
-                    pixels = mix(shuffle(pairs, 2, "0"), shuffle(pairs, 2, "1"), exact & 255)
+                    pairs, share = gather(held, places, i, LANES, 2), load(shares, i, LANES)
+                    pixels = mix(shuffle(pairs, 2, "0"), shuffle(pairs, 2, "1"), share)
                 else:
-                    store(places, 0, exact + 128 >> 8)
-                    pixels = gather(held, places, 0, LANES, 1)
-                put(row + 4 * x, pixels, end - x)
+                    pixels = gather(held, places, i, LANES, 1)
+                put(row + 4 * (start + i), pixels, end - start - i)
 
 
 @kernel(array(ITEM), array(ITEM), *[INT] * 5)

@@ -15,7 +15,9 @@ from ..native.jit import helper
 from ..native.memory import array_at, record
 from ..native.simd import (
     Vec,
+    mask_bits,
     nonzero,
+    view,
     where,
 )
 from .pixels import (
@@ -86,6 +88,18 @@ def blend(a: Vec, b: Vec, share: Vec) -> Vec:
 
 
 @helper
-def sample(pair: Record, corner: Row, pitch: int, columns: Vec, rows: Vec) -> Vec:
+def _sample_one(pair: Record, corner: Row, pitch: int, columns: Vec, rows: Vec) -> Vec:
     pixels = array_at(corner[0], (pair.height - 1) * (pitch >> 2) + pair.width, uint32)
     return ordered(corner, pick(pixels, rows * (pitch >> 2) + columns))
+
+
+@helper
+def sample(pair: Record, is_new: Vec, columns: Vec, rows: Vec) -> Vec:
+    """Pixels from anywhere in either picture."""
+    pixels = view(columns, uint32)
+    if mask_bits(is_new) != (1 << LANES) - 1:
+        pixels = _sample_one(pair, old_row(pair, 0), pair.old_pitch, columns, rows)
+    if mask_bits(is_new):
+        new = _sample_one(pair, new_row(pair, 0), pair.new_pitch, columns, rows)
+        pixels = where(is_new, new, pixels)
+    return pixels

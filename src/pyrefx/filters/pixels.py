@@ -25,6 +25,9 @@ from ..native.simd import (
     view,
 )
 
+CHUNK = 256
+"""One loop to work out this many places and another to fetch them beat a single loop."""
+
 TURN = 1 << 32
 """A whole cycle of a wave. Phases are integers that wrap, so they are exact anywhere."""
 
@@ -123,7 +126,7 @@ def plasma_waves(wavelength: float, cycles: float, x: int = 0, y: int = 0) -> li
 
 
 @helper
-def mirrored(places: Vec, length: int) -> Vec:
+def mirrored(places: Vec, length: Any) -> Vec:
     """The pixel that holds each place, in a row that is mirrored at both of its ends."""
     inside = length - absolute(length - absolute(places))
     return convert(clamp(inside, 0, length - 1), int32)

@@ -11,14 +11,14 @@ from ..draw.listing import Listing
 from ..effects.pool import Pool, centred
 from ..effects.surroundings import Surroundings
 from ..native.jit import Callback, Kernel
-from ..native.memory import address_of, array_at, record
-from ..native.simd import counting, floor, splat, square_root
+from ..native.memory import address_of, array_at, record, stack_array
+from ..native.simd import counting, floor, gather, minimum, splat, square_root, store
 from . import Warp
 from .pixels import (
+    CHUNK,
     WAVES,
     copy_pixels,
     mirrored,
-    pick,
     plasma,
     plasma_waves,
     put,
@@ -55,30 +55,35 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     left, corner, box_width = warp.left, warp.x, float32(warp.across)
     gain, zoom_x, zoom_y = float32(warp.feathering), float32(warp.zoom_x), float32(warp.zoom_y)
     source, side = array_at(warp.pixels, width * height, uint32), (warp.across + warp.down) / 4
+    places = stack_array(CHUNK, int32)
     for y in range(first, stop):
         row, waves = pixel_address(canvas, 0, y), waves_in_row(warp.waves, y)
         in_box, level = splat(float32(y - warp.top + 0.5), LANES), float32(y - warp.y + 0.5)
         reach, v = splat(float32(warp.amplitude), LANES), in_box * (2 / warp.down) - 1
         if gain and not oval:
             reach *= taper(in_box, warp.down, gain)
-        for x in range(item.left, right, LANES):
-            across, down = plasma(waves, counting(int32, LANES) + x)
-            push = reach
-            if oval:
-                u = (ramp(x - left) + 0.5) * (2 / box_width) - 1
-                push *= taper((1 - square_root(u * u + v * v)) * side, 2 * side, gain)
-            elif gain:
-                push *= taper(ramp(x - left) + 0.5, box_width, gain)
-            # Rounding the push first gives the same pixel wherever the copy's corner is.
-            columns = floor(across * push + 0.5) + (ramp(x - corner) + 0.5)
-            rows = mirrored((floor(down * push + 0.5) + level) * zoom_y, height)
-            pixels = pick(source, rows * width + mirrored(columns * zoom_x, width))
-            if own:
-                pixels = premultiply(times(pixels, splat(uint32(warp.tint), LANES)))
-                pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
-                lay_at(canvas, ALPHA, pixels, row + 4 * x, right - x)
-            else:
-                put(row + 4 * x, pixels, right - x)
+        for start in range(item.left, right, CHUNK):
+            end = minimum(start + CHUNK, right)
+            for x in range(start, end, LANES):
+                across, down = plasma(waves, counting(int32, LANES) + x)
+                push = reach
+                if oval:
+                    u = (ramp(x - left) + 0.5) * (2 / box_width) - 1
+                    push *= taper((1 - square_root(u * u + v * v)) * side, 2 * side, gain)
+                elif gain:
+                    push *= taper(ramp(x - left) + 0.5, box_width, gain)
+                # Rounding the push first gives the same pixel wherever the copy's corner is.
+                columns = floor(across * push + 0.5) + (ramp(x - corner) + 0.5)
+                rows = mirrored((floor(down * push + 0.5) + level) * zoom_y, height)
+                store(places, x - start, rows * width + mirrored(columns * zoom_x, width))
+            for x in range(start, end, LANES):
+                pixels = gather(source, places, x - start, LANES, 1)
+                if own:
+                    pixels = premultiply(times(pixels, splat(uint32(warp.tint), LANES)))
+                    pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
+                    lay_at(canvas, ALPHA, pixels, row + 4 * x, end - x)
+                else:
+                    put(row + 4 * x, pixels, end - x)
 
 
 class WarpPlan(BoxPlan):
