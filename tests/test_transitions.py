@@ -1,3 +1,4 @@
+import contextlib
 import threading
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numba.core import event
+from test_any_description import tables
 
 import pyrefx as fx
 from pyrefx import Transition
@@ -306,3 +308,17 @@ def test_a_stall_does_not_skip_it_and_a_resize_ends_it():
 def test_bad_input(call, message):
     with pytest.raises(fx.Error, match=message):
         call()
+
+
+@pytest.mark.parametrize("kind", Transition.settings()["kind"].choices)
+@given(tables(Transition, color=st.just("red")), st.floats(0, 1))
+def test_any_settings_fill_the_target_and_nothing_else(kind, table, progress):
+    look = Transition(kind=kind)
+    for name in sorted(table.keys() - {"kind"}):
+        with contextlib.suppress(fx.Error):  # a setting of another kind
+            look = look.replace(**{name: table[name]})
+    guarded = np.zeros((39, 77, 4), np.uint8)
+    look.draw(guarded[1:-1, 8:-8], A, B, progress)
+    assert (guarded[1:-1, 8:-8, 3] == 255).all()
+    guarded[1:-1, 8:-8] = 0
+    assert not guarded.any()
