@@ -14,11 +14,12 @@ from ..picture import MAX_SIDE, PictureLike, as_picture
 from ..settings import list_of, setting
 from ..sheet import Swaps, exact_palette, read_swaps, swaps_between
 from .easing import Easing
+from .lock_settings import DITHER_HELP, Alpha, read_palette
 
 if TYPE_CHECKING:
     from ..effects.pool import Plan
 
-__all__ = ["Fade", "Flash", "Glow", "Haze", "Recolor", "Warp"]
+__all__ = ["Fade", "Flash", "Glow", "Haze", "PaletteLock", "Recolor", "Warp"]
 
 MAX_COLORS = 256
 """That one `Recolor` may change."""
@@ -164,6 +165,27 @@ class Warp(_Boxed):
         return WarpPlan(self)
 
 
+class PaletteLock(_Boxed):
+    """Turns every pixel into the nearest colour of a palette. It is drawn last in its layer."""
+
+    stage = COVER + 1
+
+    palette: PaletteLike | None = setting(
+        None, "The only colours to use, as a list or a palette file.", read=read_palette
+    )
+    dither: bool | float = setting(False, DITHER_HELP, 0, 1)
+    alpha: Alpha = setting("dither", "What becomes of part-clear pixels, on a target with alpha.")
+
+    def _validate(self) -> None:
+        if self.palette is None:
+            raise Error("palette: is missing. Give a palette file or a list of colours.")
+
+    def _make_plan(self) -> "Plan":
+        from .lock import LockPlan
+
+        return LockPlan(self)
+
+
 TYPES: dict[str, type[Layer]] = {
     "glow": Glow,
     "fade": Fade,
@@ -171,5 +193,6 @@ TYPES: dict[str, type[Layer]] = {
     "recolor": Recolor,
     "haze": Haze,
     "warp": Warp,
+    "palette-lock": PaletteLock,
 }
 """By their `type` in an effect file."""

@@ -52,7 +52,9 @@ class ColorTable:
         return image
 
 
-def write(file: BinaryIO, frames: Iterable[Frame], colors: ColorTable, fps: float) -> None:
+def write(
+    file: BinaryIO, frames: Iterable[Frame], colors: ColorTable, fps: float, loop: bool = True
+) -> None:
     """Write a looping GIF. Delays are whole hundredths, with the rounding carried on."""
     options = (
         {"disposal": _RESTORE_BACKGROUND, "transparency": 0}
@@ -62,7 +64,7 @@ def write(file: BinaryIO, frames: Iterable[Frame], colors: ColorTable, fps: floa
     for number, frame in enumerate(frames):
         image = colors.indexed(frame)
         if number == 0:
-            file.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
+            file.writelines(GifImagePlugin.getheader(image, info={"loop": 0} if loop else {})[0])
         hundredths = round((number + 1) * 100 / fps) - round(number * 100 / fps)
         file.writelines(GifImagePlugin.getdata(image, (0, 0), duration=10 * hundredths, **options))
     file.write(b";")

@@ -1,0 +1,33 @@
+"""Oklab: Björn Ottosson's colour space, in which distance is close to perceived difference."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Floats = npt.NDArray[np.float64]
+
+TO_CONES = np.array(
+    [
+        [0.4122214708, 0.5363325363, 0.0514459929],
+        [0.2119034982, 0.6806995451, 0.1073969566],
+        [0.0883024619, 0.2817188376, 0.6299787005],
+    ]
+)
+FROM_ROOTS = np.array(
+    [
+        [0.2104542553, 0.7936177850, -0.0040720468],
+        [1.9779984951, -2.4285922050, 0.4505937099],
+        [0.0259040371, 0.7827717662, -0.8086757660],
+    ]
+)
+
+_LEVELS = np.arange(256) / 255
+LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+"""The light of each sRGB level."""
+
+
+def oklab(colors: npt.NDArray[Any]) -> Floats:
+    """Lightness and the two axes of hue, for whole sRGB levels along the last axis."""
+    lab: Floats = np.cbrt(LINEAR[colors[..., :3]] @ TO_CONES.T) @ FROM_ROOTS.T
+    return lab
