@@ -228,6 +228,8 @@ def test_added_light_shines_in_the_dark_and_other_effects_do_not():
     scene.spawn(block("white"), (10, 2))
     frame = picture(scene, (12, 4))
     assert frame[:, :4].min() == 255 and not frame[:, 4:].any()
+    scene.add(solid((120, 90, 40), (4, 4)), (2, 4))
+    assert not picture(scene, (12, 4)).any()
 
 
 def test_night_keeps_transparency():

@@ -90,6 +90,18 @@ def test_actors_and_effects_pass_behind_scenery_and_under_what_is_above(write):
     assert (at(world, 88, 10), at(world, 88, 20)) == (ROOF, RED)
 
 
+def test_particles_stand_at_their_effects_position_wherever_they_fly(write):
+    world, hero = fx.World(write(), water=MIRROR, shadows=False), solid(RED, (8, 30))
+    spark = fx.Particles(burst=1, speed=0, life=9, shape="pixel", size=2, offset=(0, -20))
+    spark = spark.replace(blend="add", color=["lime"], opacity=1)
+    world.add(hero, (70, 40))
+    handle = world.spawn(spark, (70, 41))
+    world.advance(0.1)
+    assert (at(world, 70, 21), at(world, 70, 60)) == ((255, 255, 0), (255, 255, 0))
+    handle.depth = -2
+    assert at(world, 70, 21) == RED
+
+
 def test_it_draws_a_games_own_sprites_in_their_place(write):
     world = fx.World(write())
     world.sprites = [(solid(RED, (30, 20)), (20, 20))]

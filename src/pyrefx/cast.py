@@ -48,10 +48,7 @@ def _order(pools: list[Pool], stands: bool) -> Records:
     live = np.flatnonzero(alive)
     live = live[np.lexsort((serials[live], depths[live], layers[live]))]
     batches = np.repeat(np.arange(len(pools)), sizes)[live]
-    shared = [
-        (number, 0, _flags(pool), stands, 0, 0, -pool.effect.offset[1])
-        for number, pool in enumerate(pools)
-    ]
+    shared = [(number, 0, _flags(pool), stands, 0, 0) for number, pool in enumerate(pools)]
     order = np.array(shared, RUN).take(batches)
     order["slot"] = live - (sizes.cumsum() - sizes)[batches]
     order["rank"], order["depth"] = layers[live] * STAGES + THINGS, depths[live]

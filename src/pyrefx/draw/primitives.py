@@ -40,6 +40,7 @@ PLACE = np.dtype(
         # For a 3D camera: where it is along z, and the world's length of one of its own units.
         ("z", np.float64),
         ("unit", np.float64),
+        ("ground", np.float64),  # the y of its effect's position, without its own offset
     ]
 )
 """Where and how one instance is drawn."""
@@ -49,13 +50,11 @@ RUN = np.dtype(
         *((name, np.int32) for name in ("batch", "slot", "flags", "stands")),
         ("rank", np.int64),
         ("depth", np.float64),
-        ("foot", np.float64),
     ]
 )
 """One entry of the draw order: an instance, by its primitive's number and its slot there.
 
-It touches the ground `foot` below its place, before scaling. If it `stands`, that is `depth` lower
-still, and its item's depth is the ground's there."""
+If it `stands`, it touches the ground `depth` below its place's, and is sorted by that y."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -107,7 +107,8 @@ class Pool:
             self._grow()
         slot = self._free.pop()
         self.owners[slot] = owner
-        self.places[slot] = 0, 0, 1, *(self.plan.box or (0, 0, 0, 0)), 0xFFFFFFFF, 1, 1, 0, 0, 0, 1
+        box = self.plan.box or (0, 0, 0, 0)
+        self.places[slot] = 0, 0, 1, *box, 0xFFFFFFFF, 1, 1, 0, 0, 0, 1, 0
         born = self.tick_at(now) + round(self.effect.delay * RATE)
         self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, 0, *rank
         self._start(slot)
@@ -138,7 +139,7 @@ class Pool:
         """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
         place, (right, down) = self.places[slot], self.effect.offset
         place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
-        place["z"] = z + getattr(self.effect, "z", 0) * scale
+        place["z"], place["ground"] = z + getattr(self.effect, "z", 0) * scale, y
 
     def settle(self, slot: int) -> None:
         """Forget that an instance has moved since the last tick."""

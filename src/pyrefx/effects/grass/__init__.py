@@ -34,7 +34,11 @@ class Grass(Filter):
         read=_read_overlay,
     )
     height: float = setting(
-        11, "Of the tallest blades; or how far up an actor an overlay reaches.", 2, 96, "px"
+        11,
+        "Of the tallest blades; or how far up an actor an overlay reaches, but never past a third.",
+        2,
+        96,
+        "px",
     )
     palette: PaletteLike = setting(
         ("#1f4a38", "#2f6b3a", "#4a8f3e", "#74b548", "#b2d962"),

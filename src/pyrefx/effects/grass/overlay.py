@@ -27,10 +27,8 @@ def gather(overlays: Records, items: Records, count: int, width: int, height: in
             item.painter, item.batch = overlays[0].painter, start_of(overlays)
             item.slot, item.place = actor.place, 0
             item.left, item.right, item.foot = actor.left, actor.right, actor.foot
-            item.top, item.bottom = (
-                maximum(actor.top, actor.foot - overlays[0].height),
-                actor.bottom,
-            )
+            reach = minimum(overlays[0].height, (actor.foot - actor.top + 2) // 3)
+            item.top, item.bottom = actor.foot - reach, actor.bottom
             item.rank, item.depth, item.flags = actor.rank, actor.depth + 1e-6, 0
             count += shown_pixels(item, width, height) > 0
     return count

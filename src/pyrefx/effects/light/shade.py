@@ -11,7 +11,7 @@ import numpy.typing as npt
 from numpy import float32, int32, uint8, uint16, uint32
 
 from ...clock import RATE
-from ...draw.blending import LANES, alphas, plus, swap_red_and_blue, times
+from ...draw.blending import LANES, RGB, Pixels, alphas, plus, swap_red_and_blue, times
 from ...draw.canvas import CANVAS, GLOWS, ITEM, pixel_address
 from ...draw.listing import Listing
 from ...draw.primitives import PLACE, Record, Records
@@ -22,6 +22,7 @@ from ...native.memory import address_of, array_at, record, stack_array
 from ...native.simd import (
     Vec,
     absolute,
+    add_saturating,
     convert,
     counting,
     floor,
@@ -29,6 +30,8 @@ from ...native.simd import (
     load_some,
     maximum,
     minimum,
+    nonzero,
+    shuffle,
     splat,
     store,
     store_some,
@@ -124,6 +127,31 @@ def _shine(light: Record, block: Record, x: float, y: float, steps: int) -> None
 
 
 @helper
+def _glows(items: Records, canvas: Record, block: Record, others: Records, pixels: Pixels) -> bool:
+    """Paint on `pixels` the light that items have added within a block. Returns whether any has."""
+    left, top, started = block.x - canvas.x, block.y - canvas.y, False
+    for i in range(len(items)):
+        item = items[i]
+        near = item.flags & GLOWS and item.bottom > top and item.top < top + block.height
+        if near and item.right > left and item.left < left + block.width:
+            if not started:
+                started = True
+                start_block(others, canvas, pixels, left, top, block.width, block.height)
+            repaint(item, canvas, others[0])
+    return started
+
+
+@helper
+def _unhidden(added: Vec, pixels: Vec) -> Vec:
+    """A pixel that is darker than the light that was added to it has since been covered."""
+    lack = subtract_saturating(view(added & RGB, uint8), view(pixels, uint8))
+    lack = maximum(
+        maximum(shuffle(lack, 4, "0000"), shuffle(lack, 4, "1111")), shuffle(lack, 4, "2222")
+    )
+    return view(subtract_saturating(view(added, uint8), add_saturating(lack, lack)), uint32)
+
+
+@helper
 def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
     """Colours are first paled, or grass would stay green under both the moon and a fire."""
     lack = subtract_saturating(view(alphas(pixels | opaque), uint8), view(pixels, uint8))
@@ -137,9 +165,10 @@ def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
 def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     canvas = array_at(canvas_at, 1, CANVAS)[0]
     shade = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADE)[0]
-    items = array_at(canvas.items, canvas.count, ITEM)
+    items = array_at(canvas.items, (item_at - canvas.items) // _ITEM_BYTES, ITEM)
     lights, blocks = array_at(shade.lights, shade.count, _LIGHT), stack_array(1, CANVAS)
-    pixels = stack_array(_BLOCK, uint32)
+    pixels, added = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
+    others = stack_array(1, CANVAS)
     sky, most = splat(uint32(shade.sky), LANES), splat(uint32(shade.most), LANES)
     pallor, opaque = splat(uint32(shade.pallor), LANES), canvas.opaque
     if canvas.bgr:
@@ -153,16 +182,16 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 light = lights[i]
                 if abs(light.y - first - rows / 2) < light.radius + rows / 2:
                     _shine(light, block, light.x - left, light.y - first, shade.steps)
-            for i in range((item_at - canvas.items) // _ITEM_BYTES):
-                if items[i].flags & GLOWS:
-                    repaint(items[i], canvas, block)
+            glows = _glows(items, canvas, block, others, added)
             pitch = block.pitch >> 2
             for y in range(rows):
                 row = array_at(pixel_address(canvas, left, first + y), width, uint32)
                 for x in range(0, width, LANES):
-                    total = view(plus(load(pixels, y * pitch + x, LANES), sky), uint8)
-                    shine, room = view(minimum(total, view(most, uint8)), uint32), width - x
+                    total, room = plus(load(pixels, y * pitch + x, LANES), sky), width - x
                     old = load(row, x, LANES) if room >= LANES else load_some(row, x, LANES, room)
+                    if glows and nonzero(load(added, y * pitch + x, LANES)):
+                        total = plus(total, _unhidden(load(added, y * pitch + x, LANES), old))
+                    shine = view(minimum(view(total, uint8), view(most, uint8)), uint32)
                     if room >= LANES:
                         store(row, x, _lit(old, shine, pallor, opaque))
                     else:

@@ -308,5 +308,5 @@ def enclose(heads: Heads, groups: Records, places: Records, boxes: Records) -> N
                 bottom = maximum(bottom, group.y + group.bottom)
             number, work, count = group.next, work + group.work, count + 1
         box.left, box.top, box.right, box.bottom = left - 2, top - 2, right + 2, bottom + 2
-        box.z, box.unit = places[slot].z, places[slot].scale
+        box.z, box.unit, box.ground = places[slot].z, places[slot].scale, places[slot].ground
         box.scale, box.opacity, box.work, box.band_work = 1, work > 0, work, 300 * count
