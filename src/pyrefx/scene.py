@@ -57,6 +57,8 @@ class Scene:
 
     _stands = False
     """Whether effects are sorted by their y."""
+    _period = 0.0
+    """The seconds after which its effects repeat, if it is being baked as a loop."""
 
     def __init__(self, seed: int | None = None, y_up: bool = False) -> None:
         self._seed = int.from_bytes(os.urandom(8)) if seed is None else checks.whole("seed", seed)
@@ -153,7 +155,8 @@ class Scene:
             if number in running:
                 continue
             if plan not in self._pools:
-                self._pools[plan] = plan.new_pool()
+                period = self._period
+                self._pools[plan] = plan.looping_pool(period) if period else plan.new_pool()
                 self._pools = dict(sorted(self._pools.items(), key=lambda item: item[0].generation))
             pool = self._pools[plan]
             own = hashlib.blake2b(repr((origin, number)).encode(), digest_size=7).digest()

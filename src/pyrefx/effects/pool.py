@@ -82,11 +82,19 @@ class Plan:
     def new_pool(self) -> "Pool":
         raise NotImplementedError
 
+    def looping_pool(self, period: float) -> "Pool":
+        """The pool for a scene that repeats after these seconds, a whole number of ticks."""
+        pool = self.new_pool()
+        pool.period = period
+        return pool
+
 
 class Pool:
     """Instances keep their slot for life. The arrays named in `_per_slot` have a row a slot."""
 
     timing = TIMED
+    period = 0.0
+    """For the functions of `periodic`, in seconds."""
     _per_slot: tuple[str, ...] = ("places", "lives")
 
     def __init__(self, effect: Layer, plan: Plan) -> None:
@@ -169,6 +177,10 @@ class Pool:
     def burning(self) -> npt.NDArray[np.float32]:
         """For a plan with a lamp: how much of each instance is alight, or nothing for all."""
         return _ALL
+
+    def memory(self) -> bytes:
+        """In a loop, any state that takes an unknown time to start repeating."""
+        return b""
 
     def _start(self, slot: int) -> None:
         """Reset a slot's own state for a new instance."""

@@ -13,6 +13,7 @@ from ..native.jit import Kernel
 from ..palette import rotations
 from .base import FieldLayer
 from .cycle import CycleRange
+from .periodic import travel
 from .pool import Plan, Pool, centred, palette_table
 from .surroundings import Surroundings
 
@@ -82,6 +83,9 @@ class TimedPool(Pool):
             self._steady = self._next_end == math.inf and lives["born"].max() <= now
         for entries, span in self.plan.ranges:
             steps = (now - lives["born"]) * (span.speed / RATE)
+            if self.period:
+                ages, count = (now - lives["born"]) / RATE, entries.stop - entries.start
+                steps = np.array([travel(span.speed, age, count, self.period, 0) for age in ages])
             self._palettes[:, entries] = rotations(
                 self.plan.palette[0, entries], steps, span.smooth
             )

@@ -24,6 +24,7 @@ from ...native.simd import (
     subtract_saturating,
 )
 from ...picture import MAX_SIDE
+from ..periodic import wrapped
 from ..pool import LIFE
 from . import styles
 from .records import HIDDEN, LANES, PACES, PAD, RANDOM, ROW, RULES, STATE, STEADY
@@ -43,7 +44,7 @@ def _patch(rules: Record, state: Record, x: int) -> int:
     A patch keeps its byte for longer the wider it is, and so makes a tall tongue.
     """
     patch = x // rules.grain
-    spell = (state.steps + hash3(state.seed, -1, patch)) // (7 * rules.grain - 6)
+    spell = wrapped(state.steps + hash3(state.seed, -1, patch), rules.lap) // rules.spell
     return hash3(state.seed + 1, spell, patch) & 255
 
 
@@ -141,6 +142,8 @@ def tend(
         lean = wind - rules.drag * moved / maximum(place.scale, 1e-3)
         lean = maximum(-rules.max_lean, minimum(lean, rules.max_lean))
         state.lean += (lean - state.lean) * (0.15 if state.steps else 1)
+        if state.steps == rules.lap:
+            state.steps = state.blown = 0
         state.shift = math.floor(state.blown + state.lean + 0.5)
         state.blown += state.lean - state.shift
         state.steps += 1

@@ -14,6 +14,7 @@ from .. import noise
 from ..pool import Lamp, Plan, Pool, palette_table
 from . import Fire, kernels, styles
 from .layout import MAX_LEAN
+from .looping import LoopingFirePool
 from .pool import FirePool
 from .records import HIDDEN, LANES, RANDOM, ROW, RULES, STEADY, TURBULENT
 
@@ -58,6 +59,7 @@ class FirePlan(Plan):
         {"flame": self._plan_flame, "blur": self._plan_blur, "scatter": self._plan_scatter}[
             effect.style
         ]()
+        self._set(spell=max(7 * self.rules["grain"].item() - 6, 1))
 
         crossing = (
             layout.rows / layout.rise / effect.rate * (1.6 if effect.style == "scatter" else 1.2)
@@ -70,6 +72,9 @@ class FirePlan(Plan):
 
     def new_pool(self) -> Pool:
         return FirePool(self)
+
+    def looping_pool(self, period: float) -> Pool:
+        return LoopingFirePool(self, period)
 
     def _set(self, **rules: Any) -> None:
         for name, value in rules.items():
@@ -171,21 +176,20 @@ class FirePlan(Plan):
             pull = (1.5 * effect.taper * outward / layout.height).clip(max=0.99)
             self.drift[:] = 32768 * np.sign(x) * pull
 
-        self.maps, period = self._flame_maps()
-        self._set(period=period, map_rows=self.maps.shape[1])
+        length = min(2 ** math.ceil(math.log2(max(13 * self.tongue, 512))), 4096)
+        self.maps = np.array([self.flame_map(False, length, 1), self.flame_map(True, length, 2)])
+        self._set(period=self.maps.shape[2] - LANES, map_rows=length)
         self._set(softness=256 * effect.softness + 0.5, ragged=290 * effect.ragged)
 
-    def _flame_maps(self) -> tuple[npt.NDArray[np.uint8], int]:
-        """The cooling map and the warp map, and their period across."""
+    def flame_map(self, warps: bool, rows: int, seed: int) -> npt.NDArray[np.uint8]:
+        """A cooling map or a warp map. Each row runs on for `LANES` past its period across."""
         columns, tongue = self.layout.columns, self.tongue
         across = columns if self._wraps else 64 * math.ceil(max(columns, 256) / 64)
-        shape = min(2 ** math.ceil(math.log2(max(13 * tongue, 512))), 4096), across
-        cooling = noise.smooth(1, shape, (3.1 * tongue, tongue), (1, 0.45, 0.2, 0.08))
-        warp = noise.smooth(2, shape, (2.4 * tongue, 5.5 * tongue), (1, 0.6))
+        tall, wide = (2.4 * tongue, 5.5 * tongue) if warps else (3.1 * tongue, tongue)
+        octaves = (1, 0.6) if warps else (1, 0.45, 0.2, 0.08)
+        cells = noise.smooth(seed, (rows, across), (min(tall, rows), wide), octaves)
         period = across * math.ceil(LANES / across)
-        return np.pad(
-            [cooling, warp], ((0, 0), (0, 0), (0, period - across + LANES)), "wrap"
-        ), period
+        return np.pad(cells, ((0, 0), (0, period - across + LANES)), "wrap")
 
 
 def _lamp(effect: Fire, colors: npt.NDArray[np.uint8]) -> Lamp:

@@ -1,5 +1,6 @@
 """Running fires."""
 
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -41,6 +42,8 @@ class FirePool(Pool):
         self._roots = np.zeros((0, plan.layout.columns), np.float32)
         self._feeds = np.zeros((0, plan.pitch), np.uint8)
         self._side = 0
+        self._rules, self._maps = plan.rules, plan.maps
+        self._pace: float | Fraction = plan.effect.rate / RATE
         self._shares = np.zeros(plan.layout.columns, np.float32)
         self._shares[plan.source_columns] = 1 / len(plan.source_columns)
 
@@ -58,19 +61,20 @@ class FirePool(Pool):
     def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         effect, plan, layout = self.effect, self.plan, self.plan.layout
         lean = (effect.wind + world.wind[0]) / (layout.rise * effect.rate * effect.pixel)
-        pace = effect.rate / RATE
+        pace = self._pace
         first, end, last = int((tick - 1) * pace), int(tick * pace), int((tick + left - 1) * pace)
         parts, over = len(self.lives) * -(-len(plan.rows) // kernels.BAND), 0
         for step in range(first, end):
             over, rows = kernels.tend.run(
-                *(plan.rules, self.lives, self.places, self._states, self._roots, self._feeds),
+                *(self._rules, self.lives, self.places, self._states, self._roots, self._feeds),
                 *(self._warm, self._side, (step + 1) * RATE / effect.rate, lean, 1 / (last - step)),
             )
             if over == len(self.owners):
                 break
+            self._steer()
             crew = threads.threads_for(rows * (layout.columns + 48) * _COST[effect.style])
             threads.share(
-                *(plan.step, parts, crew, plan.rules, plan.rows, plan.maps, plan.drift),
+                *(plan.step, parts, crew, self._rules, plan.rows, self._maps, plan.drift),
                 *(
                     plan.source,
                     plan.caps,
@@ -83,6 +87,9 @@ class FirePool(Pool):
             )
             self._side = 1 - self._side
         return np.flatnonzero(self._states["over"] & self.lives["alive"]).tolist() if over else []
+
+    def _steer(self) -> None:
+        """Called between tending the sources and letting the heat rise."""
 
     def _describe(self) -> list[Primitive]:
         layout, effect = self.plan.layout, self.effect

@@ -21,6 +21,8 @@ STEADY, RANDOM, TURBULENT = range(3)
 RULES = record(
     # The grid, and where in it the source lies.
     "columns rows tile source_top source_left source_right "
+    # In steps: how long a patch of the source keeps its heat, and a loop, or 0.
+    "spell lap "
     # Blur: `seeds` is one of the constants above.
     "neighbors seeds grain dither "
     # Flame: weights out of 256, and the maps' size.

@@ -313,6 +313,8 @@ def emit(
         state = states[order.slot]
         while order.done < order.count and state.live < rules.capacity:
             tail, x, y, away = state.tail, order.x, order.y, 0.0
+            if rules.period:  # rounding must not depend on which group a particle is in
+                x, y = state.x, state.y
             if tail >= 0 and not rules.local:
                 away = maximum(abs(x - holds[tail].x), abs(y - holds[tail].y))
             if tail < 0 or groups[tail].used == GROUP_SIZE or away > _FAR:

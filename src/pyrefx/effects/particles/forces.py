@@ -9,8 +9,10 @@ from ...native.hashing import hash3
 from ...native.jit import Callback, helper
 from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, square_root, store, view, where
+from ..periodic import wrapped
 from .records import (
     AGE,
+    EDDIES,
     HISTORY,
     HOLD,
     HOME_X,
@@ -39,9 +41,8 @@ from .records import (
 from .values import TICK, Floats, add, between, elapsed, evaluate, origin, sine, uniform
 
 _VALUES = (TURBULENCE + 1) * GROUP_SIZE
-_WAVES = 4
-_WAVE_X = tuple(math.cos(0.4 + 2.4 * wave) for wave in range(_WAVES))
-_WAVE_Y = tuple(math.sin(0.4 + 2.4 * wave) for wave in range(_WAVES))
+_WAVE_X = tuple(math.cos(0.4 + 2.4 * wave) for wave in range(EDDIES))
+_WAVE_Y = tuple(math.sin(0.4 + 2.4 * wave) for wave in range(EDDIES))
 
 
 @helper
@@ -83,10 +84,10 @@ def _swirl(
     rules: Record, state: Record, left: float, top: float, data: Floats, used: int, values: Floats
 ) -> None:
     """Curl noise: each wave carries particles along its own crests, so they never bunch up."""
-    for wave in range(_WAVES):
+    for wave in range(EDDIES):
         along_x, along_y, density = _WAVE_X[wave], _WAVE_Y[wave], (0.5 + 0.33 * wave) / rules.eddy
         start = (left * along_x + top * along_y) / state.scale * density
-        start += state.ticks * (0.0031 + 0.0017 * wave) + 0.37 * wave
+        start += wrapped(state.ticks, rules.period) * rules.churn[wave] + 0.37 * wave
         start -= math.floor(start)
         for i in range(0, used, LANES):
             x, y = load(data, LAST_X + i, LANES), load(data, LAST_Y + i, LANES)
@@ -145,7 +146,7 @@ def stir(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) ->
         _swirl(rules, state, left, top, data, used, values)
     for axis in range(2):
         sway, jitter = (rules.sway_y, rules.jitter_y) if axis else (rules.sway_x, rules.jitter_x)
-        shake = hash3(state.ticks, axis, 0)
+        shake = hash3(wrapped(state.ticks, rules.period), axis, 0)
         for i in range(0, used if sway or jitter else 0, LANES):
             ids, dt = view(load(data, ID + i, LANES), uint32), elapsed(data, i)
             rate = between(ids, 6 + axis, rules.sway_low, rules.sway_high)
@@ -160,10 +161,11 @@ def stir(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) ->
     for i in range(0, used if rules.used[SPIN] else 0, LANES):
         add(data, TURN + i, load(values, SPIN * GROUP_SIZE + i, LANES) * elapsed(data, i))
     if rules.history:
-        row = HISTORY + state.ticks // rules.history_step % rules.history * 2 * GROUP_SIZE
+        points = state.ticks * rules.history_points
+        row = HISTORY + points // rules.history_step % rules.history * 2 * GROUP_SIZE
         for i in range(0, 2 * GROUP_SIZE, LANES):
             before = load(data, row + i, LANES)
-            fresh = state.ticks % rules.history_step == 0
+            fresh = points % rules.history_step < rules.history_points
             newborn = load(data, AGE + (i & GROUP_SIZE - 1), LANES) <= TICK
             store(data, row + i, load(data, LAST_X + i, LANES) if fresh else before)
             for older in range(HISTORY + i, len(data) if nonzero(newborn) else 0, 2 * GROUP_SIZE):

@@ -164,7 +164,7 @@ def shape_lines(
     """The tails of lines and trails. `REACH` holds half of each one's width so far."""
     rules, moment = array_at(rules_at, 1, RULES)[0], array_at(moment_at, 1, MOMENT)[0]
     points = maximum(rules.history, 1)
-    newest = array_at(state_at, 1, STATE)[0].ticks // rules.history_step
+    newest = array_at(state_at, 1, STATE)[0].ticks * rules.history_points // rules.history_step
     data = array_at(data_at, rules.length, float32)
     out = array_at(out_at, _TAIL + 2 * points * GROUP_SIZE, float32)
     for i in range(0, used, LANES):

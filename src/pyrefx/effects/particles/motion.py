@@ -9,6 +9,7 @@ from ...native.hashing import hash3
 from ...native.jit import INT, array, int64, kernel
 from ...native.memory import array_at, call, stack_array, start_of
 from ...native.simd import bit_count, load, lowest_bit, mask_bits, maximum, minimum, splat, store
+from ..periodic import wrapped
 from .births import STORE, Heads, burst_size
 from .records import (
     AGE,
@@ -175,7 +176,7 @@ def report(
                     order.z = group[Z + i] + state.z * rules.local
                     order.vz = (group[Z + i] - group[LAST_Z + i]) / (moving * state.scale)
                 order.slot, order.start, order.done = state.children[event], 1 - ago / TICK, 0
-                order.key = hash3(int64(words[ID + i]), state.ticks, event)
+                order.key = hash3(int64(words[ID + i]), wrapped(state.ticks, rules.period), event)
                 order.count = burst_size(child, order.key)
                 order.tint = words[TINT + i] if child.inherit_tint and len(group) > TINT else -1
             number = groups[number].next

@@ -16,6 +16,7 @@ from .. import noise
 from ..pool import Plan, Pool
 from . import MAX_PARTICLES, Particles, births, collisions, forces, looks, motion, records
 from .appearance import Appearance
+from .looping import LoopingParticlePool
 from .pool import ParticlePool
 from .values import TICK, curve_table
 
@@ -65,6 +66,9 @@ class ParticlePlan(Plan):
 
     def new_pool(self) -> Pool:
         return ParticlePool(self)
+
+    def looping_pool(self, period: float) -> Pool:
+        return LoopingParticlePool(self, period)
 
     def new_rules(self) -> npt.NDArray[Any]:
         """A pool's own copy, into which it writes its scene's wind and solids."""
@@ -146,6 +150,7 @@ class ParticlePlan(Plan):
             jitter_x=effect.jitter[0],
             jitter_y=effect.jitter[1],
             eddy=effect.eddy,
+            churn=[0.0031 + 0.0017 * wave for wave in range(records.EDDIES)],
             attractors=len(effect.attractors),
             has_floor=effect.floor is not None,
             left=left,
@@ -202,6 +207,7 @@ class ParticlePlan(Plan):
         self.sprite_rows = look.rows(self.points)
         self._set(
             history=ticks // step,
+            history_points=1,
             history_step=step,
             ramp=look.ramp,
             ramps=(look.ramp != look.ramp[0]).any(),

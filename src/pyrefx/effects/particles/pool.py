@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 _WORK_PER_GROUP = 700
 
+AT_ONCE = 1 - 1e-9, 0
+"""What an instance is `owed` at first, so that a birth comes at once."""
+
 
 class ParticlePool(Pool):
     """All instances take their groups of particles from one supply; see `records`."""
@@ -85,7 +88,7 @@ class ParticlePool(Pool):
 
     def _start(self, slot: int) -> None:
         self._states[slot] = self._boxes[slot] = 0
-        self._states["owed"][slot] = 1 - 1e-9, 0  # the first birth comes at once
+        self._states["owed"][slot] = AT_ONCE
         self._states["tail"][slot] = -1
 
     def begin(self, slot: int, parts: list[tuple[Any, int]], world: Surroundings) -> None:

@@ -12,6 +12,7 @@ from ...native.memory import record
 from . import MAX_ATTRACTORS
 
 LANES = 8
+EDDIES = 4
 
 (
     X, Y, VX, VY, LAST_X, LAST_Y, AGE, PACE, ID, TINT, HOME_X, HOME_Y, PHASE, TURN,
@@ -43,7 +44,9 @@ RULES = record(
     # Addresses: of tables, and of the optional stages of a step, which are 0 if not needed.
     "curves ramp tints points stir collide shape deep wanes "
     "length tint_count point_count capacity repeats source even outward local attractors "
-    "response has_floor solids history history_step inherit_tint "
+    "response has_floor solids history inherit_tint "
+    # History gains `history_points` in each `history_step` ticks. A loop is `period` ticks, or 0.
+    "history_points history_step period "
     "swings ramps shades premultiplied turns align frames snap ",
     "rate burst_low burst_high interval spacing duration life_low life_high angle_low angle_high "
     "area_x area_y speed_low speed_high heading inherit delay "
@@ -54,6 +57,7 @@ RULES = record(
     "wind_x wind_y wind_z grid_x grid_y cell",
     ("used", int64, CURVES),  # whether each curve is ever anything but zero
     ("varies", int64, CURVES),  # and whether it is ever anything but one number
+    ("churn", float64, EDDIES),  # the cycles that each wave of turbulence makes in a tick
     ("grid", int64, 3),  # address, rows, columns
     ("pulls", float64, (MAX_ATTRACTORS, 5)),  # x, y, strength, 1 / reach, swallow
 )

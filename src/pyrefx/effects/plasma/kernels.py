@@ -18,6 +18,7 @@ from ...native.jit import Callback, helper, int64
 from ...native.memory import array_at, record, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
 from ...picture import MAX_SIDE
+from ..periodic import travel
 from ..pool import LIFE
 from . import MAX_WAVES
 
@@ -44,7 +45,7 @@ PLASMA = record(
     "count length rows columns colors "
     # Waves are sorted by kind. These say where each kind after the first, `UPRIGHT`, starts.
     "bands slants maps",
-    "level now",
+    "level now period",
 )
 
 UPRIGHT, BAND, SLANT, MAP = range(4)
@@ -73,13 +74,17 @@ def _sample(cycles: float) -> int:
 
 
 @helper
-def _start(wave: Record, seed: int, age: float) -> tuple[float, int]:
+def _start(wave: Record, seed: int, age: float, period: float) -> tuple[float, int]:
     """A wave's phase in the first row at this age, and where that row of its data is."""
     number = wave.number
     own = hash3(seed, 0, number) / 2**32
-    cycles = (own if math.isnan(wave.phase) else wave.phase) + wave.speed * age
-    x = wave.orbit * (1 + _sample(own * 7 + age * (0.047 + 0.009 * number)) / 32768)
-    y = wave.orbit * (1 + _sample(own * 13 + age * (0.071 - 0.007 * number)) / 32768)
+    lead = 0.25 + 0.31 * number
+    cycles = own if math.isnan(wave.phase) else wave.phase
+    cycles += travel(wave.speed, age, 1.0, period, lead)
+    across = travel(0.047 + 0.009 * number, age, 1.0, period, lead)
+    down = travel(0.071 - 0.007 * number, age, 1.0, period, lead + 0.25)
+    x = wave.orbit * (1 + _sample(own * 7 + across) / 32768)
+    y = wave.orbit * (1 + _sample(own * 13 + down) / 32768)
     return cycles - math.floor(cycles), wave.table + int64(y) * wave.pitch + int64(x)
 
 
@@ -93,8 +98,9 @@ def sum_waves(plasma_at: int, slot: int, top: int, bottom: int) -> None:
     phases, starts = stack_array(MAX_WAVES, np.float64), stack_array(MAX_WAVES, int64)
     cosines, sines = stack_array(MAX_WAVES, int16), stack_array(MAX_WAVES, int16)
     upright = stack_array(MAX_SIDE, int16)
+    age = (plasma.now - life.born) / RATE
     for k in range(len(waves)):
-        phases[k], starts[k] = _start(waves[k], life.seed, (plasma.now - life.born) / RATE)
+        phases[k], starts[k] = _start(waves[k], life.seed, age, plasma.period)
 
     colors, bands, slants, maps = plasma.colors, plasma.bands, plasma.slants, plasma.maps
     for y in range(top, bottom):

@@ -164,7 +164,7 @@ class _PlasmaPool(TimedPool):
             arrays = self.lives, self._cells, plan.waves, plan.tables
             sizes = len(plan.waves), len(plan.tables), plan.rows, plan.pitch, plan.colors
             kinds = np.searchsorted(plan.waves["kind"], [kernels.BAND, kernels.SLANT, kernels.MAP])
-            self._record[0] = *map(address_of, arrays), *sizes, *kinds, effect.level, 0
+            self._record[0] = *map(address_of, arrays), *sizes, *kinds, effect.level, 0, self.period
             if plan.moves:
                 filler = kernels.sum_waves.address, address_of(self._record)
         shared = self.places, self._cells[:, :, : plan.columns], self._palettes, effect.pixel

@@ -73,6 +73,11 @@ class RoomPlan(Plan):
     def new_pool(self) -> Pool:
         return RoomPool(self)
 
+    def looping_pool(self, period: float) -> Pool:
+        from .looping import LoopingRoomPool
+
+        return LoopingRoomPool(self, period)
+
 
 class Air:
     """One room's fluid, and which of its fixtures are on."""
@@ -153,10 +158,12 @@ class RoomPool(Pool):
         del self._airs[slot]
         self._stale.discard(slot)
 
+    def _wind(self, world: Surroundings) -> Point:
+        blown = self.plan.unit * (self.effect.walls is None and not self.effect.sealed)
+        return world.wind[0] * blown, world.wind[1] * blown
+
     def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
-        effect, over = self.effect, []
-        blown = self.plan.unit * (effect.walls is None and not effect.sealed)
-        wind = world.wind[0] * blown, world.wind[1] * blown
+        effect, over, wind = self.effect, [], self._wind(world)
         for slot, air in self._airs.items():
             _, seed, born, stop, intensity, *_ = self.lives[slot].item()
             fading = 1 - max(tick - stop, 0) / max(effect.fade * RATE, 1e-6)
