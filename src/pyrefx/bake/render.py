@@ -89,8 +89,7 @@ def render(
             for frame in watched(clip, 0, 1):
                 Image.fromarray(frame).save(file, "PNG")
         else:
-            colors = gif.ColorTable(watched(clip, 0, 0.4))
-            gif.write(file, watched(clip, 0.4, 0.6), colors, fps)
+            gif.write(file, lambda: clip, count, fps, progress=progress)
     return clip
 
 

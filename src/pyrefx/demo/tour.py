@@ -69,12 +69,5 @@ def record(
     checks.number("--start", start, 0, 600)
     fps = min(checks.number("--fps", fps, 0.1, 1000), gif.MAX_FPS)
     count = max(1, round(checks.number("--seconds", seconds, 0.001, 600) * fps))
-
-    def watched(before: float, share: float) -> Iterator[Frame]:
-        for number, frame in enumerate(frames(start, count, fps, seed), 1):
-            yield frame
-            progress(before + share * number / count)
-
     with located(out), replacing(out) as file:
-        colors = gif.ColorTable(watched(0, 0.4))
-        gif.write(file, watched(0.4, 0.6), colors, fps)
+        gif.write(file, lambda: frames(start, count, fps, seed), count, fps, progress=progress)

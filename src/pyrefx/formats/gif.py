@@ -1,70 +1,132 @@
 """Writes animated GIFs a frame at a time, with one palette for all frames."""
 
-from collections.abc import Iterable
-from typing import BinaryIO
+import itertools
+import shutil
+import struct
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, BinaryIO
 
 import numpy as np
-import numpy.typing as npt
-from PIL import GifImagePlugin, Image
+from PIL import Image
+
+from .animation import ONE_PIXEL, Frame, box_of, cut, delays
+from .gif_colors import ColorTable, Entries
 
 MAX_FPS = 50
 """Browsers slow any frame that is shorter than 20 ms down to 100 ms."""
 
-_CLEAR = 1 << 24
-_RESTORE_BACKGROUND, _LEAVE = 2, 1
-
-Frame = npt.NDArray[np.uint8]
-
-
-def _keys(frame: Frame) -> npt.NDArray[np.intp]:
-    """Each pixel's colour as a number. Its alpha is taken as either clear or opaque."""
-    pixels = frame.view(np.uint32)[..., 0]
-    keys = (pixels & 0xFFFFFF).astype(np.intp)
-    keys[pixels < 0x80000000] = _CLEAR
-    return keys
-
-
-class ColorTable:
-    """The palette for some RGBA frames. It is exact if their colours fit."""
-
-    def __init__(self, frames: Iterable[Frame]) -> None:
-        counts = np.zeros(_CLEAR + 1, np.float32)
-        for frame in frames:
-            np.add.at(counts, _keys(frame).ravel(), np.float32(1))
-        self.has_clear = bool(counts[_CLEAR])
-        used = np.flatnonzero(counts[:_CLEAR] > 0)
-        colors = used.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
-        entries, room = np.arange(len(used)), 256 - self.has_clear
-        if len(used) > room:
-            # Common colours count for more, so that a flat background stays as it is.
-            weights = np.sqrt(counts[used])
-            repeats = 1 + (weights * (100_000 / weights.sum())).astype(np.intp)
-            reduced = Image.fromarray(colors.repeat(repeats, 0)[None]).quantize(room)
-            entries = np.asarray(reduced)[0, repeats.cumsum() - 1]
-            colors = np.array(reduced.getpalette(), np.uint8)
-        self.palette = bytes(3 * self.has_clear) + colors.tobytes()
-        self._entries = np.zeros(_CLEAR + 1, np.uint8)
-        self._entries[used] = entries + self.has_clear
-
-    def indexed(self, frame: Frame) -> Image.Image:
-        image = Image.fromarray(self._entries.take(_keys(frame)))
-        image.putpalette(self.palette)
-        return image
+_LEAVE, _ERASE = 1, 2
+_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
+_IN_MEMORY = 1 << 20
+_TRIAL = 12
+"""Every so many frames are compressed both ways, with and without holes, to find the smaller."""
 
 
 def write(
-    file: BinaryIO, frames: Iterable[Frame], colors: ColorTable, fps: float, loop: bool = True
+    file: BinaryIO,
+    play: Callable[[], Iterable[Frame]],
+    count: int,
+    fps: float,
+    loop: bool = True,
+    progress: Callable[[float], object] = lambda _share: None,
 ) -> None:
-    """Write a looping GIF. Delays are whole hundredths, with the rounding carried on."""
-    options = (
-        {"disposal": _RESTORE_BACKGROUND, "transparency": 0}
-        if colors.has_clear
-        else {"disposal": _LEAVE}
-    )
-    for number, frame in enumerate(frames):
-        image = colors.indexed(frame)
-        if number == 0:
-            file.writelines(GifImagePlugin.getheader(image, info={"loop": 0} if loop else {})[0])
-        hundredths = round((number + 1) * 100 / fps) - round(number * 100 / fps)
-        file.writelines(GifImagePlugin.getdata(image, (0, 0), duration=10 * hundredths, **options))
+    """Write the `count` frames that `play` gives, at no more than `MAX_FPS`.
+
+    It is called a second time, for the same frames, if they have more than 255 colours.
+    `progress` is told the share of the work that is done.
+    """
+    colors, frames = ColorTable(), iter(play())
+    # The palette comes first in the file, but is known last.
+    with tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
+        reel = _Reel(body, colors, fps)
+        for number, frame in enumerate(frames):
+            if not reel.add(frame):
+                done, turn = number / count, (number / count * 2 + 1) / 3
+                rest = itertools.chain([frame], frames)
+                colors.settle(_watched(rest, count - number, progress, done, turn))
+                body.seek(0)
+                body.truncate()
+                reel = _Reel(body, colors, fps)
+                for again in _watched(play(), count, progress, turn, 1):
+                    reel.add(again)
+                break
+            progress((number + 1) / count)
+        reel.finish(loop)
+        height, width = reel.first.shape
+        bits = _bits(len(colors.palette))
+        file.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF0 | bits - 1, 0, 0))
+        file.write(colors.palette.tobytes().ljust(3 << bits, b"\0") + _FOR_EVER * loop)
+        body.seek(0)
+        shutil.copyfileobj(body, file)
     file.write(b";")
+
+
+def _watched(
+    frames: Iterable[Frame], count: int, progress: Callable[[float], object], low: float, top: float
+) -> Iterator[Frame]:
+    for number, frame in enumerate(frames, 1):
+        yield frame
+        progress(low + (top - low) * number / count)
+
+
+def _bits(entries: int) -> int:
+    return max((entries - 1).bit_length(), 2)
+
+
+class _Reel:
+    """Writes what changes. It runs a frame behind, as a frame erases what the next has clear."""
+
+    first: Entries
+    _waiting: Entries
+    _shown: Entries
+    """What a decoder has, before it draws the waiting frame."""
+
+    def __init__(self, file: IO[bytes], colors: ColorTable, fps: float) -> None:
+        self._file, self._colors, self._delays = file, colors, delays(fps, 100)
+        self._added = self._written = 0
+        self._holes = False
+
+    def add(self, frame: Frame) -> bool:
+        """Returns whether the palette has room for it."""
+        entries = self._colors.entries(frame)
+        if entries is None:
+            return False
+        if self._added:
+            self._write(entries)
+        else:
+            self.first, self._shown = entries, np.zeros_like(entries)
+        self._waiting = entries
+        self._added += 1
+        return True
+
+    def finish(self, loop: bool) -> None:
+        self._write(self.first if loop else self._waiting)
+
+    def _write(self, following: Entries) -> None:
+        entries, spare = self._waiting, self._colors.spare
+        changed = marked = entries != self._shown
+        disposal = _LEAVE
+        if spare and not following.all() and (gone := (following == 0) & (entries != 0)).any():
+            marked, disposal = changed | gone, _ERASE
+        whole = 0, 0, entries.shape[1], entries.shape[0]
+        box = (box_of(marked) or ONE_PIXEL) if self._written else whole
+        part = cut(entries, box)
+        trial = spare and self._written % _TRIAL == 1
+        ways = {
+            holes: self._compressed(part * cut(changed, box) if holes else part)
+            for holes in ((False, True) if trial else (self._holes,))
+        }
+        self._holes = min(ways, key=lambda holes: len(ways[holes]))
+        control = struct.pack("<BHBB", disposal << 2 | spare, next(self._delays), 0, 0)
+        place = struct.pack("<4HB", *box[:2], *part.shape[::-1], 0)
+        self._file.write(b"!\xf9\x04" + control + b"," + place + ways[self._holes])
+        self._written += 1
+        self._shown = entries
+        if disposal == _ERASE:
+            self._shown = entries.copy()
+            cut(self._shown, box)[:] = 0
+
+    def _compressed(self, entries: Entries) -> bytes:
+        bits = _bits(len(self._colors.palette))
+        return bytes([bits]) + Image.fromarray(entries).tobytes("gif", "L", bits) + b"\0"
