@@ -89,7 +89,7 @@ def render(
             for frame in watched(clip, 0, 1):
                 Image.fromarray(frame).save(file, "PNG")
         else:
-            gif.write(file, lambda: clip, count, fps, progress=progress)
+            gif.write(file, lambda: clip, count, fps, True, progress)
     return clip
 
 
