@@ -1,5 +1,6 @@
 """Remembers where actors have lately trodden within a mask, for rings and rustling."""
 
+import bisect
 import math
 from typing import Any, ClassVar
 
@@ -11,7 +12,7 @@ from ..draw.figure_painter import FIGURE
 from ..draw.primitives import Records
 from ..draw.stencil import is_set
 from ..native.jit import FLOAT, INT, array, kernel
-from ..native.memory import record
+from ..native.memory import address_of, record
 from .filter import FilterPool
 from .pool import BEHIND, Pool
 from .regions import Region
@@ -56,19 +57,25 @@ class Trail:
     """Steps, oldest first."""
 
     def __init__(self) -> None:
-        self.steps, self.count = np.zeros(64, STEP), 0
+        self.count = 0
+        self._hold(np.zeros(64, STEP))
+
+    def _hold(self, steps: Records) -> None:
+        self.steps, self._times, self._address = steps, steps["time"], address_of(steps)
 
     def room(self, more: int, time: float) -> None:
         if self.count + more > len(self.steps):
-            recent = self.steps[: self.count]
-            recent = recent[recent["time"] > time - LASTS]
-            self.steps = np.zeros(2 * (len(recent) + more) + 64, STEP)
-            self.steps[: len(recent)], self.count = recent, len(recent)
+            recent = self.steps[self._first(time) : self.count]
+            self._hold(np.concatenate([recent, np.zeros(len(recent) + 2 * more + 64, STEP)]))
+            self.count = len(recent)
 
-    def since(self, time: float) -> Records:
-        """All that may still matter at this time."""
-        steps = self.steps[: self.count]
-        return steps[steps["time"].searchsorted(time - LASTS) :] if self.count else steps
+    def _first(self, time: float) -> int:
+        return bisect.bisect_right(self._times, time - LASTS, hi=self.count)
+
+    def since(self, time: float) -> tuple[int, int]:
+        """The address and number of all that may still matter at this time."""
+        first = self._first(time)
+        return self._address + first * STEP.itemsize, self.count - first
 
 
 class TroddenPool(FilterPool):

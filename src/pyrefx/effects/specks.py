@@ -54,9 +54,10 @@ class Specks:
 
 def packed(color: RGBA, opacity: float = 1) -> int:
     """A colour as a premultiplied pixel."""
-    alpha = color[3] * min(opacity, 1)
-    red, green, blue = (int(channel * alpha / 255 + 0.5) for channel in color[:3])
-    return red | green << 8 | blue << 16 | int(alpha + 0.5) << 24
+    red, green, blue, alpha = color
+    share = alpha * min(opacity, 1) / 255
+    low = int(red * share + 0.5) | int(green * share + 0.5) << 8
+    return low | int(blue * share + 0.5) << 16 | int(255 * share + 0.5) << 24
 
 
 @helper
@@ -82,18 +83,15 @@ def add_speck(specks: Record, x: int, y: int, width: int, color: int) -> None:
 
 
 @helper
-def lay_specks(specks_at: int, canvas: Record, block: Record, inside: bool) -> None:
-    """Paint those within a block that lies in one strip: where it is set, or where it is not."""
-    specks = array_at(specks_at, 1, SPECKS)[0]
-    left, top = block.x - canvas.x, block.y - canvas.y
-    number = array_at(specks.heads + 4 * (top >> 4), 1, int32)[0]
-    while number >= 0:
-        speck = array_at(specks.specks, specks.room, SPECK)[number]
-        number, color = speck.next, splat(speck.color, 1)
-        color = swap_red_and_blue(color) if canvas.bgr else color
-        stop = minimum(speck.right, left + block.width) if 0 <= speck.y - top < block.height else 0
-        for x in range(maximum(speck.left, left), stop):
-            mask = array_at(pixel_address(block, x - left, speck.y - top), 1, uint32)
-            if (block.touched != 0 and mask[0] & 128 != 0) == inside:
-                pixel = array_at(pixel_address(canvas, x, speck.y), 1, uint32)
-                store(pixel, 0, lay(ALPHA, color, load(pixel, 0, 1), canvas.opaque, canvas.spare))
+def lay_run(
+    canvas: Record, mask: Record, left: int, right: int, y: int, color: int, inside: bool
+) -> None:
+    """Blend part of a row of the canvas that lies on a mask: where that is set, or where not."""
+    west, row, over = mask.x - canvas.x, y + canvas.y - mask.y, splat(uint32(color), 1)
+    over = swap_red_and_blue(over) if canvas.bgr else over
+    stop = minimum(right, west + mask.width) if 0 <= row < mask.height else 0
+    for x in range(maximum(left, west), stop):
+        cover = array_at(pixel_address(mask, x - west, row), 1, uint32)
+        if (mask.touched != 0 and cover[0] & 128 != 0) == inside:
+            pixel = array_at(pixel_address(canvas, x, y), 1, uint32)
+            store(pixel, 0, lay(ALPHA, over, load(pixel, 0, 1), canvas.opaque, canvas.spare))

@@ -14,10 +14,15 @@ from ..picture import as_grid, as_picture
 MAX_FLASHES = 3
 """In any one second. More can bring on a seizure."""
 
-RGB = tuple[float, float, float]
+Sky = tuple[float, float, float]
 
 _LIGHTNING = 1.3, 1.34, 1.55
 """The sky at the height of a flash."""
+
+
+def _dimmed(first: float, second: float) -> float:
+    """More than their product, or a stormy night would be black."""
+    return first * second + (1 - first) * (1 - second) * min(first, second)
 
 
 class Surroundings:
@@ -64,17 +69,15 @@ class Surroundings:
         since = min(time - then, 1 / RATE)
         return right + self.breeze[0] * since, down + self.breeze[1] * since
 
-    def sky(self, time: float) -> RGB:
+    def sky(self, time: float) -> Sky:
         """What the picture is multiplied by, away from lights."""
         red = green = blue = 1.0
         for pool, slot in self.skies:
-            # Clouds take less from a sky that is already dark, or a stormy night would be black.
             own = pool.sky(slot, time)
-            red, green, blue = (
-                light * part + (1 - light) * (1 - part) * min(light, part)
-                for light, part in zip((red, green, blue), own, strict=True)
-            )
-        flash = self.flashes * max([pool.flash(slot, time) for pool, slot in self.weathers] or [0])
+            red, green, blue = _dimmed(red, own[0]), _dimmed(green, own[1]), _dimmed(blue, own[2])
+        flash = 0.0
+        for pool, slot in self.weathers if self.flashes else ():
+            flash = max(flash, pool.flash(slot, time))
         return (
             red + (_LIGHTNING[0] - red) * flash,
             green + (_LIGHTNING[1] - green) * flash,

@@ -22,7 +22,7 @@ from .tufts import BENDS, KINDS, SIZES
 
 GRASS = record(
     "atlas frames noise height pitch across down pixel "  # tufts are `across` and `down` apart
-    "painter stencil seed drawn opacity tufts rank x y width view_height",
+    "painter stencil seed drawn opacity tufts rank steps step_count x y width view_height",
     "depth time lean sway gusts_x gusts_y push",
 )
 TUFT = np.dtype([("x", int32), ("frame", int32)])
@@ -87,15 +87,14 @@ def _frame(grass: Record, x: int, y: int, bits: int, near: Records, count: int) 
     return (size * KINDS + ((bits >> 8 & 255) * KINDS >> 8)) * (2 * BENDS + 1) + step
 
 
-@kernel(array(GRASS), array(TUFT), array(STEP), array(ITEM), INT)
-def gather(
-    all_grass: Records, tufts: Records, steps: Records, items: Records, count: int
-) -> tuple[int, int]:
+@kernel(array(GRASS), array(TUFT), array(ITEM), INT)
+def gather(all_grass: Records, tufts: Records, items: Records, count: int) -> tuple[int, int]:
     """Add an item for each row that has tufts. Returns the new count, and their painting's work."""
     grass, listed, total = all_grass[0], array_at(start_of(items), count, ITEM), 0
     views, blocks, mask = stack_array(1, CANVAS), stack_array(1, CANVAS), stack_array(_SPAN, uint32)
     views[0].x = views[0].y = views[0].bgr = 0
     views[0].time, near = grass.time, stack_array(_NEAR, _PUSHER)
+    steps = array_at(grass.steps, grass.step_count, STEP)
     across, margin = grass.across, grass.height + 4 * grass.pixel
     west, east = (grass.x - margin) // across, (grass.x + grass.width + margin) // across + 1
     last = (grass.y + grass.view_height + grass.height) // grass.down

@@ -72,13 +72,12 @@ class BladesPool(footsteps.TroddenPool):
         grass[0] = (
             *plan.fixed,
             *(blades.paint.address, self.stencil(slot), self.lives["seed"].item(slot)),
-            *(world.has_drawn, opacity, address, rank),
+            *(world.has_drawn, opacity, address, rank, *self._trails[slot].since(time)),
             *(listing.x, listing.y, listing.width, listing.height, depth, time, lean, effect.sway),
             *(1.3 * right + 16 * effect.pixel * time, 1.3 * down, effect.push),
         )
         listing.room(rows)
-        steps = self._trails[slot].since(time)
-        listing.added(*blades.gather.run(grass, found, steps, listing.items, listing.count))
+        listing.added(*blades.gather.run(grass, found, listing.items, listing.count))
 
 
 class OverlayPool(footsteps.TroddenPool):

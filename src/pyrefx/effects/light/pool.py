@@ -7,7 +7,7 @@ from ...native.jit import Kernel
 from ...palette import Palette
 from ..filter import FilterPool
 from ..pool import Lamp, Plan, Pool
-from ..surroundings import RGB, Surroundings
+from ..surroundings import Sky, Surroundings
 from . import Daylight, Light, shade
 
 
@@ -43,7 +43,7 @@ class DaylightPool(FilterPool):
         hour, then = self._set[slot]
         return (hour + (time - then) * self._pace) % 24
 
-    def sky(self, slot: int, time: float) -> RGB:
+    def sky(self, slot: int, time: float) -> Sky:
         """What it multiplies the picture by."""
         colors, strength = self.plan.colors, self.strength(slot, time)
         entry, share = divmod(self.hour(slot, time) / 24 * len(colors), 1)

@@ -3,6 +3,7 @@
 Light is a byte a channel, in which 128 leaves the picture as it is.
 """
 
+import functools
 import math
 from typing import Any
 
@@ -40,7 +41,7 @@ from ...native.simd import (
 )
 from ..pool import LIFE, Lamp
 from ..specks import CHUNK, STRIP
-from ..surroundings import Surroundings
+from ..surroundings import Sky, Surroundings
 
 _LAMP = record("", " ".join(Lamp._fields))
 _LIGHT = record("color", "x y radius length")
@@ -201,8 +202,15 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
 KERNELS = _gather, _paint
 
 
-def _packed(light: Any) -> int:
-    return int.from_bytes([min(round(128 * channel), 255) for channel in (*light, 1)], "little")
+@functools.lru_cache(16)
+def _levels(sky: Sky) -> tuple[int, ...]:
+    """As pixels: the sky's light, the most that lights may bring it to, and the pallor."""
+    most = [max(channel, min(_BRIGHTEST, 2 - channel)) for channel in sky]
+    pallor = [max(1 - sum(sky) / 3, 0) * part for part in _PALLOR]
+    return tuple(
+        int.from_bytes([min(round(128 * channel), 255) for channel in light], "little")
+        for light in ((*sky, 1), (*most, 1), pallor)
+    )
 
 
 class Shade:
@@ -220,18 +228,16 @@ class Shade:
         if owner != world.skies[-1]:
             return
         sky = world.sky(listing.time)
-        if (packed := _packed(sky)) == 0x80808080:
+        if (levels := _levels(sky))[0] == 0x80808080:
             return
         needed = 1 + sum([len(pool.lives) for pool in world.lamps])
         if len(self._lights) < needed:
             self._lights = np.zeros(2 * needed, _LIGHT)
             self._lights_address = address_of(self._lights)
-        most = _packed([max(channel, min(_BRIGHTEST, 2 - channel)) for channel in sky])
-        pallor = _packed([max(1 - sum(sky) / 3, 0) * part for part in _PALLOR]) & 0xFFFFFF
         seen = listing.x, listing.y, listing.width, listing.height, listing.time
-        self._shade[0] = self._lights_address, 0, packed, most, pallor, self._steps, *seen, *sky
+        self._shade[0] = self._lights_address, 0, *levels, self._steps, *seen, *sky
         for pool in world.lamps:
             self._lamp[0] = pool.plan.lamp
             own = pool.places, pool.lives, pool.burning()
             _gather.run(self._shade, self._lights, self._lamp, *own)
-        listing.add(_paint.address, self._address, rank, depth, pixel_work=0.8)
+        listing.add(_paint.address, self._address, rank, depth, pixel_work=1.5)

@@ -21,6 +21,7 @@ from ...native.simd import (
     Vec,
     convert,
     load,
+    maximum,
     minimum,
     multiply_high,
     nonzero,
@@ -31,13 +32,15 @@ from ...native.simd import (
     where,
 )
 from ..regions import paint_drawn, repeated
-from ..specks import CHUNK, STRIP, lay_specks
+from ..specks import CHUNK, STRIP
 from . import MAX_BLUR, MAX_SHIFT
+from .surface import paint_marks
 
 WATER = record(
-    "stencil specks drawn texture texture_width texture_height right down tint gleam "
-    "keys key_count bands blur",
-    "amplitude wavelength travel",
+    "stencil drawn steps step_count foam seed rain_seed roofs "
+    "texture texture_width texture_height right down tint gleam "
+    "keys key_count bands blur pixel",
+    "amplitude wavelength travel sparkle rain",
 )
 """The texture has drifted `right` and `down`, and the crests by `travel`. Reflections are
 multiplied by `gleam`, and all but those of flames and added light by `tint` too."""
@@ -48,6 +51,9 @@ _SIDE = MAX_SHIFT + LANES
 _WIDE = CHUNK + 2 * _SIDE
 _BLOCK = _WIDE * (STRIP + 2 * MAX_BLUR)
 _LINE, _BYTES = _WIDE + _SIDE, 4 * LANES
+Span = tuple[int, int]
+"""The first column of a block that has water, and the one after the last, in whole vectors."""
+
 _EDGES = 2 * _SIDE * STRIP
 
 
@@ -75,10 +81,10 @@ def _blur(pixels: Pixels, length: int, step: int, reach: int) -> None:
 
 @helper
 def _mirror(
-    water: Record, canvas: Record, blocks: Records, pixels: Pixels, mask: Record, pitch: int
+    water: Record, canvas: Record, blocks: Records, pixels: Pixels, mask: Record, wet: Span
 ) -> bool:
     """Paint the reflections in the mask's block on `pixels`. Returns whether there are any."""
-    blur, items = water.blur, array_at(canvas.items, canvas.count, ITEM)
+    pitch, blur, items = mask.width, water.blur, array_at(canvas.items, canvas.count, ITEM)
     left, top = mask.x - canvas.x - blur, mask.y - canvas.y - blur
     rows, block, started = mask.height + 2 * blur, blocks[0], False
     for shines in range(2):
@@ -87,7 +93,7 @@ def _mirror(
             below = top + rows - item.foot  # the block's rows that are below its foot
             if not item.flags & MIRRORED or below <= 0 or 2 * item.foot - item.top <= top:
                 continue
-            near = item.right > left and item.left < left + pitch
+            near = item.right > left + wet[0] - _SIDE and item.left < left + wet[1] + _SIDE
             if near and (item.flags & (BURNS | GLOWS) != 0) == shines:
                 if not started:
                     started = True
@@ -118,14 +124,16 @@ def _keyed(water: Record, canvas: Record, pixels: Vec) -> Vec:
 
 
 @helper
-def _fetch(canvas: Record, y: int, left: int, line: Pixels, edges: Pixels, wraps: bool) -> None:
+def _fetch(
+    canvas: Record, y: int, left: int, line: Pixels, edges: Pixels, wet: Span, wraps: bool
+) -> None:
     """Copy a block's row of the canvas, as it was before any of it was waved.
 
     `edges` keeps the row's last pixels before the next block, and then its very first.
     """
     width, row = canvas.width, array_at(pixel_address(canvas, 0, y), canvas.width, uint32)
     count = minimum(width - left, CHUNK + _SIDE)
-    for x in range(0, count - LANES + 1, LANES):
+    for x in range(maximum(wet[0] - _SIDE, 0), minimum(wet[1] - _SIDE, count - LANES + 1), LANES):
         store(line, _SIDE + x, load(row, left + x, LANES))
     for x in range(count & -LANES, count):
         line[_SIDE + x] = row[left + x]
@@ -157,8 +165,25 @@ def _find(water: Record, canvas: Record, mask: Record, others: Records, spare: P
 
 
 @helper
+def _span(mask: Record, y: int) -> Span:
+    row = array_at(pixel_address(mask, 0, y), mask.width, uint32)
+    start, stop = 0, mask.width
+    while start < stop and not nonzero(load(row, start, LANES) & 128):
+        start += LANES
+    while start < stop and not nonzero(load(row, stop - LANES, LANES) & 128):
+        stop -= LANES
+    return start, stop
+
+
+@helper
 def _wave(
-    water: Record, canvas: Record, left: int, y: int, shift: int, rows: tuple[Pixels, ...]
+    water: Record,
+    canvas: Record,
+    left: int,
+    y: int,
+    shift: int,
+    wet: Span,
+    rows: tuple[Pixels, ...],
 ) -> None:
     """Rewrite a block's row of the canvas from its old pixels, its mask and its reflections.
 
@@ -167,14 +192,14 @@ def _wave(
     line, mask, mirror = rows
     count = minimum(CHUNK, canvas.width - left)
     own = array_at(pixel_address(canvas, left, y), count, uint32)
-    column = row = 0
+    start, column, row = maximum(wet[0] - _SIDE, 0), 0, 0
     if water.texture:
-        column = (canvas.x + left - shift - water.right - LANES) % water.texture_width
+        column = (canvas.x + left + start - shift - water.right - LANES) % water.texture_width
         row = (canvas.y + y - water.down) % water.texture_height
-    for x in range(0, count, LANES):
+    for x in range(start, minimum(wet[1] - _SIDE, count), LANES):
         here, there, column = _SIDE + x, _SIDE + x - shift, column + LANES
-        wet = load(mask, here, LANES) & 128 if len(mask) else splat(uint32(128), LANES)
-        if not nonzero(wet):
+        within = load(mask, here, LANES) & 128 if len(mask) else splat(uint32(128), LANES)
+        if not nonzero(within):
             continue
         old, pixels = load(line, here, LANES), load(line, there, LANES)
         if water.texture:
@@ -187,9 +212,9 @@ def _wave(
         if len(mirror) and nonzero(load(mirror, there, LANES)):
             pixels = lay(ALPHA, load(mirror, there, LANES), pixels, canvas.opaque, canvas.spare)
         if x + LANES <= count:
-            store(own, x, where(wet != 0, pixels, old))
+            store(own, x, where(within != 0, pixels, old))
         else:
-            store_some(own, x, where(wet != 0, pixels, old), count - x)
+            store_some(own, x, where(within != 0, pixels, old), count - x)
 
 
 @Callback
@@ -201,11 +226,15 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     masks, wet = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
     others, mirror = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
     line, edges = stack_array(_LINE, uint32), stack_array(_EDGES, uint32)
-    shifts = stack_array(STRIP, int64)
+    shifts, starts, stops = (
+        stack_array(STRIP, int64),
+        stack_array(STRIP, int64),
+        stack_array(STRIP, int64),
+    )
     partial = water.stencil != 0 or water.key_count != 0 or water.drawn != 0
 
     for first in range(top, bottom, STRIP):
-        rows, fetched = minimum(STRIP, bottom - first), -1
+        rows = minimum(STRIP, bottom - first)
         for y in range(rows):
             shifts[y] = _shift(water, canvas.y + first + y)
         for left in range(0, canvas.width, CHUNK):
@@ -215,22 +244,33 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             mask.height = rows
             if partial and not _find(water, canvas, mask, others, mirror):
                 continue
-            mirrors = water.gleam != 0 and _mirror(water, canvas, others, mirror, mask, pitch)
+            west, east = pitch, 0
             for y in range(rows):
-                kept = array_at(start_of(edges) + 8 * _SIDE * y, 2 * _SIDE, uint32)
-                _fetch(canvas, first + y, left, line, kept, not partial)
+                starts[y], stops[y] = _span(mask, y) if partial else (0, pitch)
+                if starts[y] < stops[y]:
+                    west, east = minimum(west, starts[y]), maximum(east, stops[y])
+            if west >= east:
+                continue
+            mirrors = water.gleam != 0 and _mirror(
+                water, canvas, others, mirror, mask, (west, east)
+            )
+            for y in range(rows):
+                kept, span = (
+                    array_at(start_of(edges) + 8 * _SIDE * y, 2 * _SIDE, uint32),
+                    (starts[y], stops[y]),
+                )
+                _fetch(canvas, first + y, left, line, kept, span, not partial)
                 own = array_at(pixel_address(mask, 0, y), pitch * partial, uint32)
-                for x in range(0, pitch if water.key_count else 0, LANES):
+                for x in range(starts[y], stops[y] if water.key_count else 0, LANES):
                     store(own, x, load(own, x, LANES) & _keyed(water, canvas, load(line, x, LANES)))
-                # Nothing is drawn in from beyond the view, or from a block that was skipped.
-                if partial and fetched != left - CHUNK:
+                # Nothing is drawn in from beyond the view.
+                if partial and left == 0:
                     store(own, 0, splat(uint32(0), _SIDE))
                 for x in range(_SIDE + canvas.width - left, len(own)):
                     own[x] = 0
                 mirrored = array_at(start_of(mirror) + 4 * y * pitch, pitch * mirrors, uint32)
-                _wave(water, canvas, left, first + y, shifts[y], (line, own, mirrored))
-            fetched = left
-            if water.specks:
-                mask.address += 4 * _SIDE
-                mask.x, mask.width, mask.touched = canvas.x + left, count, partial
-                lay_specks(water.specks, canvas, mask, partial)
+                _wave(water, canvas, left, first + y, shifts[y], span, (line, own, mirrored))
+            west, east = mask.x + west, mask.x + east
+            mask.address += 4 * _SIDE
+            mask.x, mask.width, mask.touched = canvas.x + left, count, partial
+            paint_marks(water, canvas, mask, west, east)

@@ -14,9 +14,9 @@ from ...picture import as_picture
 from .. import footsteps, noise
 from ..pool import Plan, Pool
 from ..regions import Region, Repeat
-from ..specks import Specks, packed
+from ..specks import packed
 from ..surroundings import Surroundings
-from . import MAX_SHIFT, Water, painter, surface
+from . import MAX_SHIFT, Water, painter
 
 _HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
 
@@ -45,10 +45,10 @@ class WaterPlan(Plan):
         self.keys = np.array([packed(key) for key in keys], np.uint32)
         self.amplitude = (2 if bands else 1.3) if effect.amplitude is None else effect.amplitude
         self.wavelength = effect.wavelength or (8 if bands else 13)
-        self.fixed = address_of(self.keys), len(self.keys), bands, effect.blur
+        self.fixed = address_of(self.keys), len(self.keys), bands, effect.blur, effect.pixel
 
     def kernels(self) -> list[Kernel]:
-        return [painter.paint, surface.mark, footsteps.track, *Region.kernels(self.mask)]
+        return [painter.paint, footsteps.track, *Region.kernels(self.mask)]
 
     def new_pool(self) -> Pool:
         return WaterPool(self.effect, self)
@@ -64,12 +64,11 @@ class WaterPool(footsteps.TroddenPool):
         self.looks_round = effect.reflection > 0
         # A key is known only from the picture, so it cannot tell who is wading.
         self.tracks = effect.mask is not None or not (effect.key or effect.texture)
-        self._specks: dict[int, Specks] = {}
-        self._tint, self._foam = rgba(effect.reflection_tint), rgba(effect.foam)
+        self._tint = packed(rgba(effect.reflection_tint), effect.reflection**0.7)
+        self._foam = rgba(effect.foam)
 
     def _start(self, slot: int) -> None:
         self.keep(slot, painter.WATER)
-        self._specks[slot] = Specks(self.effect.pixel)
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
@@ -77,22 +76,17 @@ class WaterPool(footsteps.TroddenPool):
         effect, plan, time = self.effect, self.plan, listing.time
         if not (presence := self.presence(slot, time)):
             return
-        (water, address), specks, stencil = self.kept[slot], self._specks[slot], self.stencil(slot)
-        _, seed, _, _, intensity, *_ = self.lives.item(slot)
-        flow = effect.flow[0] * time, effect.flow[1] * time
-        steps, rain = self._trails[slot].since(time), world.rain(time)
-        marks = 0
-        if len(steps) or rain[1] or effect.sparkle:
-            look = packed(self._foam, presence), seed, effect.sparkle * min(intensity, 2), *flow
-            marks = specks.fill(listing, surface.mark.run, steps, stencil, time, *look, *rain)
+        (water, address), (_, seed, _, _, intensity, *_) = self.kept[slot], self.lives.item(slot)
+        rain_seed, rain, roofs = world.rain(time)
         water[0] = (
-            *(stencil, specks.address if marks else 0, world.has_drawn),
+            *(self.stencil(slot), world.has_drawn, *self._trails[slot].since(time)),
+            *(packed(self._foam, presence), seed, rain_seed, roofs),
             *(plan.texture.words(time) if plan.texture else (0, 1, 1)),
-            *(math.floor(flow[0]), math.floor(flow[1])),
-            packed(self._tint, effect.reflection**0.7),
-            packed((255, 255, 255, 255), effect.reflection**0.3 * presence),
+            *(math.floor(effect.flow[0] * time), math.floor(effect.flow[1] * time)),
+            self._tint,
+            round(255 * effect.reflection**0.3 * presence) * 0x01010101,
             *plan.fixed,
             min(plan.amplitude * presence * intensity, MAX_SHIFT),
-            *(plan.wavelength, effect.speed * time),
+            *(plan.wavelength, effect.speed * time, effect.sparkle * min(intensity, 2), rain),
         )
-        listing.add(painter.paint.address, address, rank, depth, pixel_work=0.7)
+        listing.add(painter.paint.address, address, rank, depth, pixel_work=1.5)

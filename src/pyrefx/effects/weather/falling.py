@@ -2,7 +2,7 @@
 
 import math
 
-from numpy import uint32
+from numpy import int32, uint32
 
 from ...draw.canvas import CANVAS, ITEM
 from ...draw.primitives import Record, Records
@@ -12,7 +12,7 @@ from ...native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import maximum, minimum
 from ..rainfall import FALL, PLOT, drop
-from ..specks import CHUNK, SPECKS, STRIP, add_speck, faded, lay_specks
+from ..specks import CHUNK, SPECK, SPECKS, STRIP, add_speck, faded, lay_run
 
 _RAIN_SPEED = 300
 _SPLASH = 0.21
@@ -33,7 +33,9 @@ def _splash(specks: Record, x: int, y: int, share: float, color: int) -> None:
 def rain(
     all_specks: Records, seed: int, color: int, time: float, amount: float, wind: float
 ) -> int:
-    specks = all_specks[0]
+    copies = stack_array(1, SPECKS)  # which LLVM can see that adding specks does not change
+    copies[0] = all_specks[0]
+    specks = copies[0]
     slant = maximum(minimum(wind / specks.pixel / 170, 1.0), -1.0)
     height = int64(FALL * _RAIN_SPEED) + 16
     aside = int64(slant * height)
@@ -106,7 +108,9 @@ def bolt(all_specks: Records, seed: int, color: int) -> int:
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's batch is a `SPECKS`, and its slot the stencil of the roofs, or 0."""
-    canvas, item = array_at(canvas_at, 1, CANVAS)[0], array_at(item_at, 1, ITEM)[0]
+    canvases, item = stack_array(1, CANVAS), array_at(item_at, 1, ITEM)[0]
+    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
+    canvas, specks = canvases[0], array_at(item.batch, 1, SPECKS)[0]
     blocks, pixels, roofs = stack_array(1, CANVAS), stack_array(_BLOCK, uint32), item.slot
     chunk = CHUNK if roofs else canvas.width
     for first in range(top, bottom, STRIP):
@@ -116,4 +120,8 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             block.height = rows
             if roofs:
                 paint_stencil(roofs, block)
-            lay_specks(item.batch, canvas, block, False)
+            number = array_at(specks.heads + 4 * (first >> 4), 1, int32)[0]
+            while number >= 0:
+                speck = array_at(specks.specks, specks.room, SPECK)[number]
+                lay_run(canvas, block, speck.left, speck.right, speck.y, speck.color, False)
+                number = speck.next

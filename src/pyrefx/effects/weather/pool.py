@@ -17,7 +17,7 @@ from ..light import shade
 from ..pool import BEHIND, Plan, Pool
 from ..regions import Region
 from ..specks import Specks, packed
-from ..surroundings import RGB, Surroundings
+from ..surroundings import Sky, Surroundings
 from . import Weather, falling, fog
 
 _KINDS: dict[str, dict[str, Any]] = {
@@ -146,7 +146,7 @@ class WeatherPool(FilterPool):
         ages = [time - stroke + 1e-9 for stroke in self._spells[slot].strokes]
         return max([(1 - age / _FLASH) ** 2 for age in ages if 0 <= age < _FLASH], default=0)
 
-    def sky(self, slot: int, time: float) -> RGB:
+    def sky(self, slot: int, time: float) -> Sky:
         gloom = min(self.plan.gloom * self.strength(slot, time), 1)
         return 1 - gloom * _GLOOM[0], 1 - gloom * _GLOOM[1], 1 - gloom * _GLOOM[2]
 
