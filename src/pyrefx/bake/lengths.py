@@ -77,7 +77,8 @@ def _wishes(plan: Any) -> tuple[float, Any, Any]:
         case Water():
             sides = plan.texture.words(0)[1:] if plan.texture else (np.inf, np.inf)
             flows = [flow for flow in np.divide(effect.flow, sides) if abs(flow) * LONGEST >= 1]
-            return 3, [effect.speed / plan.wavelength, *flows], []
+            length = plan.texture and plan.texture.length
+            return 3, [effect.speed / plan.wavelength, *flows], [1 / length] if length else []
         case Grass():
             return 3, [], []
         case Daylight():

@@ -43,3 +43,11 @@ def travel(speed: float, time: float, cycle: float, period: float, lead: float) 
     if abs(speed) * period >= LEAST_CYCLES * cycle:
         return fitted(speed / cycle, period) * cycle * time
     return speed * period / 4 * math.sin(2 * math.pi * (time / period + lead))
+
+
+@helper
+def recurrence(rate: float, time: float, lead: float, period: float) -> tuple[int, float]:
+    """For something that happens again and again: its number, for hashing, and how far on it is."""
+    turns = time * fitted(rate, period) + lead
+    turn = math.floor(turns)
+    return wrapped(turn, cycles_in(rate, period)), turns - turn

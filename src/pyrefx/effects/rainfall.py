@@ -1,10 +1,9 @@
 """Where and when raindrops land. It is a function of place and time, so rain stays with the world,
 and water makes its rings where the drops fall."""
 
-import math
-
 from ..native.hashing import hash3
 from ..native.jit import helper
+from .periodic import recurrence
 
 PLOT = 10
 """The side of a square of the world, in cells, that gets at most one drop in each `PERIOD`."""
@@ -19,16 +18,15 @@ _FULL = 0.4
 
 @helper
 def drop(
-    seed: int, column: int, row: int, time: float, amount: float
+    seed: int, column: int, row: int, time: float, amount: float, period: float
 ) -> tuple[int, int, float, int]:
     """A plot's drop: the cell where it lands, the seconds since then, and 16 random bits.
 
     The bits are 0 if the plot has no drop now.
     """
     own = hash3(seed, row, column)
-    turns = time / PERIOD + own / 2**32
-    turn = math.floor(turns)
+    turn, share = recurrence(1 / PERIOD, time, own / 2**32, period)
     bits = hash3(own, turn, 0)
     x, y = column * PLOT + ((bits & 15) * PLOT >> 4), row * PLOT + ((bits >> 4 & 15) * PLOT >> 4)
     falls = (bits >> 8 & 255) < amount * _FULL * 256
-    return x, y, (turns - turn) * PERIOD - FALL, (bits >> 16 | 1) * falls
+    return x, y, share * PERIOD - FALL, (bits >> 16 | 1) * falls

@@ -16,6 +16,7 @@ from ..native.memory import address_of, array_at, record
 from ..native.simd import Vec, convert, load, maximum, minimum, nonzero, splat, store
 from ..sheet import SpriteSheet
 from .mask import Grid
+from .periodic import fitted
 
 _GRID = record("painter cells columns rows left top flipped", "across down")
 """A grid's top left is at `left` and `top` of the world, and a cell is `across` by `down`."""
@@ -98,6 +99,8 @@ class Repeat:
 
     def __init__(self, art: Any) -> None:
         self._sheet = art if isinstance(art, SpriteSheet) else None
+        self.length = sum(art.durations[frame] for frame in art.cycle()) if self._sheet else 0
+        """The seconds that its frames take."""
         self._frames = [
             premultiplied(np.pad(frame, ((0, 0), (0, LANES), (0, 0)), "wrap"))
             for frame in (art.frames if self._sheet else [art.pixels])
@@ -106,8 +109,10 @@ class Repeat:
             (address_of(frame), frame.shape[1] - LANES, len(frame)) for frame in self._frames
         ]
 
-    def words(self, time: float) -> tuple[int, int, int]:
+    def words(self, time: float, period: float = 0) -> tuple[int, int, int]:
         """A record's `texture`, `texture_width` and `texture_height`."""
+        if period and self.length:
+            time *= fitted(1 / self.length, period) * self.length
         return self._words[self._sheet.frame_at(time) if self._sheet else 0]
 
 

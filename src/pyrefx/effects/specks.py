@@ -21,15 +21,16 @@ STRIP, CHUNK = 16, 512
 SPECK = np.dtype([*((name, int32) for name in ("next", "left", "right", "y")), ("color", uint32)])
 SPECKS = record(
     "heads specks room count x y width height pixel "
-    "left top right bottom"  # the view, in the world's cells of `pixel`
+    "left top right bottom",  # the view, in the world's cells of `pixel`
+    "period",
 )
 
 
 class Specks:
     """One instance's specks, which last until it next lists any."""
 
-    def __init__(self, pixel: int) -> None:
-        self._pixel = pixel
+    def __init__(self, pixel: int, period: float = 0) -> None:
+        self._pixel, self._period = pixel, period
         self._record = np.zeros(1, SPECKS)
         self.address = address_of(self._record)
         self._heads, self._specks = np.zeros(0, int32), np.zeros(0, SPECK)
@@ -46,7 +47,7 @@ class Specks:
                 self._specks = np.zeros(2 * needed + 256, SPECK)
                 self._memory = address_of(self._heads), address_of(self._specks), len(self._specks)
             self._heads.fill(-1)
-            self._record[0] = *self._memory, 0, x, y, width, height, pixel, *cells
+            self._record[0] = *self._memory, 0, x, y, width, height, pixel, *cells, self._period
             needed = run(self._record, *arguments)
             if needed <= len(self._specks):
                 return needed

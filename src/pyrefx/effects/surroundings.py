@@ -63,6 +63,11 @@ class Surroundings:
             self._drift = right + self.breeze[0] / RATE, down + self.breeze[1] / RATE, tick / RATE
             self.breeze = 0.85 * self.breeze[0] + 0.15 * x, 0.85 * self.breeze[1] + 0.15 * y
 
+    def mean_wind(self, time: float) -> tuple[float, float]:
+        """With the gusts evened out."""
+        x, y, _ = self.steady_wind
+        return x + sum(pool.wind(slot, time) for pool, slot in self.weathers), y
+
     def drift_at(self, time: float) -> tuple[float, float]:
         """How far the air has moved by a time within the current tick."""
         right, down, then = self._drift

@@ -9,6 +9,7 @@ from ..draw.canvas import CANVAS, ITEM, pixel_address
 from ..draw.listing import Listing, shown_pixels
 from ..draw.primitives import Records
 from ..draw.stages import STAGES
+from ..effects.periodic import travel
 from ..effects.pool import NEVER, Pool
 from ..effects.surroundings import Surroundings
 from ..native.jit import INT, Callback, Kernel, array, int64, kernel
@@ -18,7 +19,7 @@ from . import Haze
 from .pixels import TURN, clamp, copy_pixels, mix, put, ramp, sine, taper
 from .running import BoxPlan, RecordPool
 
-_HAZE = record("smooth boxed", "amplitude wavelength speed")
+_HAZE = record("smooth boxed", "amplitude wavelength speed period")
 _CHUNK, _MARGIN = 1024, 64
 _HELD = _CHUNK + 2 * _MARGIN + LANES
 _FURTHEST = _MARGIN - 2
@@ -32,7 +33,8 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
     width, height = item.right - item.left, item.bottom - item.top
     smooth, boxed = haze.smooth, haze.boxed
-    step, risen = TURN / haze.wavelength, haze.speed * canvas.time
+    step, risen = TURN / haze.wavelength, travel(haze.speed, canvas.time, 1.0, haze.period, 0.0)
+    slower = travel(0.43 * haze.speed, canvas.time, 1.0, haze.period, 0.25)
     down, lean, bend = int64(step), int64(step * 0.047), int64(step * 0.23)
     held, places = stack_array(_HELD, uint32), stack_array(_CHUNK, int32)
     shares, world_x = stack_array(_CHUNK, int32), canvas.x
@@ -40,7 +42,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     for y in range(first, stop):
         row, world_y = pixel_address(canvas, 0, y), y + canvas.y
         main = world_y * down + int64(risen % 1 * TURN)
-        other = world_y * int64(step * 0.29) + int64(risen * 0.43 % 1 * TURN)
+        other = world_y * int64(step * 0.29) + int64(slower % 1 * TURN)
         reach = 256 * haze.amplitude
         if boxed:  # strongest low down, and dying away towards the top
             up = (item.bottom - y - 0.5) / height
@@ -137,7 +139,7 @@ class _HazePool(RecordPool):
         if effect.size:
             left, top, right, bottom = self.box(slot, listing)
             box = left + listing.x, top + listing.y, right + listing.x, bottom + listing.y
-        waves = max(effect.wavelength * scale, 2), effect.rise / effect.wavelength
+        waves = max(effect.wavelength * scale, 2), effect.rise / effect.wavelength, self.period
         batch = self.write(slot, effect.smooth, effect.size is not None, amplitude, *waves)
         rank = self.lives["layer"].item(slot) * STAGES + effect.stage
         order = rank, self.lives["depth"].item(slot)

@@ -8,6 +8,7 @@ from numpy import float32, int32, uint16, uint32
 
 from ..draw.blending import LANES, Pixels
 from ..draw.canvas import ITEM
+from ..effects.periodic import travel
 from ..native.jit import helper
 from ..native.memory import array_at, stack_array
 from ..native.simd import (
@@ -114,14 +115,20 @@ def plasma(waves: tuple[int, ...], xs: Vec) -> tuple[Vec, Vec]:
     return sine(xs * waves[0] + waves[3], 0.65) + both, sine(xs * waves[1] + waves[4], 0.65) - both
 
 
-def plasma_waves(wavelength: float, cycles: float, x: int = 0, y: int = 0) -> list[int]:
-    """The waves after this many `cycles`, for a picture whose pixel (0, 0) is at (x, y)."""
+def plasma_waves(
+    wavelength: float, cycles: float, x: int = 0, y: int = 0, period: float = 0
+) -> list[int]:
+    """The waves after this many `cycles`, for a picture whose pixel (0, 0) is at (x, y).
+
+    In a loop, `period` is the cycles that pass in it.
+    """
     waves: list[int] = []
     for length, angle, speed in _PLASMA:
+        turns = travel(speed, cycles, 1, period, angle / 300)
         step = TURN / max(length * wavelength, 2)
         across = round(step * math.cos(math.radians(angle)))
         down = round(step * math.sin(math.radians(angle)))
-        waves += across, down, (round(cycles * speed % 1 * TURN) + across * x + down * y) % TURN
+        waves += across, down, (round(turns % 1 * TURN) + across * x + down * y) % TURN
     return waves
 
 

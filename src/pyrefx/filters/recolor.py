@@ -11,6 +11,7 @@ from ..draw.blending import LANES, OPAQUE, RGB, swap_red_and_blue
 from ..draw.canvas import CANVAS, ITEM, pixel_address
 from ..draw.listing import Listing
 from ..effects.cycle import CycleRange
+from ..effects.periodic import travel
 from ..effects.pool import Pool
 from ..effects.surroundings import MAX_FLASHES, Surroundings
 from ..native.jit import Callback, Kernel
@@ -133,8 +134,9 @@ class _RecolorPool(RecordPool):
         if not (strength and self.plan.changes):
             return
         steps = []
-        for _, speed, smooth, strobes in self.plan.cycles:
-            step = 0 if strobes and not world.flashes else age * speed
+        for entries, speed, smooth, strobes in self.plan.cycles:
+            step = travel(speed, age, entries.stop - entries.start, self.period, 0)
+            step = 0 if strobes and not world.flashes else step
             steps.append(step if smooth else math.floor(step + 1e-9))
         state = steps, strength, self.tint(slot)
         if slot not in self._shown or self._shown[slot][0] != state:

@@ -136,7 +136,9 @@ class _WarpPool(RecordPool):
         edge = oval, 1 / max(feather, 1e-3) if feather or oval else 0
         corner = (-box[0], -box[1]) if self.plan.box else (listing.x, listing.y)
         cycles = self.age(slot, time) * effect.speed
-        waves = plasma_waves(effect.wavelength * scale, cycles, *corner)
+        waves = plasma_waves(
+            effect.wavelength * scale, cycles, *corner, self.period * abs(effect.speed)
+        )
         batch = self.write(slot, *source, *box[:2], across, down, *edge, *zoom, amplitude, waves)
         if not effect.picture:
             listing.add(keep.address, batch, rank, depth, box=read, pixel_work=0.4)

@@ -23,7 +23,7 @@ from .tufts import BENDS, KINDS, SIZES
 GRASS = record(
     "atlas frames noise height pitch across down pixel "  # tufts are `across` and `down` apart
     "painter stencil seed drawn opacity tufts rank steps step_count x y width view_height",
-    "depth time lean sway gusts_x gusts_y push",
+    "depth time flutter lean sway gusts_x gusts_y push",
 )
 TUFT = np.dtype([("x", int32), ("frame", int32)])
 NOISE = 128
@@ -72,7 +72,7 @@ def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Record
 def _frame(grass: Record, x: int, y: int, bits: int, near: Records, count: int) -> int:
     scale = 1 / (6 * grass.pixel)
     gust = _noise(grass, (x - grass.gusts_x) * scale, (y - grass.gusts_y) * scale)
-    turn = grass.time * 0.7 + (bits >> 16 & 255) * 0.0025 - x * scale * 0.07
+    turn = grass.flutter + (bits >> 16 & 255) * 0.0025 - x * scale * 0.07
     flutter = 4 * abs(turn - math.floor(turn) - 0.5) - 1
     bend = grass.lean * (1 + 0.6 * gust)
     bend += grass.sway * (0.13 * gust + (0.05 + 0.15 * abs(grass.lean)) * flutter)

@@ -10,6 +10,7 @@ from ...native.jit import Kernel
 from ...native.memory import address_of
 from .. import footsteps, noise
 from ..mask import is_stencil
+from ..periodic import travel
 from ..pool import Plan, Pool
 from ..regions import Region, Repeat
 from ..surroundings import Surroundings
@@ -68,13 +69,18 @@ class BladesPool(footsteps.TroddenPool):
             self._tufts[slot] = more, address_of(more)
         (found, address), (grass, _) = self._tufts[slot], self.kept[slot]
         right, down = world.drift_at(time)
+        gusts = 1.3 * right + 16 * effect.pixel * time, 1.3 * down
+        if period := self.period:
+            (right, down), side = world.mean_wind(time), blades.NOISE * 6 * effect.pixel
+            right = travel(1.3 * right + 16 * effect.pixel, time, side, period, 0)
+            gusts = right, travel(1.3 * down, time, side, period, 0)
         lean = math.tanh(world.breeze[0] / _FLATTENING / effect.pixel) * 0.7 * min(effect.sway, 1.5)
         grass[0] = (
             *plan.fixed,
             *(blades.paint.address, self.stencil(slot), self.lives["seed"].item(slot)),
             *(world.has_drawn, opacity, address, rank, *self._trails[slot].since(time)),
-            *(listing.x, listing.y, listing.width, listing.height, depth, time, lean, effect.sway),
-            *(1.3 * right + 16 * effect.pixel * time, 1.3 * down, effect.push),
+            *(listing.x, listing.y, listing.width, listing.height, depth, time),
+            *(travel(0.7, time, 1, period, 0.25), lean, effect.sway, *gusts, effect.push),
         )
         listing.room(rows)
         listing.added(*blades.gather.run(grass, found, listing.items, listing.count))
@@ -94,7 +100,7 @@ class OverlayPool(footsteps.TroddenPool):
         if opacity := round(255 * min(self.strength(slot, listing.time), 1)):
             record, texture = self.kept[slot][0], self.plan.texture
             own = overlay.paint.address, self.stencil(slot), round(self.effect.height), opacity
-            record[0] = *own, *(texture.words(listing.time) if texture else (0, 1, 1))
+            record[0] = *own, *(texture.words(listing.time, self.period) if texture else (0, 1, 1))
             listing.room(listing.count + 1)
             view = listing.count, listing.width, listing.height
             listing.added(overlay.gather.run(record, listing.items, *view), 0)

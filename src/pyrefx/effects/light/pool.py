@@ -6,6 +6,7 @@ from ...draw.listing import Listing
 from ...native.jit import Kernel
 from ...palette import Palette
 from ..filter import FilterPool
+from ..periodic import travel
 from ..pool import Lamp, Plan, Pool
 from ..surroundings import Sky, Surroundings
 from . import Daylight, Light, shade
@@ -41,7 +42,7 @@ class DaylightPool(FilterPool):
 
     def hour(self, slot: int, time: float) -> float:
         hour, then = self._set[slot]
-        return (hour + (time - then) * self._pace) % 24
+        return (hour + travel(self._pace, time - then, 24, self.period, 0)) % 24
 
     def sky(self, slot: int, time: float) -> Sky:
         """What it multiplies the picture by."""

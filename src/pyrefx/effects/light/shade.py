@@ -39,6 +39,7 @@ from ...native.simd import (
     subtract_saturating,
     view,
 )
+from ..periodic import cycles_in, recurrence, wrapped
 from ..pool import LIFE, Lamp
 from ..specks import CHUNK, STRIP
 from ..surroundings import Sky, Surroundings
@@ -47,7 +48,7 @@ _LAMP = record("", " ".join(Lamp._fields))
 _LIGHT = record("color", "x y radius length")
 """On the canvas. It is as bright all along `length` to each side of x."""
 
-_SHADE = record("lights count sky most pallor steps x y width height", "time red green blue")
+_SHADE = record("lights count sky most pallor steps x y width height", "time period red green blue")
 _BLOCK, _ITEM_BYTES = CHUNK * STRIP, ITEM.itemsize
 _BRIGHTEST = 1.25
 _PALLOR = 0.36, 0.1, 0.34
@@ -55,11 +56,11 @@ _PALLOR = 0.36, 0.1, 0.34
 
 
 @helper
-def _wobble(seed: int, time: float) -> float:
+def _wobble(seed: int, rate: float, shade: Record) -> float:
     """Smooth noise from -1 to 1."""
-    whole = math.floor(time)
-    first, second = hash3(seed, whole, 9) / 2**31 - 1, hash3(seed, whole + 1, 9) / 2**31 - 1
-    share = time - whole
+    whole, share = recurrence(rate, shade.time, 0.0, shade.period)
+    after = wrapped(whole + 1, cycles_in(rate, shade.period))
+    first, second = hash3(seed, whole, 9) / 2**31 - 1, hash3(seed, after, 9) / 2**31 - 1
     return first + (second - first) * share * share * (3 - 2 * share)
 
 
@@ -87,7 +88,7 @@ def _gather(
         strength = left * life.intensity * (burning[slot] if len(burning) else 1)
         if not life.alive or now < life.born or life.stop <= life.born or strength <= 0:
             continue
-        wobble = _wobble(life.seed, shade.time * 2.3) + 0.6 * _wobble(~life.seed, shade.time * 9)
+        wobble = _wobble(life.seed, 2.3, shade) + 0.6 * _wobble(~life.seed, 9.0, shade)
         light.x = math.floor(place.x) - shade.x
         light.y = math.floor(place.y) - shade.y - lamp.lift * place.scale
         light.radius = lamp.radius * place.scale * (1 + 0.035 * lamp.flicker * wobble)
@@ -234,7 +235,7 @@ class Shade:
         if len(self._lights) < needed:
             self._lights = np.zeros(2 * needed, _LIGHT)
             self._lights_address = address_of(self._lights)
-        seen = listing.x, listing.y, listing.width, listing.height, listing.time
+        seen = listing.x, listing.y, listing.width, listing.height, listing.time, owner[0].period
         self._shade[0] = self._lights_address, 0, *levels, self._steps, *seen, *sky
         for pool in world.lamps:
             self._lamp[0] = pool.plan.lamp

@@ -38,12 +38,13 @@ from .surface import paint_marks
 
 WATER = record(
     "stencil drawn steps step_count foam seed rain_seed roofs "
-    "texture texture_width texture_height right down tint gleam "
+    "texture texture_width texture_height right down glints_right glints_down tint gleam "
     "keys key_count bands blur pixel",
-    "amplitude wavelength travel sparkle rain",
+    "amplitude wavelength travel back sparkle rain period",
 )
-"""The texture has drifted `right` and `down`, and the crests by `travel`. Reflections are
-multiplied by `gleam`, and all but those of flames and added light by `tint` too."""
+"""The texture has drifted `right` and `down`, the crests down by `travel`, and a longer wave up
+by `back`. Reflections are multiplied by `gleam`, and all but those of flames and added light by
+`tint` too."""
 
 _SIDE = MAX_SHIFT + LANES
 """A block has this many more columns on each side, which the wave and the blur draw from."""
@@ -63,7 +64,7 @@ def _shift(water: Record, y: int) -> int:
     turns = (y + 0.5 - water.travel) / water.wavelength
     if water.bands:
         return math.floor(water.amplitude + 0.5) * (1 if turns - math.floor(turns) < 0.5 else -1)
-    other = (y + 0.7 * water.travel) / (2.7 * water.wavelength)
+    other = (y + water.back) / (2.7 * water.wavelength)
     swing = 0.75 * math.sin(2 * math.pi * turns) + 0.25 * math.sin(2 * math.pi * other)
     return math.floor(water.amplitude * swing + 0.5)
 

@@ -12,11 +12,13 @@ from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...picture import as_picture
 from .. import footsteps, noise
+from ..periodic import travel
 from ..pool import Plan, Pool
 from ..regions import Region, Repeat
 from ..specks import packed
 from ..surroundings import Surroundings
 from . import MAX_SHIFT, Water, painter
+from .surface import LOOP_SIZE
 
 _HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
 
@@ -70,6 +72,12 @@ class WaterPool(footsteps.TroddenPool):
     def _start(self, slot: int) -> None:
         self.keep(slot, painter.WATER)
 
+    def _flow(self, time: float, width: int, height: int) -> tuple[int, int]:
+        """In a loop, how far a pattern of this size has drifted."""
+        right = travel(self.effect.flow[0], time, width, self.period, 0.1)
+        down = travel(self.effect.flow[1], time, height, self.period, 0.1)
+        return math.floor(right), math.floor(down)
+
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
@@ -78,15 +86,22 @@ class WaterPool(footsteps.TroddenPool):
             return
         (water, address), (_, seed, _, _, intensity, *_) = self.kept[slot], self.lives.item(slot)
         rain_seed, rain, roofs = world.rain(time)
+        period, length = self.period, plan.wavelength
+        texture = plan.texture.words(time, period) if plan.texture else (0, 1, 1)
+        flow = drift = math.floor(effect.flow[0] * time), math.floor(effect.flow[1] * time)
+        if period:
+            flow = self._flow(time, *texture[1:])
+            drift = self._flow(time, *(side * effect.pixel for side in LOOP_SIZE))
         water[0] = (
             *(self.stencil(slot), world.has_drawn, *self._trails[slot].since(time)),
             *(packed(self._foam, presence), seed, rain_seed, roofs),
-            *(plan.texture.words(time) if plan.texture else (0, 1, 1)),
-            *(math.floor(effect.flow[0] * time), math.floor(effect.flow[1] * time)),
+            *(*texture, *flow, *drift),
             self._tint,
             round(255 * effect.reflection**0.3 * presence) * 0x01010101,
             *plan.fixed,
             min(plan.amplitude * presence * intensity, MAX_SHIFT),
-            *(plan.wavelength, effect.speed * time, effect.sparkle * min(intensity, 2), rain),
+            *(length, travel(effect.speed, time, length, period, 0)),
+            travel(0.7 * effect.speed, time, 2.7 * length, period, 0.25),
+            *(effect.sparkle * min(intensity, 2), rain, period),
         )
         listing.add(painter.paint.address, address, rank, depth, pixel_work=1.5)

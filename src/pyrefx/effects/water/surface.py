@@ -9,11 +9,15 @@ from ...native.jit import helper, int64
 from ...native.memory import array_at
 from ...native.simd import maximum, minimum
 from ..footsteps import LASTS, STEP
+from ..periodic import recurrence, wrapped
 from ..rainfall import FALL, PERIOD, PLOT, drop
 from ..specks import faded, lay_run
 
 _SQUASH = 0.45
 """A ring's height over its width."""
+
+LOOP_SIZE = 192, 128
+"""In a loop the glints repeat after this many cells across and down, so that they can flow."""
 
 Cells = tuple[int, int, int, int]
 """The left, top, right and bottom of a part of the world, in cells of the water's `pixel`."""
@@ -48,15 +52,16 @@ def _ring(
 @helper
 def _glints(water: Record, canvas: Record, mask: Record, cells: Cells) -> None:
     """Dashes that open and close, at most one in each plot of 16 by 8 cells."""
-    right, down = water.right // water.pixel, water.down // water.pixel
+    right, down = water.glints_right // water.pixel, water.glints_down // water.pixel
+    period = water.period
+    columns, rows = (LOOP_SIZE[0] >> 4, LOOP_SIZE[1] >> 3) if period else (0, 0)
     for row in range(cells[1] - down >> 3, (cells[3] - 1 - down >> 3) + 1):
         for column in range(cells[0] - right - 4 >> 4, (cells[2] - right + 4 >> 4) + 1):
-            own = hash3(water.seed, row, column)
-            turns = canvas.time * 0.6 + own / 2**32
-            turn = math.floor(turns)
+            own = hash3(water.seed, wrapped(row, rows), wrapped(column, columns))
+            turn, share = recurrence(0.6, canvas.time, own / 2**32, period)
             bits = hash3(own, turn, 1)
             if bits >> 24 < water.sparkle * 128:
-                shine = (4 * (turns - turn) * (1 - turns + turn)) ** 2
+                shine = (4 * share * (1 - share)) ** 2
                 width = 1 + int64(shine * (1.5 + (bits >> 8 & 3)))
                 x, y = 16 * column + right + (bits & 15), 8 * row + down + (bits >> 4 & 7)
                 _dash(water, canvas, mask, x - (width >> 1), y, width, faded(water.foam, shine))
@@ -87,7 +92,9 @@ def paint_marks(water: Record, canvas: Record, mask: Record, west: int, east: in
             x, y = math.floor(step.x / pixel), math.floor(step.y / pixel)
             share, first, last = (time - step.time) / LASTS, 4 * step.size, 15 * step.size
         else:
-            x, y, age, bits = drop(water.rain_seed, left + column, top + row, time, water.rain)
+            x, y, age, bits = drop(
+                water.rain_seed, left + column, top + row, time, water.rain, water.period
+            )
             row, column = (row + 1, 0) if column + 1 == columns else (row, column + 1)
             share, first, last = (
                 age / (PERIOD - FALL) if bits & 6 == 2 else 1.0,

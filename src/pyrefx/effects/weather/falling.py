@@ -42,7 +42,7 @@ def rain(
     left, right = specks.left + minimum(aside, 0) - 4, specks.right + maximum(aside, 0) + 4
     for row in range(specks.top // PLOT, (specks.bottom + height) // PLOT + 1):
         for column in range(left // PLOT, right // PLOT + 1):
-            x, y, age, bits = drop(seed, column, row, time, amount)
+            x, y, age, bits = drop(seed, column, row, time, amount, specks.period)
             if bits and age < 0:
                 near = (bits >> 8) / 255
                 head, length = int64(-age * _RAIN_SPEED * (0.7 + 0.3 * near)), 7 + int64(8 * near)

@@ -18,6 +18,7 @@ FOG = record("noise color clear first_x first_y second_x second_y")
 
 _ROWS, _COLUMNS, _RUN = 512, 1024, 32
 _PITCH = _COLUMNS + _RUN
+SIZE = _COLUMNS, _ROWS
 
 
 @functools.cache

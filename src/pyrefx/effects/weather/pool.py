@@ -29,10 +29,10 @@ _KINDS: dict[str, dict[str, Any]] = {
 _GLOOM = 0.86, 0.78, 0.6
 """The share of red, green and blue that the deepest gloom takes."""
 
-_FLASH = 0.3
+FLASH = 0.3
 """The seconds for which a stroke of lightning lights the view."""
 
-_RETURN = 11
+RETURN = 11
 """The ticks from a strike's first stroke to its second."""
 
 
@@ -57,6 +57,13 @@ class WeatherPlan(Plan):
 
     def new_pool(self) -> Pool:
         return WeatherPool(self.effect, self)
+
+    def looping_pool(self, period: float) -> Pool:
+        from .looping import LoopingWeatherPool
+
+        pool = LoopingWeatherPool(self.effect, self)
+        pool.period = period
+        return pool
 
 
 @dataclass
@@ -93,7 +100,7 @@ class WeatherPool(FilterPool):
         effect, (_, seed, born, _, intensity, *_) = self.effect, self.lives.item(slot)
         self._spells[slot] = _Spell(
             Region(effect.roofs, effect.cell, world.y_up),
-            Specks(effect.pixel),
+            Specks(effect.pixel, self.period),
             Specks(effect.pixel),
             random.Random(seed),
             RainSound() if self.plan.sounds else None,
@@ -130,8 +137,17 @@ class WeatherPool(FilterPool):
 
     def gust(self, slot: int, time: float) -> float:
         """What it adds to the wind."""
-        swell = 1 + 0.3 * math.sin(0.9 * time) + 0.15 * math.sin(2.3 * time + 1)
-        return self.plan.wind * min(self.strength(slot, time), 3) * swell if self.plan.wind else 0
+        if not self.plan.wind:
+            return 0
+        slow, quick = self._swell(time)
+        return self.wind(slot, time) * (1 + 0.3 * math.sin(slow) + 0.15 * math.sin(quick + 1))
+
+    def wind(self, slot: int, time: float) -> float:
+        """The mean of its gusts."""
+        return float(self.plan.wind * min(self.strength(slot, time), 3))
+
+    def _swell(self, time: float) -> tuple[float, float]:
+        return 0.9 * time, 2.3 * time
 
     def rain(self, slot: int, time: float) -> tuple[int, float, int]:
         """Its seed, how hard it rains, and the stencil of its roofs."""
@@ -144,7 +160,7 @@ class WeatherPool(FilterPool):
     def flash(self, slot: int, time: float) -> float:
         """How bright its lightning is, from 0 to 1."""
         ages = [time - stroke + 1e-9 for stroke in self._spells[slot].strokes]
-        return max([(1 - age / _FLASH) ** 2 for age in ages if 0 <= age < _FLASH], default=0)
+        return max([(1 - age / FLASH) ** 2 for age in ages if 0 <= age < FLASH], default=0)
 
     def sky(self, slot: int, time: float) -> Sky:
         gloom = min(self.plan.gloom * self.strength(slot, time), 1)
@@ -159,7 +175,7 @@ class WeatherPool(FilterPool):
             if spell.charge >= 1:
                 spell.charge, spell.struck = spell.chance.uniform(-0.6, 0.6), tick
                 spell.strokes = []
-            if tick - spell.struck in (0, _RETURN) and world.may_flash(tick):
+            if tick - spell.struck in (0, RETURN) and world.may_flash(tick):
                 spell.strokes.append(time)
             if spell.sound and left == 1:
                 loudness = plan.rains * min(math.sqrt(plan.amount * level / 2), 1)
@@ -169,15 +185,24 @@ class WeatherPool(FilterPool):
         ended = {slot for slot, spell in self._spells.items() if spell.ends <= time}
         return sorted(ended.union(super().step(tick, left, world)))
 
+    def _sheets(self, time: float, world: Surroundings) -> tuple[float, ...]:
+        """How far right and down each sheet of fog has slid."""
+        right, down = world.drift_at(time)
+        return right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
+
+    def _fall(self, slot: int, listing: Listing, look: Any, world: Surroundings) -> int:
+        """Work out the drops or flakes in view, and return how many specks they make."""
+        wind = world.breeze[:1] if self.plan.rains else world.drift_at(listing.time)
+        return self._spells[slot].specks.fill(listing, self.plan.fall.run, *look, *wind)
+
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
         plan, spell, time = self.plan, self._spells[slot], listing.time
         amount, seed = plan.amount * self.strength(slot, time), self.lives["seed"].item(slot)
-        right, down = world.drift_at(time)
         if amount and plan.fog:
             record, address = self.kept[slot]
-            sheets = right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
+            sheets = self._sheets(time, world)
             color, clear = packed(plan.color, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
             record[0] = plan.fog, color, clear, *(math.floor(each) + seed % 1024 for each in sheets)
             listing.add(fog.paint.address, address, rank + FOG - WEATHER, depth)
@@ -186,8 +211,7 @@ class WeatherPool(FilterPool):
             dimmed = zip(plan.color, world.sky(time), strict=False)
             red, green, blue = (round(own * min(0.5 + 0.5 * sky, 1)) for own, sky in dimmed)
             look = seed, packed((red, green, blue, plan.color[3])), time, amount
-            wind = world.breeze[:1] if plan.rains else (right, down)
-            if spell.specks.fill(listing, plan.fall.run, *look, *wind):
+            if self._fall(slot, listing, look, world):
                 painter, roofs = falling.paint.address, self._roofs(slot)
                 listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
         self._shade.add_to(listing, (self, slot), rank + LIGHT - WEATHER, depth, world)
