@@ -46,6 +46,7 @@ def settings_page():
         fx.Attractor,
         fx.Curve,
         fx.Layers,
+        fx.Transition,
     ):
         own = {name: declared for name, declared in kind.settings().items() if name not in common}
         summary = " ".join(kind.__doc__.split())

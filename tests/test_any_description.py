@@ -9,6 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pyrefx as fx
+from pyrefx.effects.base import Filter
 
 LARGEST = {"size": 90, "height": 150, "width": 150, "font_size": 40, "orbit": 40, "delay": 0.1}
 LARGEST |= {"rate": 240, "burst": 200, "capacity": 300, "prewarm": 0.1, "at": 40, "tile": 12}
@@ -73,6 +74,22 @@ KINDS = {
     fx.Room: tables(
         fx.Room, walls=st.just(MASK > 200), fixtures=st.lists(tables(fx.Fixture), max_size=3)
     ),
+    fx.Water: tables(
+        fx.Water,
+        mask=st.just(MASK % 3),
+        key=st.sampled_from(["transparent", ["black", (0, 0, 0x55)]]),
+        texture=st.sampled_from(["ripples", MASK, MASK[:1, :1]]),
+    ),
+    fx.Grass: tables(
+        fx.Grass,
+        mask=st.just(MASK % 3),
+        overlay=st.just(MASK),
+        palette=PALETTES,
+        height=st.floats(2, 96),
+    ),
+    fx.Shadows: tables(fx.Shadows),
+    fx.Weather: tables(fx.Weather, roofs=st.just(MASK % 3)),
+    fx.Daylight: tables(fx.Daylight, palette=PALETTES),
 }
 POINTS = st.tuples(st.floats(-60, 120), st.floats(-60, 120))
 
@@ -94,12 +111,19 @@ def test_it_plays_within_a_guarded_target(kind, data, depth, scale):
     scene = fx.Scene(1)
     scene.set_solids(MASK % 3, 9)
     handles = [scene.spawn(effect, data.draw(POINTS), scale=scale) for _ in range(3)]
+    if isinstance(effect, Filter):
+        scene.add(np.dstack([MASK] * 4), data.draw(POINTS)).scale = scale
+        scene.sprites = [(np.dstack([MASK] * 4), data.draw(POINTS))]
+        scene.spawn(fx.load("torch"), data.draw(POINTS), scale=min(scale, 9))
+        scene.spawn(fx.Light(radius=data.draw(st.floats(1, 4096))), scale=scale)
     for _ in range(3):
         scene.wind = data.draw(st.tuples(st.floats(-1e5, 1e5), st.just(0)))
         handles[0].position, handles[1].intensity = data.draw(POINTS), data.draw(st.floats(0, 100))
         if kind is fx.Fire:
             handles[2].ignite(data.draw(POINTS), data.draw(st.floats(0, 500)))
             handles[0].douse(data.draw(POINTS))
+        if kind in (fx.Water, fx.Grass):
+            handles[2].disturb(data.draw(POINTS), data.draw(st.floats(0, 20)))
         if kind is fx.Room:
             handles[2].stir(data.draw(POINTS), data.draw(POINTS), data.draw(st.floats(0, 500)))
         scene.update(0.2)

@@ -163,6 +163,18 @@ def test_a_file_of_format_1_opens_whole():
     assert cycle.ranges == (fx.CycleRange(first=1, last=3, speed=-4, smooth=True),)
 
 
+def test_the_world_effects_of_format_1_open_whole():
+    effect = loading.read(ROOT / "tests/files/version-1-worlds.toml")
+    water, grass, shadows, weather, day, light, glow, fade, flash, swap, haze, warp = effect.parts
+    assert (water.cell, water.wave, len(water.key), water.blur) == ((16, 8), "bands", 2, 1)
+    assert water.mask == fx.Water(mask=[[0, 1], [1, 1]]).mask and "walk" in water.texture.tags
+    assert (grass.overlay.path.name, grass.mask.path.name) == ("water.png", "hero.png")
+    assert (shadows.style, shadows.scenery, weather.kind) == ("cast", True, "storm")
+    assert (weather.lightning, day.hour, day.day, light.radius) == (3, 21.5, 600, 30)
+    assert (glow.radius, fade.end, flash.color) == (10, 0.5, (255, 0, 0, 255))
+    assert (len(swap.swap), haze.size, warp.shape) == (1, (20, 30), "oval")
+
+
 @given(
     st.sampled_from(fx.preset_names()),
     st.integers(0, 900),
