@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+from exports import baked
 from helpers import python, still
 from PIL import Image, ImageSequence
 
@@ -116,7 +117,8 @@ def test_a_two_second_gif_lasts_two_seconds(run, fps):
     "effect", [fx.load("torch").replace(duration=0.3), fx.load("plasma").replace(size=(70, 50))]
 )
 def test_a_gif_has_exact_colours_and_no_trails(tmp_path, effect):
-    clip = render(effect, tmp_path / "a.gif", seconds=1.6)
+    render(effect, tmp_path / "a.gif", seconds=1.6)
+    clip = baked(effect, tmp_path, seconds=1.6, alpha="dither")
     for frame, decoded in zip(clip, decode(tmp_path / "a.gif")[0], strict=True):
         shown = frame[..., 3] > 0
         assert (decoded[..., 3] == 255 * shown).all()
@@ -133,7 +135,8 @@ def test_a_gif_covers_as_many_pixels_as_alpha_says(tmp_path, alpha):
 
 
 def test_a_gif_with_too_many_colours_is_close_and_keeps_its_background(tmp_path):
-    clip = render(fx.load("portal"), tmp_path / "a.gif", seconds=0.3, background="#123456")
+    render("portal", tmp_path / "a.gif", seconds=0.3, background="#123456")
+    clip = baked("portal", tmp_path, seconds=0.3, background="#123456")
     for frame, decoded in zip(clip, decode(tmp_path / "a.gif")[0], strict=True):
         assert np.abs(decoded.astype(int) - frame).mean() < 2
         assert decoded[0, 0].tolist() == [0x12, 0x34, 0x56, 255]
@@ -181,7 +184,7 @@ def test_errors_go_to_standard_error():
 
 
 def test_a_full_disk_leaves_the_earlier_file(run, tmp_path, monkeypatch):
-    def fail(file, *_):
+    def fail(file, *_, **__):
         file.write(b"half")
         raise OSError(28, "No space left on device")
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from . import filters as filters
     from . import sound as sound
     from .actor import Actor as Actor
+    from .bake.render import render as render
     from .camera import Camera as Camera
     from .curve import Curve as Curve
     from .effects.base import Effect as Effect
@@ -85,6 +86,7 @@ _HOMES = {
     "World": "world",
     "load": "loading",
     "preset_names": "loading",
+    "render": "bake.render",
     "set_threads": "scene",
 }
 __all__ = list(_HOMES)

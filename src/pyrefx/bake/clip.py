@@ -1,18 +1,19 @@
-"""A stretch of an effect or a map, as frames."""
+"""A stretch of an effect or a map, as finished frames."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
+from PIL import Image
 
 from ..color import RGBA
-from . import framing
+from ..formats.animation import Box, box_of, cut, words
+from ..formats.animation import Frame as Frame
+from .framing import Size
+from .pixel_art import PixelArt
 
-Frame = npt.NDArray[np.uint8]
-
-_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
+CLEAR = 0, 0, 0, 0
 
 
 @dataclass(frozen=True)
@@ -21,44 +22,76 @@ class Clip:
 
     start: Callable[[], Any]
     """Makes the scene."""
-    size: framing.Size
-    """Before scaling."""
-    framed: framing.Framing
     times: Sequence[float]
-    scale: int
-    background: RGBA
-    view: tuple[float, float, float]
-    """For a 3D effect: the yaw and pitch at first, and the degrees turned by the end."""
-    stippled: bool
-    """Whether part-transparency becomes a pattern of clear and opaque pixels, as GIF needs."""
+    fps: float
+    repeats: bool
+    """Whether a game should play it again and again."""
+    view: Size
+    """What is drawn, before trimming and scaling."""
+    camera: Callable[[float], Any]
+    """The camera, at a share of the way through."""
+    origin: tuple[float, float]
+    """The effect's position in the view."""
+    background: RGBA = CLEAR
+    cutout: PixelArt | None = None
+    """What is done to the effect alone, before it is laid on the background."""
+    finish: PixelArt | None = None
+    premultiplied: bool = False
+    crop: Box | None = None
+    scale: int = 1
+
+    @property
+    def box(self) -> Box:
+        """The part of the scaled view that a frame holds."""
+        left, top, right, bottom = (self.scale * edge for edge in self.crop or (0, 0, *self.view))
+        return left, top, right, bottom
+
+    @property
+    def size(self) -> Size:
+        return self.box[2] - self.box[0], self.box[3] - self.box[1]
+
+    def __len__(self) -> int:
+        return len(self.times)
 
     def __iter__(self) -> Iterator[Frame]:
-        """Straight RGBA. A frame is valid until the next is asked for."""
+        """RGBA. A frame is valid until the next is asked for."""
         scene, elapsed = self.start(), 0.0
-        frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        y, x = np.ogrid[: self.size[1], : self.size[0]]
-        least = (16 * _BAYER + 8)[y % 4, x % 4]
+        frame = np.empty((self.view[1], self.view[0], 4), np.uint8)
         for number, time in enumerate(self.times):
             scene.advance(time - elapsed)
             elapsed = time
-            frame.view(np.uint32)[:] = int.from_bytes(self.background, "little")
-            scene.draw(frame, self._camera(number / len(self.times)))
-            if self.background[3] == 255:
-                _flatten(frame)
-            elif self.stippled:
-                frame[..., 3] = (frame[..., 3] >= least) * np.uint8(255)
-            yield frame if self.scale == 1 else frame.repeat(self.scale, 1).repeat(self.scale, 0)
+            words(frame)[:] = 0 if self.cutout else int.from_bytes(self.background, "little")
+            scene.draw(frame, self.camera(number / len(self)))
+            self._finish(frame)
+            pixels = cut(words(frame), self.crop) if self.crop else words(frame)
+            if self.scale > 1:
+                pixels = pixels.repeat(self.scale, 1).repeat(self.scale, 0)
+            yield np.ascontiguousarray(pixels).view(np.uint8).reshape(*pixels.shape, 4)
 
-    def _camera(self, share: float) -> object:
-        yaw, pitch, turn = self.view
-        if self.framed.z:
-            return self.framed.orbit(self.size, yaw + turn * share, pitch)
-        return self.framed.camera(self.size)
+    def bounds(self) -> Box | None:
+        """The least part of the view that holds all that the effect ever draws."""
+        art = self.cutout or self.finish
+        bare = replace(self, background=CLEAR, cutout=None, finish=art, crop=None, scale=1)
+        seen = np.zeros(self.view[::-1], np.uint32)
+        for frame in bare:
+            seen |= words(frame)
+        return box_of(seen >= 1 << 24)
+
+    def _finish(self, frame: Frame) -> None:
+        if self.cutout:
+            self.cutout.apply(frame)
+            under = Image.new("RGBA", self.view, self.background)
+            frame[:] = np.asarray(Image.alpha_composite(under, Image.fromarray(frame)))
+        elif self.background[3] == 255 and words(frame).min() < 0xFF000000:
+            _premultiply(
+                frame
+            )  # `copy` replaces alpha too. An opaque target shows that over black.
+            frame[..., 3] = 255
+        if self.finish:
+            self.finish.apply(frame)
+        if self.premultiplied:
+            _premultiply(frame)
 
 
-def _flatten(frame: Frame) -> None:
-    """`copy` replaces alpha too. Show such pixels as an opaque target would: over black."""
-    alpha = frame[..., 3:]
-    if alpha.min() < 255:
-        frame[..., :3] = (frame[..., :3] * alpha.astype(np.uint16) + 127) // 255
-        alpha[:] = 255
+def _premultiply(frame: Frame) -> None:
+    frame[..., :3] = (frame[..., :3] * frame[..., 3:].astype(np.uint16) + 127) // 255

@@ -1,27 +1,38 @@
 """How much room and time an effect needs, found by playing it."""
 
 import math
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from ..camera import Camera
 from ..effects.base import Effect, Filter
 from ..effects.pool import centred
+from ..filters import Glow
 from ..scene import Scene
+from .options import MAX_SECONDS
+from .options import PITCH as PITCH
+from .options import YAW as YAW
+
+if TYPE_CHECKING:
+    from ..filters.glow import GlowPlan
 
 Size = tuple[int, int]
 
 ENDLESS_SECONDS = 3
-MAX_SECONDS = 3600
 _LONGEST_RUN_IN = 30
 _FURTHEST = 400, 300
-"""Particles that fly further than this from the effect's position do not widen the frame."""
+"""Particles that fly further than this from the effect's position do not widen a window."""
+FURTHEST_BAKED = 2048
+"""The same, for a file."""
 _WHOLE_VIEW = 320, 200
 """The frame for a filter that covers any view."""
 _SAMPLES = 200
+_OUTWARDS = np.array([-1, -1, 1, 1])
 _SIZE_IN_3D, _FOV = (480, 300), 40
-YAW, PITCH = 25, 14
 
 
 @dataclass(frozen=True)
@@ -58,8 +69,13 @@ class Framing:
         near, far = self.z or (0, 0)
         return math.hypot(max(-self.box[0], self.box[2], 1), max(-near, far))
 
-    def orbit(self, size: Size, yaw: float = YAW, pitch: float = PITCH, zoom: float = 1) -> Camera:
-        """A camera that holds all of a 3D effect, whichever way round it has turned."""
+    def orbit(
+        self, size: Size, yaw: float = YAW, pitch: float = PITCH, zoom: float = 1, taller: float = 1
+    ) -> Camera:
+        """A camera that holds a 3D effect, whichever way round it has turned.
+
+        On a target that is `taller` times the height of `size`, it shows more at the same scale.
+        """
         middle = (self.box[1] + self.box[3]) / 2 + 0.1 * self.radius
         half = (self.box[3] - self.box[1]) / 2
         fit = max(half + 0.15 * self.radius, self.radius * size[1] / size[0])
@@ -67,7 +83,8 @@ class Framing:
         yaw, pitch = math.radians(yaw), math.radians(pitch)
         level = away * math.cos(pitch)
         eye = level * math.sin(yaw), middle - away * math.sin(pitch), level * math.cos(yaw)
-        return Camera(eye, (0, middle, 0), _FOV)
+        fov = 2 * math.degrees(math.atan(taller * math.tan(math.radians(_FOV / 2))))
+        return Camera(eye, (0, middle, 0), fov)
 
 
 def measure(effect: Effect, seed: int = 0) -> Framing:
@@ -99,6 +116,33 @@ def measure(effect: Effect, seed: int = 0) -> Framing:
     return Framing(
         box, focus, run_in, None if lasting else lifetime, (min(zs), max(zs)) if deep else None
     )
+
+
+def widened(
+    framed: Framing, effect: Effect, start: Callable[[], Any], times: Sequence[float], margin: int
+) -> Framing:
+    """With room for all that a fresh scene draws at these times, and `margin` more on each side."""
+    box, elapsed = list(framed.box), 0.0
+    if not all(plan.box for plan in effect.plans()):
+        played = start()
+        scene = getattr(played, "scene", played)  # a loop has its scene inside
+        for time in times:
+            played.advance(time - elapsed)
+            elapsed = time
+            box = _union([box, *scene._sprite_boxes()])
+    kept = _union(np.array([framed.box, np.clip(box, -FURTHEST_BAKED, FURTHEST_BAKED)]))
+    if kept != box:
+        warnings.warn(
+            f"particles fly more than {FURTHEST_BAKED:,} pixels away, and are cut off there. "
+            "Give a size, or shorten their life.",
+            stacklevel=1,
+        )
+    for part, plan in zip(effect.parts, effect.plans(), strict=True):
+        if isinstance(part, Glow):
+            lit = np.add(plan.box, np.floor(part.offset * 2)) if plan.box else kept
+            kept = _union(np.array([kept, lit + _OUTWARDS * cast("GlowPlan", plan).reach]))
+    left, top, right, bottom = (kept + _OUTWARDS * margin).tolist()
+    return replace(framed, box=(left, top, right, bottom))
 
 
 def _union(boxes: "np.typing.ArrayLike") -> list[int]:

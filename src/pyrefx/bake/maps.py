@@ -12,16 +12,9 @@ from ..errors import Error, located, quote, suggest
 from ..tiles.tilemap import TileMap
 from ..world import WEATHERS, World
 from . import framing
+from .options import point
 
-_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
 _MAX_RUN = 1 << 16
-
-
-def point(text: str, count: int = 2) -> tuple[float, ...]:
-    """Numbers with commas between them."""
-    if not (match := re.fullmatch(",".join([_NUMBER] * count), text)):
-        raise Error(f"expected {'X,Y' if count == 2 else 'X,Y,WIDTH,HEIGHT'}, not {quote(text)}.")
-    return tuple(map(float, match.groups()))
 
 
 class BareMap:
@@ -97,6 +90,11 @@ class MapShow:
             raise Error(f"expected EFFECT@X,Y, such as campfire@120,80, not {quote(place)}.")
         self.files += [Path(source)] * ("." in source)
         return loading.read(source), point(where)
+
+    @property
+    def effects(self) -> list[Effect]:
+        """Those that the command line places."""
+        return [effect for effect, _ in self._places]
 
     @property
     def framing(self) -> framing.Framing:

@@ -1,6 +1,5 @@
 """The `pyrefx` command. Commands import what they need, so that `--help` and `list` are quick."""
 
-import re
 import signal
 import sys
 import warnings
@@ -10,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import App, Parameter
 
 from .. import __version__
-from ..errors import Error, located, quote
+from ..errors import Error
 from . import messages
+from .render import render
 
 if TYPE_CHECKING:
     from ..bake.maps import MapShow
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 app = App(
     name="pyrefx",
-    help="Real-time effects for 2D games: play them, or render them to picture files.",
+    help="Real-time effects for 2D games: play them, or render them to files.",
     version=__version__,
     default_parameter=Parameter(negative=()),
 )
@@ -39,79 +39,7 @@ def list_presets() -> None:
         print(f"{name:{width}}  {read(name).about}")
 
 
-@app.command
-def render(
-    source: str,
-    /,
-    *,
-    output: Annotated[Path, Parameter(name=["--output", "-o"])],
-    size: str | None = None,
-    start: float | None = None,
-    seconds: float | None = None,
-    fps: float = 30,
-    seed: int = 0,
-    scale: int = 1,
-    background: str = "transparent",
-    yaw: float = 25,
-    pitch: float = 14,
-    turn: float = 0,
-    camera: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
-    changes: Changes = (),
-    marks: Marks = (),
-    places: Places = (),
-) -> None:
-    """Render an effect or a map to a PNG still or an animated GIF.
-
-    Args:
-        source: A preset's name, a .toml, .pex or .plist file, or a Tiled map.
-        output: The .png or .gif file to write.
-        size: The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is
-            centred in it. By default the frame fits the effect, or the whole map.
-        start: Seconds to run before the first frame. By default, until it is in full swing.
-        seconds: The length of an animation. By default 3, or until the effect ends.
-        fps: Frames a second. A GIF plays at most 50.
-        seed: The same seed gives the same picture.
-        scale: Enlarge by a whole number, with hard pixels.
-        background: A colour, or transparent.
-        yaw: For a 3D effect, the degrees round it that the camera starts at.
-        pitch: For a 3D effect, the degrees by which the camera looks down.
-        turn: For a 3D effect, the degrees that the camera goes round it during the animation.
-        camera: For a map, the X,Y of the frame's top left. By default the map is centred.
-        changes: Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.
-        marks: For a map: say what is water, shore, grass, solid or roof, as KIND=layer:NAME,
-            KIND=tiles:1,5-9, KIND=colors:#ff00ff or KIND=area:X,Y,WIDTH,HEIGHT. May be repeated.
-        places: For a map: add an effect, as EFFECT@X,Y. May be repeated.
-    """
-    from .. import loading, overrides
-
-    frame = None if size is None else _size(size)
-    is_map = _is_map(source, marks, places)
-    effect = None if is_map else overrides.apply(loading.read(source), changes)
-    from ..bake.render import render
-
-    with messages.compile_notice(), messages.progress_bar("Rendering") as progress:
-        clip = render(
-            effect or _map(source, changes, marks, places),
-            output,
-            size=frame,
-            start=start,
-            seconds=seconds,
-            fps=fps,
-            seed=seed,
-            scale=scale,
-            background=background,
-            yaw=yaw,
-            pitch=pitch,
-            turn=turn,
-            camera=None if camera is None else _camera(camera),
-            progress=progress,
-        )
-    frames = f", {len(clip.times)} frames" * (len(clip.times) > 1)
-    print(
-        messages.printable(
-            f"Wrote {output} ({clip.size[0] * scale}x{clip.size[1] * scale}{frames})"
-        )
-    )
+app.command(render)
 
 
 @app.command
@@ -141,13 +69,15 @@ def play(
             KIND=tiles:1,5-9, KIND=colors:#ff00ff or KIND=area:X,Y,WIDTH,HEIGHT. May be repeated.
         places: For a map: add an effect, as EFFECT@X,Y. May be repeated.
     """
+    from ..bake.sources import is_map
+
     if terminal:
         from .terminal import check, run
     else:
         from .window import check, run
     check()
     with messages.compile_notice():
-        if _is_map(source, marks, places):
+        if is_map(source, marks, places):
             from .map_player import MapPlayer
 
             player: Playing = MapPlayer(source, lambda: _map(source, changes, marks, places), seed)
@@ -217,33 +147,10 @@ def demo(
         run(auto, seed)
 
 
-def _is_map(source: str, marks: Marks, places: Places) -> bool:
-    from ..loading import MAPS
-
-    is_map = Path(source).suffix.lower() in MAPS
-    if (marks or places) and not is_map:
-        raise Error("--mark and --place are only for a Tiled map.")
-    return is_map
-
-
 def _map(source: str, changes: Changes, marks: Marks, places: Places) -> "MapShow":
     from ..bake.maps import MapShow
 
     return MapShow(source, changes, marks, places)
-
-
-def _camera(text: str) -> tuple[float, ...]:
-    from ..bake.maps import point
-
-    with located("--camera"):
-        return point(text)
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
-    if not match:
-        raise Error(f"--size: expected WIDTHxHEIGHT, such as 320x200, not {quote(text)}.")
-    return int(match[1]), int(match[2])
 
 
 def main() -> None:

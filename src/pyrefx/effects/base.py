@@ -1,5 +1,6 @@
 """What all effects' descriptions share."""
 
+import importlib
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from ..draw.primitives import Blend
@@ -43,6 +44,11 @@ class Effect(Description):
     def fitted(self, size: tuple[int, int]) -> Self:
         """A copy in which whatever fills its box, such as a plasma, has this size."""
         return self
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this animation."""
+        # Imported by name, since nothing else here may depend on what bakes effects.
+        return importlib.import_module("pyrefx.bake.notebook").preview(self)
 
 
 class Layer(Effect):

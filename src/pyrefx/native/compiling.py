@@ -36,14 +36,14 @@ def prepare(kernels: Iterable[Kernel]) -> None:
     missing = [kernel for kernel in needed if not kernel.cache.is_current()]
     helpers = min(threads.usable_cores(), len(missing) // _KERNELS_PER_PROCESS) - 1
     with _without_collection():
-        if helpers > 0 and _can_start_python():
+        if helpers > 0 and can_start_python():
             with contextlib.suppress(OSError, RuntimeError, subprocess.TimeoutExpired):
                 _share(missing, helpers)
         for kernel in needed:
             kernel.prepare()
 
 
-def _can_start_python() -> bool:
+def can_start_python() -> bool:
     """In a frozen or embedded program, `sys.executable` is the program itself."""
     return Path(sys.executable or "").name.lower().startswith("python") and not hasattr(
         sys, "frozen"

@@ -1,0 +1,156 @@
+"""One source to one target: checks all that can be checked, and only then writes."""
+
+import dataclasses
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from ..effects.base import Effect
+from ..errors import Error, located, quote
+from ..formats import apng, atlas, gif, godot, tileset, webp
+from ..picture import MAX_SIDE
+from . import sources
+from .clip import Clip, Frame
+from .options import Options
+from .shooting import shoot
+from .staging import staged
+from .targets import SHEETS, VIDEOS, Target
+
+Progress = Callable[[float], object]
+
+_NOT_TEXT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Written(NamedTuple):
+    files: list[Path]
+    summary: str
+
+
+@dataclasses.dataclass(frozen=True)
+class Job:
+    source: sources.Source
+    target: Target
+    options: Options
+    inputs: Sequence[Path] = ()
+    """Other files than the source's own that must not be written over."""
+
+    @property
+    def name(self) -> str:
+        source = self.source
+        return f"fx.{type(source).__name__}" if isinstance(source, Effect) else str(source)
+
+    def run(self, progress: Progress) -> Written:
+        subject, inputs = sources.load(self.source, self.options)
+        kind, inputs = self.target.format, [*inputs, *self.inputs]
+        _check_files(self.target.files(1), inputs)
+        clip = shoot(subject, self.options, kind)
+        files = self.target.files(len(clip))
+        _check_files(files, inputs)
+        sheet = self._lay_out(clip, files[0].name) if kind in SHEETS else None
+        with located(self.target):
+            self.target.folder.mkdir(parents=True, exist_ok=True)
+            with staged(files) as parts:
+                if sheet:
+                    self._write_sheet(parts, sheet, _watched(clip, progress))
+                else:
+                    _write(parts, kind, clip, progress)
+            if kind == "frames" and (stale := self.target.frame(len(clip))).exists():
+                warnings.warn(f"{stale} and any after it are from an earlier render.", stacklevel=1)
+        return Written(files, self._summary(files, clip))
+
+    def _lay_out(self, clip: Clip, image: str) -> atlas.Atlas:
+        options, scale = self.options, clip.scale
+        tag = self.target.head if options.tag is None else options.tag
+        for place, name in (self.target, image), ("--tag", tag):
+            if not name.strip() or _NOT_TEXT.search(name):
+                raise Error(
+                    f"{place}: {quote(name)} is empty or has control characters. Rename it."
+                )
+        whole = clip.view[0] * scale, clip.view[1] * scale
+        # A tile fills its cell from the bottom left.
+        x, y = (0, clip.view[1]) if self.target.format == "tsx" else clip.origin
+        sheet = atlas.Atlas(
+            image,
+            tag,
+            len(clip),
+            clip.fps,
+            clip.repeats,
+            whole,
+            clip.box,
+            options.pivot or (x * scale, y * scale),
+            options.padding,
+            options.extrude,
+        )
+        sheet = dataclasses.replace(
+            sheet, columns=min(options.columns or sheet.squarest, len(clip))
+        )
+        if max(sheet.size) > MAX_SIDE:
+            raise Error(
+                f"{self.target}: a sheet of {sheet.size[0]}x{sheet.size[1]} is past the "
+                f"{MAX_SIDE:,} pixels a side that engines load. "
+                + "Change --columns. " * bool(options.columns)
+                + "Lower --seconds, --fps, --scale or --size, or add --trim."
+            )
+        return sheet
+
+    def _write_sheet(self, parts: list[Path], sheet: atlas.Atlas, frames: Iterator[Frame]) -> None:
+        with parts[0].open("xb") as file:
+            atlas.write_image(file, sheet, frames)
+        if self.target.format == "tres":
+            parts[1].write_bytes(godot.as_resource(sheet))
+        elif self.target.format == "tsx":
+            parts[1].write_bytes(tileset.as_tsx(sheet))
+        else:
+            parts[1].write_bytes(atlas.as_json(sheet, self.options.json == "array"))
+
+    def _summary(self, files: list[Path], clip: Clip) -> str:
+        names = f"{files[0]} to {files[-1].name}" if self.target.digits else files[0]
+        size = clip.size
+        if self.target.format in SHEETS:
+            names = f"{files[0]} and {files[1].name}"
+        elif self.target.format in VIDEOS:
+            from ..formats import video
+
+            size = video.stored_size(self.target.format, size)
+        return f"{names} ({size[0]}x{size[1]}{f', {len(clip)} frames' * (len(clip) > 1)})"
+
+
+def _watched(clip: Clip, progress: Progress) -> Iterator[Frame]:
+    for number, frame in enumerate(clip, 1):
+        yield frame
+        progress(number / len(clip))
+
+
+def _write(parts: list[Path], kind: str, clip: Clip, progress: Progress) -> None:
+    frames = _watched(clip, progress)
+    if kind in ("png", "frames"):
+        for part, frame in zip(parts, frames, strict=True):
+            Image.fromarray(frame).save(part, "PNG")
+    elif kind in VIDEOS:
+        from ..formats import video
+
+        video.write(parts[0], frames, kind, clip.size, clip.fps, clip.background[3] < 255)
+    else:
+        with parts[0].open("xb") as file:
+            if kind == "gif":
+                gif.write(file, lambda: clip, len(clip), clip.fps, progress=progress)
+            else:
+                (apng if kind == "apng" else webp).write(file, frames, len(clip), clip.fps)
+
+
+def _check_files(files: Sequence[Path], inputs: Sequence[Path]) -> None:
+    def identity(path: Path) -> tuple[int, int]:
+        return path.stat().st_dev, path.stat().st_ino
+
+    kept = {identity(path) for path in inputs if os.path.exists(path)}  # noqa: PTH110 (never raises)
+    for path in files:
+        with located(path):
+            if path.exists() and not path.is_file():
+                raise Error("is a folder or a device, not a file. Choose another name.")
+            if path.exists() and identity(path) in kept:
+                raise Error("is one of the inputs, and would be lost. Choose another name.")

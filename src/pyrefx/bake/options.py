@@ -1,0 +1,161 @@
+"""The options of `pyrefx render` and `fx.render`. Messages spell them as the command does."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from .. import checks
+from ..errors import Error, located, quote, suggest
+from ..settings import Description, plain, setting
+
+MAX_SECONDS = 3600
+MAX_VARIANTS = 1000
+YAW, PITCH = 25, 14
+
+Format = Literal[
+    "gif", "apng", "webp", "mp4", "webm", "mov", "png", "frames", "json", "tres", "tsx"
+]
+Texts = tuple[str, ...]
+
+_NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
+
+
+def point(text: str, count: int = 2) -> tuple[float, ...]:
+    """Numbers with commas between them."""
+    if not (match := re.fullmatch(",".join([_NUMBER] * count), text)):
+        raise Error(f"expected {'X,Y' if count == 2 else 'X,Y,WIDTH,HEIGHT'}, not {quote(text)}.")
+    return tuple(map(float, match.groups()))
+
+
+def _read_point(value: Any, _folder: Path) -> tuple[float, ...]:
+    return point(value) if isinstance(value, str) else checks.pair("X,Y", value)
+
+
+def _read_size(value: Any, _folder: Path) -> tuple[int, int]:
+    text = "x".join(map(str, plain(value))) if isinstance(value, tuple | list) else str(value)
+    if not (match := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)):
+        raise Error(f"expected WIDTHxHEIGHT, such as 320x200, not {quote(value)}.")
+    return int(match[1]), int(match[2])
+
+
+def _read_color(value: Any, _folder: Path) -> Any:
+    from ..color import rgba
+
+    return rgba(value)
+
+
+def _read_palette(value: Any, folder: Path) -> Any:
+    from ..filters.lock_settings import read_palette
+
+    return read_palette(value, folder)
+
+
+def _read_texts(value: Any, _folder: Path) -> Texts:
+    """One text, several, or a mapping that stands for `KEY=VALUE` texts."""
+    if isinstance(value, Mapping):
+        value = [f"{key}={_typed(each)}" for key, each in value.items()]
+    texts = [value] if isinstance(value, str) else value
+    if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
+        raise Error(f"expected a list of texts, or a dictionary, not {quote(value)}.")
+    return tuple(texts)
+
+
+def _typed(value: Any) -> str:
+    value = plain(value)
+    return json.dumps(value, default=str) if isinstance(value, list) else str(value)
+
+
+class Options(Description):
+    """What to render, and how. Each is checked alone here, and against the others later."""
+
+    size: tuple[int, int] | None = setting(
+        None,
+        "The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is centred "
+        "in it. By default it fits the whole effect or map.",
+        read=_read_size,
+    )
+    start: float | None = setting(
+        None, "Seconds to run first. By default, until it is in full swing.", 0, MAX_SECONDS
+    )
+    seconds: float | None = setting(
+        None, "An animation's length. By default 3, or until the effect ends.", 0.001, MAX_SECONDS
+    )
+    fps: float = setting(30, "Frames a second. A GIF holds at most 50.", 0.1, 1000)
+    loop: bool = setting(False, "Make an endless effect repeat with no seam.")
+    seed: int = setting(0, "The same seed gives the same bytes.")
+    variants: int | None = setting(
+        None, "Write this many versions, with seeds that count up from the seed.", 1, MAX_VARIANTS
+    )
+    format: Format | None = setting(None, "What to write into a folder. By default gif.")
+    scale: int = setting(1, "Enlarge by a whole number, with hard pixels.", 1, 256)
+    trim: bool = setting(False, "Cut off the border that is empty in every frame.")
+    background: Any = setting(
+        None, "A colour. By default transparent, or black for MP4.", read=_read_color
+    )
+    premultiplied: bool = setting(False, "Multiply colours by their alpha.")
+
+    palette: Any = setting(None, "Use only the colours of this palette file.", read=_read_palette)
+    dither: bool | float = setting(False, "Mix the palette's colours in a fixed pattern.", 0, 1)
+    alpha: Literal["smooth", "hard", "dither"] | None = setting(
+        None, "What becomes of part-clear pixels. By default dither for a GIF or with a palette."
+    )
+    outline: Any = setting(None, "Draw a line of this colour round the effect.", read=_read_color)
+
+    sheet: bool = setting(False, "Write all frames into one PNG, with JSON beside it.")
+    columns: int | None = setting(
+        None, "Frames in a row of a sheet. By default it is about square.", 1, 36_000
+    )
+    padding: int = setting(0, "Clear pixels between a sheet's frames.", 0, 256)
+    extrude: int = setting(0, "Repeat each frame's edge outwards by this many pixels.", 0, 256)
+    pivot: tuple[float, float] | None = setting(
+        None,
+        "A sheet's anchor, as X,Y from a frame's top left. By default the effect's position.",
+        read=_read_point,
+    )
+    tag: str | None = setting(None, "The animation's name in a sheet. By default the file's.")
+    json: Literal["hash", "array"] = setting("hash", "How a sheet's JSON lists its frames.")
+
+    yaw: float = setting(YAW, "In 3D, the camera's degrees round the effect.", -360, 360)
+    pitch: float = setting(PITCH, "In 3D, the degrees by which the camera looks down.", -90, 90)
+    turn: float = setting(0, "In 3D, the degrees that the camera goes round.", -36_000, 36_000)
+    camera: tuple[float, float] | None = setting(
+        None,
+        "For a map, the X,Y of the frame's top left. By default it is centred.",
+        read=_read_point,
+    )
+    set: Texts = setting(
+        (), "Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.", read=_read_texts
+    )
+    mark: Texts = setting(
+        (),
+        "For a map: say what is water, shore, grass, solid or roof, as KIND=layer:NAME, "
+        "KIND=tiles:1,5-9, KIND=colors:#ff00ff or KIND=area:X,Y,WIDTH,HEIGHT. May be repeated.",
+        read=_read_texts,
+    )
+    place: Texts = setting(
+        (), "For a map: add an effect, as EFFECT@X,Y. May be repeated.", read=_read_texts
+    )
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> Self:
+        declared, checked = cls.settings(), {}
+        for name, value in given.items():
+            if name not in declared:
+                raise Error(f"there is no option {quote(name)}. {suggest(name, declared)}")
+            with located(f"--{name}"):
+                checked[name] = declared[name].check(value)
+        return cls(**checked)
+
+    def refuse(self, names: str, reason: str) -> None:
+        """Raise an error if any of these options has been given."""
+        for name in names.split():
+            if getattr(self, name) != self.settings()[name].default:
+                raise Error(f"--{name}: {reason}")
+
+
+def in_python(message: str) -> str:
+    """The message with its options spelt as keyword arguments."""
+    option = rf"(?<!\S)--({'|'.join(Options.settings())})(?![\w-]|\.\w)"
+    return re.sub(option, r"\1", re.sub(r"(?<!\S)--set (\w+=\w+)", r"set='\1'", message))

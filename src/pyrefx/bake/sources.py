@@ -1,0 +1,71 @@
+"""What can be rendered, and the files that it is read from."""
+
+import contextlib
+import os
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import loading, overrides
+from ..effects.base import Effect
+from ..errors import Error, quote
+from ..files import StrPath, as_path
+from ..settings import Description
+from .options import Options
+
+if TYPE_CHECKING:
+    from .maps import MapShow
+
+Source = Effect | StrPath
+
+
+def is_map(source: Source, marks: tuple[str, ...], places: tuple[str, ...]) -> bool:
+    found = not isinstance(source, Effect) and as_path(source).suffix.lower() in loading.MAPS
+    if (marks or places) and not found:
+        raise Error("--mark and --place are only for a Tiled map.")
+    return found
+
+
+def name_of(source: Source) -> str:
+    """What its output is called in a folder."""
+    if isinstance(source, Effect):
+        return type(source).__name__.lower()
+    if not isinstance(source, str | os.PathLike):
+        raise Error(f"expected an effect, a preset's name or a path, not {quote(source)}.")
+    return as_path(source).stem.strip() or "effect"
+
+
+def load(source: Source, options: Options) -> "tuple[Effect | MapShow, list[Path]]":
+    """The effect or map with the options' changes, and the files that must not be written over."""
+    if is_map(source, options.mark, options.place):
+        from ..directions import Directions
+        from .maps import MapShow
+
+        show = MapShow(str(source), options.set, options.mark, options.place)
+        told = Directions(show.map)
+        placed = [each.effect for each in told.placements()]
+        files = [*show.files, *told.files, *_files((*show.effects, *dict.fromkeys(placed)))]
+        # A property such as water.palette may name a file.
+        return show, files + [files[0].parent / str(each) for each in show.map.properties.values()]
+    effect = source if isinstance(source, Effect) else loading.read(source)
+    changed = overrides.apply(effect, options.set)
+    return changed, [*_files((effect, changed))]
+
+
+def own_files(source: Source) -> list[Path]:
+    """As many of a faulty source's files as can be found."""
+    with contextlib.suppress(Error), warnings.catch_warnings(action="ignore"):
+        return load(source, Options())[1]
+    return [] if isinstance(source, Effect) else [as_path(source)]
+
+
+def _files(value: Any) -> Iterator[Path]:
+    """Each palette, picture or font that some descriptions name."""
+    if isinstance(value, Description):
+        yield from _files(tuple(value.values().values()))
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _files(item)
+    elif isinstance(path := getattr(value, "path", value), Path):
+        yield path

@@ -1,0 +1,66 @@
+"""`pyrefx render`. Its options come from their declarations."""
+
+import inspect
+import sys
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from ..bake.options import Options, Texts
+from ..errors import Error
+from ..settings import Setting
+from . import messages
+
+
+def render(
+    *source: str, output: Annotated[str, Parameter(name=["--output", "-o"])], **given: Any
+) -> None:
+    """Render effects or maps to pictures, sprite sheets, animations or video.
+
+    Args:
+        source: A preset's name, a .toml, .pex or .plist file, or a Tiled map. Several go into a
+            folder.
+        output: A folder, or a file: .png, .gif, .apng, .webp, .mp4, .webm, .mov, Godot's .tres or
+            Tiled's .tsx. A name such as fire-###.png numbers the frames.
+    """
+    options = Options.read(given)
+    from ..bake.render import run
+
+    def report(outcome: Any) -> None:
+        if isinstance(outcome, Error):
+            print(messages.printable(f"pyrefx: {outcome}"), file=sys.stderr)
+        else:
+            print(messages.printable(f"Wrote {outcome.summary}"), flush=True)
+
+    with messages.compile_notice(), messages.progress_bar("Rendering") as progress:
+        outcomes = run(source, output, options, progress, report)
+    if failed := sum(isinstance(outcome, Error) for outcome in outcomes):
+        raise Error(f"{failed} of {len(outcomes)} could not be rendered.")
+
+
+def _option(name: str, declared: Setting) -> inspect.Parameter:
+    kind, words = declared.kind, declared.help
+    if isinstance(declared.default, bool):
+        kind = bool
+    elif (declared.read and kind != Texts) or declared.choices:
+        kind = str | None  # the declaration reads it, and words the error
+        words += f" One of {', '.join(declared.choices)}." * bool(declared.choices)
+    how = Parameter(
+        help=words,
+        show_default=declared.default not in (None, ()) and kind is not bool,
+        allow_leading_hyphen=name in ("camera", "pivot"),
+    )
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=declared.default,
+        annotation=Annotated[kind, how],
+    )
+
+
+_parameters = [
+    *list(inspect.signature(render).parameters.values())[:-1],
+    *(_option(name, declared) for name, declared in Options.settings().items()),
+]
+render.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-defined]
+render.__annotations__ = {each.name: each.annotation for each in _parameters}

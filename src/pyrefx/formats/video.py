@@ -1,0 +1,84 @@
+"""Writes H.264 in MP4, VP9 in WebM and ProRes 4444 in QuickTime, a frame at a time, with PyAV."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from ..errors import Error
+from .animation import Frame
+
+_CODECS = {
+    "mp4": ("libx264", {"crf": "16", "preset": "medium"}),
+    "webm": ("libvpx-vp9", {"crf": "16", "b": "0", "deadline": "good", "cpu-used": "4"}),
+    "mov": ("prores_ks", {"profile": "4444", "vendor": "apl0"}),
+}
+_THREADS = 4
+"""The same on every machine, since the bytes depend on it."""
+_BT709, _LIMITED, _SRGB = 1, 1, 13
+
+
+def stored_size(kind: str, size: tuple[int, int]) -> tuple[int, int]:
+    """H.264 halves the colour's resolution, and needs even sides for that."""
+    return (size[0] + size[0] % 2, size[1] + size[1] % 2) if kind == "mp4" else size
+
+
+def write(
+    path: Path, frames: Iterable[Frame], kind: str, size: tuple[int, int], fps: float, alpha: bool
+) -> None:
+    with encoding(path, kind, size, fps, alpha) as stream:
+        for picture in converted(frames, stream):
+            stream.container.mux(stream.encode(picture))
+
+
+@contextlib.contextmanager
+def encoding(
+    path: Path, kind: str, size: tuple[int, int], fps: float, alpha: bool
+) -> Iterator[Any]:
+    """Gives the stream of a new file, and finishes the file afterwards."""
+    codec, settings = _CODECS[kind]
+    if codec not in av.codecs_available:
+        raise Error(f"this PyAV has no {codec} encoder. Install its wheel: 'pip install av'.")
+    flags = {"fflags": "+bitexact"} | ({} if kind == "webm" else {"movflags": "+faststart"})
+    try:
+        with av.open(str(path.absolute()), "w", kind, container_options=flags) as container:
+            stream: Any = container.add_stream(
+                codec, Fraction(fps).limit_denominator(1001), settings
+            )
+            stream.width, stream.height = stored_size(kind, size)
+            stream.pix_fmt = f"yuv{'a' * alpha}{'444p10le' if kind == 'mov' else '420p'}"
+            coder = stream.codec_context
+            coder.thread_count, coder.thread_type = _THREADS, "AUTO"
+            coder.colorspace, coder.color_primaries, coder.color_range = _BT709, _BT709, _LIMITED
+            coder.color_trc = _BT709 if kind == "mov" else _SRGB  # ProRes has no code for sRGB
+            container.start_encoding()
+            yield stream
+            container.mux(stream.encode())
+    except av.FFmpegError as error:
+        raise Error(error.strerror) from None
+
+
+def converted(frames: Iterable[Frame], stream: Any) -> Iterator[av.VideoFrame]:
+    """RGBA frames as the stream's encoder takes them."""
+    reformatter, coder = VideoReformatter(), stream.codec_context
+    for number, frame in enumerate(frames):
+        down, across = stream.height - frame.shape[0], stream.width - frame.shape[1]
+        if down or across:
+            frame = np.pad(frame, ((0, down), (0, across), (0, 0)), "edge")
+        picture = reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(frame, "rgba"),
+            format=stream.pix_fmt,
+            dst_colorspace=_BT709,
+            dst_color_range=_LIMITED,
+            dst_color_trc=coder.color_trc,
+            dst_color_primaries=_BT709,
+            interpolation="AREA",
+            threads=1,
+        )
+        picture.pts, picture.duration, picture.time_base = number, 1, 1 / coder.framerate
+        yield picture
