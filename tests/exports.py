@@ -1,9 +1,13 @@
 """Frames to compare exports with."""
 
+import os
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 from helpers import picture, started
 from PIL import Image
 
@@ -38,3 +42,14 @@ def over(frames, ground):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
+
+
+def needs(program, variable):
+    """Skips without the program, unless the variable says that it must be there."""
+    missing = not shutil.which(program) and variable not in os.environ
+    return pytest.mark.skipif(missing, reason=f"{program} is not installed")
+
+
+def output_of(*command, **options):
+    command = list(map(str, command))
+    return subprocess.run(command, check=True, capture_output=True, timeout=120, **options).stdout
