@@ -144,7 +144,9 @@ def test_a_bad_actor_is_refused_and_leaves_nothing(arguments, words):
 
 
 def own_sprite(kind):
-    image = pygame.Surface((4, 6), *{"alpha": (pygame.SRCALPHA,), "8": (0, 8)}.get(kind, ()))
+    image = pygame.Surface(
+        (4, 6), *{"alpha": (pygame.SRCALPHA,), "8": (0, 8), "24": (0, 24)}.get(kind, ())
+    )
     if kind != "alpha":
         image.fill((255, 0, 255))
         image.set_colorkey((255, 0, 255))
@@ -152,7 +154,7 @@ def own_sprite(kind):
     return image
 
 
-@pytest.mark.parametrize("kind", ["alpha", "key", "8"])
+@pytest.mark.parametrize("kind", ["alpha", "key", "8", "24"])
 @pytest.mark.parametrize("form", ["group", "pair", "object"])
 def test_a_games_own_sprites_are_mirrored_but_not_drawn(kind, form):
     scene, image, sprite = fx.Scene(), own_sprite(kind), pygame.sprite.Sprite()

@@ -146,6 +146,22 @@ def test_a_wader_leaves_rings_that_spread_and_die_but_one_ashore_does_not():
     assert not ring_pixels(scene).any()
 
 
+def test_a_games_own_sprite_wades_while_others_come_and_go():
+    scene, _ = started(fx.Water(sparkle=0, reflection=0))
+    hero, group = pygame.sprite.Sprite(), pygame.sprite.Group()
+    hero.image, hero.rect = pygame.Surface((2, 2)), pygame.Rect(10, 30, 2, 2)
+    scene.sprites = group
+    for _ in range(60):
+        other = pygame.sprite.Sprite()
+        other.image, other.rect = hero.image, pygame.Rect(900, 0, 2, 2)
+        group.empty()
+        group.add(other, hero)
+        hero.rect.x += 1
+        scene.update(1 / 60)
+    rings = ring_pixels(scene)
+    assert all(rings[:, x : x + 10].any() for x in range(20, 70, 10)) and not rings[:, 85:].any()
+
+
 def test_disturb_makes_a_flat_ring_round_its_point():
     scene, water = started(fx.Water(sparkle=0))
     water.disturb((50, 30), 2)

@@ -42,8 +42,7 @@ class Actor:
     walks = _flag(WALKS, "Whether it parts grass and makes rings.")
 
     def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
-        self.sheet, self._scene = sheet, scene
-        self._troupe = Troupe()  # a table of its own, until it joins the scene's
+        self.sheet, self._scene, self._troupe = sheet, scene, scene._troupe
         self._row = self._troupe.claim(self)
         self._flip, self._scale, self._lift = False, 1.0, 0.0
         self._position: tuple[float, float] = 0.0, 0.0
@@ -53,15 +52,13 @@ class Actor:
     def _figure(self) -> Any:
         return self._troupe.figures[self._row]
 
-    def _join(self, troupe: Troupe) -> None:
-        row = troupe.claim(self)
-        troupe.figures[row] = self._figure
-        self._troupe.release(self._row)
-        self._troupe, self._row = troupe, row
-
     def remove(self) -> None:
         """Take it out of the scene."""
-        self._join(Troupe())
+        own = Troupe()
+        row = own.claim(self)
+        own.figures[row] = self._figure
+        self._troupe.release(self._row)
+        self._troupe, self._row = own, row
 
     @property
     def position(self) -> tuple[float, float]:
@@ -89,6 +86,8 @@ class Actor:
         `delay` is the seconds for each frame, in place of the sheet's own.
         """
         frames, loop = self._frames(animation, loop)
+        if loop and (frames, delay, loop) == self._playing:
+            return
         if delay is not None:
             delay = checks.number("delay", delay, 1e-4)
         start = self._scene.time - checks.number("phase", phase)

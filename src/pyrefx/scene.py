@@ -14,7 +14,6 @@ from .actor import Actor, Animation
 from .cast import Cast
 from .clock import MAX_CATCH_UP, RATE, Clock
 from .color import ColorLike
-from .draw import renderer
 from .draw.canvas import UNSEEN
 from .draw.listing import Listing, Source
 from .draw.primitives import NOT_3D, Records, Sprites
@@ -24,7 +23,8 @@ from .effects.base import Effect
 from .effects.filter import FilterPool
 from .effects.pool import AHEAD, BEHIND, TIMED, Plan, Pool
 from .effects.surroundings import Surroundings
-from .errors import Error, located, quote
+from .errors import Error, quote
+from .guests import Guests
 from .handle import Handle, Point
 from .layers import MAX_LAYERS
 from .native import compiling, threads
@@ -73,7 +73,7 @@ class Scene:
         self._layer_names: dict[str, int] = {}
         self._sorted: Cast | None = None
         self._troupe = troupe.Troupe()
-        self._guests: troupe.Guests | None = None
+        self._guests: Guests | None = None
 
     @property
     def time(self) -> float:
@@ -189,19 +189,18 @@ class Scene:
         same, or `phase` seconds ahead of them. `delay` is the seconds for each frame, in place of
         the sheet's own. Within a layer, actors are drawn in order of their y plus `depth`.
         """
-        with located("add"):
-            actor = Actor(self, troupe.sheet_of(art))
+        compiling.prepare(troupe.KERNELS)
+        rank, actor = self._rank(layer, add=True), Actor(self, troupe.sheet_of(art))
+        try:
             actor.position, actor.depth = at, depth
             actor.play(animation, delay=delay, phase=phase)
-            figure = actor._figure
-            figure["rank"], figure["moved"] = (
-                self._rank(layer, add=True) * STAGES + THINGS,
-                -math.inf,
-            )
+        except Error:
+            actor.remove()
+            raise
+        figure = actor._figure
+        figure["rank"], figure["moved"] = rank * STAGES + THINGS, -math.inf
         if not figure["once"]:
             figure["start"] = -phase
-        compiling.prepare([*troupe.KERNELS, *renderer.KERNELS])
-        actor._join(self._troupe)
         return actor
 
     @property
@@ -224,12 +223,12 @@ class Scene:
             not hasattr(sprites, "__iter__") or hasattr(sprites, "__next__")
         ):
             raise Error(f"sprites: expected a group or a list, not {quote(sprites)}.")
-        compiling.prepare([*troupe.KERNELS, *renderer.KERNELS])
+        compiling.prepare(troupe.KERNELS)
         self._world.has_drawn = drawn = sprites is not None and not self._stands
         if sprites is None:
             self._guests = None
         else:
-            self._guests = self._guests or troupe.Guests(self._down, drawn)
+            self._guests = self._guests or Guests(self._down, drawn)
             self._guests.sprites = sprites
 
     def update(self, dt: float) -> None:

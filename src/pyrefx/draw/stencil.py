@@ -16,6 +16,8 @@ from .blending import Pixels
 from .canvas import CANVAS, ITEM
 from .primitives import Record, Records
 
+_ITEM_BYTES = ITEM.itemsize
+
 
 class Stencil:
     """Paints part of the world on a block: most often a mask, whose low byte is 255 where set.
@@ -87,3 +89,17 @@ def repaint(item: Record, canvas: Record, block: Record) -> None:
         copy.foot, copy.flags = item.foot - top, item.flags
         call(item.painter, (start_of(copies), block.itself, first, stop))
         block.touched = 1
+
+
+@helper
+def narrow(canvas: Record, items: Records, flags: int, top: int, bottom: int) -> None:
+    """Cut the list of a painter's copy of its canvas down to the stretch of `items` that holds all
+    with any of these flags that may matter to these rows. It is short, as they are sorted by y."""
+    first, stop = len(items), 0
+    for i in range(len(items)):
+        item = items[i]
+        reach = 2 * maximum(item.foot - item.top, item.right - item.left) + 8
+        north, south = minimum(item.top, item.foot - reach), maximum(item.bottom, item.foot + reach)
+        if item.flags & flags and north < bottom and south > top:
+            first, stop = minimum(first, i), i + 1
+    canvas.items, canvas.count = start_of(items) + first * _ITEM_BYTES, maximum(stop - first, 0)

@@ -1,5 +1,6 @@
-"""Specks: loose pixels of the view, such as raindrops and rings, sorted into strips of rows."""
+"""Specks: the raindrops and snowflakes in a view, sorted into strips of rows."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -18,7 +19,9 @@ from ..native.simd import load, maximum, minimum, splat, store
 STRIP, CHUNK = 16, 512
 """The rows and columns of the blocks that filters work in."""
 
-SPECK = np.dtype([*((name, int32) for name in ("next", "left", "right", "y")), ("color", uint32)])
+SPECK = record("next x y width rows color", "slant")
+"""In cells of the world. Its rows go up from (x, y), each further left by `slant`, and fainter."""
+
 SPECKS = record(
     "heads specks room count x y width height pixel "
     "left top right bottom",  # the view, in the world's cells of `pixel`
@@ -69,18 +72,41 @@ def faded(color: int, opacity: float) -> int:
 
 
 @helper
-def add_speck(specks: Record, x: int, y: int, width: int, color: int) -> None:
-    """Add `width` cells, from cell (x, y) of the world on."""
-    left, top = x * specks.pixel - specks.x, y * specks.pixel - specks.y
-    left, right = maximum(left, 0), minimum(left + width * specks.pixel, specks.width)
+def add_streak(
+    specks: Record, x: int, y: int, width: int, rows: int, slant: float, color: int
+) -> None:
+    """Add a speck to each strip that it reaches."""
+    top, bottom = (y + 1 - rows) * specks.pixel - specks.y, (y + 1) * specks.pixel - specks.y
     heads = array_at(specks.heads, specks.height // STRIP + 1, int32)
-    stop = minimum(top + specks.pixel, specks.height) if left < right else 0
-    for row in range(maximum(top, 0), stop):
+    for strip in range(maximum(top, 0) >> 4, (minimum(bottom, specks.height) - 1 >> 4) + 1):
         if specks.count < specks.room:
             speck = array_at(specks.specks, specks.room, SPECK)[specks.count]
-            speck.left, speck.right, speck.y, speck.color = left, right, row, color
-            speck.next, heads[row >> 4] = heads[row >> 4], specks.count
+            speck.x, speck.y, speck.width, speck.rows = x, y, width, rows
+            speck.slant, speck.color = slant, color
+            speck.next, heads[strip] = heads[strip], specks.count
         specks.count += 1
+
+
+@helper
+def add_speck(specks: Record, x: int, y: int, width: int, color: int) -> None:
+    add_streak(specks, x, y, width, 1, 0.0, color)
+
+
+@helper
+def lay_speck(speck: Record, pixel: int, canvas: Record, roofs: Record) -> None:
+    """Paint what lies on a block of the roofs' mask, where that is not set."""
+    if abs((speck.x * pixel - roofs.x) * 2 - roofs.width) > roofs.width + 2 * pixel * (
+        speck.rows + speck.width
+    ):
+        return
+    fading, bottom = 0.8 / speck.rows, (speck.y + 1) * pixel - canvas.y
+    north = roofs.y - canvas.y
+    for up in range(speck.rows):
+        top = bottom - (up + 1) * pixel
+        left = (speck.x - math.floor(speck.slant * up + 0.5)) * pixel - canvas.x
+        for y in range(maximum(top, north), minimum(top + pixel, north + roofs.height)):
+            color = faded(speck.color, 1 - fading * up)
+            lay_run(canvas, roofs, left, left + speck.width * pixel, y, color, False)
 
 
 @helper

@@ -16,7 +16,7 @@ from ...draw.blending import LANES, RGB, Pixels, alphas, plus, swap_red_and_blue
 from ...draw.canvas import CANVAS, GLOWS, ITEM, pixel_address
 from ...draw.listing import Listing
 from ...draw.primitives import PLACE, Record, Records
-from ...draw.stencil import repaint, start_block
+from ...draw.stencil import narrow, repaint, start_block
 from ...native.hashing import hash3
 from ...native.jit import Callback, array, helper, int64, kernel
 from ...native.memory import address_of, array_at, record, stack_array
@@ -129,8 +129,9 @@ def _shine(light: Record, block: Record, x: float, y: float, steps: int) -> None
 
 
 @helper
-def _glows(items: Records, canvas: Record, block: Record, others: Records, pixels: Pixels) -> bool:
+def _glows(canvas: Record, block: Record, others: Records, pixels: Pixels) -> bool:
     """Paint on `pixels` the light that items have added within a block. Returns whether any has."""
+    items = array_at(canvas.items, canvas.count, ITEM)
     left, top, started = block.x - canvas.x, block.y - canvas.y, False
     for i in range(len(items)):
         item = items[i]
@@ -165,7 +166,9 @@ def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
 
 @Callback
 def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvas = array_at(canvas_at, 1, CANVAS)[0]
+    canvases = stack_array(1, CANVAS)
+    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
+    canvas = canvases[0]
     shade = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADE)[0]
     items = array_at(canvas.items, (item_at - canvas.items) // _ITEM_BYTES, ITEM)
     lights, blocks = array_at(shade.lights, shade.count, _LIGHT), stack_array(1, CANVAS)
@@ -177,6 +180,7 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         sky, most = swap_red_and_blue(sky), swap_red_and_blue(most)
         pallor = swap_red_and_blue(pallor)
     for first in range(top, bottom, STRIP):
+        narrow(canvas, items, GLOWS, first, first + STRIP)
         for left in range(0, canvas.width, CHUNK):
             width, rows = minimum(CHUNK, canvas.width - left), minimum(STRIP, bottom - first)
             block = start_block(blocks, canvas, pixels, left, first, width, rows)
@@ -184,7 +188,7 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 light = lights[i]
                 if abs(light.y - first - rows / 2) < light.radius + rows / 2:
                     _shine(light, block, light.x - left, light.y - first, shade.steps)
-            glows = _glows(items, canvas, block, others, added)
+            glows = _glows(canvas, block, others, added)
             pitch = block.pitch >> 2
             for y in range(rows):
                 row = array_at(pixel_address(canvas, left, first + y), width, uint32)

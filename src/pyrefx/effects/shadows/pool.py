@@ -6,10 +6,10 @@ from numpy import uint32
 
 from ...color import rgba
 from ...draw.blending import ALPHA, LANES, Pixels, alphas, lay_at, swap_red_and_blue, times
-from ...draw.canvas import ACTS, CANVAS, ITEM, SHADOWED, pixel_address
+from ...draw.canvas import ACTS, CANVAS, DRAWN, ITEM, SHADOWED, pixel_address
 from ...draw.listing import Listing
 from ...draw.primitives import Record
-from ...draw.stencil import repaint, start_block
+from ...draw.stencil import narrow, repaint, start_block
 from ...native.jit import Callback, Kernel, helper, int64
 from ...native.memory import array_at, record, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, splat
@@ -87,12 +87,16 @@ def _darken(canvas: Record, block: Record, color: int, cover: Pixels, covered: b
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvas = array_at(canvas_at, 1, CANVAS)[0]
+    canvases = stack_array(1, CANVAS)
+    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
+    canvas = canvases[0]
     shadows = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADOWS)[0]
-    items = array_at(canvas.items, canvas.count, ITEM)
+    listed = array_at(canvas.items, canvas.count, ITEM)
     blocks, pixels = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
     covers, cover = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
     for first in range(top, bottom, STRIP):
+        narrow(canvas, listed, SHADOWED | DRAWN, first, first + STRIP)
+        items = array_at(canvas.items, canvas.count, ITEM)
         for left in range(0, canvas.width, CHUNK):
             width, rows = minimum(CHUNK, canvas.width - left), minimum(STRIP, bottom - first)
             block, started = blocks[0], False

@@ -12,9 +12,9 @@ from ...draw.blending import (
     swap_red_and_blue,
     times,
 )
-from ...draw.canvas import BURNS, CANVAS, GLOWS, ITEM, MIRRORED, pixel_address
+from ...draw.canvas import BURNS, CANVAS, DRAWN, GLOWS, ITEM, MIRRORED, pixel_address
 from ...draw.primitives import Record, Records
-from ...draw.stencil import paint_stencil, repaint, start_block
+from ...draw.stencil import narrow, paint_stencil, repaint, start_block
 from ...native.jit import Callback, helper, int64
 from ...native.memory import array_at, record, stack_array, start_of
 from ...native.simd import (
@@ -227,15 +227,13 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     masks, wet = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
     others, mirror = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
     line, edges = stack_array(_LINE, uint32), stack_array(_EDGES, uint32)
-    shifts, starts, stops = (
-        stack_array(STRIP, int64),
-        stack_array(STRIP, int64),
-        stack_array(STRIP, int64),
-    )
+    starts, stops = stack_array(STRIP, int64), stack_array(STRIP, int64)
+    shifts, items = stack_array(STRIP, int64), array_at(canvas.items, canvas.count, ITEM)
     partial = water.stencil != 0 or water.key_count != 0 or water.drawn != 0
 
     for first in range(top, bottom, STRIP):
         rows = minimum(STRIP, bottom - first)
+        narrow(canvas, items, MIRRORED | DRAWN, first, first + rows)
         for y in range(rows):
             shifts[y] = _shift(water, canvas.y + first + y)
         for left in range(0, canvas.width, CHUNK):
@@ -252,14 +250,11 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                     west, east = minimum(west, starts[y]), maximum(east, stops[y])
             if west >= east:
                 continue
-            mirrors = water.gleam != 0 and _mirror(
-                water, canvas, others, mirror, mask, (west, east)
-            )
+            span = west, east
+            mirrors = water.gleam != 0 and _mirror(water, canvas, others, mirror, mask, span)
             for y in range(rows):
-                kept, span = (
-                    array_at(start_of(edges) + 8 * _SIDE * y, 2 * _SIDE, uint32),
-                    (starts[y], stops[y]),
-                )
+                kept = array_at(start_of(edges) + 8 * _SIDE * y, 2 * _SIDE, uint32)
+                span = starts[y], stops[y]
                 _fetch(canvas, first + y, left, line, kept, span, not partial)
                 own = array_at(pixel_address(mask, 0, y), pitch * partial, uint32)
                 for x in range(starts[y], stops[y] if water.key_count else 0, LANES):

@@ -12,7 +12,7 @@ from ...native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import maximum, minimum
 from ..rainfall import FALL, PLOT, drop
-from ..specks import CHUNK, SPECK, SPECKS, STRIP, add_speck, faded, lay_run
+from ..specks import CHUNK, SPECK, SPECKS, STRIP, add_speck, add_streak, faded, lay_speck
 
 _RAIN_SPEED = 300
 _SPLASH = 0.21
@@ -22,8 +22,9 @@ _BLOCK = CHUNK * STRIP
 @helper
 def _splash(specks: Record, x: int, y: int, share: float, color: int) -> None:
     """A dash that throws up two droplets."""
-    if share < 0.3:
+    if share < 0.25:
         add_speck(specks, x - 1, y, 3, color)
+        return
     out, up = 1 + int64(2.9 * share), 1 + int64(8 * share * (1 - share) + 0.3)
     for side in range(-1, 2, 2):
         add_speck(specks, x + side * out, y - up, 1, faded(color, 1.3 - share))
@@ -33,9 +34,7 @@ def _splash(specks: Record, x: int, y: int, share: float, color: int) -> None:
 def rain(
     all_specks: Records, seed: int, color: int, time: float, amount: float, wind: float
 ) -> int:
-    copies = stack_array(1, SPECKS)  # which LLVM can see that adding specks does not change
-    copies[0] = all_specks[0]
-    specks = copies[0]
+    specks = all_specks[0]
     slant = maximum(minimum(wind / specks.pixel / 170, 1.0), -1.0)
     height = int64(FALL * _RAIN_SPEED) + 16
     aside = int64(slant * height)
@@ -46,10 +45,10 @@ def rain(
             if bits and age < 0:
                 near = (bits >> 8) / 255
                 head, length = int64(-age * _RAIN_SPEED * (0.7 + 0.3 * near)), 7 + int64(8 * near)
-                strength = (0.5 + 0.5 * near) * minimum(4 * (age + FALL) / FALL, 1.0) / length
-                for up in range(head, head + length):
-                    shade = faded(color, strength * (length - 0.8 * (up - head)))
-                    add_speck(specks, x - math.floor(slant * up + 0.5), y - up, 1, shade)
+                shade = faded(color, (0.5 + 0.5 * near) * minimum(4 * (age + FALL) / FALL, 1.0))
+                add_streak(
+                    specks, x - math.floor(slant * head + 0.5), y - head, 1, length, slant, shade
+                )
             elif bits & 4 and age < _SPLASH:
                 _splash(specks, x, y, age / _SPLASH, color)
     return specks.count
@@ -123,5 +122,5 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             number = array_at(specks.heads + 4 * (first >> 4), 1, int32)[0]
             while number >= 0:
                 speck = array_at(specks.specks, specks.room, SPECK)[number]
-                lay_run(canvas, block, speck.left, speck.right, speck.y, speck.color, False)
+                lay_speck(speck, specks.pixel, canvas, block)
                 number = speck.next
