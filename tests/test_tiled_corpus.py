@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 from rasterizer import difference, needs_tiled, ours, run, theirs
@@ -29,6 +30,9 @@ STRAY_PIXELS = {"tiled/sticker-knight/map/sandbox.tmx": 40}
 
 TWINS = {f"{LAYERS}/all_layer_types/map.json": f"{LAYERS}/all_layer_types/map.tmx"}
 """Tiled 1.8 does not read `repeatx` or `repeaty` from JSON, so it draws the same map's TMX."""
+
+RESORTED = {"tiled/perspective_walls.tmx": 800}
+"""Pixels that a world changes, as it sorts the tall tiles of two layers by their feet."""
 
 ROUNDING = 2
 """Of 255, where something is translucent or tinted."""
@@ -68,7 +72,7 @@ def with_tiles_cut_out(path, scratch):
 
 
 def test_the_corpus_has_the_maps_that_are_named_here(corpus):
-    assert {*REFUSED, *WARNED, *STRAY_PIXELS, *TWINS} < set(MAPS)
+    assert {*REFUSED, *WARNED, *STRAY_PIXELS, *TWINS, *RESORTED} < set(MAPS)
 
 
 @needs_tiled
@@ -95,3 +99,15 @@ def test_a_map_is_drawn_as_tiled_draws_it(name, tmp_path):
             ours(tilemap, milliseconds), theirs(path, tmp_path, milliseconds, hidden)
         )
         assert (found > ROUNDING).sum() <= STRAY_PIXELS.get(name, 0)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", sorted({*MAPS} - {*REFUSED}))
+def test_a_world_with_nothing_in_it_is_the_plain_map(name):
+    tilemap = fx.TileMap.load(ROOT / name)
+    left, top, width, height = tilemap.bounds
+    plain, found = np.zeros((2, min(height, 2048), min(width, 4096), 4), np.uint8)
+    tilemap.draw(plain, (left, top))
+    world = fx.World(tilemap, water=False, grass=False, shadows=False, effects=False)
+    world.draw(found, (left, top))
+    assert (found != plain).any(axis=2).sum() == RESORTED.get(name, 0)

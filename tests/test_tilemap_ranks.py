@@ -90,6 +90,15 @@ def test_flat_things_and_layers_with_parallax_never_stand(load):
         assert ranks(load(FLOOR, *children, tree=marks)) == [GROUND, GROUND]
 
 
+def test_objects_stand_unmarked_only_when_sorted_and_over_a_floor(load):
+    tree = thing(gid=TREE, y=30)
+    assert ranks(load(objects(tree), FLOOR)) == [GROUND, GROUND]
+    assert ranks(load(layer(cells() + SMALL, parallaxx=0.5), objects(tree))) == [GROUND, GROUND]
+    assert ranks(load(FLOOR, objects(tree, draworder="index"))) == [GROUND, GROUND]
+    assert ranks(load(objects(tree, draworder="index", class_="scenery"))) == [STANDING]
+    assert ranks(load(FLOOR, objects(tree), orientation="isometric")) == [GROUND, STANDING]
+
+
 def test_a_vertical_run_of_scenery_stands_on_its_lowest_cell(load):
     house = cells({(0, 0): 1, (0, 1): 1, (0, 3): 1, (1, 1): 1}, (4, 40))
     house[2:20, 2] = SMALL

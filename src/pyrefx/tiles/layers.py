@@ -105,7 +105,7 @@ class Plane:
         self.lag = tuple(min(max(lag, -1000), 1000) for lag in lags)
         self.tint = [math.prod(p.tint[i] / 255 for p in parts) for i in range(4)]
         self.tint[3] *= math.prod(p.opacity for p in parts)
-        self.blend, self.saved_shown = own.blend, self.shown
+        self.blend, self.saved_shown, self.top_down = own.blend, self.shown, own.top_down
         self.words = set().union(*(said(p.type, p.properties) for p in parts))
         self.tilesets, self.layout = source.tilesets, layout
         self.cells, self.repeat = Cells(), (False, False)

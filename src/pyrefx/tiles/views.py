@@ -1,5 +1,6 @@
 """Decides what each layer, tile and object does in a picture of the map and in each mask."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -45,6 +46,10 @@ class Views:
         self._water: tuple[set[int], set[int], set[int]] | None = None
         tiles = [plane for plane in planes if plane.layer.kind == "tiles"]
         self._floor = next((p for p in tiles if p.saved_shown and not any(p.lag)), None)
+        laid = (p.layer.kind != "objects" and p.saved_shown and not any(p.lag) for p in planes)
+        floored = zip(planes, itertools.accumulate(laid, max), strict=True)
+        self._upright = {plane for plane, has_floor in floored if has_floor and plane.top_down}
+        """The planes whose objects stand without being marked. Others are taken for a side view."""
 
     def forget(self) -> None:
         """The marks have changed."""
@@ -106,7 +111,9 @@ class Views:
     def _things(self, plane: Plane) -> list[tuple[Object, MapObject, Words, int]]:
         """The plane's objects, with their marks and postures."""
         marked = ((item, placed, self._marks.of_object(item)) for item, placed in plane.things)
-        return [(*thing, self._posture(plane, thing[2], True)) for thing in marked]
+        return [
+            (*thing, self._posture(plane, thing[2], plane in self._upright)) for thing in marked
+        ]
 
     def _standing(self, plane: Plane) -> tuple[list[int], bool]:
         """The places in the plane's gids of tiles that stand, and whether any object does."""
