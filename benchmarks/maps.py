@@ -1,6 +1,7 @@
 """A scrolling, animated map, against pyscroll and against one plain blit of the view."""
 
 import base64
+import itertools
 import math
 import statistics
 import tempfile
@@ -15,16 +16,18 @@ from PIL import Image
 import pyrefx as fx
 
 SIZES = (320, 180), (640, 360), (1920, 1080)
-TILE, FRAMES, ROUNDS = 16, 240, 7
+MAPS = (16, 4, 0.2), (16, 4, 0.05), (16, 4, 0.0), (8, 8, 0.05), (32, 1, 0.05)
+"""The side of a tile, the number of layers, and the share of cells that are animated."""
+FRAMES, ROUNDS = 240, 5
 
 
-def write_map(folder, side, objects=0, water=0.2):
-    """Ground with a share of animated water, then paths, plants and roofs, of 64 tiles."""
+def write_map(folder, side, objects=0, water=0.2, tile=16, depth=4):
+    """Ground with a share of animated water, then paths, plants and roofs in turn."""
     random = np.random.default_rng(1)
-    art = random.integers(0, 256, (8 * TILE, 8 * TILE, 4), np.uint8)
+    art = random.integers(0, 256, (8 * tile, 8 * tile, 4), np.uint8)
     art[..., 3] = 255
-    y, x = np.mgrid[: 4 * TILE, : 8 * TILE] % TILE - 7.5
-    art[4 * TILE :, :, 3] = 255 * (np.hypot(x, y) < 7.5)
+    y, x = np.mgrid[: 4 * tile, : 8 * tile] % tile - (tile - 1) / 2
+    art[4 * tile :, :, 3] = 255 * (np.hypot(x, y) < (tile - 1) / 2)
     Image.fromarray(art).save(folder / "art.png")
 
     def patches(share):
@@ -34,29 +37,30 @@ def write_map(folder, side, objects=0, water=0.2):
     def tiles(low, high):
         return random.integers(low, high, (side, side)) + 1
 
-    grids = [
-        np.where(patches(water), 1, tiles(4, 16)),
-        patches(0.15) * tiles(16, 32),
-        (random.random((side, side)) < 0.2) * tiles(32, 64),
-        patches(0.05) * tiles(16, 64),
-    ]
+    grids = [np.where(patches(water), 1, tiles(4, 16))]
+    while len(grids) < depth:
+        grids += [
+            patches(0.15) * tiles(16, 32),
+            (random.random((side, side)) < 0.2) * tiles(32, 64),
+            patches(0.05) * tiles(16, 64),
+        ]
     size = f'width="{side}" height="{side}"'
     layers = "".join(
         f'<layer name="{i}" {size}><data encoding="base64" compression="zlib">'
         f"{base64.b64encode(zlib.compress(grid.astype('<u4').tobytes(), 1)).decode()}"
         "</data></layer>"
-        for i, grid in enumerate(grids)
+        for i, grid in enumerate(grids[:depth])
     )
     things = "".join(
         f'<object gid="40" x="{x}" y="{y}"/>'
-        for x, y in random.integers(0, side * TILE, (objects, 2))
+        for x, y in random.integers(0, side * tile, (objects, 2))
     )
     frames = "".join(f'<frame tileid="{i}" duration="150"/>' for i in range(4))
-    cell, path = f'tilewidth="{TILE}" tileheight="{TILE}"', folder / f"{side}.tmx"
+    cell, path = f'tilewidth="{tile}" tileheight="{tile}"', folder / f"{side}.tmx"
     path.write_text(
         f'<map version="1.4" orientation="orthogonal" {size} {cell}>'
         f'<tileset firstgid="1" name="art" {cell} tilecount="64" columns="8">'
-        f'<image source="art.png" width="{8 * TILE}" height="{8 * TILE}"/>'
+        f'<image source="art.png" width="{8 * tile}" height="{8 * tile}"/>'
         f'<tile id="0" type="water"><animation>{frames}</animation></tile></tileset>{layers}'
         + (f'<objectgroup name="things">{things}</objectgroup></map>' if things else "</map>")
     )
@@ -105,11 +109,12 @@ def mean_and_worst(contestants):
     return {name: np.median(found, axis=0).tolist() for name, found in turns.items()}
 
 
-def scrolling(folder, water):
-    path, rows = write_map(folder, 160, water=water), []
-    for size in SIZES:
-        screen = display(size)
+def scrolling(folder):
+    rows = []
+    for size, (tile, depth, water) in itertools.product(SIZES, MAPS):
+        path, screen = write_map(folder, 2560 // tile, 0, water, tile, depth), display(size)
         still = screen.copy()
+        fx.TileMap.load(path).draw(still)  # some processors copy a black picture faster
         found = mean_and_worst(
             {
                 "blit": lambda _, screen=screen, still=still: screen.blit(still, (0, 0)),
@@ -119,11 +124,11 @@ def scrolling(folder, water):
         )
         (blit, _), (theirs, their_worst), (mine, my_worst) = found.values()
         met = (2 * mine <= theirs or mine <= 1.3 * blit) and my_worst < their_worst
+        case = f"{size[0]}×{size[1]}", f"{depth} of {tile} px", f"{water:.0%}"
         times = blit, theirs, their_worst, mine, my_worst
-        rows.append([f"{size[0]}×{size[1]}", *times, f"{theirs / mine:.1f}×", verdict(met, "2×")])
+        rows.append([*case, *times, f"{theirs / mine:.1f}×", verdict(met, "2×, or 1.3 blits")])
     header = "Blit", "pyscroll", "Its worst", "pyrefx", "Its worst", "Ratio", "Target"
-    title = f"A scrolling map of four layers, {water:.0%} of it animated, in ms a frame"
-    table(title, ["View", *header], rows)
+    table("A scrolling map, in ms a frame", ["View", "Layers", "Animated", *header], rows)
 
 
 def growing(folder):
@@ -149,6 +154,5 @@ def growing(folder):
 
 def run():
     with tempfile.TemporaryDirectory() as folder:
-        for water in 0.2, 0.05:  # pyscroll's time grows with it
-            scrolling(Path(folder), water)
+        scrolling(Path(folder))
         growing(Path(folder))

@@ -152,7 +152,10 @@ class World(Scene):
             self._take_solids()
 
     def _take_solids(self) -> None:
-        super().set_solids(*self.map.grid("solid"))
+        left, top, cell = map(int, self._world.solids_place)
+        held, since = (self._world.solids, cell, (left, top)), self._solids_changes
+        if since is None or not self.map.mend_solids(held, since):
+            super().set_solids(*self.map.grid("solid"))
         self._solids_changes = self.map.changes
 
     def set_solids(self, grid: Any, cell: float = 1, at: Point = (0, 0)) -> None:

@@ -27,14 +27,15 @@ FRAME = record("pixels left top width height", "end")
 
 FIGURE = record(
     "frames count left top right bottom "  # its reel, and the box round all frames of that
-    "once tint rank flags stands blend",
+    "once tint rank flags stands blend edges",
     "x y xx xy x0 yx yy y0 start speed delay foot depth moved",
 )
 """A point (u, v) of its picture lies at `floor(x) + xx·u + xy·v + x0`, and likewise for y.
 
 It shows `(time - start) · speed` seconds into its reel, whose frames each last `delay` if that is
 not 0. It touches the ground `foot` below y. Its depth is that of the ground there if it `stands`,
-plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time.
+plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time. Its
+`edges` may always be `SOFT`, but the others are quicker.
 """
 
 
@@ -182,7 +183,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     v0 = vx * across - (vy if step and abs(vy) == 1 else 1) / _ONE
     if step > 0 and uy == 0 and vy == 1 and not tinted and figure.blend == ALPHA:
         x, y = item.left + frame.left - math.floor(u0), frame.top - math.floor(v0 + above)
-        lay_frame(canvas, frame, x, y, top, bottom, SOFT)
+        lay_frame(canvas, frame, x, y, top, bottom, figure.edges)
         return
     du, dv = int64(ux * _ONE), int64(vx * _ONE)
     for y in range(top, bottom):

@@ -11,7 +11,7 @@ from ..formats.tiled import model
 from ..formats.tiled.model import NUMBER, Chunk, Map, Point, Properties, Tile, Tileset, Tilesets
 from . import placing
 from .cells import Cells
-from .lattice import Layout
+from .lattice import Box, Layout
 from .marks import said
 from .records import CHUNK
 
@@ -147,6 +147,19 @@ class Plane:
         if key not in self.cache:
             self.cache[key] = placing.as_object(self.tilesets, item, self.layout)
         return self.cache[key].turned(item.rotation).moved(*position)
+
+    def reach(self, place: tuple[int, int], gid: int) -> Box:
+        """The pixels that a cell with this tile may show or mark."""
+        if (key := ("reach", gid)) not in self.cache:
+            whole = placing.rectangle(*self.tilesets.tile(gid).size)
+            points = placing.in_cell(self.tilesets, gid, self.layout).apply(whole)
+            points += placing.rectangle(self.layout.size[0], -self.layout.size[1])
+            xs, ys = zip(*points, strict=True)
+            lows, highs = (min(xs), min(ys)), (max(xs), max(ys))
+            self.cache[key] = *map(math.floor, lows), *map(math.ceil, highs)
+        left, top, right, bottom = self.cache[key]
+        (x, y), (dx, dy) = self.layout.lattice.corner(*place), self.shift
+        return x + dx + left, y + dy + top, x + dx + right, y + dy + bottom
 
     def _place(self, item: model.Object) -> MapObject:
         x, y = self.layout.project(*item.position)

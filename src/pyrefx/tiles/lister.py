@@ -1,14 +1,20 @@
 """Adds what a view of a map needs to a listing."""
 
 import math
+from typing import Any
 
-from ..draw.canvas import ITEM
+import numpy as np
+
+from ..draw import targets
+from ..draw.blending import OPAQUE
+from ..draw.canvas import CANVAS, ITEM
 from ..draw.listing import Listing, is_near, shown_pixels
 from ..draw.primitives import Record, Records
-from ..native.jit import FLOAT, INT, array, helper, int64, kernel
-from ..native.memory import array_at, start_of
-from ..native.simd import minimum
-from . import painter
+from ..native import threads
+from ..native.jit import FLOAT, INT, helper, int64, kernel
+from ..native.memory import address_of, array_at, call, record, stack_array, start_of
+from ..native.simd import maximum, minimum
+from . import backdrop, painter
 from .painter import figure_of, fill_item, traits_of
 from .records import (
     APART,
@@ -24,8 +30,12 @@ from .records import (
     line_of,
     next_near,
 )
+from .steps import Step
 
-_STEP_BYTES = STEP.itemsize
+_PICTURE = record("steps length items room plain copying")
+"""A list of steps, one of items, and the painters of cells without and with a backdrop."""
+
+_STEP_BYTES, _ITEM_BYTES = STEP.itemsize, ITEM.itemsize
 _TALLEST_STACK = 64
 """How many cells below the view a stack of scenery is followed."""
 
@@ -111,12 +121,10 @@ def _add_cells(items: Records, count: int, step: Record, view: View) -> tuple[in
     return count, work
 
 
-@kernel(array(STEP), array(ITEM), *[INT] * 9, FLOAT)
+@kernel(*[INT] * 13, FLOAT)
 def _list(
-    steps: Records,
-    items: Records,
+    picture_at: int,
     count: int,
-    cell_painter: int,
     left: int,
     top: int,
     width: int,
@@ -124,10 +132,22 @@ def _list(
     twice_x: int,
     twice_y: int,
     reach: int,
+    address: int,
+    pitch: int,
+    bgr: int,
+    spare: int,
     time: float,
-) -> tuple[int, float]:
-    """Returns the new count, which is no use unless it is below the room, and the added work."""
+) -> tuple[int, float, bool]:
+    """List a view; and with the `address` of an opaque canvas, paint it too.
+
+    Returns the new count, which must be below the room or nothing is done; the added work; and
+    whether the backdrop should be made for this size of view.
+    """
+    picture = array_at(picture_at, 1, _PICTURE)[0]
+    steps = array_at(picture.steps, picture.length, STEP)
+    items = array_at(picture.items, picture.room, ITEM)
     work, view = 0.0, (left, top, width, height, reach, time)
+    copied, unfit = 0, False
     for i in range(len(steps)):
         step, more = steps[i], 0
         x = math.floor(step.lag_x * (left + twice_x / 2 - step.origin_x) + 0.5)
@@ -138,35 +158,92 @@ def _list(
             count, more = _add_figures(items, count, step, x, y, view)
         elif step.run:
             item: Record = items[minimum(count, len(items) - 1)]
-            item.painter, item.batch = cell_painter, start_of(steps) + i * _STEP_BYTES
+            item.painter, item.batch = picture.plain, picture.steps + i * _STEP_BYTES
             item.place, item.slot, item.rank, item.depth, item.flags = x, y, step.rank, 0, 0
             item.left, item.top, item.right, item.bottom, item.foot = 0, 0, width, height, height
             count += 1
-        work += more + step.work * width * height
-    return count, work
+            if step.backdrop:
+                state = backdrop.follow(item.batch, left - x, top - y, width, height, time)
+                unfit = state == backdrop.UNFIT
+                if state == backdrop.READY:
+                    item.painter, copied, more = picture.copying, i + step.run, width * height
+        work += more + step.work * width * height * (i >= copied)
+    if address and count < len(items):
+        canvases = stack_array(1, CANVAS)
+        canvas = canvases[0]
+        canvas.address, canvas.pitch, canvas.itself = address, pitch, start_of(canvases)
+        canvas.x, canvas.y, canvas.width, canvas.height = left, top, width, height
+        canvas.bgr, canvas.opaque, canvas.spare = bgr, OPAQUE, spare
+        canvas.time, canvas.touched = time, 0
+        for i in range(count):
+            first, stop = maximum(items[i].top, 0), minimum(items[i].bottom, height)
+            call(items[i].painter, (picture.items + i * _ITEM_BYTES, canvas.itself, first, stop))
+    return count, work, unfit
 
 
-def add_steps(steps: Records, listing: Listing) -> None:
-    """With its first argument given, a source for `Renderer.compose`."""
-    left, top, right, bottom = listing.frame
-    while True:
-        count, work = _list.run(
-            steps,
-            listing.items,
-            listing.count,
-            painter.paint.address,
-            listing.x,
-            listing.y,
-            listing.width,
-            listing.height,
-            left + right,
-            top + bottom,
-            listing.reach,
-            listing.time,
-        )
-        if count < len(listing.items):
-            return listing.added(count, work)
-        listing.room(count + 1 - listing.count)
+class Picture:
+    """Some layers of a map, ready to be listed."""
+
+    def __init__(self, table: Records, parts: list[Step], may_keep: bool) -> None:
+        self.backdrop = backdrop.choose(table, parts) if may_keep else None
+        self._keep, self._listing = (table, parts), Listing()
+        painters = painter.paint.address, backdrop.paint.address
+        self._record = np.array((address_of(table), len(table), 0, 0, *painters), _PICTURE)
+        self._address, self._work = address_of(self._record), 0.0
+        self._items: Records | None = None
+
+    def add_to(self, listing: Listing) -> None:
+        """A source for `Renderer.compose`."""
+        left, top, right, bottom = listing.frame
+        view = listing.x, listing.y, listing.width, listing.height, left + right, top + bottom
+        given = self._address, listing.count, *view, listing.reach, 0, 0, 0, 0, listing.time
+        listing.added(self._run(listing, given), self._work)
+
+    def paint_alone(self, onto: Any, x: float, y: float, time: float) -> bool:
+        """Draw in one kernel call, if that is a job for one thread and needs no scratch canvas.
+
+        In a small view, the renderer's Python would take longer than the painting.
+        """
+        target = targets.open_target(onto)
+        try:
+            address, pitch, left, top, width, height, form, _ = target
+            if not (form.in_place and width and height) or threads.threads_for(self._work) > 1:
+                return False
+            across, down = onto.get_size()
+            given = (
+                self._address,
+                0,
+                math.floor(x) + left,
+                math.floor(y) + top,
+                width,
+                height,
+                across - 2 * left,
+                down - 2 * top,
+                0,
+                address,
+                pitch,
+                1 if form.bgr else 0,
+                form.spare,
+                time,
+            )
+            self._run(self._listing, given)
+            return True
+        finally:
+            targets.close(target)
+
+    def _run(self, listing: Listing, given: tuple[Any, ...]) -> int:
+        """Call `_list` with these arguments, until the listing has room."""
+        count: int
+        while True:
+            if (items := listing.items) is not self._items:
+                self._record["items"], self._record["room"] = address_of(items), len(items)
+                self._items = items
+            count, self._work, unfit = _list.run(*given)
+            if unfit and self.backdrop:
+                self.backdrop.fit(width=given[4], height=given[5])
+            if count < len(items):
+                return count
+            listing.room(count + 1 - listing.count)
 
 
-KERNELS = _list, painter.paint
+KERNELS = _list, painter.paint, painter.paint_line, backdrop.paint

@@ -27,6 +27,9 @@ from .records import (
 
 _FIGURE_BYTES, _FRAME_BYTES = FIGURE.itemsize, FRAME.itemsize
 
+_BLANK = 1 << CHUNK
+"""Beside a line's bits: the mask has nothing there yet, so cells that only hide can be left out."""
+
 
 @helper
 def traits_of(step: Record, number: int) -> int:
@@ -100,56 +103,92 @@ def _lay_covers(
 
 
 @Callback
+def paint_line(
+    steps_at: int,
+    canvas_at: int,
+    column: int,
+    row: int,
+    unhidden: int,
+    start: int,
+    y: int,
+    top: int,
+    bottom: int,
+) -> None:
+    """Paint some of a run's `CHUNK` cells from `column` on, whose bottom left is at (start, y).
+
+    `unhidden` has a bit for each, in the order of painting.
+    """
+    canvases = stack_array(1, CANVAS)  # a copy, which LLVM can see that painting does not change
+    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
+    canvas, first = canvases[0], array_at(steps_at, 1, STEP)[0]
+    steps, across = array_at(steps_at, first.run, STEP), first.across
+    lines, wanted = stack_array(MAX_RUN, int64), stack_array(MAX_RUN, int64)
+    mirror, touched = (CHUNK - 1) * first.leftward, canvas.touched != 0
+    if unhidden & _BLANK:
+        marked = 0
+        for level in range(len(steps)):
+            step = steps[level]
+            line = line_of(step, column, row) if step.marks else 0
+            bits = _filled(step, line, 0) & unhidden & ~marked
+            while bits:
+                bit, bits = lowest_bit(bits), bits & bits - 1
+                traits = traits_of(step, cell_in(step, line, bit))
+                marked |= (traits // MARKS & 1) << bit
+        if not marked:
+            return
+        unhidden = marked
+    for level in range(len(steps) - 1, -1, -1):
+        step = steps[level]
+        lines[level] = line_of(step, column, row)
+        wanted[level] = bits = _filled(step, lines[level], mirror) & unhidden
+        while level and bits:
+            bit, bits = lowest_bit(bits), bits & bits - 1
+            traits = traits_of(step, cell_in(step, lines[level], bit ^ mirror))
+            unhidden ^= (traits // COVERS & 1) << bit
+    for level in range(len(steps)):
+        step, line, bits = steps[level], lines[level], wanted[level]
+        if bits and step.fits and across == STRIP:
+            bits = _lay_covers(canvas, step, line, bits, start, y, top, bottom)
+            touched |= bits != wanted[level]
+        while bits:
+            place, bits = lowest_bit(bits) ^ mirror, bits & bits - 1
+            number, x = cell_in(step, line, place), start + place * across
+            traits = traits_of(step, number)
+            if not (traits & SHOWS and (touched or traits & MARKS)):
+                continue
+            if traits & PLAIN:
+                figure = figure_of(step, number)
+                frame = array_at(_frame_address(figure, canvas.time), 1, FRAME)[0]
+                at_x, at_y = x + int64(figure.x) + frame.left, y + int64(figure.y) + frame.top
+                touched |= lay_frame(canvas, frame, at_x, at_y, top, bottom, traits // EDGES)
+            else:
+                touched |= paint_figure(canvas, step, number, x, y, top, bottom)
+    array_at(canvas_at, 1, CANVAS)[0].touched = touched
+
+
+@helper
+def between(before: int, after: int) -> int:
+    """A bit for each of a line's cells but so many, if above zero, at its two ends."""
+    before, after = minimum(maximum(before, 0), CHUNK), minimum(maximum(after, 0), CHUNK)
+    return (1 << CHUNK) - 1 >> after & -1 << before
+
+
+@Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's `batch` is the first step; `place` and `slot` are how far parallax moves it."""
-    canvases = stack_array(1, CANVAS)  # a copy, which LLVM can see that painting does not change
-    item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    canvas, first = canvases[0], array_at(item.batch, 1, STEP)[0]
-    steps, across = array_at(item.batch, first.run, STEP), first.across
-    lines, wanted = stack_array(MAX_RUN, int64), stack_array(MAX_RUN, int64)
-    left, above, touched = canvas.x - item.place, canvas.y - item.slot, canvas.touched != 0
+    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
+    first = array_at(item.batch, 1, STEP)[0]
+    left, above = canvas.x - item.place, canvas.y - item.slot
     west, north, east, south = cell_range(
         first, left, above + top, left + canvas.width, above + bottom
     )
-    mirror = (CHUNK - 1) * first.leftward
+    blank = _BLANK if first.hides and first.fits and not canvas.touched else 0
     for turn in range(south + 1 - north):
         row = south - turn if first.rising else north + turn
         for part in range((east >> 4) + 1 - (west >> 4)):
-            column = (east & -CHUNK) - CHUNK * part if mirror else (west & -CHUNK) + CHUNK * part
-            before, after = maximum(west - column, 0), maximum(column + CHUNK - 1 - east, 0)
-            if mirror:
-                before, after = after, before
-            unhidden = (1 << CHUNK) - 1 >> after & -1 << before
-            for level in range(len(steps) - 1, -1, -1):
-                step = steps[level]
-                lines[level] = line_of(step, column, row)
-                wanted[level] = bits = _filled(step, lines[level], mirror) & unhidden
-                while level and bits:
-                    bit, bits = lowest_bit(bits), bits & bits - 1
-                    traits = traits_of(step, cell_in(step, lines[level], bit ^ mirror))
-                    unhidden ^= (traits // COVERS & 1) << bit
-            start, y = corner(first, column, row)
-            for level in range(len(steps)):
-                step, line, bits = steps[level], lines[level], wanted[level]
-                if bits and step.fits and across == STRIP:
-                    bits = _lay_covers(
-                        canvas, step, line, bits, start - left, y - above, top, bottom
-                    )
-                    touched |= bits != wanted[level]
-                while bits:
-                    place, bits = lowest_bit(bits) ^ mirror, bits & bits - 1
-                    number, x = cell_in(step, line, place), start + place * across - left
-                    traits = traits_of(step, number)
-                    if not (traits & SHOWS and (touched or traits & MARKS)):
-                        continue
-                    if traits & PLAIN:
-                        figure = figure_of(step, number)
-                        frame = array_at(_frame_address(figure, canvas.time), 1, FRAME)[0]
-                        at_x = x + int64(figure.x) + frame.left
-                        at_y = y - above + int64(figure.y) + frame.top
-                        touched |= lay_frame(
-                            canvas, frame, at_x, at_y, top, bottom, traits // EDGES
-                        )
-                    else:
-                        touched |= paint_figure(canvas, step, number, x, y - above, top, bottom)
-    array_at(canvas_at, 1, CANVAS)[0].touched = touched
+            column = (east >> 4) - part << 4 if first.leftward else (west >> 4) + part << 4
+            before, after = west - column, column + CHUNK - 1 - east
+            bits = between(after, before) if first.leftward else between(before, after)
+            x, y = corner(first, column, row)
+            line = item.batch, canvas_at, column, row, bits | blank
+            call(first.line_painter, (*line, x - left, y - above, top, bottom))

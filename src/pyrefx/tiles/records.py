@@ -12,7 +12,7 @@ from ..native.simd import maximum, minimum
 Words = npt.NDArray[np.int64]
 
 STEP = record(
-    "kind painter rank run marks "
+    "kind painter line_painter backdrop rank run marks hides "
     "figures count "
     "traits table size cells wrap_x wrap_y "
     "x y across down shift left top right bottom rising leftward fits stacks "
@@ -21,12 +21,14 @@ STEP = record(
 )
 """One layer, painted one way. A list of steps is a picture of the map, or one of its masks.
 
-It has `count` figures, which `painter` paints, and `marks` if any of them may set part of a mask.
-It moves by `lag` times the way from `origin` to the view's centre.
+It has `count` figures, which `painter` paints, and `marks` if any of them may set part of a mask;
+it `hides` if any of them, or of its run's, does not. It moves by `lag` times the way from
+`origin` to the view's centre.
 
 `CELLS` each hold the number of a figure, which has its `traits`. They lie on a `Lattice` (`x` to
 `shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left:
-no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together.
+no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together,
+by `line_painter`, and may be kept in a `backdrop`.
 `FIGURES` and `AREAS` are found by `keys`.
 """
 
@@ -44,7 +46,7 @@ the lowest of such cells below it. The top two bits are its kind of edges."""
 CHUNK = 16
 """Cells are kept in squares of this side. Square 0 is empty."""
 
-MAX_RUN = 8
+MAX_RUN = 16
 
 _BIAS, _FIELD, _SMALLEST = 1 << 34, (1 << 28) - 1, 7
 

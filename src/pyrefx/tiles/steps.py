@@ -1,7 +1,7 @@
 """Makes the records that kernels read out of planes and their pictures."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..draw import figure_painter, figures
 from ..draw.blending import ALPHA
 from ..draw.primitives import BLENDS, Records
 from ..native.memory import address_of
-from . import records, stencils
+from . import painter, records, stencils
 from .art import Artwork
 from .layers import Plane
 from .placing import Affine, Outline
@@ -44,6 +44,10 @@ class Step(NamedTuple):
     """Whatever owns the memory that they point to."""
     marking: Sequence[int] = ()
     """Of a step of cells, the figures that have the trait `MARKS`."""
+    covering: int = 0
+    """How many of its cells had the trait `COVERS` when it was made."""
+    clocks: Mapping[bytes, int] = {}
+    """For each timing that its animations have, the address of a figure with that timing."""
 
 
 def tinted(look: Look, plane: Plane, opacity: float = 1) -> Look:
@@ -61,6 +65,7 @@ def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
     """A table of figures, and the left, top, right and bottom of each."""
     table = np.full(len(looks), figures.PLAIN)
     table[figures.REEL] = [look.artwork.reel.words for look in looks]
+    table["edges"] = [look.artwork.edges for look in looks]
     places, manners = [], []
     for _, (xx, xy, x0, yx, yy, y0), *manner, foot, _ in looks:
         x, y = math.floor(x0 + 0.5), math.floor(y0 + 0.5)
@@ -77,9 +82,9 @@ def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
 
 def _common(kind: int, table: Records, plane: Plane | None) -> dict[str, Any]:
     lag_x, lag_y = plane.lag if plane else (0, 0)
-    painter = stencils.fill_area if kind == AREAS else figure_painter.paint
+    paint = stencils.fill_area if kind == AREAS else figure_painter.paint
     fields = {"kind": kind, "figures": address_of(table), "count": len(table)}
-    return fields | {"lag_x": lag_x, "lag_y": lag_y, "painter": painter.address}
+    return fields | {"lag_x": lag_x, "lag_y": lag_y, "painter": paint.address}
 
 
 def of_cells(plane: Plane, looks: Sequence[Look | None], rank: int = 0) -> Step | None:
@@ -107,8 +112,17 @@ def of_cells(plane: Plane, looks: Sequence[Look | None], rank: int = 0) -> Step 
         **{"rising": plane.rising, "leftward": plane.leftward and not fits, "fits": fits},
         **{"traits": address_of(traits), "stacks": (traits & records.STACKS).any()},
         **{"rank": rank, "run": 1, "marks": bool(marking), "work": plane.cells.density},
+        "hides": len(marking) < len(numbers),
+        "line_painter": painter.paint_line.address,
     }
-    return Step(fields, (table, traits, shown), marking)
+    covering = sum(plane.cells.counts[number] for number in np.flatnonzero(traits & COVERS))
+    reels = (look.artwork.reel for look in shown)
+    clocks = {
+        reel.frames["end"].tobytes(): address_of(table[number:])
+        for number, reel in zip(numbers, reels, strict=True)
+        if len(reel.frames) > 1
+    }
+    return Step(fields, (table, traits, shown), marking, covering, clocks)
 
 
 def _traits(look: Look, fills: bool) -> int:
@@ -162,6 +176,7 @@ def joined(steps: Iterable[Step], origin: tuple[float, float] = (0, 0)) -> Recor
             rows.insert(first + head["run"], fields | {"run": 0})
             head["run"] += 1
             head["marks"] |= fields["marks"]
+            head["hides"] |= fields["hides"]
             continue
         if fields["kind"] != APART:
             first = len(rows) if fields.get("fits") else -1

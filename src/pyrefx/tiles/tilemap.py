@@ -1,27 +1,22 @@
 """A map of tiles: its picture, its objects, and its water, grass, walls and roofs."""
 
-import functools
-import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
-import numpy.typing as npt
 
 from .. import checks
 from ..color import RGBA
 from ..draw import figure_painter, renderer
 from ..draw.listing import Listing, Source
-from ..draw.primitives import Records
 from ..draw.stencil import Stencil
 from ..errors import Error, located
 from ..files import StrPath, as_path
 from ..formats import tiled
 from ..formats.tiled.model import NUMBER, Map, Properties
 from ..native import compiling
-from ..picture import MAX_CELLS
-from . import arguments, arrays, bounds, lister, stencils, steps
+from . import arguments, arrays, bounds, grids, lister, stencils, steps
 from .arguments import MAX_QUERY, LayerLike, TileLike
 from .lattice import Layout
 from .layers import Layer, MapObject, PlacedTile, Plane, unfold
@@ -30,8 +25,7 @@ from .views import Pairs, Ranks, Views
 
 KERNELS = *renderer.KERNELS, figure_painter.paint, *lister.KERNELS, *stencils.KERNELS
 
-_KEPT_PICTURES = 64
-_GRID_CELLS = 1 << 22
+_KEPT_PICTURES, _KEPT_BACKDROPS = 64, 4
 
 
 class TileMap:
@@ -62,11 +56,12 @@ class TileMap:
         self.objects = tuple(item for plane in self._planes for item in plane.objects)
         self._marks = Marks(source)
         self._views = Views(self._planes, self._tilesets, self._marks)
+        self._solid_edits = grids.Edits()
         self._renderer = renderer.Renderer()
-        self._pictures: dict[Any, tuple[Records, object]] = {}
+        self._pictures: dict[Any, lister.Picture] = {}
         self._masks: dict[str, stencils.Live] = {}
         self._overlays: dict[Pairs, stencils.Live] = {}
-        self._steps(None, True, None)
+        self._picture(None, True, None)
 
     @classmethod
     def load(cls, path: StrPath) -> "TileMap":
@@ -123,17 +118,21 @@ class TileMap:
         """
         if layers is not None:
             layers = tuple(self._named(layers))
-        source = functools.partial(lister.add_steps, self._steps(layers, parallax, None))
-        time = checks.number("time", time, -1e12, 1e12)
-        self._renderer.compose(target, checks.pair("camera", camera), time, (source,))
+        picture, time = (
+            self._picture(layers, parallax, None),
+            checks.number("time", time, -1e12, 1e12),
+        )
+        x, y = checks.pair("camera", camera)
+        if not picture.paint_alone(target, x, y, time):
+            self._renderer.compose(target, (x, y), time, (picture.add_to,))
 
     def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> Source:
         """The map for a listing that is sorted afterwards, split among these three ranks."""
         ranks = ground, standing, above
-        self._steps(None, parallax, ranks)
+        self._picture(None, parallax, ranks)
 
         def add(listing: Listing) -> None:
-            lister.add_steps(self._steps(None, parallax, ranks), listing)
+            self._picture(None, parallax, ranks).add_to(listing)
 
         return add
 
@@ -171,8 +170,17 @@ class TileMap:
             if not self._infinite:
                 raise Error(f"cell: ({x}, {y}) is outside this map of {before[2]}x{before[3]}.")
             self._extent = bounds.including(before, x, y) if gid else before
-        stale, changed = plane.cells.set(*self._layout.place(x, y), gid)
+        place = self._layout.place(x, y)
+        touched = {plane.reach(place, each) for each in (plane.cells.get(*place), gid) if each}
+        stale, changed = plane.cells.set(*place, gid)
+        for picture in self._pictures.values():
+            if picture.backdrop:
+                picture.backdrop.forget(*place)
         self.changes += 1
+        for box in touched:
+            self._solid_edits.add(self.changes, box)
+        if self._extent != before:
+            self._solid_edits.add_everywhere(self.changes)
         if stale:
             plane.cache.clear()
         if stale or changed or self._extent != before:
@@ -214,6 +222,8 @@ class TileMap:
                 plane.words.add(kind)
         self._views.forget()
         self._refresh()
+        if kind == "solid":
+            self._solid_edits.add_everywhere(self.changes)
 
     def has(self, kind: str) -> bool:
         """Whether anything is marked as water, grass, solid or roof."""
@@ -246,30 +256,24 @@ class TileMap:
 
     def grid(
         self, kind: str = "solid", cell: int | None = None, area: Any = None, time: float = 0.0
-    ) -> tuple[npt.NDArray[np.bool_], int, tuple[int, int]]:
+    ) -> grids.Grid:
         """A mask as rows of booleans, their side and their first corner: `set_solids`'s arguments.
 
         Each is the pixel at the middle of its `cell`, which by default is the least power of two
         that makes about four million or fewer. `area` is by default the whole map.
         """
-        left, top, right, bottom = arguments.box(
-            "area", self.bounds if area is None else area, 1e12
-        )
-        if cell is None:
-            cell = 1
-            while -((left - right) // cell) * -((top - bottom) // cell) > _GRID_CELLS:
-                cell *= 2
-        cell = int(checks.number("cell", checks.whole("cell", cell), 1))
-        shape = -((top - bottom) // cell), -((left - right) // cell)
-        if math.prod(shape) > MAX_CELLS:
-            raise Error(
-                f"a grid may have {MAX_CELLS:,} cells. Give a larger cell or a smaller area."
-            )
-        grid, time = np.zeros(shape, bool), checks.number("time", time, -1e12, 1e12)
+        grid = grids.empty(arguments.box("area", self.bounds if area is None else area, 1e12), cell)
+        time = checks.number("time", time, -1e12, 1e12)
         if self.has(kind):
-            middle = left + cell // 2, top + cell // 2
-            stencils.sample.run(self.mask(kind).address, grid, *middle, cell, time)
-        return grid, cell, (left, top)
+            grids.fill(grid, self.mask(kind), time)
+        return grid
+
+    def mend_solids(self, grid: grids.Grid, changes: int) -> bool:
+        """Update in place what `grid()` gave at that value of `changes`, or else return false."""
+        boxes = self._solid_edits.after(changes)
+        for box in boxes or ():
+            grids.refill(grid, self.mask("solid"), box)
+        return boxes is not None
 
     def overlay(self, table: Mapping[TileLike, TileLike] | None = None) -> Stencil | None:
         """The overlay tile of each ground cell, in its own colours, or `None` for an empty table.
@@ -312,7 +316,7 @@ class TileMap:
                 return plane
         raise Error(f"layer {named[0].name!r} is not a layer of tiles.")
 
-    def _steps(self, layers: Any, parallax: bool, ranks: Ranks | None) -> Records:
+    def _picture(self, layers: Any, parallax: bool, ranks: Ranks | None) -> lister.Picture:
         if (key := (layers, not parallax, ranks)) not in self._pictures:
             if len(self._pictures) >= _KEPT_PICTURES:
                 self._pictures.clear()
@@ -321,8 +325,9 @@ class TileMap:
             table = steps.joined(parts, self._origin)
             if not parallax:
                 table["lag_x"] = table["lag_y"] = 0
-            self._pictures[key] = table, parts
-        return self._pictures[key][0]
+            kept = sum(bool(each.backdrop) for each in self._pictures.values())
+            self._pictures[key] = lister.Picture(table, parts, kept < _KEPT_BACKDROPS)
+        return self._pictures[key]
 
     def _mask_steps(self, kind: str) -> list[tuple[Plane | None, steps.Step]]:
         return list(self._views.mask(kind, bounds.inside(self._extent, self._layout)))
