@@ -19,6 +19,10 @@ from ..errors import located
 from ..filters import Fade
 from ..layers import Layers
 
+_ECHOES = 1.5
+"""A particle shows once for each period of its life. Those that hover would stand in a clump, so
+they live at most this many, and more are born."""
+
 
 def steady(effect: Effect, period: float, seconds: float) -> Effect:
     """`period` is a whole number of ticks, which are played in `seconds`."""
@@ -75,6 +79,8 @@ def _births(layer: Particles, period: float) -> dict[str, Any]:
     if layer.capacity and crowd > layer.capacity:
         share = layer.capacity / crowd
         rate, burst = rate * share, np.maximum(burst * share, min(burst[1], 1))
+    if lasts > _ECHOES * period and rate and not interval and _hovers(layer, lasts):
+        rate, life = rate * lasts / (_ECHOES * period), life * _ECHOES * period / lasts
     changes = {"rate": fitted(rate, period), "burst": burst, "interval": None, "repeats": None}
     changes |= {"capacity": None, "prewarm": 0, "delay": (layer.delay - layer.prewarm) % period}
     before = after = 1.0
@@ -90,6 +96,13 @@ def _births(layer: Particles, period: float) -> dict[str, Any]:
     if before != after:
         life *= after / before if life[1] >= before else min(after / life[1], 1)
     return changes | {"life": life.clip(-3600, 3600)}
+
+
+def _hovers(layer: Particles, life: float) -> bool:
+    """Whether they fade in and out near where they are born, as fireflies do."""
+    way = np.abs(extremes(layer.speed)).mean() * life + math.hypot(*layer.gravity) * life**2 / 2
+    fades = isinstance(layer.opacity, Curve) or isinstance(layer.size, Curve)
+    return fades and not layer.links and way < min(map(abs, layer.area or (0,))) / 2
 
 
 def _relayed_orbit(layer: Particles, before: float, after: float) -> dict[str, Any]:

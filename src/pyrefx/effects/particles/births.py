@@ -52,6 +52,8 @@ _NEAR, _FAR = 1024, 32_768
 and a group is closed early once it is `_FAR`."""
 
 _AGE_AND_PACE = 2 * GROUP_SIZE
+_STRIDES = tuple(int(2**32 * (root % 1)) for root in (13**0.5 / 2 + 0.5, 5**0.5 / 2 + 0.5, 2**0.5, 3**0.5))
+"""Steps that go round a circle without coming near an earlier one."""
 
 STORE = array(SUPPLY), array(int64), array(GROUP), array(HOLD), array(float32, 2)
 """The types of a pool's `supply`, `heads`, `groups`, `holds` and `data`."""
@@ -184,11 +186,20 @@ def tend(
 
 
 @helper
+def _chance(ids: Vec, salt: int, turn: int) -> Vec:
+    """From 0 up to 1: at random, or if the first newcomer's `turn` is given, most evenly."""
+    if turn < 0:
+        return uniform(ids, salt)
+    return convert(view((counting(uint32, LANES) + turn) * _STRIDES[salt] >> 8, int32), float32) * 2.0**-24
+
+
+@helper
 def _source(
     rules: Record, order: Record, ids: Vec, numbers: Vec, births: int
 ) -> tuple[Vec, Vec, Vec, Vec]:
     """Each newcomer's offset from the emitter, its angle in turns, and its tint."""
-    chance, tint = uniform(ids, 0), splat(uint32(order.tint), LANES)
+    turn = births if rules.sparse and order.step else -1
+    chance, tint = _chance(ids, 0, turn), splat(uint32(order.tint), LANES)
     if rules.even and order.step:  # one at a time: the golden ratio fills a range most evenly
         chance = counting(float32, LANES) * 0.618034 + (births * 40_503 & 65_535) / 65_536
         chance -= floor(chance)
@@ -197,8 +208,8 @@ def _source(
         chance = numbers * (1 / gaps) if gaps else numbers + 0.5
     angle = chance * (rules.angle_high - rules.angle_low) + rules.angle_low
 
-    x = uniform(ids, 1) - 0.5
-    y = x if rules.source == LINE else uniform(ids, 2) - 0.5
+    x = _chance(ids, 1, turn) - 0.5
+    y = x if rules.source == LINE else _chance(ids, 2, turn) - 0.5
     if rules.source == DISC or rules.source == RING:
         radius = square_root(y + 0.5) * 0.5 if rules.source == DISC else splat(float32(0.5), LANES)
         turns = angle if rules.outward else x
@@ -214,7 +225,7 @@ def _source(
         x, y = shuffle(found, 3, "0"), shuffle(found, 3, "1")
         tint = times(tint, view(shuffle(found, 3, "2"), uint32))
     if rules.tint_count:
-        store(picks, 0, convert(uniform(ids, 3) * (rules.tint_count - 0.01), int32))
+        store(picks, 0, convert(_chance(ids, 3, turn) * (rules.tint_count - 0.01), int32))
         tint = times(
             tint, gather(array_at(rules.tints, rules.tint_count, uint32), picks, 0, LANES, 1)
         )

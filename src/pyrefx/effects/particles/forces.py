@@ -88,10 +88,11 @@ def _swirl(
         along_x, along_y, density = _WAVE_X[wave], _WAVE_Y[wave], (0.5 + 0.33 * wave) / rules.eddy
         start = (left * along_x + top * along_y) / state.scale * density
         start += wrapped(state.ticks, rules.period) * rules.churn[wave] + 0.37 * wave
-        start -= math.floor(start)
+        start, slip = start - math.floor(start), rules.slip[wave]
         for i in range(0, used, LANES):
             x, y = load(data, LAST_X + i, LANES), load(data, LAST_Y + i, LANES)
-            flow = sine(x * (along_x * density) + y * (along_y * density) + start)
+            phase = x * (along_x * density) + y * (along_y * density) + start
+            flow = sine(phase + load(data, AGE + i, LANES) * slip if slip else phase)
             flow *= load(values, TURBULENCE * GROUP_SIZE + i, LANES) * elapsed(data, i) * 0.7
             add(data, X + i, flow * along_y)
             add(data, Y + i, flow * -along_x)

@@ -11,6 +11,9 @@ from .pool import AT_ONCE, ParticlePool
 if TYPE_CHECKING:
     from .plan import ParticlePlan
 
+_FEW = 100
+"""So few births in a period are spread evenly, since any clump would come back again and again."""
+
 
 class LoopingParticlePool(ParticlePool):
     """Its description's rate and interval already fit the period."""
@@ -18,16 +21,22 @@ class LoopingParticlePool(ParticlePool):
     def __init__(self, plan: "ParticlePlan", period: float) -> None:
         super().__init__(plan)
         rules, self._ticks = self._rules[0], round(period * RATE)
-        # Eddies that are too slow stand still, but for the smallest: particles still pass through.
-        turns = np.rint(rules["churn"] * self._ticks)
-        turns[-1] = max(turns[-1], 1)
+        rules["sparse"] = plan.effect.steady_rate * period <= _FEW
+        # Eddies make whole cycles, but each particle still feels them turn at their own pace.
+        turns = np.array([cycles_in(churn, self._ticks) for churn in rules["churn"]])
+        rules["slip"] = (rules["churn"] - turns / self._ticks) * RATE
         rules["period"], rules["churn"] = self._ticks, turns / self._ticks
         rules["history_points"] = cycles_in(1 / rules["history_step"], self._ticks)
         rules["history_step"] = self._ticks
 
+    def _start(self, slot: int) -> None:
+        super()._start(slot)
+        self._states["clock"][slot] = self._ticks
+
     def _advance(self, tick: int, share: float, only: int) -> int:
         states = self._states
         if (again := states["clock"] == self._ticks).any():
-            states["clock"][again] = states["bursts"][again] = states["births"][again] = 0
+            states["clock"][again] = states["bursts"][again] = 0
+            states["births"][again] = self.lives["seed"][again] & 0xFFFF
             states["owed"][again] = AT_ONCE
         return super()._advance(tick, share, only)

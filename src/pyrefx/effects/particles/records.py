@@ -46,7 +46,7 @@ RULES = record(
     "length tint_count point_count capacity repeats source even outward local attractors "
     "response has_floor solids history inherit_tint "
     # History gains `history_points` in each `history_step` ticks. A loop is `period` ticks, or 0.
-    "history_points history_step period "
+    "history_points history_step period sparse "
     "swings ramps shades premultiplied turns align frames snap ",
     "rate burst_low burst_high interval spacing duration life_low life_high angle_low angle_high "
     "area_x area_y speed_low speed_high heading inherit delay "
@@ -58,6 +58,7 @@ RULES = record(
     ("used", int64, CURVES),  # whether each curve is ever anything but zero
     ("varies", int64, CURVES),  # and whether it is ever anything but one number
     ("churn", float64, EDDIES),  # the cycles that each wave of turbulence makes in a tick
+    ("slip", float64, EDDIES),  # in a loop, the cycles a second that a particle's age makes up
     ("grid", int64, 3),  # address, rows, columns
     ("pulls", float64, (MAX_ATTRACTORS, 5)),  # x, y, strength, 1 / reach, swallow
 )
