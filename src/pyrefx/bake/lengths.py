@@ -1,6 +1,6 @@
 """Chooses a loop's length: the shortest in which the effect keeps its own pace."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,10 +26,13 @@ LONGEST = 12
 _CLOSE = 0.25
 """How far a drift's speed may be changed, as a share of it. A beat's is a fifth of that."""
 
+_Wish = tuple[float, Any, Any]
+"""The least seconds that hide the repeat; and cycles a second, of drifts and of beats."""
 
-def choose(plans: Sequence[Any], fps: float) -> int:
-    """The frames of a loop for the plans of some endless layers."""
-    wishes = [_wishes(plan) for plan in plans]
+
+def choose(plans: Sequence[Any], fps: float, tiles: Collection[float] = ()) -> int:
+    """The frames of a loop for the plans of some endless layers, and tiles with these beats."""
+    wishes: list[_Wish] = [*map(_wishes, plans), (0.5, [], tiles)]
     least = min(max(seconds for seconds, _, _ in wishes), LONGEST)
     drifts, beats = (
         [abs(rate) for rates in kind for rate in rates if abs(rate) * LONGEST >= LEAST_CYCLES]
@@ -51,8 +54,7 @@ def choose(plans: Sequence[Any], fps: float) -> int:
     return min(fitting or counts, key=lambda count: (round(strain(count), 1), count))
 
 
-def _wishes(plan: Any) -> tuple[float, Any, Any]:
-    """The least seconds that hide the repeat; and cycles a second, of drifts and of beats."""
+def _wishes(plan: Any) -> _Wish:
     match effect := plan.effect:
         case Fire():
             return min(max(1, 1.5 * plan.run_in), 3), [], []

@@ -1,5 +1,6 @@
 """Seamless loops: a scene whose inputs repeat, run in until its state does too."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,57 +8,81 @@ from typing import Any
 
 from .. import checks
 from ..clock import RATE
-from ..effects.base import Effect
+from ..draw.stages import COVER, HAZE, LENS
+from ..effects.base import Effect, Filter
 from ..effects.particles import Particles
-from ..effects.pool import Pool
+from ..effects.pool import Plan, Pool
 from ..effects.room import Room
 from ..effects.room.looping import WARM
 from ..errors import Error
 from ..handle import Handle
 from ..scene import Scene
+from ..world import World
 from . import lengths
-from .steady import steady
+from .maps import BareMap, MapShow
+from .steady import MAX_RUN_IN, steady
 
 MAX_SECONDS = 600
-MAX_RUN_IN = 600
 _PHASES = 256
 
 
-class _Looping(Scene):
-    """Its effects are steady, and repeat after `ticks`, which are played in `seconds`."""
+class _Period:
+    """A whole number of ticks, which are played a little faster or slower, in `seconds`."""
 
-    def __init__(self, ticks: int, seconds: float, *arguments: Any) -> None:
-        self._period, self._seconds = ticks / RATE, seconds
-        self._steady: dict[int, tuple[Effect, Effect]] = {}
-        super().__init__(*arguments)
+    def __init__(self, ticks: int, seconds: float) -> None:
+        self.ticks, self.seconds = ticks, seconds
+        self.steady = functools.cache(lambda effect: steady(effect, ticks / RATE, seconds))
+
+
+class _Looping(Scene):
+    """It spawns the steady form of each effect, without the layers that end."""
+
+    def __init__(self, period: _Period, *arguments: Any, **options: Any) -> None:
+        self._period, self._steady = period.ticks / RATE, period.steady
+        super().__init__(*arguments, **options)
 
     def spawn(self, effect: Effect, *arguments: Any, **options: Any) -> Handle:
-        if id(effect) not in self._steady:
-            self._steady[id(effect)] = effect, steady(effect, self._period, self._seconds)
-        handle = super().spawn(self._steady[id(effect)][1], *arguments, **options)
+        handle = super().spawn(self._steady(effect), *arguments, **options)
         for pool, slot in list(handle._parts):
             if pool.effect.ends and not pool.plan.generation:
                 self._release(pool, slot)
         return handle
 
 
+class _LoopingWorld(_Looping, World):
+    pass
+
+
+class _Tiles(Scene):
+    """Lends its clock to a map that has no effects."""
+
+    def __init__(self, bare: BareMap) -> None:
+        super().__init__(0)
+        self._bare = bare
+
+    def draw(self, target: Any, camera: Any = (0, 0), **_options: Any) -> None:
+        self._bare.time = self.time
+        self._bare.draw(target, camera)
+
+
 class Playback:
     """A scene that has been run in. Its clock goes back by a period at the end of each."""
 
-    def __init__(self, scene: Scene, ticks: int, seconds: float) -> None:
-        self.scene, self._lap, self._seconds = scene, ticks * _PHASES, seconds
+    def __init__(self, scene: Scene, period: _Period) -> None:
+        self.scene, self._period = scene, period
         self._time, self._played = 0.0, 0
 
     def advance(self, seconds: float) -> None:
         self._time += checks.number("seconds", seconds, 0)
+        lap = self._period.ticks * _PHASES
         # No frame falls just this far between two phases, so each period's are rounded alike.
-        wanted = math.floor(self._time / self._seconds * self._lap + 0.4871)
+        wanted = math.floor(self._time / self._period.seconds * lap + 0.487123)
         while self._played < wanted:
-            step = min(wanted - self._played, self._lap - self._played % self._lap)
+            step = min(wanted - self._played, lap - self._played % lap)
             self.scene.advance(step / _PHASES / RATE)
             self._played += step
-            if self._played % self._lap == 0:
-                self.scene._clock.tick -= self._lap // _PHASES
+            if self._played % lap == 0:
+                self.scene._clock.tick -= self._period.ticks
 
     def draw(self, target: Any, camera: Any = (0, 0)) -> None:
         self.scene.draw(target, camera)
@@ -77,82 +102,104 @@ class Loop:
         return [self.seconds * number / self.count for number in range(self.count)]
 
 
-def plan(effect: Effect, seed: int, seconds: float | None, fps: float) -> Loop:
-    """A loop of about `seconds`, or of a length that suits the effect."""
-    if not isinstance(effect, Effect):
-        raise Error("--loop: a map cannot be looped. Leave --loop out, or loop its effects.")
-    parts = zip(effect.parts, effect.plans(), strict=True)
-    endless = [(part, plan) for part, plan in parts if not (part.ends or plan.generation)]
-    if not endless:
-        raise Error(
-            "--loop: this effect ends by itself, so has no loop. Leave --loop out to bake it once."
-        )
+def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float) -> Loop:
+    """A loop of about `seconds`, or of a length that suits the effect or map."""
     checks.number("--fps", fps, 0.01, 1000)
+    if seconds is not None and checks.number("--seconds", seconds, 0) > MAX_SECONDS:
+        raise Error(f"--seconds: a loop may last {MAX_SECONDS} s, not {seconds:g}. Shorten it.")
+    endless: list[Any] = _endless(subject, seed)
     if seconds is None:
-        count = lengths.choose([plan for _, plan in endless], fps)
+        count = lengths.choose(endless, fps, subject.beats if isinstance(subject, MapShow) else ())
     else:
-        count = max(round(checks.number("--seconds", seconds, 0, MAX_SECONDS) * fps), 1)
-    length = count / fps
+        count = max(round(seconds * fps), 1)
+    lengths.check_formulas(endless, count / fps)
     # A checkerboard that swaps at each tick needs an even number of them.
-    pair = 1 + any(getattr(part, "checker", "") == "swap" for part, _ in endless)
-    ticks = pair * max(round(length * RATE / pair), 1)
-    lengths.check_formulas([plan for _, plan in endless], length)
-
-    def fresh() -> Scene:
-        scene = _Looping(ticks, length, seed)
-        scene.spawn(effect)
-        return scene
-
-    run_in, laps = _settle(fresh(), ticks)
+    pair = 1 + any(getattr(each.effect, "checker", "") == "swap" for each in endless)
+    period = _Period(pair * max(round(count / fps * RATE / pair), 1), count / fps)
+    fresh = _staged(subject, seed, period)
+    ticks, laps = _settle(fresh(), period)
 
     def start() -> Playback:
         scene = fresh()
-        scene.advance(run_in / RATE)
-        playback = Playback(scene, ticks, length)
-        playback.advance(laps * length)
+        scene.advance(ticks / RATE)
+        playback = Playback(scene, period)
+        playback.advance(laps * period.seconds)
         return playback
 
-    return Loop(count, length, start)
+    return Loop(count, period.seconds, start)
 
 
-def _settle(scene: Scene, ticks: int) -> tuple[int, int]:
+def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
+    """The plans of the layers that keep going of their own accord."""
+    if isinstance(subject, MapShow):
+        pools = getattr(subject.start(seed), "_pools", {}).values()
+        return [pool.plan for pool in pools if not (pool.effect.ends or pool.plan.generation)]
+    own = [
+        each for each in zip(subject.parts, subject.plans(), strict=True) if not each[1].generation
+    ]
+    endless = [(part, plan) for part, plan in own if not part.ends]
+    # An explosion is no less a one-shot for having a glow over it.
+    if len(endless) < len(own) and all(
+        isinstance(part, Filter) and part.stage in (HAZE, LENS, COVER) for part, _ in endless
+    ):
+        raise Error(
+            "--loop: this effect ends by itself, so has no loop. Leave --loop out to bake it once."
+        )
+    return [plan for _, plan in endless]
+
+
+def _staged(subject: Effect | MapShow, seed: int, period: _Period) -> Callable[[], Scene]:
+    """The function that makes its looping scene, not yet run in."""
+    if isinstance(subject, MapShow):
+        show = MapShow(*subject.given, period=period.ticks / RATE)
+        show.whole = subject.whole
+
+    def fresh() -> Scene:
+        if isinstance(subject, MapShow):
+            world = show.start(seed, make=functools.partial(_LoopingWorld, period))
+            return _Tiles(world) if isinstance(world, BareMap) else world
+        scene = _Looping(period, seed)
+        scene.spawn(subject)
+        return scene
+
+    return fresh
+
+
+def _settle(scene: Scene, period: _Period) -> tuple[int, int]:
     """The ticks, and then the periods, that a scene must run before it repeats exactly."""
-    pools = list(scene._pools.values())
-    longest: dict[int, float] = {}
+    pools, longest = list(scene._pools.values()), {0: 0}
     for pool in pools:
         generation = pool.plan.generation
-        longest[generation] = max(longest.get(generation, 0), _run_in(pool, ticks / RATE))
+        longest[generation] = max(longest.get(generation, 0), _run_in(pool, period.ticks))
     delay = max((pool.effect.delay for pool in pools if not pool.plan.generation), default=0)
-    if sum(pool_life for pool_life in longest.values()) > MAX_RUN_IN + len(longest) * ticks / RATE:
-        raise Error(
-            f"--loop: the effect takes over {MAX_RUN_IN} s to reach full swing. Shorten its "
-            "particles' life, or speed up its fire."
-        )
-    run_in = math.ceil((delay + sum(longest.values())) * RATE) + 2 * (len(longest) - 1)
+    ticks = math.ceil(delay * RATE) + sum(longest.values())
 
-    def memory() -> tuple[Any, ...]:
-        return scene._world.breeze, *(pool.memory() for pool in pools)
+    def memory() -> list[Any]:
+        return [scene._world.breeze, *(pool.memory() for pool in pools)]
 
-    if not (scene._world.weathers or any(memory()[1:])):
-        return run_in, 0
-    scene.advance(run_in / RATE)
-    playback = Playback(scene, ticks, 1)
-    for laps in range(MAX_RUN_IN * RATE // ticks + 2):
+    if not (scene._world.weathers or any(scene.wind) or any(memory()[1:])):
+        return ticks, 0
+    scene.advance(ticks / RATE)
+    playback = Playback(scene, period)
+    for laps in range(MAX_RUN_IN * RATE // period.ticks + 2):
         before = memory()
-        playback.advance(1)
+        playback.advance(period.seconds)
         if memory() == before:
-            return run_in, laps
-    raise Error("--loop: the fire does not settle into a loop. Try another --seconds or --seed.")
+            return ticks, laps
+    raise Error(
+        f"--loop: the fire has not begun to repeat after {MAX_RUN_IN} s. Speed it up, or try "
+        "another --seconds or --seed."
+    )
 
 
-def _run_in(pool: Pool, period: float) -> float:
-    """The seconds until it repeats, or for a fire until it may, once what sets it off does."""
-    effect, plan = pool.effect, pool.plan
+def _run_in(pool: Pool, period: int) -> int:
+    """The ticks until it repeats, or for a fire until it may, once what sets it off does."""
+    effect, ticks = pool.effect, math.ceil(pool.plan.run_in * RATE)
     if isinstance(effect, Room):
-        return WARM + period
-    if not isinstance(effect, Particles):
-        return plan.run_in
-    seconds = plan.run_in + effect.prewarm + 2 / RATE
-    if plan.generation:  # the count of births, which these read, is right from the next period on
-        return seconds + effect.delay + period * bool(effect.even or effect.picture)
-    return seconds
+        return WARM * RATE + period
+    if isinstance(effect, Particles):
+        ticks += math.ceil(effect.prewarm * RATE) + 3
+        if pool.plan.generation:
+            # Its count of births, which these two read, is right from the next period on.
+            ticks += math.ceil(effect.delay * RATE) + period * bool(effect.even or effect.picture)
+    return ticks

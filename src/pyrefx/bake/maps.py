@@ -1,14 +1,17 @@
 """A Tiled map as something to play or render, with what the command line says about it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from .. import loading
 from ..directions import GROUPS, VALUES, Directions
 from ..effects.base import Effect
+from ..effects.periodic import fitted
 from ..errors import Error, located, quote, suggest
+from ..formats import tiled
+from ..formats.tiled.model import Tile, Tilesets
 from ..tiles.tilemap import TileMap
 from ..world import WEATHERS, World
 from . import framing
@@ -39,8 +42,11 @@ class MapShow:
         changes: Sequence[str] = (),
         marks: Sequence[str] = (),
         places: Sequence[str] = (),
+        period: float = 0,
     ) -> None:
-        self.map = TileMap.load(path)
+        """With a `period`, each animated tile plays a whole number of times in it."""
+        self.map = _fitted_map(path, period) if period else TileMap.load(path)
+        self.given = path, changes, marks, places
         self.files = [*self.map.files]
         self.whole = False
         """Whether all of it is in view, where parallax has no meaning."""
@@ -103,16 +109,44 @@ class MapShow:
         run_in = max((framing.measure(effect).run_in for effect, _ in self._places), default=0)
         return framing.Framing(box, (left + width / 2, top + height / 2), run_in, None, None)
 
-    def start(self, seed: int | None, focus: Any = None, lively: bool = False) -> World | BareMap:
+    @property
+    def beats(self) -> set[float]:
+        """How many times a second each animated tile plays."""
+        lengths = ([each for _, each in tile.frames] for tile in _animated(self.map._tilesets))
+        return {1000 / sum(each) for each in lengths if all(each)}
+
+    def start(
+        self,
+        seed: int | None,
+        focus: Any = None,
+        lively: bool = False,
+        make: Callable[..., World] = World,
+    ) -> World | BareMap:
         """With `lively`, it is a `World` even if it has no effects yet."""
         if not (lively or self._places or Directions(self.map).asks_for_effects):
             return BareMap(self.map, not self.whole)
-        world = World(self.map, seed, focus=focus)
+        world = make(self.map, seed, focus=focus)
         world.parallax = not self.whole
         self.files += world.files
         for effect, at in self._places:
             world.spawn(effect, at)
         return world
+
+
+def _animated(tilesets: Tilesets) -> list[Tile]:
+    return [tile for each in tilesets.sets for tile in each.tiles.values() if len(tile.frames) > 1]
+
+
+def _fitted_map(path: str, period: float) -> TileMap:
+    source = tiled.read(Path(path))
+    for tile in _animated(source.tilesets):
+        if stops := [frame for frame in tile.frames if not frame[1]]:
+            tile.frames = (stops[0],)
+        else:
+            rate = 1000 / sum(length for _, length in tile.frames)
+            stretch = rate / fitted(rate, period)
+            tile.frames = tuple((number, length * stretch) for number, length in tile.frames)
+    return TileMap(source)
 
 
 def _numbers(text: str) -> list[int]:

@@ -35,10 +35,10 @@ def shoot(subject: "Effect | MapShow", options: Options, kind: str) -> Clip:
     effect, framed, start = _stage(subject, options)
     if not framed.z:
         options.refuse("yaw pitch turn", "camera angles need a 3D effect. Try --set dimensions=3.")
-    if effect and options.loop:
+    if options.loop:
         if options.turn % 360:
             raise Error("--turn: a loop needs whole turns, such as 360.")
-        loop = looping.plan(effect, options.seed, options.seconds, fps)
+        loop = looping.plan(effect or subject, options.seed, options.seconds, fps)
         start, fps = loop.start, loop.count / loop.seconds
         times: Sequence[float] = [(options.start or 0) + time for time in loop.times]
     else:
@@ -77,7 +77,6 @@ def _stage(
             return scene
 
         return effect, framing.measure(effect, options.seed), start
-    options.refuse("loop", "is only for an effect. A map's weather and water do not repeat.")
     framed, subject.whole = subject.framing, not (options.size or options.camera)
     if options.camera:
         width, height = options.size or framed.size

@@ -6,18 +6,21 @@ from typing import Any
 import numpy as np
 
 from ..clock import RATE
-from ..curve import Curve, extremes
+from ..curve import Curve, Ranged, extremes
 from ..effects.base import Effect, Layer
 from ..effects.fire import Fire
-from ..effects.particles import Particles
+from ..effects.particles import MAX_PARTICLES, Particles
 from ..effects.periodic import fitted
 from ..effects.plasma import Plasma
 from ..effects.room import Fixture, Room
 from ..effects.smoke import Smoke
 from ..effects.weather import Weather
-from ..errors import located
+from ..errors import Error, located
 from ..filters import Fade
 from ..layers import Layers
+from ..scene import Scene
+
+MAX_RUN_IN = 600
 
 _ECHOES = 1.5
 """A particle shows once for each period of its life. Those that hover would stand in a clump, so
@@ -27,13 +30,15 @@ they live at most this many, and more are born."""
 def steady(effect: Effect, period: float, seconds: float) -> Effect:
     """`period` is a whole number of ticks, which are played in `seconds`."""
     layers: list[Layer] = []
-    for part, plan in zip(effect.parts, effect.plans(), strict=True):
+    for part, plan, share in zip(effect.parts, effect.plans(), _shares(effect), strict=True):
         layer = part.particles if isinstance(part, Smoke) else part
-        if plan.generation:
-            changes: dict[str, Any] = {"capacity": None, "rate": 0, "interval": None}
-            changes |= {"repeats": None, "burst": getattr(layer, "burst_count", 0)}
+        changes: dict[str, Any] = {}
+        if isinstance(layer, Particles) and plan.generation:
+            changes = {"capacity": MAX_PARTICLES, "burst": _thinned(layer.burst_count or 1, share)}
         elif layer.ends:
-            changes = {}
+            pass
+        elif isinstance(layer, Particles):
+            changes = _births(layer, period, share)
         else:
             changes = {"delay": layer.delay % period} | _changes(layer, period, seconds)
         with located("--loop"):
@@ -43,8 +48,6 @@ def steady(effect: Effect, period: float, seconds: float) -> Effect:
 
 def _changes(layer: Layer, period: float, seconds: float) -> dict[str, Any]:
     match layer:
-        case Particles():
-            return _births(layer, period)
         case Fire():
             return {"delay": 0, "start": "lit" if layer.start == "match" else layer.start}
         case Room():
@@ -66,23 +69,66 @@ def _held(fixture: Fixture) -> Fixture:
     return fixture.replace(on=fixture.on or switches > 0, switches=())
 
 
-def _births(layer: Particles, period: float) -> dict[str, Any]:
-    """Whole numbers of births and bursts in a period, with about as many alive as before.
+def run_in(effect: Effect) -> float:
+    """The seconds that its endless layers take to reach full swing, delays of their start aside."""
+    longest: dict[int, float] = {}
+    for part, plan in zip(effect.parts, effect.plans(), strict=True):
+        if isinstance(part, Fire | Particles | Smoke) and (plan.generation or not part.ends):
+            own = plan.run_in + getattr(part, "prewarm", 0) + part.delay * bool(plan.generation)
+            longest[plan.generation] = max(longest.get(plan.generation, 0), own)
+    if (seconds := sum(longest.values())) > MAX_RUN_IN:
+        raise Error(
+            f"--loop: the effect takes {seconds:,.0f} s to reach full swing, past the limit of "
+            f"{MAX_RUN_IN}. Shorten its particles' life, or speed up its fire."
+        )
+    return seconds
 
-    Which births a `capacity` drops would not repeat, so they are thinned evenly in its place.
+
+def _shares(effect: Effect) -> list[float]:
+    """The share of each layer's births that its capacity lets through, found by playing it.
+
+    Which ones are dropped would not repeat, so a loop thins them evenly in its place.
     """
+    seconds, shares = max(run_in(effect), 2), [1.0] * len(effect.parts)
+    if not any(part.links or getattr(part, "capacity", None) for part in effect.parts):
+        return shares
+    scene, plans = Scene(0), effect.plans()
+    undelayed = [
+        part.replace(delay=part.delay * bool(plan.generation))
+        for part, plan in zip(effect.parts, plans, strict=True)
+    ]
+    parts: list[Any] = list(scene.spawn(Layers(layers=undelayed))._parts)
+    scene.advance(seconds)
+    counted = {n: part for n, part in enumerate(parts) if isinstance(effect.parts[n], Particles)}
+    before = {n: pool.tally(slot) for n, (pool, slot) in counted.items()}
+    scene.advance(seconds)
+    for number, (pool, slot) in counted.items():
+        born, dropped = np.subtract(pool.tally(slot), before[number]).tolist()
+        shares[number] = max(born, 1) / (max(born, 1) + dropped)
+    return shares
+
+
+def _thinned(burst: Ranged, share: float) -> Any:
+    sizes = np.array(extremes(burst), float)
+    return np.maximum(sizes * share, np.minimum(sizes, 1))
+
+
+def _births(layer: Particles, period: float, share: float) -> dict[str, Any]:
+    """Whole numbers of births and bursts in a period, with about as many alive as before."""
     interval = None if layer.repeats else layer.interval
-    rate, burst = layer.steady_rate, np.array(extremes(layer.burst_count)) * bool(interval)
+    rate, burst = layer.steady_rate * share, _thinned(layer.burst_count, share) * bool(interval)
     life = np.array(extremes(layer.life), float)
     lasts = life.clip(0).mean()
-    crowd = rate * lasts + burst.mean() * max(lasts / (interval or math.inf), 1)
-    if layer.capacity and crowd > layer.capacity:
-        share = layer.capacity / crowd
-        rate, burst = rate * share, np.maximum(burst * share, min(burst[1], 1))
     if lasts > _ECHOES * period and rate and not interval and _hovers(layer, lasts):
         rate, life = rate * lasts / (_ECHOES * period), life * _ECHOES * period / lasts
-    changes = {"rate": fitted(rate, period), "burst": burst, "interval": None, "repeats": None}
-    changes |= {"capacity": None, "prewarm": 0, "delay": (layer.delay - layer.prewarm) % period}
+    changes = {
+        "rate": min(fitted(rate, period), 1e9),
+        "burst": burst,
+        "interval": None,
+        "repeats": None,
+    }
+    changes |= {"capacity": MAX_PARTICLES, "prewarm": 0}
+    changes["delay"] = (layer.delay - layer.prewarm) % period
     before = after = 1.0
     if interval and burst[1]:
         changes["interval"] = spaced = max(1 / fitted(1 / interval, period), 1 / RATE)

@@ -135,7 +135,11 @@ class _RecolorPool(RecordPool):
             return
         steps = []
         for entries, speed, smooth, strobes in self.plan.cycles:
-            step = travel(speed, age, entries.stop - entries.start, self.period, 0)
+            cycle = entries.stop - entries.start
+            if strobes and self.period:  # it must not be hurried past its safe speed
+                whole = math.trunc(speed * self.period / cycle + 1e-9) * cycle / self.period
+                speed, cycle = (whole, cycle) if whole else (speed, math.inf)
+            step = travel(speed, age, cycle, self.period, 0)
             step = 0 if strobes and not world.flashes else step
             steps.append(step if smooth else math.floor(step + 1e-9))
         state = steps, strength, self.tint(slot)

@@ -52,7 +52,9 @@ _NEAR, _FAR = 1024, 32_768
 and a group is closed early once it is `_FAR`."""
 
 _AGE_AND_PACE = 2 * GROUP_SIZE
-_STRIDES = tuple(int(2**32 * (root % 1)) for root in (13**0.5 / 2 + 0.5, 5**0.5 / 2 + 0.5, 2**0.5, 3**0.5))
+_STRIDES = tuple(
+    int(2**32 * (root % 1)) for root in (13**0.5 / 2 + 0.5, 5**0.5 / 2 + 0.5, 2**0.5, 3**0.5)
+)
 """Steps that go round a circle without coming near an earlier one."""
 
 STORE = array(SUPPLY), array(int64), array(GROUP), array(HOLD), array(float32, 2)
@@ -190,7 +192,10 @@ def _chance(ids: Vec, salt: int, turn: int) -> Vec:
     """From 0 up to 1: at random, or if the first newcomer's `turn` is given, most evenly."""
     if turn < 0:
         return uniform(ids, salt)
-    return convert(view((counting(uint32, LANES) + turn) * _STRIDES[salt] >> 8, int32), float32) * 2.0**-24
+    return (
+        convert(view((counting(uint32, LANES) + turn) * _STRIDES[salt] >> 8, int32), float32)
+        * 2.0**-24
+    )
 
 
 @helper
@@ -354,5 +359,6 @@ def emit(
             order.done += count
             state.live += count
             state.births += count
+        state.dropped += order.count - order.done
         order.done = order.count
     return True

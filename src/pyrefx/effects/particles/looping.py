@@ -7,6 +7,7 @@ import numpy as np
 from ...clock import RATE
 from ..periodic import cycles_in
 from .pool import AT_ONCE, ParticlePool
+from .records import EDDIES
 
 if TYPE_CHECKING:
     from .plan import ParticlePlan
@@ -23,7 +24,8 @@ class LoopingParticlePool(ParticlePool):
         rules, self._ticks = self._rules[0], round(period * RATE)
         rules["sparse"] = plan.effect.steady_rate * period <= _FEW
         # Eddies make whole cycles, but each particle still feels them turn at their own pace.
-        turns = np.array([cycles_in(churn, self._ticks) for churn in rules["churn"]])
+        # If all made the same number, a plume would pulse.
+        turns = np.maximum(np.rint(rules["churn"] * self._ticks), np.arange(EDDIES) + 1)
         rules["slip"] = (rules["churn"] - turns / self._ticks) * RATE
         rules["period"], rules["churn"] = self._ticks, turns / self._ticks
         rules["history_points"] = cycles_in(1 / rules["history_step"], self._ticks)

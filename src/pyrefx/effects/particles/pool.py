@@ -168,6 +168,10 @@ class ParticlePool(Pool):
             self._counts = np.bincount(holds["slot"] + 1, holds["live"], len(self.lives) + 1)
         return int(self._counts[slot + 1])
 
+    def tally(self, slot: int) -> tuple[int, int]:
+        """An instance's births so far, and those that its capacity has dropped."""
+        return self._states["births"].item(slot), self._states["dropped"].item(slot)
+
     def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         self._follow(world)
         if not self._advance(tick, 1 / left, -1):

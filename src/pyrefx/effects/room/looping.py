@@ -13,7 +13,7 @@ from ..surroundings import Surroundings
 from . import flow, grid
 from .pool import Air, RoomPlan, RoomPool
 
-WARM = 24
+WARM = 20
 """The seconds from its start to the stretch that is played over and over."""
 
 _BLEND = 2
