@@ -94,7 +94,7 @@ def test_it_plays_in_any_format_and_outlives_the_mixer(mixer, size, channels):
     for _ in range(3):
         rain.set_volume(0.5)
     (loop,) = playing(mixer)
-    assert (loop.get_volume(), loop.get_length()) == (0.5, pytest.approx(8, abs=0.01))
+    assert (loop.get_volume(), loop.get_length()) == (0.5, pytest.approx(1, abs=0.01))
     rain.set_volume(0)
     assert playing(mixer) == []
 
@@ -127,3 +127,20 @@ def test_it_is_silent_without_pygame():
         "r.set_volume(1); r.thunder(); r.close(); print('pygame' in sys.modules)"
     )
     assert python("-c", code).stdout == "False\n"
+
+
+def test_the_mixer_plays_the_loop_without_a_gap_and_stops_when_it_is_left(tmp_path):
+    script = """
+import time, pygame, pyrefx as fx
+pygame.mixer.init(8000, -16, 2, allowedchanges=0)
+player = fx.sound.RainSound()
+player.set_volume(1)
+while pygame.mixer.get_busy():
+    time.sleep(0.02)
+"""
+    disk = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(tmp_path / "heard")}
+    assert python("-c", script, environment=disk).returncode == 0
+    heard = np.fromfile(tmp_path / "heard", np.int16).reshape(-1, 2)
+    heard = heard[heard.any(axis=1).argmax() :]
+    assert np.abs(heard[:16_000] / 32767 - sound.rain(8000)[:16_000]).max() < 1e-3
+    assert not heard[16_000:].any()

@@ -241,6 +241,15 @@ def test_night_keeps_transparency():
     ).all()
 
 
+@pytest.mark.parametrize(
+    "effect",
+    [fx.Water(sparkle=1), fx.Grass(), fx.Weather(gloom=0), fx.Weather(kind="fog", gloom=0)],
+)
+def test_a_tint_multiplies_its_own_colours(effect):
+    frame = picture(started(effect, 0.5, tint="lime")[0], (90, 60))
+    assert frame[..., 1].any() and not frame[..., ::2].any()
+
+
 def test_a_3d_camera_refuses_filters_unless_they_are_on_another_layer():
     scene, _ = started(fx.Weather(), layer=1)
     scene.spawn(fx.load("chimney"))
@@ -249,3 +258,6 @@ def test_a_3d_camera_refuses_filters_unless_they_are_on_another_layer():
     with pytest.raises(fx.Error, match="3D camera"):
         picture(scene, (80, 80), camera=camera)
     assert picture(scene, (80, 80), camera=camera, layer=0).any()
+    scene.add(solid(GREY, (2, 2)))
+    with pytest.raises(fx.Error, match="3D camera"):
+        picture(scene, (80, 80), camera=camera, layer=0)

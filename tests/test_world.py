@@ -231,6 +231,14 @@ def test_weather_changes_over_time_keeps_off_roofs_and_never_compiles(write, cap
         world.set_weather("strom")
 
 
+def test_weather_that_is_spawned_keeps_off_the_maps_roofs_too(write):
+    world = fx.World(write(water={"roof": "true"}), 1)
+    before = picture(world, SIZE)
+    world.spawn(fx.Weather(gloom=0, amount=2))
+    wet = changed(before, picture(world, SIZE))
+    assert wet[:48].any() and not wet[48:].any()
+
+
 def test_particles_collide_with_the_maps_solids_as_they_change(write):
     world = fx.World(write(water={"solid": "true"}))
     drop = fx.Particles(

@@ -189,6 +189,8 @@ class Scene:
         same, or `phase` seconds ahead of them. `delay` is the seconds for each frame, in place of
         the sheet's own. Within a layer, actors are drawn in order of their y plus `depth`.
         """
+        if isinstance(art, Effect):
+            raise Error("add: is for pictures and sprite sheets. To start an effect, use spawn.")
         compiling.prepare(troupe.KERNELS)
         rank, actor = self._rank(layer, add=True), Actor(self, troupe.sheet_of(art))
         try:
@@ -283,7 +285,7 @@ class Scene:
             from .draw.perspective import Projector
 
             if sources:
-                order = _alone(order, chosen, cast.filters)
+                order = _alone(order, chosen, [*cast.filters, *self._troupe.places()])
             self._projector = self._projector or Projector(self._renderer)
             view_of = functools.partial(camera.view, y_up=self._down < 0)
             self._projector.draw(target, primitives, order, view_of, depth_buffer)
@@ -370,9 +372,9 @@ def _hide_others(chosen: Chooser, listing: Listing) -> None:
     items["flags"][~chosen(items)] |= UNSEEN
 
 
-def _alone(order: Records, chosen: Chooser | None, filters: Iterable[tuple[Any, ...]]) -> Records:
-    """The chosen part of the order, which for a 3D camera must have no filters among it."""
-    places = np.array([each[:2] for each in filters], [("rank", np.int64), ("depth", float)])
+def _alone(order: Records, chosen: Chooser | None, others: Iterable[tuple[Any, ...]]) -> Records:
+    """The chosen part of the order, which for a 3D camera must hold no filters or actors."""
+    places = np.array([each[:2] for each in others], [("rank", np.int64), ("depth", float)])
     if len(places) and (not chosen or chosen(places).any()):
         raise Error(NOT_3D)
     return order[chosen(order)] if chosen else order

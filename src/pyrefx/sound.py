@@ -19,6 +19,7 @@ Samples = npt.NDArray[np.float32]
 
 _Array = npt.NDArray[Any]
 _CLAPS = 3
+_PIECES = 8
 _MOST_CHANNELS = 16
 _added_channels: list[int] = []
 
@@ -102,7 +103,8 @@ class RainSound:
     def __init__(self) -> None:
         self._sounds: list[Any] = []
         self._format = None
-        self._claps = 0
+        self._claps = self._queued = 0
+        self._channel: Any = None
         weakref.finalize(self, _stop, self._sounds)
 
     def prepare(self) -> None:
@@ -115,21 +117,30 @@ class RainSound:
             self._sounds += [mixer.Sound(file=io.BytesIO(data)) for data in _files(rate)]
 
     def set_volume(self, volume: float) -> None:
-        """How loud the rain is, from 0 to 1. It is cheap enough to call on every frame."""
+        """How loud the rain is, from 0 to 1. Call it on every frame.
+
+        The loop is queued a piece at a time, so it falls silent within two seconds of the last
+        call: when the game pauses, or drops its scene.
+        """
         volume = checks.number("volume", volume, 0, 1)
         if volume == 0:
-            _stop(self._sounds[:1])
+            _stop(self._sounds[:_PIECES])
         elif _mixer():
             self.prepare()
-            self._sounds[0].set_volume(volume)
-            if not self._sounds[0].get_num_channels():
-                _play(self._sounds[0], 1.0, loops=-1)
+            pieces = self._sounds[:_PIECES]
+            for piece in pieces:
+                piece.set_volume(volume)
+            if not any(piece.get_num_channels() for piece in pieces):
+                self._channel = _play(pieces[self._queued], 1.0)
+            if self._channel and not self._channel.get_queue():
+                self._queued = (self._queued + 1) % _PIECES
+                self._channel.queue(pieces[self._queued])
 
     def thunder(self, volume: float = 1.0) -> None:
         """Play one clap. Claps differ, and may overlap."""
         if checks.number("volume", volume, 0, 1) and _mixer():
             self.prepare()
-            _play(self._sounds[1 + self._claps % _CLAPS], float(volume), loops=0)
+            _play(self._sounds[_PIECES + self._claps % _CLAPS], float(volume))
             self._claps += 1
 
     def close(self) -> None:
@@ -146,29 +157,34 @@ def _mixer() -> Any:
 
 def _stop(sounds: list[Any]) -> None:
     if _mixer():
-        for sound in sounds:
+        for sound in sounds * 2:  # stopping one starts the one that is queued after it
             sound.stop()
 
 
-def _play(sound: Any, volume: float, loops: int) -> None:
+def _play(sound: Any, volume: float) -> Any:
+    """Returns its channel, or `None` if there is none to spare."""
     mixer = _mixer()
     count = mixer.get_num_channels()
     _added_channels[:] = [number for number in _added_channels if number < count]
     idle = [number for number in _added_channels if not mixer.Channel(number).get_busy()]
     if not idle:
         if len(_added_channels) >= _MOST_CHANNELS:
-            return
+            return None
         mixer.set_num_channels(count + 1)
         _added_channels.append(count)
     channel = mixer.Channel(idle[0] if idle else count)
-    channel.play(sound, loops)
+    channel.play(sound)
     channel.set_volume(volume)
+    return channel
 
 
 @functools.lru_cache(maxsize=1)
 def _files(rate: int) -> list[bytes]:
     files = []
-    for samples in rain(rate), *(thunder(rate, seed=seed) for seed in range(_CLAPS)):
+    for samples in (
+        *np.array_split(rain(rate), _PIECES),
+        *(thunder(rate, seed=seed) for seed in range(_CLAPS)),
+    ):
         _write(file := io.BytesIO(), samples, rate)
         files.append(file.getvalue())
     return files

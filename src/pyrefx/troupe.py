@@ -80,6 +80,11 @@ class Troupe:
         self.figures["flags"][row], self._rows = 0, None
         self._free.append(row)
 
+    def places(self) -> list[tuple[int, float]]:
+        """Each actor's rank and depth in the draw order."""
+        rows = self.figures[list(self.actors)]
+        return list(zip(rows["rank"], rows["y"] + rows["foot"] + rows["depth"], strict=True))
+
     def add_to(self, listing: Listing) -> None:
         if self._rows is None:
             self._rows = np.fromiter(self.actors, np.int64)

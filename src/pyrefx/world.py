@@ -1,14 +1,13 @@
 """A world: a scene on a map, which draws the map, its actors and its effects in the right order."""
 
 import math
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, TypeVar
 
 from . import checks, troupe
 from .cast import Cast
 from .clock import RATE
-from .directions import Directions, Placement
+from .directions import Directions
 from .draw.listing import Source
 from .draw.stages import ABOVE, GROUND, THINGS
 from .effects import planning
@@ -21,19 +20,17 @@ from .effects.weather import Weather
 from .errors import Error, located, quote
 from .files import StrPath
 from .handle import Handle, Point
+from .placed import Placed
 from .scene import Scene
 from .tiles.tilemap import TileMap
 
 _Style = TypeVar("_Style", bound=Effect)
 
-WEATHERS = Weather.settings()["kind"].choices
+_KIND = Weather.settings()["kind"]
+WEATHERS = _KIND.choices
 
 _RUN_IN = 5
 """The most seconds that a map's effects run before time 0."""
-
-_PLOT = 512
-"""With a focus, effects run in the plots of this side that are within `_AWAKE` of its own."""
-_AWAKE = 3
 
 
 class World(Scene):
@@ -69,6 +66,7 @@ class World(Scene):
         self.map = tilemap if isinstance(tilemap, TileMap) else TileMap.load(tilemap)
         self._told = told = Directions(self.map)
         self.parallax = True
+        self._overlay: Handle | None = None
         self.water = self.grass = self.shadows = self.daylight = self.weather = None
         self._waiting = self._ground(water, grass)
         """By the attribute for each, the effects that start once the map has such ground."""
@@ -82,20 +80,19 @@ class World(Scene):
                 "daylight", daylight, Daylight(hour=12 if hour is None else hour)
             ),
         }
-        self._weathers = {
-            kind: self._roofed(told.styled("weather", Weather()), kind) for kind in WEATHERS
-        }
+        weather = told.styled("weather", Weather())
+        self._weathers = {kind: weather.replace(kind=kind) for kind in WEATHERS}
+        self._world.roofs = self.map.mask("roof")
         placements = told.placements() if effects else []
         needed = [*self._waiting.values(), *standing.values(), *self._weathers.values()]
-        planning.prepare_all(
-            [
-                *filter(None, needed),
-                *{id(each.effect): each.effect for each in placements}.values(),
-            ],
-            troupe.KERNELS,
-        )
-        self.wind = told.wind
-        self._place(placements, focus)
+        needed += {id(each.effect): each.effect for each in placements}.values()
+        planning.prepare_all(list(filter(None, needed)), troupe.KERNELS)
+
+        self.wind, self._placed = told.wind, Placed(self, placements)
+        ticks = math.ceil(min(self._placed.run_in, _RUN_IN) * RATE)
+        self._clock.tick, self.focus = -ticks, focus
+        super().advance(ticks / RATE)
+        self._placed.start_brief()
         for name, effect in standing.items():
             setattr(self, name, effect and self.spawn(effect))
         self.set_weather(told.weather(WEATHERS), ease=0)
@@ -134,9 +131,6 @@ class World(Scene):
             if overlay := self.map.overlay():
                 found["_overlay"] = Grass(overlay=overlay, height=green.height)
         return found
-
-    def _roofed(self, weather: Weather, kind: str) -> Weather:
-        return weather.replace(kind=kind, roofs=weather.roofs or self.map.mask("roof"))
 
     def _follow_map(self) -> None:
         """Start what the map has come to need."""
@@ -179,7 +173,7 @@ class World(Scene):
     def clear(self) -> None:
         """Remove every actor, and every effect that the game has spawned."""
         own = self.water, self.grass, self.shadows, self.daylight, self.weather
-        kept = {*own, getattr(self, "_overlay", None), *self._awake.values()}
+        kept = {*own, self._overlay, *self._placed.awake.values()}
         self._clear(kept)
 
     @property
@@ -204,56 +198,21 @@ class World(Scene):
         if isinstance(weather, str):
             with located("weather"):
                 clear = weather.strip().lower() in ("clear", "none")
-                weather = (
-                    None if clear else self._weathers[Weather.settings()["kind"].check(weather)]
-                )
+                weather = None if clear else self._weathers[_KIND.check(weather)]
         elif not isinstance(weather, Weather | None):
             raise Error(f"weather: expected a kind, an fx.Weather or None, not {quote(weather)}.")
         before, self.weather = self.weather, None
         if weather:
-            effect = self._roofed(weather.replace(ease=ease, fade=ease), weather.kind)
+            effect = weather.replace(ease=ease, fade=ease)
             self.weather = self.spawn(effect, intensity=intensity)
         if before:
             for pool, slot in before._having("lightning", "weather"):
                 pool.end(slot, self.time, ease)
         return self.weather
 
-    def _place(self, placements: list[Placement], focus: Point | None) -> None:
-        """Start the map's effects. Endless ones have run for a while by time 0."""
-        self._awake, self._named = dict[int, Handle](), defaultdict[str, dict[int, Handle]](dict)
-        self._placements, self._plots = placements, defaultdict(list)
-        self._focus: tuple[float, float] | None = None
-        self._plot: Any = ()
-        brief, lead = [], 0.0
-        for number, each in enumerate(placements):
-            parts = list(zip(each.effect.parts, each.effect.plans(), strict=True))
-            if all(part.ends or plan.generation for part, plan in parts):
-                brief.append(number)
-            else:
-                self._plots[each.at[0] // _PLOT, each.at[1] // _PLOT].append(number)
-                lead = max(lead, *(part.delay + plan.run_in for part, plan in parts))
-        ticks = math.ceil(min(lead, _RUN_IN) * RATE)
-        self._clock.tick = -ticks
-        self.focus = focus
-        super().advance(ticks / RATE)
-        for number in brief:
-            self._wake(number)
-
-    def _wake(self, number: int) -> Handle:
-        each = self._placements[number]
-        looks: dict[str, Any] = {
-            "intensity": each.intensity,
-            "tint": each.tint,
-            "scale": each.scale,
-        }
-        seed = self._seed * len(self._placements) + number
-        handle = self.spawn(each.effect, each.at, depth=each.depth, seed=seed, **looks)
-        self._named[each.name][number] = handle
-        return handle
-
     def placed(self, name: str) -> list[Handle]:
         """The effects that the map's objects of this name have placed."""
-        return list(self._named[name].values()) if name in self._named else []
+        return list(self._placed.named.get(name, {}).values())
 
     @property
     def focus(self) -> tuple[float, float] | None:
@@ -263,15 +222,4 @@ class World(Scene):
     @focus.setter
     def focus(self, focus: Point | None) -> None:
         self._focus = None if focus is None else checks.pair("focus", focus)
-        plot = self._focus and (self._focus[0] // _PLOT, self._focus[1] // _PLOT)
-        if plot == self._plot:
-            return
-        self._plot, round_ = plot, range(-_AWAKE, _AWAKE + 1)
-        plots = (
-            [(plot[0] + x, plot[1] + y) for x in round_ for y in round_] if plot else self._plots
-        )
-        wanted = {number for each in plots for number in self._plots.get(each, ())}
-        for number in self._awake.keys() - wanted:
-            self._awake.pop(number).remove()
-        for number in sorted(wanted - self._awake.keys()):
-            self._awake[number] = self._wake(number)
+        self._placed.run_near(self._focus)

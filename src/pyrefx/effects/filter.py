@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..clock import RATE
+from ..color import RGBA
 from ..draw.listing import Box, Listing
 from ..draw.primitives import Primitive, Records
 from ..native.memory import address_of
@@ -58,6 +59,13 @@ class FilterPool(Pool):
     def strength(self, slot: int, time: float) -> float:
         """Its presence times its intensity."""
         return self.presence(slot, time) * self.lives["intensity"].item(slot)
+
+    def tinted(self, slot: int, color: RGBA) -> RGBA:
+        """A colour times an instance's tint."""
+        if (tint := self.places["tint"].item(slot)) == 0xFFFFFFFF:
+            return color
+        red, green, blue, alpha = (round(color[i] * (tint >> 8 * i & 255) / 255) for i in range(4))
+        return red, green, blue, alpha
 
     def place(self, slot: int) -> tuple[float, ...]:
         """An instance's x, y and scale."""

@@ -36,6 +36,8 @@ class Surroundings:
         self.solids = np.zeros((0, 0), np.bool_)
         self.solids_place = 0.0, 0.0, 1.0
         """The grid's left, its top, and the side of a cell."""
+        self.roofs: Any = None
+        """The mask for weather that has none of its own."""
         self.flashes = True
         self._flashed: list[int] = []
         self.walkers: list[Records] = []

@@ -22,7 +22,7 @@ from .tufts import BENDS, KINDS, SIZES
 
 GRASS = record(
     "atlas frames noise height pitch across down pixel "  # tufts are `across` and `down` apart
-    "painter stencil seed drawn opacity tufts rank steps step_count x y width view_height",
+    "painter stencil seed drawn tint tufts rank steps step_count x y width view_height",
     "depth time flutter lean sway gusts_x gusts_y push",
 )
 TUFT = np.dtype([("x", int32), ("frame", int32)])
@@ -137,7 +137,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         stack_array(_COVER, uint32),
     )
     tufts, pitch = array_at(grass.tufts, item.place, TUFT), grass.pitch
-    opacity, faint = splat(uint32(grass.opacity * 0x01010101), LANES), grass.opacity < 255
+    tint, tinted = splat(uint32(grass.tint), LANES), grass.tint != 0xFFFFFFFF
     # Sprites that the game has drawn in front of this row are kept clear, a stretch at a time.
     stretch = minimum(_COVER // (bottom - top), item.right - item.left + 3 * pitch) & -LANES
     edge, covered = -(1 << 62), False
@@ -156,7 +156,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 if covered:
                     hidden = load(cover, (y - top) * stretch + x - edge, LANES)
                     pixels = times(pixels, alphas(hidden) ^ -1)
-                if faint:
-                    pixels = times(pixels, opacity)
+                if tinted:
+                    pixels = times(pixels, tint)
                 pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
                 lay_at(canvas, ALPHA, pixels, pixel_address(canvas, x, y), canvas.width - x)

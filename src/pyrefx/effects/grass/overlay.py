@@ -2,7 +2,7 @@
 
 from numpy import uint32
 
-from ...draw.blending import ALPHA, LANES, alphas, lay_at, times
+from ...draw.blending import ALPHA, LANES, alphas, lay_at, swap_red_and_blue, times
 from ...draw.canvas import CANVAS, ITEM, WALKS, pixel_address
 from ...draw.listing import shown_pixels
 from ...draw.primitives import Records
@@ -12,7 +12,7 @@ from ...native.memory import array_at, record, stack_array, start_of
 from ...native.simd import load, maximum, minimum, splat, where
 from ..regions import repeated
 
-OVERLAY = record("painter stencil height opacity texture texture_width texture_height")
+OVERLAY = record("painter stencil height tint texture texture_width texture_height")
 """With no texture, the stencil paints the art itself."""
 
 _WIDE, _ITEM_BYTES = 64, ITEM.itemsize
@@ -38,7 +38,8 @@ def gather(overlays: Records, items: Records, count: int, width: int, height: in
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
     overlay, items = array_at(item.batch, 1, OVERLAY)[0], array_at(canvas.items, canvas.count, ITEM)
-    blocks, opacity = stack_array(1, CANVAS), splat(uint32(overlay.opacity * 0x01010101), LANES)
+    blocks, tint = stack_array(1, CANVAS), splat(uint32(overlay.tint), LANES)
+    tint = swap_red_and_blue(tint) if canvas.bgr else tint
     art, body = stack_array(_WIDE, uint32), stack_array(_WIDE, uint32)
     under = start_block(blocks, canvas, art, (item.left + item.right >> 1) - 4, item.foot - 1, 8, 1)
     if overlay.stencil and not paint_stencil(overlay.stencil, under):
@@ -61,5 +62,5 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                         overlay, column, block.y % overlay.texture_height, canvas.bgr
                     )
                     pixels = where(pixels & 128 != 0, texture, 0) if overlay.stencil else texture
-                pixels = times(pixels, times(alphas(load(body, x, LANES)), opacity))
+                pixels = times(pixels, times(alphas(load(body, x, LANES)), tint))
                 lay_at(canvas, ALPHA, pixels, pixel_address(canvas, left + x, y), width - x)

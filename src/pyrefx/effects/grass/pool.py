@@ -13,9 +13,11 @@ from ..mask import is_stencil
 from ..periodic import travel
 from ..pool import Plan, Pool
 from ..regions import Region, Repeat
+from ..specks import packed
 from ..surroundings import Surroundings
 from . import Grass, blades, overlay, tufts
 
+_WHITE = 255, 255, 255, 255
 _FLATTENING = 170
 """The wind, in pixels a second, that bends grass most of the way."""
 
@@ -60,7 +62,7 @@ class BladesPool(footsteps.TroddenPool):
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
         effect, plan, time = self.effect, self.plan, listing.time
-        if not (opacity := round(255 * min(self.strength(slot, time), 1))):
+        if not (tint := packed(self.tinted(slot, _WHITE), self.strength(slot, time))):
             return
         rows = (listing.height + plan.height) // plan.spacing[1] + 2
         columns = (listing.width + 2 * plan.height + 8 * effect.pixel) // plan.spacing[0] + 2
@@ -78,7 +80,7 @@ class BladesPool(footsteps.TroddenPool):
         grass[0] = (
             *plan.fixed,
             *(blades.paint.address, self.stencil(slot), self.lives["seed"].item(slot)),
-            *(world.has_drawn, opacity, address, rank, *self._trails[slot].since(time)),
+            *(world.has_drawn, tint, address, rank, *self._trails[slot].since(time)),
             *(listing.x, listing.y, listing.width, listing.height, depth, time),
             *(travel(0.7, time, 1, period, 0.25), lean, effect.sway, *gusts, effect.push),
         )
@@ -97,9 +99,9 @@ class OverlayPool(footsteps.TroddenPool):
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
-        if opacity := round(255 * min(self.strength(slot, listing.time), 1)):
+        if tint := packed(self.tinted(slot, _WHITE), self.strength(slot, listing.time)):
             record, texture = self.kept[slot][0], self.plan.texture
-            own = overlay.paint.address, self.stencil(slot), round(self.effect.height), opacity
+            own = overlay.paint.address, self.stencil(slot), round(self.effect.height), tint
             record[0] = *own, *(texture.words(listing.time, self.period) if texture else (0, 1, 1))
             listing.room(listing.count + 1)
             view = listing.count, listing.width, listing.height

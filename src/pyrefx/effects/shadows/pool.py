@@ -146,7 +146,7 @@ class ShadowsPool(FilterPool):
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
-        if color := packed(self.plan.color, self.strength(slot, listing.time)):
+        if color := packed(self.tinted(slot, self.plan.color), self.strength(slot, listing.time)):
             shadows, address = self.kept[slot]
             shadows[0] = color, world.has_drawn, *self.plan.shape
             listing.add(paint.address, address, rank, depth, pixel_work=0.3)

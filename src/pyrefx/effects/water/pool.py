@@ -66,7 +66,7 @@ class WaterPool(footsteps.TroddenPool):
         self.looks_round = effect.reflection > 0
         # A key is known only from the picture, so it cannot tell who is wading.
         self.tracks = effect.mask is not None or not (effect.key or effect.texture)
-        self._tint = packed(rgba(effect.reflection_tint), effect.reflection**0.7)
+        self._tint = rgba(effect.reflection_tint)
         self._foam = rgba(effect.foam)
 
     def _start(self, slot: int) -> None:
@@ -94,9 +94,9 @@ class WaterPool(footsteps.TroddenPool):
             drift = self._flow(time, *(side * effect.pixel for side in LOOP_SIZE))
         water[0] = (
             *(self.stencil(slot), world.has_drawn, *self._trails[slot].since(time)),
-            *(packed(self._foam, presence), seed, rain_seed, roofs),
+            *(packed(self.tinted(slot, self._foam), presence), seed, rain_seed, roofs),
             *(*texture, *flow, *drift),
-            self._tint,
+            packed(self.tinted(slot, self._tint), effect.reflection**0.7),
             round(255 * effect.reflection**0.3 * presence) * 0x01010101,
             *plan.fixed,
             min(plan.amplitude * presence * intensity, MAX_SHIFT),

@@ -99,7 +99,7 @@ class WeatherPool(FilterPool):
     def begin(self, slot: int, parts: list[tuple[Pool, int]], world: Surroundings) -> None:
         effect, (_, seed, born, _, intensity, *_) = self.effect, self.lives.item(slot)
         self._spells[slot] = _Spell(
-            Region(effect.roofs, effect.cell, world.y_up),
+            Region(effect.roofs or world.roofs, effect.cell, world.y_up),
             Specks(effect.pixel, self.period),
             Specks(effect.pixel),
             random.Random(seed),
@@ -200,17 +200,18 @@ class WeatherPool(FilterPool):
     ) -> None:
         plan, spell, time = self.plan, self._spells[slot], listing.time
         amount, seed = plan.amount * self.strength(slot, time), self.lives["seed"].item(slot)
+        own = self.tinted(slot, plan.color)
         if amount and plan.fog:
             record, address = self.kept[slot]
             sheets = self._sheets(time, world)
-            color, clear = packed(plan.color, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
+            color, clear = packed(own, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
             record[0] = plan.fog, color, clear, *(math.floor(each) + seed % 1024 for each in sheets)
             listing.add(fog.paint.address, address, rank + FOG - WEATHER, depth)
         elif amount:
             # What falls is drawn after the light, and only half dimmed, or night would hide it.
-            dimmed = zip(plan.color, world.sky(time), strict=False)
-            red, green, blue = (round(own * min(0.5 + 0.5 * sky, 1)) for own, sky in dimmed)
-            look = seed, packed((red, green, blue, plan.color[3])), time, amount
+            dimmed = zip(own, world.sky(time), strict=False)
+            red, green, blue = (round(part * min(0.5 + 0.5 * sky, 1)) for part, sky in dimmed)
+            look = seed, packed((red, green, blue, own[3])), time, amount
             if self._fall(slot, listing, look, world):
                 painter, roofs = falling.paint.address, self._roofs(slot)
                 listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
