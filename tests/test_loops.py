@@ -271,6 +271,12 @@ def test_what_cannot_loop_is_refused(effect, seconds, words):
         looping.plan(effect, 1, seconds, 12)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_guttering_fire_settles_in_a_tiny_loop(seed):
+    effect = fx.Fire(style="scatter", size=(600, 20), grain=3, rate=20, flicker=1)
+    assert_loops(looping.plan(effect, seed, 0.1, 20))
+
+
 def test_each_start_is_the_same_and_each_seed_is_not():
     loop, other = (looping.plan(fx.load("campfire"), seed, 0.5, 8) for seed in (1, 2))
     assert np.array_equal(laps(loop)[0], laps(loop)[0])

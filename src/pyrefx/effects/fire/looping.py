@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 _MOST_ROWS = 4096
 """A map that would be longer goes round more than once in a period."""
 
+_SETTLED = 600
+"""The steps after which a root has forgotten its start. One that flickers on the edge of going out
+may still take turns between states, so from then on it is put back in each period."""
+
 
 class LoopingFirePool(FirePool):
     def __init__(self, plan: "FirePlan", period: float) -> None:
@@ -28,6 +32,10 @@ class LoopingFirePool(FirePool):
         rules["lap"], rules["spell"] = steps, math.ceil(steps / spells)
         if plan.effect.style == "flame":
             self._lay_maps()
+
+    def _start(self, slot: int) -> None:
+        super()._start(slot)
+        self._age, self._kept = -_SETTLED, self._roots.copy()
 
     def _lay_maps(self) -> None:
         """Give each reading a stretch of map that is as long as it scrolls in a period.
@@ -51,8 +59,15 @@ class LoopingFirePool(FirePool):
         self._rules["map_rows"] = rows
 
     def _steer(self) -> None:
-        if self.effect.style != "flame":
-            return
+        self._age += 1
+        if self._age == 0:
+            self._kept[:] = self._roots
+        elif self._age > 0 and self._age % self._steps == 0:
+            self._roots[:] = self._kept
+        if self.effect.style == "flame":
+            self._scroll()
+
+    def _scroll(self) -> None:
         states, across = self._states, self._rules["period"].item()
         own = (states["seed"][:, None] >> 16 * np.arange(len(PACES)) & 0xFFFF) / 0x10000
         turns = states["steps"][:, None] / self._steps + own
