@@ -134,7 +134,9 @@ def _write(parts: list[Path], kind: str, clip: Clip, progress: Progress) -> None
     elif kind in VIDEOS:
         from ..formats import video
 
-        video.write(parts[0], frames, kind, clip.size, clip.fps, clip.background[3] < 255)
+        alpha: video.Alpha = "premultiplied" if clip.premultiplied else "straight"
+        opaque = clip.background[3] == 255
+        video.write(parts[0], frames, kind, clip.size, clip.fps, None if opaque else alpha)
     else:
         with parts[0].open("xb") as file:
             if kind == "gif":

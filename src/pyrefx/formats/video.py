@@ -4,35 +4,38 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
+from PIL import Image
 
 from ..errors import Error
-from .animation import Frame
+from .animation import Frame, words
+
+Alpha = Literal["straight", "premultiplied"] | None
 
 _CODECS = {
-    "mp4": ("libx264", {"crf": "16", "preset": "medium"}),
-    "webm": ("libvpx-vp9", {"crf": "16", "b": "0", "deadline": "good", "cpu-used": "4"}),
+    "mp4": ("libx264", {"crf": "12", "preset": "medium"}),
+    "webm": ("libvpx-vp9", {"crf": "12", "b": "0", "deadline": "good", "cpu-used": "4"}),
     "mov": ("prores_ks", {"profile": "4444", "vendor": "apl0"}),
 }
 _THREADS = 4
 """The same on every machine, since the bytes depend on it."""
-_BT709, _LIMITED, _SRGB = 1, 1, 13
+_BT709, _BT601, _LIMITED, _SRGB = 1, 6, 1, 13
 
 
 def stored_size(kind: str, size: tuple[int, int]) -> tuple[int, int]:
-    """H.264 halves the colour's resolution, and needs even sides for that."""
-    return (size[0] + size[0] % 2, size[1] + size[1] % 2) if kind == "mp4" else size
+    """Colour at half resolution needs even sides, or players misplace it or refuse the file."""
+    return size if kind == "mov" else (size[0] + size[0] % 2, size[1] + size[1] % 2)
 
 
 def write(
-    path: Path, frames: Iterable[Frame], kind: str, size: tuple[int, int], fps: float, alpha: bool
+    path: Path, frames: Iterable[Frame], kind: str, size: tuple[int, int], fps: float, alpha: Alpha
 ) -> None:
-    with encoding(path, kind, size, fps, alpha) as stream:
-        for picture in converted(frames, stream):
+    with encoding(path, kind, size, fps, alpha is not None) as stream:
+        for picture in converted(frames, stream, alpha):
             stream.container.mux(stream.encode(picture))
 
 
@@ -54,7 +57,10 @@ def encoding(
             stream.pix_fmt = f"yuv{'a' * alpha}{'444p10le' if kind == 'mov' else '420p'}"
             coder = stream.codec_context
             coder.thread_count, coder.thread_type = _THREADS, "AUTO"
-            coder.colorspace, coder.color_primaries, coder.color_range = _BT709, _BT709, _LIMITED
+            # A player that ignores the tag guesses the matrix from the size, so agree with it.
+            is_small = kind != "mov" and stream.width < 1280 and stream.height <= 576
+            coder.colorspace = _BT601 if is_small else _BT709
+            coder.color_primaries, coder.color_range = _BT709, _LIMITED
             coder.color_trc = _BT709 if kind == "mov" else _SRGB  # ProRes has no code for sRGB
             container.start_encoding()
             yield stream
@@ -63,17 +69,19 @@ def encoding(
         raise Error(error.strerror) from None
 
 
-def converted(frames: Iterable[Frame], stream: Any) -> Iterator[av.VideoFrame]:
+def converted(frames: Iterable[Frame], stream: Any, alpha: Alpha) -> Iterator[av.VideoFrame]:
     """RGBA frames as the stream's encoder takes them."""
     reformatter, coder = VideoReformatter(), stream.codec_context
     for number, frame in enumerate(frames):
         down, across = stream.height - frame.shape[0], stream.width - frame.shape[1]
         if down or across:
-            frame = np.pad(frame, ((0, down), (0, across), (0, 0)), "edge")
+            frame = np.pad(frame, ((0, down), (0, across), (0, 0)), "constant" if alpha else "edge")
+        if alpha == "straight" and stream.pix_fmt == "yuva420p":
+            frame = _bled(frame)
         picture = reformatter.reformat(
             av.VideoFrame.from_numpy_buffer(frame, "rgba"),
             format=stream.pix_fmt,
-            dst_colorspace=_BT709,
+            dst_colorspace="ITU601" if coder.colorspace == _BT601 else "ITU709",
             dst_color_range=_LIMITED,
             dst_color_trc=coder.color_trc,
             dst_color_primaries=_BT709,
@@ -82,3 +90,10 @@ def converted(frames: Iterable[Frame], stream: Any) -> Iterator[av.VideoFrame]:
         )
         picture.pts, picture.duration, picture.time_base = number, 1, 1 / coder.framerate
         yield picture
+
+
+def _bled(frame: Frame) -> Frame:
+    """Clear pixels take their neighbours' colour, since they share it and would grey the edges."""
+    image, pixels = Image.fromarray(frame), words(frame)
+    near = words(np.asarray(image.reduce(2).resize(image.size, Image.Resampling.BILINEAR)))
+    return np.where(pixels >> 24, pixels, near & 0xFFFFFF).view(np.uint8).reshape(frame.shape)
