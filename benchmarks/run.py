@@ -5,7 +5,7 @@ import sys
 
 from harness import machine
 
-SUITES = "fields", "particles", "smoke", "maps", "worlds", "filters", "startup"
+SUITES = "fields", "particles", "smoke", "maps", "worlds", "filters", "export", "startup"
 
 if __name__ == "__main__":
     print(machine())

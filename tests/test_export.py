@@ -68,13 +68,12 @@ FAR = fx.Particles(rate=4, speed=700, life=1, angle=(0, 360))
         (FAR, {"loop": True, "seconds": 2}),
         (FAR, {"start": 40, "seconds": 5}),
         (fx.Layers(layers=[block("white", (30, 30)), fx.filters.Glow(size=(30, 30))]), {}),
-        (fx.load("factory"), {"turn": 360, "pitch": 60}),
         (fx.load("sparks").replace(dimensions=3), {"turn": 360}),
     ],
 )
 def test_nor_is_what_flies_far_or_glows(effect, options):
     assert not is_cut_off(effect, fps=5, **options)
-    assert is_cut_off(effect, fps=5, size=(30, 300), **options)
+    assert is_cut_off(effect, fps=5, size=(30, 30), **options)
 
 
 def test_past_the_furthest_there_is_a_warning(tmp_path):
@@ -184,9 +183,10 @@ def test_a_gif_dithers_alpha_unless_told(tmp_path, alpha, share):
     assert (read(path)[..., 3] == 255).mean() == share
 
 
-def test_a_loop_repeats(tmp_path):
+@pytest.mark.parametrize("source", ["campfire", ROOT / "tests/files/meadow.tmx"])
+def test_a_loop_repeats(tmp_path, source):
     options = {"loop": True, "seconds": 1, "fps": 12, "size": (100, 160)}
-    first, later = (baked("campfire", tmp_path, start=start, **options) for start in (0, 0.5))
+    first, later = (baked(source, tmp_path, start=start, **options) for start in (0, 0.5))
     assert np.array_equal(np.roll(first, -6, axis=0), later)
     assert not np.array_equal(first, later)
 

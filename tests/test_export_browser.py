@@ -108,7 +108,7 @@ await new Promise(done => document.head.append(
     Object.assign(document.createElement("script"), {src: "phaser.js", onload: done})));
 SCENE
 const game = new Phaser.Game(
-    {type: Phaser.CANVAS, width: 320, height: 240, pixelArt: true, scene: Camp});
+    {type: Phaser.CANVAS, width: 320, height: 240, scene: Camp});
 const drawn = () => new Promise(done => game.events.once("postrender", done));
 while (!game.scene.scenes[0]?.children?.length) await drawn();
 const sprite = game.scene.scenes[0].children.first, animation = sprite.anims.currentAnim, seen = [];

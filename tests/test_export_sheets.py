@@ -7,10 +7,11 @@ import shutil
 from xml.etree import ElementTree
 
 import numpy as np
+import pygame
 import pytest
 import rasterizer
-from exports import baked, live, output_of, read
-from helpers import block, image_effect
+from exports import baked, live, output_of, over, read
+from helpers import ROOT, block, image_effect
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -107,6 +108,19 @@ def test_names_stay_text(tmp_path):
     assert tmp_path / tileset.find("image").get("source") == tmp_path / f"{name}.png"
     text = (tmp_path / f"{name}.tres").read_text(encoding="utf-8")
     assert json.loads(re.search(r'"name": &(.*),\n', text)[1]) == ODD_NAME
+
+
+def test_the_pygame_code_in_the_docs_draws_the_live_effect(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fx.render("campfire", "fire.json", start=3, seconds=0.5, fps=12, trim=True, padding=1)
+    page = (ROOT / "docs/engines.md").read_text(encoding="utf-8")
+    names = {"pygame": pygame, "screen": pygame.Surface((320, 240))}
+    exec(re.search(r"```python\n(import json.*?)```", page, re.DOTALL)[1], names)
+    expected = over(live(fx.load("campfire"), (320, 240), (160, 200), 3, 6, 12), 0)
+    for milliseconds, number in (0, 0), (90, 1), (499, 5), (500, 0), (5260, 3):
+        screen = pygame.Surface((320, 240))
+        names["draw_fire"](screen, 160, 200, milliseconds)
+        assert abs(pygame.surfarray.array3d(screen).swapaxes(0, 1) - expected[number]).max() < 3
 
 
 def map_with(tileset, width, height):

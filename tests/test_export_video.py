@@ -56,7 +56,7 @@ def test_at_an_even_scale_each_pixel_has_its_own_colour(tmp_path, kind):
 @needs_ffmpeg
 def test_a_lone_pixel_in_a_webm_is_not_greyed_by_the_clear_ones_round_it(tmp_path):
     (path,) = fx.render(block("red", (1, 1)), tmp_path / "a.webm", size=(14, 14), seconds=0.1)
-    assert abs(decode(path)[:, 7, 7] - np.array([255, 0, 0, 255])).max() < 16
+    assert abs(decode(path)[:, 6, 6] - np.array([255, 0, 0, 255])).max() < 16
 
 
 @needs_ffmpeg

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 from PIL import Image
 
 from ..errors import Error
@@ -81,7 +81,7 @@ def converted(frames: Iterable[Frame], stream: Any, alpha: Alpha) -> Iterator[av
         picture = reformatter.reformat(
             av.VideoFrame.from_numpy_buffer(frame, "rgba"),
             format=stream.pix_fmt,
-            dst_colorspace="ITU601" if coder.colorspace == _BT601 else "ITU709",
+            dst_colorspace=Colorspace.ITU601 if coder.colorspace == _BT601 else Colorspace.ITU709,
             dst_color_range=_LIMITED,
             dst_color_trc=coder.color_trc,
             dst_color_primaries=_BT709,
