@@ -9,12 +9,14 @@ import numpy.typing as npt
 from ..color import ColorLike, read_color, rgba
 from ..errors import Error
 from ..filters.lock_settings import DITHER_HELP, Alpha, least_alphas, read_palette
-from ..formats.animation import Frame
-from ..palette import PaletteLike
+from ..formats.animation import Frame, words
+from ..palette import Palette, PaletteLike
 from ..settings import Description, setting
 
 if TYPE_CHECKING:
     from ..filters.lock import Lock
+
+_OPAQUE = 0xFF000000
 
 
 class PixelArt(Description):
@@ -25,7 +27,9 @@ class PixelArt(Description):
     )
     dither: bool | float = setting(False, DITHER_HELP, 0, 1)
     alpha: Alpha | None = setting(
-        None, "What becomes of part-clear pixels. If not set, `dither` with a palette."
+        None,
+        "What becomes of part-clear pixels. If not set: `smooth` without a palette, `dither` with "
+        "one, and `hard` with one and an outline.",
     )
     outline: ColorLike | None = setting(
         None, "The colour of a line, one pixel wide, round what is solid.", read=read_color
@@ -42,29 +46,31 @@ class PixelArt(Description):
 
     def apply(self, frame: Frame) -> None:
         """Change a straight RGBA frame in place."""
-        alpha = self.alpha or ("smooth" if self.palette is None else "dither")
-        if alpha == "smooth" and self.palette is None and self.outline is None:
+        if self._alpha == "smooth" and self.palette is None and self.outline is None:
             return
         work = np.ascontiguousarray(frame)
-        pixels = work.view(np.uint32)[..., 0]
+        pixels = words(work)
+        border = None if self.outline is None else _border(pixels >= 128 << 24)
         if self.palette is not None:
             self._lock.apply(work)
-        if pixels.min() < 0xFF000000:
-            alphas = work[..., 3].copy()
-            if alpha != "smooth":
-                pixels |= 0xFF000000
-            pixels *= alphas >= _least_alphas(alpha, *pixels.shape)
-            if self.outline is not None:
-                pixels[_border(alphas >= 128)] = self._ink
+        elif pixels.min() < _OPAQUE:  # without the lock, a plain GIF has no kernel to compile
+            shows = pixels >= _least_pixels(self._alpha, *pixels.shape)
+            pixels |= 0 if self._alpha == "smooth" else _OPAQUE
+            pixels *= shows
+        if border is not None:
+            pixels[border] = self._ink
         if work is not frame:
             frame[:] = work
 
+    @property
+    def _alpha(self) -> Alpha:
+        if self.alpha or self.palette is None:
+            return self.alpha or "smooth"
+        return "dither" if self.outline is None else "hard"
+
     @functools.cached_property
     def _lock(self) -> "Lock":
-        from ..filters import lock
-
-        lock.paint.prepare()
-        return lock.Lock(read_palette(self.palette), self.dither)
+        return _lock(read_palette(self.palette), self.dither, self._alpha)
 
     @functools.cached_property
     def _ink(self) -> int:
@@ -73,9 +79,18 @@ class PixelArt(Description):
         return int.from_bytes([*shown, 255], "little")
 
 
+@functools.lru_cache(2)
+def _lock(palette: Palette, dither: float, alpha: Alpha) -> "Lock":
+    from ..filters import lock
+
+    lock.paint.prepare()
+    return lock.Lock(palette, dither, alpha)
+
+
 @functools.lru_cache(1)
-def _least_alphas(alpha: Alpha, height: int, width: int) -> npt.NDArray[np.uint8]:
-    return np.tile(least_alphas(alpha), (height // 4 + 1, width // 4 + 1))[:height, :width]
+def _least_pixels(alpha: Alpha, height: int, width: int) -> npt.NDArray[np.uint32]:
+    square = least_alphas(alpha).astype(np.uint32) << 24
+    return np.tile(square, (height // 4 + 1, width // 4 + 1))[:height, :width]
 
 
 def _border(solid: npt.NDArray[np.bool_]) -> npt.NDArray[np.bool_]:

@@ -3,73 +3,131 @@
 import numpy as np
 from numpy import int32, uint8, uint32
 
-from ..draw.blending import LANES, OPAQUE, RGB, premultiply, swap_red_and_blue, unpremultiply
+from ..draw.blending import (
+    LANES,
+    OPAQUE,
+    RGB,
+    Pixels,
+    premultiply,
+    swap_red_and_blue,
+    unpremultiply,
+)
 from ..draw.canvas import CANVAS, ITEM, pixel_address
 from ..draw.listing import Listing
 from ..effects.pool import Pool
 from ..effects.surroundings import Surroundings
-from ..native.jit import Callback, Kernel, helper
-from ..native.memory import address_of, array_at, record, stack_array
-from ..native.simd import Vec, load, maximum, minimum, splat, store, view, where
+from ..native.jit import Callback, Kernel, helper, int64
+from ..native.memory import address_of, array_at, record, stack_array, start_of
+from ..native.simd import Vec, gather, load, maximum, minimum, splat, store, view, where
 from ..palette import Colors, Palette
 from . import PaletteLock, lock_tables
 from .lock_settings import BAYER, Alpha, least_alphas, read_palette, shown_colors
-from .lock_tables import COLORS
-from .pixels import fetch, mix, pick, put
+from .lock_tables import COLORS, Bytes
+from .pixels import fetch, mix, put
 from .running import BoxPlan, RecordPool
 
-_TABLES = record("nearest mixes colors patterns solid share")
-_SPAN = 512
+_TABLES = record("nearest mixes colors patterns solid dense straight share")
+"""`solid` is added to the alpha of what shows. `straight` is set if alpha is not premultiplied.
+`share` is how much of the result is used, out of 256."""
+
+_DENSE = 208
+"""Below this alpha, a stippled pixel takes its nearest colour: two patterns would clash."""
+_SPAN = 1024
 _ROW = 4 + LANES
 """The length of a pattern's row, from which a vector may start at any of its four places."""
 
 
 @helper
-def _dithered(keys: Vec, mixes_at: int, turns: Vec) -> Vec:
-    cells = keys >> 2 & 0x3F | keys >> 4 & 0xFC0 | keys >> 6 & 0x3F000
-    mixes = pick(array_at(mixes_at, 1 << 18, uint32), view(cells, int32))
-    return where(mixes == 0, keys, where(mixes >> 16 > turns, mixes >> 8, mixes) & 255 | COLORS)
+def _dither(keys: Pixels, count: int, mixes_at: int, turns: Vec, cells: Pixels) -> None:
+    """Fill `cells` with the keys, but for each mix with the key of the entry whose turn it is."""
+    mixes = array_at(mixes_at, 1 << 18, uint32)
+    for x in range(0, count, LANES):
+        key = load(keys, x, LANES)
+        store(cells, x, key >> 2 & 0x3F | key >> 4 & 0xFC0 | key >> 6 & 0x3F000)
+    for x in range(0, count, LANES):
+        pair = view(gather(mixes, cells, x, LANES, 1), int32)
+        entry = view(where(pair >> 16 > view(turns, int32), pair >> 8, pair) & 255, uint32)
+        store(cells, x, where(pair == 0, load(keys, x, LANES), entry | COLORS))
+
+
+@helper
+def _both(keys: int, nearest: Bytes, colors: Pixels) -> int:
+    first, second = colors[nearest[keys & 0xFFFFFFFF]], colors[nearest[keys >> 32]]
+    both: int = int64(first) | int64(second) << 32
+    return both
+
+
+@helper
+def _look_up(keys_at: int, count: int, nearest: Bytes, colors: Pixels, found_at: int) -> None:
+    """Two pixels to a word, as loads and stores set the pace."""
+    pairs = count + LANES - 1 >> 3 << 2
+    keys, found = array_at(keys_at, pairs, int64), array_at(found_at, pairs, int64)
+    for x in range(0, pairs, 4):
+        found[x] = _both(keys[x], nearest, colors)
+        found[x + 1] = _both(keys[x + 1], nearest, colors)
+        found[x + 2] = _both(keys[x + 2], nearest, colors)
+        found[x + 3] = _both(keys[x + 3], nearest, colors)
+
+
+@helper
+def _find_keys(pixels: Pixels, count: int, bgr: int, keys: Pixels) -> None:
+    if bgr:
+        for x in range(0, count, LANES):
+            store(keys, x, swap_red_and_blue(load(pixels, x, LANES)) & RGB)
+    else:
+        for x in range(0, count, LANES):
+            store(keys, x, load(pixels, x, LANES) & RGB)
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
     tables = array_at(item.batch, 1, _TABLES)[0]
-    bgr, opaque, mixes, share = canvas.bgr, canvas.opaque, tables.mixes, tables.share
+    bgr, opaque, share = canvas.bgr, canvas.opaque, tables.share
     nearest = array_at(tables.nearest, COLORS + 256, uint8)
-    colors = array_at(tables.colors + 1024 * bgr, 256, uint32)
     patterns = array_at(tables.patterns, 8 * _ROW, uint32)
+    colors, words = stack_array(256, uint32), array_at(tables.colors + 1024 * bgr, 256, uint32)
+    for x in range(0, 256, LANES):
+        store(colors, x, load(words, x, LANES) | canvas.spare)
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
-    span = stack_array(_SPAN, uint32)
+    keys, straight = stack_array(_SPAN, uint32), stack_array(_SPAN, uint32)
+    wanted = stack_array(_SPAN, uint32) if tables.mixes else keys
     for y in range(first, stop):
-        place = (y + canvas.y & 3) * _ROW + (left + canvas.x & 3)
-        turns, least = load(patterns, place, LANES), load(patterns, place + 4 * _ROW, LANES)
-        for start in range(left, right, _SPAN):
+        place, start = (y + canvas.y & 3) * _ROW + (left + canvas.x & 3), left
+        while start < right:
             at, count = pixel_address(canvas, start, y), minimum(right - start, _SPAN)
-            for x in range(0, count, LANES):
-                pixels = fetch(at + 4 * x, count - x)
-                pixels = pixels if opaque else unpremultiply(pixels)
-                keys = (swap_red_and_blue(pixels) if bgr else pixels) & RGB
-                store(span, x, _dithered(keys, mixes, turns) if mixes else keys)
-            for x in range(0, count, LANES):
-                for i in range(LANES):
-                    span[x + i] = colors[nearest[span[x + i]]]
-            for x in range(0, count, LANES):
-                old, new = fetch(at + 4 * x, count - x), load(span, x, LANES)
-                if opaque:
-                    new |= old & OPAQUE
-                else:
-                    alpha = unpremultiply(old) >> 24
-                    new = premultiply(new | where(alpha >= least, alpha << 24 | tables.solid, 0))
+            count = count & -LANES or count
+            # Most spans are written in place. One with alpha, a fade or a ragged end is not.
+            source = found = array_at(at, count, uint32)
+            direct = opaque and share == 256 and count >= LANES
+            if not direct:
+                source, found = straight, keys
+                for x in range(0, count, LANES):
+                    old = fetch(at + 4 * x, count - x)
+                    store(straight, x, old if opaque or tables.straight else unpremultiply(old))
+            _find_keys(source, count, bgr, keys)
+            if tables.mixes:
+                _dither(keys, count, tables.mixes, load(patterns, place, LANES), wanted)
+                for x in range(0, 0 if opaque else count, LANES):
+                    thin = load(straight, x, LANES) >> 24 < tables.dense
+                    store(wanted, x, where(thin, load(keys, x, LANES), load(wanted, x, LANES)))
+            _look_up(start_of(wanted), count, nearest, colors, start_of(found))
+            for x in range(0, 0 if direct else count, LANES):
+                new, alpha = load(found, x, LANES), load(straight, x, LANES) & OPAQUE
+                if not opaque:
+                    shows = alpha >> 24 >= load(patterns, place + 4 * _ROW, LANES)
+                    new = where(shows, new | alpha | tables.solid, 0)
+                    new = new if tables.straight else premultiply(new)
                 if share < 256:
-                    new = mix(old, new, splat(uint32(share), LANES))
+                    new = mix(fetch(at + 4 * x, count - x), new, splat(uint32(share), LANES))
                 put(at + 4 * x, new, count - x)
+            start += count
 
 
 class Lock:
     """The tables for one palette."""
 
-    def __init__(self, palette: Palette, dither: float, alpha: Alpha = "smooth") -> None:
+    def __init__(self, palette: Palette, dither: float, alpha: Alpha) -> None:
         self.colors = shown_colors(palette)
         self._nearest = lock_tables.nearest(self.colors)
         self._mixes = lock_tables.mixes(self.colors, self._nearest, dither) if dither else None
@@ -84,25 +142,21 @@ class Lock:
             address_of(self._words),
             address_of(self._patterns),
             0 if alpha == "smooth" else OPAQUE,
+            _DENSE if alpha == "dither" else 0,
         )
-        """The painter's record, but for its last field."""
+        """The painter's record, but for its last two fields."""
 
     def match(self, color: tuple[int, ...]) -> tuple[int, ...]:
         """The nearest of its colours."""
         return tuple(self.colors[self._nearest[lock_tables.keys_of(np.array(color))]].tolist())
 
     def apply(self, frame: Colors) -> None:
-        """Lock the colours of a contiguous, straight RGBA frame, and leave its alpha."""
+        """Lock a contiguous frame of straight RGBA."""
         height, width = frame.shape[:2]
-        tables = np.array([(*self.fields, 256)], _TABLES)
+        tables = np.array([(*self.fields, True, 256)], _TABLES)
         item, canvas = np.zeros(1, ITEM), np.zeros(1, CANVAS)
         item[["batch", "right"]] = address_of(tables), width
-        canvas[["address", "pitch", "width", "opaque"]] = (
-            address_of(frame),
-            4 * width,
-            width,
-            OPAQUE,
-        )
+        canvas[["address", "pitch", "width"]] = address_of(frame), 4 * width, width
         paint.run(address_of(item), address_of(canvas), 0, height)
 
 
@@ -126,5 +180,8 @@ class _LockPool(RecordPool):
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
         if share := round(256 * min(self.strength(slot, listing.time), 1)):
-            batch, box = self.write(slot, *self.plan.lock.fields, share), self.box(slot, listing)
+            batch, box = (
+                self.write(slot, *self.plan.lock.fields, False, share),
+                self.box(slot, listing),
+            )
             listing.add(paint.address, batch, rank, depth, box=box, pixel_work=2)

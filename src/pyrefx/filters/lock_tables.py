@@ -15,6 +15,7 @@ from ..oklab import FROM_ROOTS, LINEAR, TO_CONES, Floats, oklab
 from ..palette import Colors
 
 Bytes = npt.NDArray[uint8]
+Points = npt.NDArray[float32]
 
 COLORS = 1 << 24
 """A colour's key is `red | green << 8 | blue << 16`. Entry `n` has the key `COLORS + n` too."""
@@ -27,10 +28,15 @@ _BULGE = 1.05
 
 _CELL = 4
 """Colours are dithered alike in cubes of this side."""
-_PARTNERS = 24
+_PARTNERS = 16
 """An entry mixes only with this many of its closest."""
-_GRAIN = 0.12
-"""How much a mix's contrast counts against it, beside the error of its mean."""
+_BETWEEN = 0.38
+"""Two entries do not mix if a third is within this share of their distance from their middle."""
+_ERROR = np.array([1, 0.5, 0.5], float32)
+_CONTRAST = np.array([0.1, 0.35, 0.35], float32)
+"""How much lightness and hue count in the error of a mix's mean, and in the contrast within it.
+Specks of another hue stand out, so a grey is not made of red and blue."""
+_LUMA = np.array([0.3, 0.55, 0.15], float32)
 
 _nearest: "weakref.WeakValueDictionary[bytes, Bytes]" = weakref.WeakValueDictionary()
 
@@ -127,29 +133,46 @@ def nearest(colors: Colors) -> Bytes:
     return table
 
 
+@functools.cache
+def _cells() -> tuple[Bytes, Points]:
+    """The middle of each cell, in sRGB and in Oklab."""
+    middles = _grid(np.arange(_CELL // 2, 256, _CELL)).reshape(-1, 3)
+    return middles.astype(uint8), oklab(middles).astype(float32)
+
+
+def _partners(lab: Points, entry: int, wanted: Points) -> npt.NDArray[np.intp]:
+    """For each wanted colour, the entry that is best mixed with this one, or else itself."""
+    contrasts = (lab - lab[entry]) ** 2 @ _CONTRAST
+    others = contrasts.argsort(kind="stable")[1 : _PARTNERS + 1]
+    steps = lab[others] - lab[entry]
+    to_middles = np.linalg.norm(lab[entry] + steps[:, None] / 2 - lab, axis=-1).min(axis=1)
+    direct = to_middles > _BETWEEN * np.linalg.norm(steps, axis=1)
+    others, steps = others[direct], steps[direct]
+    lengths, reaches = steps**2 @ _ERROR, (wanted - lab[entry]) @ (steps * _ERROR).T
+    shares = (reaches / lengths).clip(0, 0.5)
+    gains = shares * (2 * reaches - shares * lengths - (1 - shares) * contrasts[others])
+    best: npt.NDArray[np.intp] = np.pad(gains, ((0, 0), (1, 0))).argmax(axis=1)
+    return np.append(entry, others)[best]
+
+
 def mixes(colors: Colors, table: Bytes, dither: float) -> npt.NDArray[uint32]:
     """For each cell of colours: two entries, and how many pixels in 16 take the second.
 
     It is zero where the nearest entry is used alone.
     """
-    middles = _grid(np.arange(_CELL // 2, 256, _CELL)).reshape(-1, 3)
-    lab, wanted = oklab(colors).astype(float32), oklab(middles).astype(float32)
-    owners, result = table[keys_of(middles)], np.zeros(len(middles), uint32)
-    for entry in range(len(colors) if len(colors) > 1 else 0):
+    middles, wanted = _cells()
+    lab, owners = oklab(colors).astype(float32), table[keys_of(middles)]
+    partners = owners.copy()
+    for entry in range(len(colors)):
         cells = np.flatnonzero(owners == entry)
-        partners = np.linalg.norm(lab - lab[entry], axis=1).argsort(kind="stable")[1:][:_PARTNERS]
-        steps = lab[partners] - lab[entry]
-        lengths = (steps * steps).sum(axis=1)
-        shares = ((wanted[cells] - lab[entry]) @ (steps.T / lengths)).clip(0, 0.5)
-        gains = lengths * shares * (shares - _GRAIN * (1 - shares))
-        best = gains.argmax(axis=1)
-        share, partner = shares[np.arange(len(cells)), best], partners[best]
-        level = np.rint(16 * (0.5 + (share - 0.5) / dither)).clip(0).astype(int)
-        # The same two always take the same places, whichever of them is the nearer.
-        rising, falling = (
-            entry | partner << 8 | level << 16,
-            partner | entry << 8 | 16 - level << 16,
-        )
-        result[cells] = np.where(partner > entry, rising, falling) * (level > 0)
+        partners[cells] = _partners(lab, entry, wanted[cells])
+    # The same two always take the same places, whichever of them is the nearer.
+    dark, light = np.minimum(owners, partners), np.maximum(owners, partners)
+    # Shares are measured in sRGB. By Oklab, the faintest glow on black would be thick with dots.
+    start = colors[dark].astype(float32)
+    steps = colors[light] - start
+    shares = ((middles - start) * steps) @ _LUMA / (steps**2 @ _LUMA + 1e-9)
+    levels = np.rint(16 * (0.5 + (shares - 0.5) / max(dither, 1e-3))).clip(0, 16).astype(uint32)
+    result: npt.NDArray[uint32] = (dark | light.astype(uint32) << 8 | levels << 16) * (dark < light)
     result[(colors[:, :3] // _CELL) @ (256 // _CELL) ** np.arange(3)] = 0
     return result

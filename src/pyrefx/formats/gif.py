@@ -19,8 +19,6 @@ MAX_FPS = 50
 _LEAVE, _ERASE = 1, 2
 _FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _IN_MEMORY = 1 << 20
-_TRIAL = 12
-"""Every so many frames are compressed both ways, with and without holes, to find the smaller."""
 
 
 def write(
@@ -54,7 +52,7 @@ def write(
             progress((number + 1) / count)
         reel.finish(loop)
         height, width = reel.first.shape
-        bits = _bits(len(colors.palette))
+        bits = _bits(len(colors))
         file.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF0 | bits - 1, 0, 0))
         file.write(colors.palette.tobytes().ljust(3 << bits, b"\0") + _FOR_EVER * loop)
         body.seek(0)
@@ -74,6 +72,11 @@ def _bits(entries: int) -> int:
     return max((entries - 1).bit_length(), 2)
 
 
+def _runs(entries: Entries) -> int:
+    sample = entries[::5]
+    return int(np.count_nonzero(sample[:, 1:] != sample[:, :-1]))
+
+
 class _Reel:
     """Writes what changes. It runs a frame behind, as a frame erases what the next has clear."""
 
@@ -85,7 +88,6 @@ class _Reel:
     def __init__(self, file: IO[bytes], colors: ColorTable, fps: float) -> None:
         self._file, self._colors, self._delays = file, colors, delays(fps, 100)
         self._added = self._written = 0
-        self._holes = False
 
     def add(self, frame: Frame) -> bool:
         """Returns whether the palette has room for it."""
@@ -107,26 +109,20 @@ class _Reel:
         entries, spare = self._waiting, self._colors.spare
         changed = marked = entries != self._shown
         disposal = _LEAVE
-        if spare and not following.all() and (gone := (following == 0) & (entries != 0)).any():
+        if spare and not following.min() and (gone := (following == 0) & (entries != 0)).any():
             marked, disposal = changed | gone, _ERASE
         whole = 0, 0, entries.shape[1], entries.shape[0]
         box = (box_of(marked) or ONE_PIXEL) if self._written else whole
         part = cut(entries, box)
-        trial = spare and self._written % _TRIAL == 1
-        ways = {
-            holes: self._compressed(part * cut(changed, box) if holes else part)
-            for holes in ((False, True) if trial else (self._holes,))
-        }
-        self._holes = min(ways, key=lambda holes: len(ways[holes]))
+        if spare:  # what has not changed may show through, if that makes for longer runs
+            part = min(part, part * cut(changed, box), key=_runs)
+        bits = _bits(len(self._colors))
+        data = bytes([bits]) + Image.fromarray(part).tobytes("gif", "L", bits)
         control = struct.pack("<BHBB", disposal << 2 | spare, next(self._delays), 0, 0)
         place = struct.pack("<4HB", *box[:2], *part.shape[::-1], 0)
-        self._file.write(b"!\xf9\x04" + control + b"," + place + ways[self._holes])
+        self._file.write(b"!\xf9\x04" + control + b"," + place + data + b"\0")
         self._written += 1
         self._shown = entries
         if disposal == _ERASE:
             self._shown = entries.copy()
             cut(self._shown, box)[:] = 0
-
-    def _compressed(self, entries: Entries) -> bytes:
-        bits = _bits(len(self._colors.palette))
-        return bytes([bits]) + Image.fromarray(entries).tobytes("gif", "L", bits) + b"\0"

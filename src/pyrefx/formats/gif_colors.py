@@ -16,8 +16,8 @@ _RGB, _SOLID = 0xFFFFFF, 0x80000000
 _STRIDE = 13
 """While colours fit, one pixel in this many is counted."""
 
-_SAMPLES, _ROUNDS = 12_000, 8
-_FAVOUR = 0.75
+_SAMPLES, _ROUNDS = 8000, 6
+_FAVOUR = 0.8
 """A colour's weight is its count to this power, so that small bright things get entries too."""
 _FLAT = 0.02
 """A colour that fills this share of all frames is kept exactly."""
@@ -36,6 +36,9 @@ class ColorTable:
         self._counts = np.zeros(256)
         self._has_clear = self._settled = False
 
+    def __len__(self) -> int:
+        return len(self._keys)
+
     @property
     def palette(self) -> Entries:
         return _channels(self._keys)
@@ -43,7 +46,7 @@ class ColorTable:
     def entries(self, frame: Frame) -> Entries | None:
         """The frame as entries, or `None` if there is no room for its colours."""
         pixels = words(frame)
-        keys = np.bitwise_and(pixels, _RGB, dtype=np.intp)
+        keys = pixels & _RGB
         entries, shown = self._entries.take(keys), None
         if pixels.min() < _SOLID:
             shown, self._has_clear = pixels >= _SOLID, True
