@@ -38,6 +38,8 @@ class PixelArt(Description):
     def _validate(self) -> None:
         if self.dither and self.palette is None:
             raise Error("dither: mixes the colours of a palette. Give a palette too.")
+        if self.outline is not None and rgba(self.outline)[3] < 255:
+            raise Error("outline: is part or wholly transparent. Give an opaque colour.")
 
     @property
     def margin(self) -> int:

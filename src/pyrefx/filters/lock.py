@@ -31,14 +31,16 @@ _TABLES = record("nearest mixes colors patterns solid dense straight share")
 `share` is how much of the result is used, out of 256."""
 
 _DENSE = 208
-"""Below this alpha, a stippled pixel takes its nearest colour: two patterns would clash."""
+"""Below this alpha, a stippled pixel takes the commoner of its mix: two patterns would clash."""
 _SPAN = 1024
 _ROW = 4 + LANES
 """The length of a pattern's row, from which a vector may start at any of its four places."""
 
 
 @helper
-def _dither(keys: Pixels, count: int, mixes_at: int, turns: Vec, cells: Pixels) -> None:
+def _dither(
+    pixels: Pixels, keys: Pixels, count: int, mixes_at: int, turns: Vec, dense: int, cells: Pixels
+) -> None:
     """Fill `cells` with the keys, but for each mix with the key of the entry whose turn it is."""
     mixes = array_at(mixes_at, 1 << 18, uint32)
     for x in range(0, count, LANES):
@@ -46,7 +48,9 @@ def _dither(keys: Pixels, count: int, mixes_at: int, turns: Vec, cells: Pixels) 
         store(cells, x, key >> 2 & 0x3F | key >> 4 & 0xFC0 | key >> 6 & 0x3F000)
     for x in range(0, count, LANES):
         pair = view(gather(mixes, cells, x, LANES, 1), int32)
-        entry = view(where(pair >> 16 > view(turns, int32), pair >> 8, pair) & 255, uint32)
+        thin = view(load(pixels, x, LANES) >> 24, int32) < dense
+        turn = where(thin, 7, view(turns, int32))
+        entry = view(where(pair >> 16 > turn, pair >> 8, pair) & 255, uint32)
         store(cells, x, where(pair == 0, load(keys, x, LANES), entry | COLORS))
 
 
@@ -84,6 +88,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
     tables = array_at(item.batch, 1, _TABLES)[0]
     bgr, opaque, share = canvas.bgr, canvas.opaque, tables.share
+    dense = 0 if opaque else tables.dense
     nearest = array_at(tables.nearest, COLORS + 256, uint8)
     patterns = array_at(tables.patterns, 8 * _ROW, uint32)
     colors, words = stack_array(256, uint32), array_at(tables.colors + 1024 * bgr, 256, uint32)
@@ -107,10 +112,8 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
                     store(straight, x, old if opaque or tables.straight else unpremultiply(old))
             _find_keys(source, count, bgr, keys)
             if tables.mixes:
-                _dither(keys, count, tables.mixes, load(patterns, place, LANES), wanted)
-                for x in range(0, 0 if opaque else count, LANES):
-                    thin = load(straight, x, LANES) >> 24 < tables.dense
-                    store(wanted, x, where(thin, load(keys, x, LANES), load(wanted, x, LANES)))
+                turns = load(patterns, place, LANES)
+                _dither(source, keys, count, tables.mixes, turns, dense, wanted)
             _look_up(start_of(wanted), count, nearest, colors, start_of(found))
             for x in range(0, 0 if direct else count, LANES):
                 new, alpha = load(found, x, LANES), load(straight, x, LANES) & OPAQUE

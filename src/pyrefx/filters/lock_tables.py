@@ -145,11 +145,11 @@ def _partners(lab: Points, entry: int, wanted: Points) -> npt.NDArray[np.intp]:
     contrasts = (lab - lab[entry]) ** 2 @ _CONTRAST
     others = contrasts.argsort(kind="stable")[1 : _PARTNERS + 1]
     steps = lab[others] - lab[entry]
-    to_middles = np.linalg.norm(lab[entry] + steps[:, None] / 2 - lab, axis=-1).min(axis=1)
-    direct = to_middles > _BETWEEN * np.linalg.norm(steps, axis=1)
+    to_middles = ((lab[entry] + steps[:, None] / 2 - lab) ** 2 @ _CONTRAST).min(axis=1)
+    direct = to_middles > _BETWEEN**2 * contrasts[others]
     others, steps = others[direct], steps[direct]
     lengths, reaches = steps**2 @ _ERROR, (wanted - lab[entry]) @ (steps * _ERROR).T
-    shares = (reaches / lengths).clip(0, 0.5)
+    shares = (reaches / lengths).clip(0, 1)
     gains = shares * (2 * reaches - shares * lengths - (1 - shares) * contrasts[others])
     best: npt.NDArray[np.intp] = np.pad(gains, ((0, 0), (1, 0))).argmax(axis=1)
     return np.append(entry, others)[best]
@@ -161,11 +161,12 @@ def mixes(colors: Colors, table: Bytes, dither: float) -> npt.NDArray[uint32]:
     It is zero where the nearest entry is used alone.
     """
     middles, wanted = _cells()
-    lab, owners = oklab(colors).astype(float32), table[keys_of(middles)]
-    partners = owners.copy()
-    for entry in range(len(colors)):
-        cells = np.flatnonzero(owners == entry)
-        partners[cells] = _partners(lab, entry, wanted[cells])
+    lab, partners = oklab(colors).astype(float32), table[keys_of(middles)]
+    for _ in range(2):  # the nearest entry's best partner may have a better one of its own
+        owners = partners.copy()
+        for entry in range(len(colors)):
+            cells = np.flatnonzero(owners == entry)
+            partners[cells] = _partners(lab, entry, wanted[cells])
     # The same two always take the same places, whichever of them is the nearer.
     dark, light = np.minimum(owners, partners), np.maximum(owners, partners)
     # Shares are measured in sRGB. By Oklab, the faintest glow on black would be thick with dots.

@@ -1,13 +1,12 @@
 """Writes animated PNGs a frame at a time. Each frame replaces the box that has changed."""
 
-import io
 import itertools
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import BinaryIO
 
-from PIL import Image
+import numpy as np
 
 from .animation import MAX_FPS as MAX_FPS
 from .animation import Frame, changes, cut, delays
@@ -35,21 +34,10 @@ def write(
             put(b"acTL", struct.pack(">II", count, not loop))
         control = next(serials), *size, *box[:2], next(lengths), 1000, _LEAVE, _REPLACE
         put(b"fcTL", struct.pack(">5IHHBB", *control))
-        for data in _compressed(part):
-            if number == 0:
-                put(b"IDAT", data)
-            else:
-                put(b"fdAT", struct.pack(">I", next(serials)) + data)
+        # Rows are not filtered: effects and pixel art repeat colours, and come out smaller so.
+        data = zlib.compress(np.pad(part.reshape(len(part), -1), ((0, 0), (1, 0))).tobytes())
+        if number == 0:
+            put(b"IDAT", data)
+        else:
+            put(b"fdAT", struct.pack(">I", next(serials)) + data)
     put(b"IEND", b"")
-
-
-def _compressed(pixels: Frame) -> Iterator[bytes]:
-    """The image data of a still PNG."""
-    still = io.BytesIO()
-    Image.fromarray(pixels).save(still, "PNG")
-    still.seek(len(_SIGNATURE))
-    while head := still.read(8):
-        length, kind = struct.unpack(">I4s", head)
-        data = still.read(length + 4)[:length]
-        if kind == b"IDAT":
-            yield data

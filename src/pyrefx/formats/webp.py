@@ -56,5 +56,5 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
 def _compressed(pixels: Frame) -> bytes:
     """The one chunk of a lossless still."""
     still = io.BytesIO()
-    Image.fromarray(pixels).save(still, "WEBP", lossless=True, exact=True, method=2, quality=30)
+    Image.fromarray(pixels).save(still, "WEBP", lossless=True, exact=True, method=1, quality=25)
     return still.getvalue()[_HEADER:]
