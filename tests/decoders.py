@@ -10,6 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+HEADLESS = """--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-sync
+--disable-background-networking --disable-component-update --enable-logging=stderr"""
+
 PAGE = """<body><script type="module">
 const data = Uint8Array.from(atob("DATA"), letter => letter.charCodeAt(0));
 const decoder = new ImageDecoder({data, type: "image/KIND"}), frames = [];
@@ -64,18 +67,9 @@ def imagemagick(path):
 def chromium(path):
     page, data = path.with_suffix(".html"), base64.b64encode(path.read_bytes()).decode()
     page.write_text(PAGE.replace("KIND", path.suffix[1:]).replace("DATA", data))
-    options = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--enable-logging=stderr",
-    ]
-    log = run("chromium", *options, f"--user-data-dir={path.parent / 'user'}", page.as_uri()).stderr
+    log = run(
+        "chromium", *HEADLESS.split(), f"--user-data-dir={path.parent / 'user'}", page.as_uri()
+    ).stderr
     found = json.loads(base64.b64decode(re.search(rb"FRAMES([\w+/=]+)", log)[1]))
     frames = [
         shaped(base64.b64decode(raw), path)[0][..., [*map(order.index, "RGB"), 3]]

@@ -183,8 +183,6 @@ class _LockPool(RecordPool):
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
         if share := round(256 * min(self.strength(slot, listing.time), 1)):
-            batch, box = (
-                self.write(slot, *self.plan.lock.fields, False, share),
-                self.box(slot, listing),
-            )
+            batch = self.write(slot, *self.plan.lock.fields, False, share)
+            box = self.box(slot, listing)
             listing.add(paint.address, batch, rank, depth, box=box, pixel_work=2)
