@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import changed, over, picture, solid, started
+from helpers import block, changed, over, picture, solid, started
 
 import pyrefx as fx
 
@@ -20,7 +20,7 @@ def test_blades_grow_from_the_mask_in_the_palettes_colours():
     ys, xs = np.nonzero(frame.any(axis=2))
     assert (
         16 - 11 <= ys.min() < 12
-        and 61 <= ys.max() < 64
+        and 60 <= ys.max() < 64
         and 22 < xs.min() < 34 < 94 < xs.max() < 106
     )
     assert np.unique(frame[..., 1]).tolist() == [0, 0x40, 0x80, 0xC0]
@@ -29,7 +29,7 @@ def test_blades_grow_from_the_mask_in_the_palettes_colours():
 
 @pytest.mark.parametrize("own", [False, True])
 def test_blades_cover_the_feet_and_never_the_head(own):
-    scene, _ = started(fx.Grass(push=0))
+    scene, _ = started(fx.Grass())
     before, art = np.zeros((80, 60, 3), np.uint8), solid(RED, (12, 30))
     if own:
         scene.sprites, before[20:50, 24:36] = [(art, (24, 20))], RED
@@ -37,6 +37,15 @@ def test_blades_cover_the_feet_and_never_the_head(own):
         scene.add(art, (30, 50))
     body = is_red(over(before, scene))[20:50, 24:36]
     assert body[:18].all() and body[-4:].mean() < 0.5
+
+
+def test_a_flame_stands_in_grass_at_its_own_y():
+    scene, _ = started(fx.Grass())
+    flame = scene.spawn(block(RED, (10, 40)), (30, 40))
+    square = is_red(picture(scene, (60, 80)))[20:60, 25:35]
+    assert square[:8].all() and square[-10:].mean() < 0.2
+    flame.depth = 80
+    assert is_red(picture(scene, (60, 80)))[20:60, 25:35].all()
 
 
 def tips(scene):

@@ -59,6 +59,7 @@ class Actor:
         own.figures[row] = self._figure
         self._troupe.release(self._row)
         self._troupe, self._row = own, row
+        self._scene._reorder()
 
     @property
     def position(self) -> tuple[float, float]:

@@ -21,13 +21,17 @@ class Cast:
     filters: dict[tuple[int, float, int], Source]
     """By rank, depth and serial number."""
 
-    def __init__(self, pools: Iterable[Pool], world: Surroundings, stands: bool) -> None:
-        """If effects `stand`, they are sorted by their y plus their depth."""
+    def __init__(
+        self, pools: Iterable[Pool], world: Surroundings, stands: bool, actors: bool
+    ) -> None:
+        """If effects `stand`, they are sorted by their y plus their depth. Among `actors` or grass,
+        those that have no depth do so anyway."""
         self.pools, self.reach, filters = [], 0, {}
         for pool in pools:
             if not isinstance(pool, FilterPool):
                 self.pools.append(pool)
                 continue
+            actors |= pool.effect.stage == THINGS
             self.reach |= REACH * pool.looks_round
             for slot in pool.owners if pool.lists else ():
                 layer, depth, serial = pool.lives[["layer", "depth", "serial"]].item(slot)
@@ -36,10 +40,11 @@ class Cast:
                     pool.add_to, slot=slot, rank=rank, depth=depth, world=world
                 )
         self.filters = dict(sorted(filters.items()))
-        self.order = _order(self.pools, stands)
+        self.order = _order(self.pools)
+        self.order["stands"] = stands | actors & (self.order["depth"] == 0)
 
 
-def _order(pools: list[Pool], stands: bool) -> Records:
+def _order(pools: list[Pool]) -> Records:
     sizes = np.array([len(pool.lives) for pool in pools], np.intp)
     alive, serials, depths, layers = (
         np.concatenate([pool.lives[key] for pool in pools] or [np.zeros(0)])
@@ -48,7 +53,7 @@ def _order(pools: list[Pool], stands: bool) -> Records:
     live = np.flatnonzero(alive)
     live = live[np.lexsort((serials[live], depths[live], layers[live]))]
     batches = np.repeat(np.arange(len(pools)), sizes)[live]
-    shared = [(number, 0, _flags(pool), stands, 0, 0) for number, pool in enumerate(pools)]
+    shared = [(number, 0, _flags(pool), 0, 0, 0) for number, pool in enumerate(pools)]
     order = np.array(shared, RUN).take(batches)
     order["slot"] = live - (sizes.cumsum() - sizes)[batches]
     order["rank"], order["depth"] = layers[live] * STAGES + THINGS, depths[live]

@@ -199,6 +199,7 @@ class Scene:
         except Error:
             actor.remove()
             raise
+        self._reorder()
         figure = actor._figure
         figure["rank"], figure["moved"] = rank * STAGES + THINGS, -math.inf
         if not figure["once"]:
@@ -362,7 +363,8 @@ class Scene:
         self._sorted = None
 
     def _sort(self) -> Cast:
-        self._sorted = Cast(self._pools.values(), self._world, self._stands)
+        actors = bool(self._troupe.actors)
+        self._sorted = Cast(self._pools.values(), self._world, self._stands, actors)
         return self._sorted
 
 

@@ -41,7 +41,7 @@ class Grass(Filter):
         "px",
     )
     palette: PaletteLike = setting(
-        ("#1f4a38", "#2f6b3a", "#4a8f3e", "#74b548", "#b2d962"),
+        ("#24553c", "#32703f", "#478a44", "#68a94a", "#9ccc5e"),
         "From root to tip.",
         read=as_palette,
     )

@@ -78,9 +78,9 @@ def _frame(grass: Record, x: int, y: int, bits: int, near: Records, count: int) 
     bend += grass.sway * (0.13 * gust + (0.05 + 0.15 * abs(grass.lean)) * flutter)
     bend = maximum(minimum(bend, 0.85), -0.85)
     for i in range(count):
-        away = x - near[i].x
-        if abs(away) < near[i].reach:
-            bend += math.copysign(1 - abs(away) / near[i].reach, away) * near[i].lean
+        if abs(x - near[i].x) < near[i].reach:  # those in the middle stay up, and hide the feet
+            away = (x - near[i].x) / near[i].reach
+            bend += 3 * away * (1 - abs(away)) * near[i].lean
     patch = _noise(grass, x * scale * 1.7 + 40, y * scale * 1.7) * 0.7 + (bits >> 24) * 0.006 + 0.7
     size = maximum(minimum(int64(patch), SIZES - 1), 0)
     step = math.floor(maximum(minimum(bend, 1.0), -1.0) * BENDS + 0.5) + BENDS

@@ -31,7 +31,7 @@ class GrassPlan(Plan):
             self._atlas, self._frames = tufts.draw(effect)
             self._noise = noise.smooth(11, (blades.NOISE, blades.NOISE), (26, 30), (1, 0.3))
             apart = math.sqrt(effect.height / effect.pixel / 11 / effect.density)
-            self.spacing = [max(2, round(side * apart)) * effect.pixel for side in (5, 3)]
+            self.spacing = [max(2, round(side * apart)) * effect.pixel for side in (5.6, 3.6)]
             self.height = self._atlas.shape[1]
             tables = address_of(self._atlas), address_of(self._frames), address_of(self._noise)
             self.fixed = *tables, *self._atlas.shape[1:], *self.spacing, effect.pixel

@@ -38,9 +38,10 @@ def draw(effect: Grass) -> tuple[npt.NDArray[np.uint32], npt.NDArray[np.int32]]:
     step = length / len(along)
     middle = tall + 4
     x = np.rint(middle + side * (1 + tall / 12) + np.cumsum(np.sin(angle) * step, -1)).astype(int)
-    y = np.rint(tall - 1 - np.cumsum(np.cos(angle) * step, -1)).astype(int).clip(0, tall - 1)
+    root = tall - 1 - abs(side) * (chance[1] > 0.25)  # a ragged base hides the rows
+    y = np.rint(root - np.cumsum(np.cos(angle) * step, -1)).astype(int).clip(0, tall - 1)
     # Bent blades catch the light, which is what shows a gust crossing a field.
-    light = along * (0.62 + 0.22 * size - 0.14 * abs(side) + 0.12 * chance[3] + 0.3 * abs(bend))
+    light = along * (0.7 + 0.24 * size - 0.14 * abs(side) + 0.12 * chance[3] + 0.3 * abs(bend))
     tone = (light * len(colors) + 0.25).astype(int).clip(0, len(colors) - 1)
 
     count = SIZES * KINDS * (2 * BENDS + 1)
