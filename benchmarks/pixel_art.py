@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 from harness import STEP, display, pygame, race, table, verdict
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import pyrefx as fx
+from pyrefx.bake.options import Options
 from pyrefx.bake.render import render
+from pyrefx.bake.shooting import shoot
 from pyrefx.formats import gif
 
 SIZES = (320, 180), (640, 360), (1920, 1080)
@@ -73,11 +75,15 @@ def locking(screen, picture, count):
 
 
 def writing(fire, folder):
-    def export():
-        options = {"size": (320, 200), "seconds": 4, "fps": 30, "background": "black"}
-        return render(fire, folder / "fire.gif", **options)
+    options = {"size": (320, 200), "seconds": 4, "fps": 30, "background": "black"}
 
-    frames = [frame.copy() for frame in export()]
+    def export():
+        return render(fire, folder / "fire.gif", **options)[0]
+
+    frames = [frame.copy() for frame in shoot(fire, Options.read(options), "gif")]
+    with Image.open(export()) as image:
+        decoded = [np.array(each.convert("RGBA")) for each in ImageSequence.Iterator(image)]
+    exact = np.array_equal(decoded, frames)
     first, *rest = (Image.fromarray(frame).convert("RGB") for frame in frames)
     contestants = {
         "Pillow": lambda: first.save(io.BytesIO(), "GIF", save_all=True, append_images=rest),
@@ -87,7 +93,7 @@ def writing(fire, folder):
     ms = race(contestants, rounds=3, calls=1)
     speed, whole = ms["Pillow"] / ms["write"], ms["Pillow"] / ms["export"]
     figures = f"{ms['Pillow']:.0f}", ms["write"], f"{speed:.1f}×", ms["export"], f"{whole:.1f}×"
-    return [*figures, verdict(speed >= 5, "5×")]
+    return [*figures, verdict(speed >= 5 and exact, "5×, exact")]
 
 
 def run():
