@@ -12,7 +12,7 @@ from PIL import Image
 
 import pyrefx as fx
 from pyrefx.bake.pixel_art import PixelArt
-from pyrefx.formats import apng, gif, webp
+from pyrefx.formats import apng, gif, lzw, webp
 
 KINDS = ["gif", "png", "webp"]
 READERS = [
@@ -202,6 +202,42 @@ def test_a_gif_has_one_exact_palette_whenever_the_colours_fit(tmp_path, count, c
     assert len(calls) == plays
     assert shares == sorted(shares)
     assert shares[-1] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("reader", ["pillow", "ffmpeg", "imagemagick"])
+@pytest.mark.parametrize("count", [1, 2, 7, 16, 100, 256])
+def test_a_gif_large_enough_to_use_up_its_codes(tmp_path, reader, count):
+    frames = np.array([solid((0, 0, 0), (300, 200))] * 2)
+    frames[..., 1] = np.random.default_rng(count).integers(0, count, (2, 200, 300))
+    assert np.array_equal(getattr(decoders, reader)(saved(tmp_path, "gif", frames))[0], frames)
+
+
+def plain_decompress(data):
+    """Strict: the stream must stop at its end code, with no byte to spare."""
+    bits, stream, place = data[0], b"", 1
+    while data[place]:
+        stream, place = stream + data[place + 1 :][: data[place]], place + 1 + data[place]
+    assert place == len(data) - 1
+    number, used, out = int.from_bytes(stream, "little"), 0, b""
+    clear, width = 1 << bits, bits + 1
+    while (code := number >> used & (1 << width) - 1) != clear + 1:
+        used += width
+        if code == clear:
+            strings, before = [bytes([n % 256]) for n in range(clear + 2)], b""
+        else:
+            string = strings[code] if code < len(strings) else before + before[:1]
+            strings += [before + string[:1]] * bool(before)
+            out, before = out + string, string
+        width = min(len(strings).bit_length(), 12)
+    assert -(-(used + width) // 8) == len(stream)
+    return out
+
+
+@pytest.mark.parametrize(("bits", "lengths"), [(2, range(1, 400)), (8, range(3945, 3985))])
+def test_compression_ends_rightly_wherever_codes_widen_or_run_out(bits, lengths):
+    entries, compress = noise_picture((4000, 1))[0, :, 0] >> 8 - bits, lzw.Compressor()
+    for length in lengths:
+        assert plain_decompress(compress(entries[:length], bits)) == entries[:length].tobytes()
 
 
 def test_a_gif_of_sixteen_colours_lists_just_those(tmp_path):

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, BinaryIO
 
 import numpy as np
-from PIL import Image
 
 from .animation import ONE_PIXEL, Frame, box_of, cut, delays
 from .gif_colors import ColorTable, Entries
+from .lzw import Compressor
 
 MAX_FPS = 50
 """Browsers slow any frame that is shorter than 20 ms down to 100 ms."""
@@ -88,6 +88,7 @@ class _Reel:
     def __init__(self, file: IO[bytes], colors: ColorTable, fps: float) -> None:
         self._file, self._colors, self._delays = file, colors, delays(fps, 100)
         self._added = self._written = 0
+        self._compress = Compressor()
 
     def add(self, frame: Frame) -> bool:
         """Returns whether the palette has room for it."""
@@ -116,11 +117,10 @@ class _Reel:
         part = cut(entries, box)
         if spare:  # what has not changed may show through, if that makes for longer runs
             part = min(part, part * cut(changed, box), key=_runs)
-        bits = _bits(len(self._colors))
-        data = bytes([bits]) + Image.fromarray(part).tobytes("gif", "L", bits)
+        data = self._compress(part, _bits(len(self._colors)))
         control = struct.pack("<BHBB", disposal << 2 | spare, next(self._delays), 0, 0)
         place = struct.pack("<4HB", *box[:2], *part.shape[::-1], 0)
-        self._file.write(b"!\xf9\x04" + control + b"," + place + data + b"\0")
+        self._file.write(b"!\xf9\x04" + control + b"," + place + data)
         self._written += 1
         self._shown = entries
         if disposal == _ERASE:
