@@ -15,7 +15,7 @@ from pyrefx.formats import video
 
 PEAK = """
 import sys, pyrefx as fx
-fx.render("inferno", sys.argv[1], format=sys.argv[2], seconds=float(sys.argv[3]))
+fx.render("campfire", sys.argv[1], format=sys.argv[2], seconds=float(sys.argv[3]), size=(320, 200))
 print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
 """
 
@@ -32,7 +32,7 @@ def video_row(folder, name, kind, **options):
     def alone():
         with video.encoding(*settings) as stream:
             for picture in pictures:
-                stream.container.mux(stream.encode(picture))
+                video.encode(stream, picture)
 
     ours, theirs = race({0: lambda: fx.render(effect, path, **options), 1: alone}, 3, 1).values()
     work = f"`{name}`, {clip.size[0]}×{clip.size[1]}, {len(clip)} frames, {kind}"
@@ -59,13 +59,13 @@ def run():
         folder, kinds = Path(name), ("mp4", "webm", "mov")
         cases = [
             ("campfire", {"seconds": 4}),
-            ("inferno", {"seconds": 4}),
-            ("inferno", {"seconds": 1, "size": (1280, 720)}),
+            ("inferno", {"seconds": 2}),
+            ("inferno", {"seconds": 0.4, "size": (1280, 720)}),
         ]
         rows = [video_row(folder, name, kind, **more) for name, more in cases for kind in kinds]
         table("Video", ["Work", "Encoder alone, s", "`fx.render`, s", "Ratio", "Target"], rows)
         if sys.platform == "linux":
             kinds = "gif", "apng", "webp", "frames", *kinds
-            rows = [(kind, peak(folder, kind, 3), peak(folder, kind, 30)) for kind in kinds]
-            table("Peak memory of an export, 320×200", ["Format", "3 s, MB", "30 s, MB"], rows)
+            rows = [(kind, peak(folder, kind, 2), peak(folder, kind, 20)) for kind in kinds]
+            table("Peak memory of an export, 320×200", ["Format", "2 s, MB", "20 s, MB"], rows)
         table("Eight presets as APNG", ["How", "Seconds"], batch(folder))

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
@@ -34,9 +35,21 @@ def stored_size(kind: str, size: tuple[int, int]) -> tuple[int, int]:
 def write(
     path: Path, frames: Iterable[Frame], kind: str, size: tuple[int, int], fps: float, alpha: Alpha
 ) -> None:
-    with encoding(path, kind, size, fps, alpha is not None) as stream:
+    """Each frame is encoded on another thread, while the next is being made."""
+    with (
+        encoding(path, kind, size, fps, alpha is not None) as stream,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        last = pool.submit(lambda: None)
         for picture in converted(frames, stream, alpha):
-            stream.container.mux(stream.encode(picture))
+            last.result()
+            last = pool.submit(encode, stream, picture)
+        last.result()
+
+
+def encode(stream: Any, picture: av.VideoFrame | None) -> None:
+    """`None` ends the video."""
+    stream.container.mux(stream.encode(picture))
 
 
 @contextlib.contextmanager
@@ -64,7 +77,7 @@ def encoding(
             coder.color_trc = _BT709 if kind == "mov" else _SRGB  # ProRes has no code for sRGB
             container.start_encoding()
             yield stream
-            container.mux(stream.encode())
+            encode(stream, None)
     except av.FFmpegError as error:
         raise Error(error.strerror) from None
 
@@ -95,5 +108,7 @@ def converted(frames: Iterable[Frame], stream: Any, alpha: Alpha) -> Iterator[av
 def _bled(frame: Frame) -> Frame:
     """Clear pixels take their neighbours' colour, since they share it and would grey the edges."""
     image, pixels = Image.fromarray(frame), words(frame)
+    if pixels.min() >> 24:
+        return frame
     near = words(np.asarray(image.reduce(2).resize(image.size, Image.Resampling.BILINEAR)))
     return np.where(pixels >> 24, pixels, near & 0xFFFFFF).view(np.uint8).reshape(frame.shape)
