@@ -77,7 +77,7 @@ def test_nor_is_what_flies_far_or_glows(effect, options):
 
 
 def test_past_the_furthest_there_is_a_warning(tmp_path):
-    with pytest.warns(UserWarning, match="2,048 pixels away"):
+    with pytest.warns(UserWarning, match="Particles: .* 2,048 pixels away"):
         (path,) = fx.render(FAR.replace(speed=9000, angle=0), tmp_path / "a.png")
     assert 1500 < max(read(path).shape) < 2100
 

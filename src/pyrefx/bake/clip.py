@@ -39,6 +39,8 @@ class Clip:
     premultiplied: bool = False
     crop: Box | None = None
     scale: int = 1
+    cut_off: bool = False
+    """Whether a view that was meant to hold all of the effect does not."""
 
     @property
     def box(self) -> Box:

@@ -1,7 +1,6 @@
 """How much room and time an effect needs, found by playing it."""
 
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
@@ -47,6 +46,8 @@ class Framing:
     """`None` if it is endless."""
     z: tuple[float, float] | None
     """For a 3D effect, the least and the most z of its layers."""
+    cut_off: bool = False
+    """Whether `widened` found particles too far away to make room for."""
 
     @property
     def size(self) -> Size:
@@ -131,18 +132,13 @@ def widened(
             elapsed = time
             box = _union([box, *scene._sprite_boxes()])
     kept = _union(np.array([framed.box, np.clip(box, -FURTHEST_BAKED, FURTHEST_BAKED)]))
-    if kept != box:
-        warnings.warn(
-            f"particles fly more than {FURTHEST_BAKED:,} pixels away, and are cut off there. "
-            "Give a size, or shorten their life.",
-            stacklevel=1,
-        )
+    cut_off = kept != box
     for part, plan in zip(effect.parts, effect.plans(), strict=True):
         if isinstance(part, Glow):
             lit = np.add(plan.box, np.floor(part.offset * 2)) if plan.box else kept
             kept = _union(np.array([kept, lit + _OUTWARDS * cast("GlowPlan", plan).reach]))
     left, top, right, bottom = (kept + _OUTWARDS * margin).tolist()
-    return replace(framed, box=(left, top, right, bottom))
+    return replace(framed, box=(left, top, right, bottom), cut_off=cut_off)
 
 
 def _union(boxes: "np.typing.ArrayLike") -> list[int]:

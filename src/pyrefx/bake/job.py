@@ -16,6 +16,7 @@ from ..formats import apng, atlas, gif, godot, tileset, webp
 from ..picture import MAX_SIDE
 from . import sources
 from .clip import Clip, Frame
+from .framing import FURTHEST_BAKED
 from .options import Options
 from .shooting import shoot
 from .staging import staged
@@ -49,6 +50,12 @@ class Job:
         kind, inputs = self.target.format, [*inputs, *self.inputs]
         _check_files(self.target.files(1), inputs)
         clip = shoot(subject, self.options, kind)
+        if clip.cut_off:
+            warnings.warn(
+                f"{self.name}: particles fly more than {FURTHEST_BAKED:,} pixels away, and are cut "
+                "off there. Give a size, or shorten their life.",
+                stacklevel=1,
+            )
         files = self.target.files(len(clip))
         _check_files(files, inputs)
         sheet = self._lay_out(clip, files[0].name) if kind in SHEETS else None

@@ -58,7 +58,11 @@ def shoot(subject: "Effect | MapShow", options: Options, kind: str) -> Clip:
     clip = dataclasses.replace(clip, background=background, cutout=cutout, finish=finish)
     crop = (clip.bounds() or animation.ONE_PIXEL) if options.trim else None
     return dataclasses.replace(
-        clip, crop=crop, scale=options.scale, premultiplied=options.premultiplied
+        clip,
+        crop=crop,
+        scale=options.scale,
+        premultiplied=options.premultiplied,
+        cut_off=framed.cut_off,
     )
 
 

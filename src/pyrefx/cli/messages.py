@@ -48,6 +48,8 @@ def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    # Lines that are printed meanwhile go above the bar, unless they are meant for a pipe.
+    console, shared = Console(stderr=True), sys.stdout.isatty()
+    with Progress(console=console, transient=True, redirect_stdout=shared) as progress:
         task = progress.add_task(title, total=1)
         yield lambda share: progress.update(task, completed=share)
