@@ -2,9 +2,12 @@
 
 import os
 import platform
+import shutil
 
 import pytest
-from helpers import python
+from helpers import ROOT, python
+
+from pyrefx.native import cache
 
 DRAW = """
 import hashlib, numpy as np, pyrefx as fx
@@ -38,6 +41,35 @@ def test_a_cold_or_damaged_cache_compiles_once_and_says_so(tmp_path):
         data = path.read_bytes()
         path.write_bytes([data[:100], data[:999] + bytes(9) + data[1008:], b""][number % 3])
     assert (compiles(), compiles()) == ((1, picture), (0, picture))
+
+
+def test_the_cache_follows_the_code_and_not_its_folder(tmp_path):
+    def compiles(install):
+        script = "import pyrefx.troupe as t, logging; logging.basicConfig(level='INFO');"
+        places = {"PYTHONPATH": str(tmp_path / install), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        result = python("-c", script + "t.frame_shown.prepare()", environment=places)
+        assert result.returncode == 0, result.stderr
+        return result.stderr.count("Compiling")
+
+    for install in "first", "same", "edited":
+        shutil.copytree(ROOT / "src/pyrefx", tmp_path / install / "pyrefx")
+    with (tmp_path / "edited/pyrefx/native/simd.py").open("a") as file:
+        file.write("# an edit\n")
+    assert [compiles(each) for each in ("first", "same", "edited", "first")] == [1, 0, 1, 0]
+
+
+def test_a_full_cache_drops_the_kernels_longest_unused_and_no_other_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "MAX_BYTES", 350)
+    used, added = cache.KernelCache("used"), cache.KernelCache("added")
+    others = [f"other-{number:016x}.kernel" for number in range(3)]
+    for age, name in enumerate([*others, ".0123456789ab.part", "notes.kernel", used.file_name]):
+        (tmp_path / name).write_bytes(bytes(100))
+        os.utime(tmp_path / name, (0, 1e9 - age))
+    used.load_overload(None, None)
+    added.take(bytes(10))
+    kept = {used.file_name, added.file_name, *others[:2], "notes.kernel"}
+    assert {path.name for path in tmp_path.iterdir()} == kept
 
 
 def test_it_starts_with_nowhere_to_write_and_compiles_nothing_after_load():
@@ -95,6 +127,12 @@ print(frame("inferno"), *multiprocessing.get_context("fork").Pool(2).map(frame, 
 def test_use_while_the_game_is_still_being_imported(tmp_path):
     (tmp_path / "game.py").write_text(DRAW + "print(frame('inferno'))")
     assert len(set(output("import game; print(frame('inferno'))", cwd=tmp_path))) == 1
+
+
+def test_a_cold_loading_screen_while_the_game_is_still_being_imported(tmp_path):
+    (tmp_path / "game.py").write_text("import pyrefx as fx; fx.prepare('plasma', progress=print)")
+    cold = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert output("import game", cwd=tmp_path, environment=cold)[-1] == "1.0"
 
 
 def test_bounds_checking_catches_a_vector_that_overruns(tmp_path):

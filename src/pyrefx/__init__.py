@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .loading import load as load
     from .loading import preset_names as preset_names
     from .palette import Palette as Palette
+    from .preparing import prepare as prepare
     from .scene import Scene as Scene
     from .scene import set_threads as set_threads
     from .sheet import SpriteSheet as SpriteSheet
@@ -85,6 +86,7 @@ _HOMES = {
     "sound": "sound",
     "World": "world",
     "load": "loading",
+    "prepare": "preparing",
     "preset_names": "loading",
     "render": "bake.render",
     "set_threads": "scene",

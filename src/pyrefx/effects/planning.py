@@ -16,20 +16,26 @@ _plans: "weakref.WeakValueDictionary[Any, Plan]" = weakref.WeakValueDictionary()
 
 
 def plans_for(layers: Sequence[Layer]) -> tuple[Plan, ...]:
-    plans = _made(layers)
-    compiling.prepare([*(kernel for plan in plans for kernel in plan.kernels()), *renderer.KERNELS])
+    plans = uncompiled(layers)
+    compiling.prepare(kernels_of(plans))
     return plans
 
 
 def prepare_all(effects: Sequence[Effect], others: Sequence[Kernel] = ()) -> None:
     """Prepare several effects, and other kernels. Compiling them together keeps more cores busy."""
-    plans = [plan for effect in effects for plan in _made(effect.parts)]
-    compiling.prepare([*(kernel for plan in plans for kernel in plan.kernels()), *others])
+    plans = [plan for effect in effects for plan in uncompiled(effect.parts)]
+    compiling.prepare([*kernels_of(plans), *others])
     for effect in effects:
         effect.prepare()
 
 
-def _made(layers: Sequence[Layer]) -> tuple[Plan, ...]:
+def kernels_of(plans: Sequence[Plan]) -> list[Kernel]:
+    """All that playing and drawing these plans needs."""
+    return [*(kernel for plan in plans for kernel in plan.kernels()), *renderer.KERNELS]
+
+
+def uncompiled(layers: Sequence[Layer]) -> tuple[Plan, ...]:
+    """The plans, whose kernels may not be ready yet."""
     links, generations = resolve(layers)
     keys = [(type(layer), *layer.values().values()) for layer in layers]
     plans = []

@@ -1,8 +1,9 @@
 """Keeps compiled kernels on disk, in place of Numba's own cache.
 
 Numba's cache misses edits to helpers in other files, raises where it cannot write, and trusts a
-damaged file. This one is stamped with all of the package's source, is checksummed by zlib, and
-treats every failure as a miss.
+damaged file. Here a file is named after all that went into it, and never after where the package
+lies. So games and versions share a folder without meeting, and a game may move or be unpacked anew
+for each launch. Files are checksummed by zlib, and every failure is a miss.
 """
 
 import contextlib
@@ -11,12 +12,15 @@ import hashlib
 import logging
 import os
 import pickle
+import re
 import sys
 import zlib
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 import platformdirs
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
@@ -24,16 +28,12 @@ from numba.core.registry import cpu_target
 from .. import __version__
 from ..files import replacing
 
+MAX_BYTES = 64 << 20
+"""Past this, the kernels that have gone unused for longest are deleted."""
+
+_OURS = re.compile(r".+-[0-9a-f]{16}\.kernel|\.[0-9a-f]{12}\.part")
 _PACKAGE = Path(__file__).parent.parent
 _log = logging.getLogger("pyrefx.compile")
-
-
-@functools.cache
-def _source_stamp() -> bytes:
-    digest = hashlib.sha256(__version__.encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.digest()
 
 
 def folder() -> Path:
@@ -41,11 +41,31 @@ def folder() -> Path:
 
 
 @functools.cache
-def _setup() -> str:
-    """Tells apart the installs, Pythons and CPUs that may share one folder."""
+def _stamp() -> str:
+    """A hash of the package's code, what compiles it, and the CPU."""
+    versions = __version__, sys.version, numba.__version__, llvmlite.__version__, np.__version__
     machine = cpu_target.target_context.codegen().magic_tuple()
-    setup = _PACKAGE, sys.version, numba.__version__, numba.config.BOUNDSCHECK, machine
-    return hashlib.sha256(repr(setup).encode()).hexdigest()[:16]
+    digest = hashlib.sha256(repr((versions, numba.config.BOUNDSCHECK, machine)).encode())
+    # A frozen game has only bytecode; without our hook, that is inside its executable.
+    code = [*_PACKAGE.rglob("*.py")] or [*_PACKAGE.rglob("*.pyc")] or [Path(sys.executable)]
+    for path in sorted(code):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@functools.cache
+def _prune(place: Path) -> None:
+    """Once in a run, and only if it adds to the folder."""
+    found = [(path.stat(), path) for path in place.iterdir() if _OURS.fullmatch(path.name)]
+    total = 0
+    for status, path in sorted(found, key=lambda pair: -pair[0].st_mtime):
+        total += status.st_size
+        if total > MAX_BYTES and _stamp() not in path.name:
+            path.unlink(missing_ok=True)
+
+
+def _unless_unusable() -> contextlib.suppress:
+    return contextlib.suppress(OSError, RuntimeError)  # a read-only disk; no home folder
 
 
 class KernelCache:
@@ -53,32 +73,49 @@ class KernelCache:
 
     def __init__(self, name: str) -> None:
         self._name = name
+        self._given: bytes | None = None
         self.cache_path = None  # Numba's statistics read this.
 
     @property
-    def _path(self) -> Path:
-        return folder() / f"{self._name}-{_setup()}.kernel"
+    def file_name(self) -> str:
+        return f"{self._name}-{_stamp()}.kernel"
 
-    def is_current(self) -> bool:
-        """Whether it was saved from this source. It may still be damaged."""
-        with contextlib.suppress(OSError, RuntimeError), self._path.open("rb") as file:
-            return file.read(len(_source_stamp())) == _source_stamp()
+    def is_saved(self) -> bool:
+        """Whether there is a file for it, which may still be damaged."""
+        with _unless_unusable():
+            return (folder() / self.file_name).is_file()
         return False
 
+    def take(self, data: bytes) -> None:
+        """Keep the file that another process made. It loads even if it cannot be saved."""
+        _log.info("Compiling %s", self._name)
+        self._given = data
+        self._save(data)
+
     def load_overload(self, _signature: Any, context: Any) -> Any:
-        if self.is_current():
+        data, self._given = self._given or self._read(), None
+        if data:
             try:
-                parts = pickle.loads(
-                    zlib.decompress(self._path.read_bytes()[len(_source_stamp()) :])
-                )
-                return CompileResult._rebuild(context, *parts)
+                return CompileResult._rebuild(context, *pickle.loads(zlib.decompress(data)))
             except Exception:
                 _log.debug("The cache of %s is damaged", self._name, exc_info=True)
         _log.info("Compiling %s", self._name)
         return None
 
     def save_overload(self, _signature: Any, result: Any) -> None:
-        with contextlib.suppress(OSError, RuntimeError):  # read-only disk; no home folder
+        self._save(zlib.compress(pickle.dumps(result._reduce())))
+
+    def _read(self) -> bytes | None:
+        data = None
+        with _unless_unusable():
+            path = folder() / self.file_name
+            data = path.read_bytes()
+            os.utime(path)  # marks it as in use
+        return data
+
+    def _save(self, data: bytes) -> None:
+        with _unless_unusable():
             folder().mkdir(parents=True, exist_ok=True)
-            with replacing(self._path) as file:
-                file.write(_source_stamp() + zlib.compress(pickle.dumps(result._reduce())))
+            with replacing(folder() / self.file_name) as file:
+                file.write(data)
+            _prune(folder())

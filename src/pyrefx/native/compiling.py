@@ -1,102 +1,72 @@
-"""Compiles a list of kernels, on several cores when many are missing from the cache.
-
-Numba compiles on one thread. So helper processes run this module too, and every process takes the
-next kernel that none has claimed, leaving it in the cache. A helper that fails costs only time:
-what it did not leave there is compiled here.
-"""
+"""Compiles a list of kernels, on several cores when many are missing from the cache."""
 
 import contextlib
 import gc
-import importlib
-import os
-import subprocess
-import sys
-import tempfile
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+import itertools
+import time
+from collections.abc import Callable, Iterable, Iterator
 
-from . import cache, threads
-from .jit import KERNELS, Kernel
+from . import crew, threads
+from .crew import can_start_python as can_start_python
+from .jit import Kernel
 
 _KERNELS_PER_PROCESS = 3
-_PATIENCE = 60
-_HELPER = f"""
-import sys
-sys.path[:] = sys.argv[1].split({os.pathsep!r})
-from {__name__} import _help
-_help(*sys.argv[2:])
-"""
+_LOADING = 100
+"""The work of loading a kernel from the cache, in the units of `Kernel.size`."""
+_POLL = 0.02
+_PATIENCE = 3000
+"""After this many polls with no result, the helpers are given up on."""
 
 
-def prepare(kernels: Iterable[Kernel]) -> None:
-    """Make these kernels ready to run."""
-    needed = [kernel for kernel in dict.fromkeys(kernels) if not kernel.ready]
+def work(kernels: Iterable[Kernel]) -> int:
+    """Roughly in proportion to the time that preparing these would take."""
+    return sum(_work(kernel) for kernel in set(kernels) if not kernel.ready)
+
+
+def _work(kernel: Kernel) -> int:
+    return _LOADING if kernel.cache.is_saved() else _LOADING + kernel.size
+
+
+def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | None = None) -> None:
+    """Make these kernels ready to run.
+
+    `progress` is called often, with the share that is done. To keep it so, this process then leaves
+    all the compiling to helpers, if it can.
+    """
+    needed = {kernel: _work(kernel) for kernel in kernels if not kernel.ready}
     if not needed:
         return
-    missing = [kernel for kernel in needed if not kernel.cache.is_current()]
-    helpers = min(threads.usable_cores(), len(missing) // _KERNELS_PER_PROCESS) - 1
-    with _without_collection():
-        if helpers > 0 and can_start_python():
-            with contextlib.suppress(OSError, RuntimeError, subprocess.TimeoutExpired):
-                _share(missing, helpers)
-        for kernel in needed:
-            kernel.prepare()
+    # The slowest go first, so that all processes finish together.
+    missing = [kernel for kernel in needed if needed[kernel] > _LOADING]
+    missing.sort(key=lambda kernel: -needed[kernel])
+    processes = min(threads.usable_cores(), len(missing) // _KERNELS_PER_PROCESS)
+    done, total = 0, sum(needed.values())
+    with _without_collection(), crew.hired(missing, processes - (not progress)) as helpers:
+        saved = [kernel for kernel in needed if kernel not in missing]
+        for kernel in itertools.chain(saved, _turns(missing, helpers, not progress)):
+            if kernel:
+                kernel.prepare()
+                done += needed[kernel]
+            if progress:
+                progress(done / total)
 
 
-def can_start_python() -> bool:
-    """In a frozen or embedded program, `sys.executable` is the program itself."""
-    return Path(sys.executable or "").name.lower().startswith("python") and not hasattr(
-        sys, "frozen"
-    )
-
-
-def _share(kernels: list[Kernel], helpers: int) -> None:
-    cache.folder().mkdir(parents=True, exist_ok=True)
-    with contextlib.ExitStack() as stack:
-        claims = stack.enter_context(tempfile.TemporaryDirectory(dir=cache.folder()))
-        names = [kernel.name for kernel in kernels]
-        command = [
-            sys.executable,
-            "-P",
-            "-c",
-            _HELPER,
-            os.pathsep.join(map(str, sys.path)),
-            claims,
-            *names,
-        ]
-        processes = []
-        for _ in range(helpers):
-            processes.append(stack.enter_context(_start(command)))
-            stack.callback(processes[-1].kill)
-        for kernel in _claimed(kernels, claims):
-            kernel.prepare()
-        for process in processes:
-            process.wait(_PATIENCE)
-
-
-def _start(command: list[str]) -> "subprocess.Popen[bytes]":
-    quiet, windowless = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    return subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=windowless
-    )
-
-
-def _claimed(kernels: Iterable[Kernel], claims: str) -> Iterator[Kernel]:
-    for kernel in kernels:
-        try:
-            Path(claims, kernel.name).touch(exist_ok=False)
-        except FileExistsError:
-            continue
+def _turns(missing: list[Kernel], helpers: crew.Crew, join_in: bool) -> Iterator[Kernel | None]:
+    """Each kernel when it is this process's to load or compile, and `None` while waiting."""
+    waiting, polls = list(missing), 0
+    while waiting and polls < _PATIENCE and helpers.working:
+        kernel = next(filter(helpers.collect, waiting), None)
+        if kernel is None and join_in:
+            kernel = next(filter(helpers.claim, waiting), None)
+        if kernel:
+            waiting.remove(kernel)
+        else:
+            time.sleep(_POLL)
+        polls = 0 if kernel else polls + 1
         yield kernel
-
-
-def _help(claims: str, *names: str) -> None:
-    gc.disable()
-    for name in names:
-        importlib.import_module(name.rpartition(".")[0])
-    for kernel in _claimed((KERNELS[name] for name in names), claims):
-        kernel.prepare()
-    os._exit(0)  # all is saved, and tidying up takes a while
+    for kernel in waiting:
+        helpers.collect(kernel)
+        yield kernel
 
 
 @contextlib.contextmanager

@@ -5,6 +5,7 @@ signature and is compiled only by `prepare`, so none can compile in the middle o
 """
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -26,6 +27,8 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 KERNELS: "dict[str, Kernel]" = {}
 """Every kernel of the modules imported so far, by name."""
+
+_HELPERS: set[Callable[..., Any]] = set()
 
 int64: Any = np.int64
 """For casts in kernels, where its result is a plain integer."""
@@ -66,7 +69,19 @@ def helper(function: _Function) -> _Function:
         context.add_linking_libs([result.library])
         return context.call_internal(builder, result.fndesc, signature, values)
 
+    _HELPERS.add(function)
     return function
+
+
+def _reached(function: Callable[..., Any], found: set[Callable[..., Any]]) -> None:
+    """Add a function to `found`, with the helpers that it names, and theirs."""
+    found.add(function)
+    names = function.__code__.co_names
+    values = [function.__globals__.get(name) for name in names]
+    values += [vars(home).get(name) for home in values if inspect.ismodule(home) for name in names]
+    for value in *values, *(cell.cell_contents for cell in function.__closure__ or ()):
+        if inspect.isfunction(value) and value in _HELPERS and value not in found:
+            _reached(value, found)
 
 
 class Kernel:
@@ -84,6 +99,13 @@ class Kernel:
     @property
     def ready(self) -> bool:
         return self._compiled is not None
+
+    @functools.cached_property
+    def size(self) -> int:
+        """The bytes of its code and its helpers', which the time to compile it follows."""
+        found: set[Callable[..., Any]] = set()
+        _reached(self._function, found)
+        return sum(len(function.__code__.co_code) for function in found)
 
     def prepare(self) -> None:
         """Compile, or load from the cache, on the calling thread."""

@@ -1,0 +1,13 @@
+"""What a frozen game needs of pyrefx."""
+
+from PyInstaller.utils.hooks import collect_data_files
+
+# PyInstaller finds the lazy names through the imports that `__init__.py` has for type checkers.
+
+datas = collect_data_files("pyrefx", excludes=["demo", "_pyinstaller"])
+
+# These are bundled only if the game itself imports them.
+excludedimports = ["av", "pygame"]
+
+# As files, and not in the executable's archive, so that the kernel cache can hash the code.
+module_collection_mode = "pyc"
