@@ -1,4 +1,7 @@
-"""Start-up time, and memory over a long run. Each figure comes from a new process."""
+"""Start-up time, and memory over a long run. Each figure comes from a new process.
+
+Run on its own, this file measures frozen games instead, for docs/shipping.md.
+"""
 
 import os
 import statistics
@@ -6,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
-from harness import table, verdict
+from harness import machine, table, verdict
 
 FIRST_FRAME = """
 import pygame, pyrefx as fx
@@ -16,6 +20,26 @@ scene.spawn(fx.load({!r}), at=(320, 180))
 scene.update(1 / 60)
 scene.draw(screen)
 """
+
+GAME = """
+import sys
+from importlib.resources import files
+import pygame, pyrefx as fx, pyrefx.demo
+screen, show = pygame.display.set_mode((640, 360)), lambda share: pygame.event.pump()
+if sys.argv[1] == "village":
+    scene = fx.World(*fx.prepare(files(pyrefx.demo) / "map/village.tmx", progress=show))
+else:
+    fx.prepare(*sys.argv[2:], progress=show)
+    scene = fx.Scene()
+    scene.spawn(fx.load("campfire"), at=(320, 180))
+scene.update(1 / 60)
+scene.draw(screen)
+"""
+GAMES = {
+    "`campfire`": ["scene", "campfire"],
+    "The demo's village, as a `World`": ["village"],
+    "Everything: `fx.prepare()`": ["scene"],
+}
 
 SOAK = """
 import mmap, numpy as np, pyrefx as fx
@@ -33,11 +57,43 @@ for frame in range(1, 100_001):
 """
 
 
-def seconds(arguments, cache):
+def seconds(command, cache):
     began = time.perf_counter()
     environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
+    subprocess.run(command, env=environment, check=True, capture_output=True)
     return time.perf_counter() - began
+
+
+def cold_and_warm(command, colds=3):
+    with tempfile.TemporaryDirectory() as folder:
+        cold = statistics.median(seconds(command, f"{folder}/{i}") for i in range(colds))
+        return cold, statistics.median(seconds(command, f"{folder}/0") for _ in range(5))
+
+
+def frozen(colds=3):
+    sizes, times = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "game.py").write_text(GAME)
+        commands = {"Not frozen": [sys.executable, f"{folder}/game.py"]}
+        for kind, flag in ("One folder", "onedir"), ("One file", "onefile"):
+            build = [
+                sys.executable,
+                "-m",
+                "PyInstaller",
+                f"--{flag}",
+                "--distpath",
+                flag,
+                "game.py",
+            ]
+            subprocess.run(build, cwd=folder, check=True, capture_output=True)
+            built = [path for path in Path(folder, flag).rglob("*") if not path.is_dir()]
+            sizes.append([kind, f"{sum(path.lstat().st_size for path in built) / 1e6:.0f}"])
+            commands[kind] = [next(path for path in built if path.name in ("game", "game.exe"))]
+        table("Size of a frozen game", ["Build", "MB"], sizes)
+        for name, arguments in GAMES.items():
+            pairs = (cold_and_warm([*command, *arguments], colds) for command in commands.values())
+            times.append([name, *(f"{cold:.1f} / {warm:.1f}" for cold, warm in pairs)])
+    table("First launch / later launches, in seconds", ["Game", *commands], times)
 
 
 def run():
@@ -55,9 +111,8 @@ def run():
             "-o",
             f"{folder}/fire.gif",
         ]
-        for number, (name, arguments) in enumerate(commands.items()):
-            cold = statistics.median(seconds(arguments, f"{folder}/{number}-{i}") for i in range(3))
-            warm = statistics.median(seconds(arguments, f"{folder}/{number}-0") for _ in range(5))
+        for name, arguments in commands.items():
+            cold, warm = cold_and_warm([sys.executable, *arguments])
             rows.append([name, cold, warm, verdict(cold < 6 and warm < 1, "6 s and 1 s")])
     table("From starting Python to exit, in seconds", ["Work", "Cold", "Warm", "Target"], rows)
 
@@ -70,3 +125,8 @@ def run():
         ]
         header = ["Work", "5,000 frames", "100,000 frames", "Target"]
         table("Resident memory, in MB", header, [[*row, verdict(late < early + 1, "flat")]])
+
+
+if __name__ == "__main__":
+    print(machine())
+    frozen(*map(int, sys.argv[1:]))

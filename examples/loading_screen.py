@@ -18,7 +18,7 @@ def show(share):
     screen.fill("#14121f")
     pygame.draw.rect(screen, "#5a5470", (138, 128, 204, 14), 1)
     screen.fill("#ffa63d", (140, 130, 200 * share, 10))
-    pygame.display.flip()
+    pygame.display.update()
 
 
 village, boom = fx.prepare(files(pyrefx.demo) / "map/village.tmx", "explosion", progress=show)

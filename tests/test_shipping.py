@@ -66,15 +66,17 @@ say(later=sorted(ready() - before), ready=sorted(before))
     assert facts(script, tmp_path)["compiled"] == []
 
 
-def test_with_nothing_named_every_kernel_of_the_package_is_ready():
+def test_with_nothing_named_every_kernel_for_games_is_ready():
     script = """
-import importlib, pkgutil
+import importlib, pkgutil, sys
 fx.prepare(progress=shares.append)
+assert not {"moderngl", "av", "pygame"} & set(sys.modules)
 for module in pkgutil.walk_packages(fx.__path__, "pyrefx."):
-    if module.name.split(".")[1] not in ("__main__", "_pyinstaller", "hosts"):
+    if not {"__main__", "_pyinstaller", "gl", "hosts"} & set(module.name.split(".")):
         importlib.import_module(module.name)
 from pyrefx.native.jit import KERNELS
-say(left=sorted(set(KERNELS) - ready()), count=len(KERNELS))
+left = [name for name in set(KERNELS) - ready() if name.split(".")[1] not in ("bake", "formats")]
+say(left=left, count=len(KERNELS))
 """
     found = facts(script)
     assert found["left"] == []

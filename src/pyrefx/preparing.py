@@ -25,7 +25,7 @@ from .sheet import SpriteSheet
 from .tiles import tilemap
 from .tiles.tilemap import TileMap
 
-_EVERYTHING = "draw", "effects", "filters", "tiles"
+_EVERYTHING = "effects", "filters", "tiles"
 _OF_WORLDS = "footsteps", "grass", "light", "regions", "shadows", "water", "weather"
 _WITH_PLACED = 1.4
 """A guess at how much the effects that a map places add to the work."""
@@ -35,7 +35,7 @@ _PAUSE = 1 / 40
 
 
 def prepare(*things: Any, progress: Callable[[float], object] | None = None) -> list[Any]:
-    """Compile all that these need, or with none given, all that anything can need.
+    """Compile all that these need, or with none given, all that any game can need.
 
     Each is an effect, a preset's name, the path of an effect file or map, a `TileMap`, a `World`, a
     `Transition` or a `SpriteSheet`. Returns them in order, with names and paths loaded.
@@ -52,7 +52,7 @@ def prepare(*things: Any, progress: Callable[[float], object] | None = None) -> 
     for thing in found:
         needs.add(thing)
     if not things:
-        needs.kernels += [*troupe.KERNELS, *_kernels_in(*_EVERYTHING)]
+        needs.kernels += [*_kernels_in(*_EVERYTHING), *troupe.KERNELS, *_declared("draw")]
 
     # A map can be loaded, and tell what effects it places, only once its own kernels are ready.
     if maps := [number for number, thing in enumerate(found) if isinstance(thing, os.PathLike)]:
@@ -113,7 +113,7 @@ class _Needs:
     def __init__(self, bar: _Bar) -> None:
         self._bar = bar
         self._plans: list[Plan] = []  # they are made once, if something holds them
-        self.kernels: list[Kernel] = []
+        self.kernels = _declared("draw.gl")  # none, unless the game has imported an OpenGL host
 
     def add(self, thing: Any) -> None:
         if isinstance(thing, Effect):
@@ -134,10 +134,15 @@ class _Needs:
 
 
 def _kernels_in(*names: str) -> list[Kernel]:
-    """Those that are declared in these modules and packages of ours."""
-    homes = tuple(f"{__package__}.{name}." for name in names)
-    for home in homes:
-        folders = getattr(importlib.import_module(home[:-1]), "__path__", [])
-        for module in pkgutil.walk_packages(folders, home):
+    """Import these modules and packages of ours, and give all their kernels."""
+    for name in names:
+        home = importlib.import_module(f".{name}", __package__)
+        for module in pkgutil.walk_packages(getattr(home, "__path__", []), f"{home.__name__}."):
             importlib.import_module(module.name)
-    return [kernel for name, kernel in KERNELS.items() if name.startswith(homes)]
+    return _declared(*names)
+
+
+def _declared(*names: str) -> list[Kernel]:
+    """The kernels that have been imported from these modules and packages."""
+    homes = tuple(f"{__package__}.{name}." for name in names)
+    return [kernel for name, kernel in list(KERNELS.items()) if name.startswith(homes)]
