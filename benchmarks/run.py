@@ -5,7 +5,17 @@ import sys
 
 from harness import machine
 
-SUITES = "fields", "particles", "smoke", "maps", "worlds", "filters", "export", "startup"
+SUITES = (
+    "fields",
+    "particles",
+    "smoke",
+    "maps",
+    "worlds",
+    "filters",
+    "export",
+    "pixel_art",
+    "startup",
+)
 
 if __name__ == "__main__":
     print(machine())

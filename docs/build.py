@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 
 import pyrefx as fx
 from pyrefx.bake.render import render
+from pyrefx.demo import tour
 from pyrefx.effects.base import Layer
 from pyrefx.layers import TYPES
 
@@ -93,4 +94,5 @@ if __name__ == "__main__":
     (DOCS / "images").mkdir(exist_ok=True)
     (DOCS / "settings.md").write_text(settings_page(), encoding="utf-8")
     banner()
+    tour.record(DOCS / "images/village.gif", start=2.6, seconds=11.6, fps=10)
     palettes()

@@ -145,6 +145,20 @@ def test_nor_is_another_sources_input_or_a_maps_own_data():
     assert after.keys() - before.keys() == {"puff.png", "puff.json"}
 
 
+@pytest.mark.usefixtures("game")
+def test_an_artists_file_is_not_replaced_as_a_sheets_second_file():
+    Path("water.json").write_text("{}")
+    Path("water.png").unlink()
+    before = contents(".")
+    for out, lost in ("hero.tres", "hero.png"), ("water.png", "water.json"):
+        with pytest.raises(fx.Error, match=f"{lost}: would be replaced"):
+            fx.render("torch", out, sheet=True, seconds=0.1)
+    assert contents(".") == before
+    fx.render("torch", "own.png")
+    for out in "own.tres", "own.tsx", "own.json":
+        assert fx.render("torch", out, seconds=0.1) == [Path("own.png"), Path(out)]
+
+
 def test_one_bad_file_does_not_stop_the_rest():
     Path("bad.toml").write_text("version = ")
     result = python(

@@ -85,9 +85,8 @@ class Clip:
             under = Image.new("RGBA", self.view, self.background)
             frame[:] = np.asarray(Image.alpha_composite(under, Image.fromarray(frame)))
         elif self.background[3] == 255 and words(frame).min() < 0xFF000000:
-            _premultiply(
-                frame
-            )  # `copy` replaces alpha too. An opaque target shows that over black.
+            # `copy` replaces alpha too. An opaque target shows that over black.
+            _premultiply(frame)
             frame[..., 3] = 255
         if self.finish:
             self.finish.apply(frame)
@@ -96,4 +95,4 @@ class Clip:
 
 
 def _premultiply(frame: Frame) -> None:
-    frame[..., :3] = (frame[..., :3] * frame[..., 3:].astype(np.uint16) + 127) // 255
+    frame[:] = np.asarray(Image.fromarray(frame).convert("RGBa"))

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
-
 from ..effects.base import Effect
 from ..errors import Error, located, quote
 from ..formats import apng, atlas, gif, godot, tileset, webp
@@ -49,6 +47,7 @@ class Job:
         subject, inputs = sources.load(self.source, self.options)
         kind, inputs = self.target.format, [*inputs, *self.inputs]
         _check_files(self.target.files(1), inputs)
+        self._check_companion()
         clip = shoot(subject, self.options, kind)
         if clip.cut_off:
             warnings.warn(
@@ -69,6 +68,15 @@ class Job:
             if kind == "frames" and (stale := self.target.frame(len(clip))).exists():
                 warnings.warn(f"{stale} and any after it are from an earlier render.", stacklevel=1)
         return Written(files, self._summary(files, clip))
+
+    def _check_companion(self) -> None:
+        """A sheet has a second file, which the user did not name and may not expect."""
+        files = self.target.files(1)
+        there = [path for path in files if path.exists()]
+        if len(files) == 2 and len(there) == 1 and str(there[0]) != str(self.target):
+            with located(there[0]):
+                if not atlas.is_ours(there[0]):
+                    raise Error(f"would be replaced along with {self.target}. Choose another name.")
 
     def _lay_out(self, clip: Clip, image: str) -> atlas.Atlas:
         options, scale = self.options, clip.scale
@@ -137,7 +145,7 @@ def _write(parts: list[Path], kind: str, clip: Clip, progress: Progress) -> None
     frames = _watched(clip, progress)
     if kind in ("png", "frames"):
         for part, frame in zip(parts, frames, strict=True):
-            Image.fromarray(frame).save(part, "PNG")
+            atlas.save_png(part, frame)
     elif kind in VIDEOS:
         from ..formats import video
 

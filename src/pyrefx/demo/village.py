@@ -29,7 +29,7 @@ class Village:
     def __init__(self, seed: int | None = None) -> None:
         self.world = world = World(_ART / "village.tmx", seed)
         self._spell = load(_HERE / "spell.toml")
-        self._glow = world.spawn(Glow(threshold=0.72, radius=14, strength=0.7), intensity=0)
+        self._glow = world.spawn(Glow(threshold=0.86, radius=12, strength=0.7), intensity=0)
         self._scrolls = {
             way: Transition(kind="scroll", direction=way, duration=0.9).prepare()
             for way in ("left", "right")

@@ -4,10 +4,11 @@ import json
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from .. import __version__
 from ..picture import MAX_SIDE
@@ -73,7 +74,21 @@ def write_image(file: BinaryIO, atlas: Atlas, frames: Iterable[Frame]) -> None:
         left, top = (place - edge for place in atlas.corner(number))
         wide = np.pad(frame, ((edge, edge), (edge, edge), (0, 0)), "edge")
         sheet[top : top + wide.shape[0], left : left + wide.shape[1]] = wide
-    Image.fromarray(sheet).save(file, "PNG")
+    save_png(file, sheet)
+
+
+def save_png(file: Path | BinaryIO, pixels: Frame) -> None:
+    """It is signed, so that a later render can tell it from an artist's own picture."""
+    info = PngImagePlugin.PngInfo()
+    info.add_text("Software", "pyrefx")
+    Image.fromarray(pixels).save(file, "PNG", pnginfo=info)
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a PNG or a sheet's JSON was written by a render."""
+    with path.open("rb") as file:
+        head = file.read(64 << 20 if path.suffix.lower() == ".json" else 100)
+    return b"Software\0pyrefx" in head or b'"app": "pyrefx"' in head
 
 
 def as_json(atlas: Atlas, listed: bool) -> bytes:

@@ -60,7 +60,8 @@ def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Record
             age = grass.time - step.time
             lean = 0.45 * (1 - age / LASTS) ** 2
         away = abs(y - foot - 0.1 * grass.height)
-        if away < 0.75 * reach and count < _NEAR and -reach < x - grass.x < grass.width + reach:
+        margin = reach + grass.height + 4 * grass.pixel  # tufts lean in from outside the view
+        if away < 0.75 * reach and count < _NEAR and -margin < x - grass.x < grass.width + margin:
             lean *= (1 - (away / (0.75 * reach)) ** 2) * grass.push
             near[count].x, near[count].reach = x, reach
             near[count].lean = lean if i < len(items) else lean * math.sin(17 * age)

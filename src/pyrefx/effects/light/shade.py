@@ -50,7 +50,7 @@ _LIGHT = record("color", "x y radius length")
 
 _SHADE = record("lights count sky most pallor steps x y width height", "time period red green blue")
 _BLOCK, _ITEM_BYTES = CHUNK * STRIP, ITEM.itemsize
-_BRIGHTEST = 1.25
+_BRIGHTEST = 1.08
 _PALLOR = 0.36, 0.1, 0.34
 """How far red, green and blue are paled in full darkness, where 2 is all the way."""
 
@@ -67,7 +67,7 @@ def _wobble(seed: int, rate: float, shade: Record) -> float:
 @helper
 def _gain(light: float, tint: int, sky: float, strength: float) -> int:
     """A light makes up only what the sky lacks, so it does not show by day."""
-    wanted = light * (tint & 255) / 255 * (1 + 0.3 * minimum(2 - 2 * sky, 1.0))
+    wanted = light * (tint & 255) / 255 * (1 + 0.14 * minimum(2 - 2 * sky, 1.0))
     return int64(maximum(minimum((wanted - sky) * strength * 128, 255.0), 0.0))
 
 
