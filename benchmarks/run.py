@@ -12,6 +12,7 @@ SUITES = (
     "maps",
     "worlds",
     "filters",
+    "hosts",
     "export",
     "pixel_art",
     "startup",

@@ -10,11 +10,13 @@ import numpy as np
 import pygame
 import pytest
 from helpers import ROOT
+from hosts import play
 
 import pyrefx as fx
 from pyrefx import cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GL_PAGE = ROOT / "docs/hosts.md"
 
 
 def blocks(page, language):
@@ -49,7 +51,10 @@ def game(monkeypatch):
     "example", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem
 )
 def test_example_shows_a_moving_picture(example, game):
-    runpy.run_path(str(example))
+    if "pyrefx.hosts" in example.read_text():
+        game = play(example.read_text())
+    else:
+        runpy.run_path(str(example))
     assert len(np.unique(game[-1].reshape(-1, 3), axis=0)) > 4
     assert (game[-1] != game[-5]).any()
 
@@ -70,7 +75,7 @@ def test_snippets_run_and_links_lead_somewhere(page, game, tmp_path, monkeypatch
         "screen": pygame.Surface((320, 200)),
         "scene": fx.Scene(),
     }
-    for code in blocks(page, "python"):
+    for code in blocks(page, "python") if page != GL_PAGE else ():
         exec(code, names)
     for text in blocks(page, "toml"):
         (tmp_path / "game/effect.toml").write_text(text)
@@ -80,6 +85,12 @@ def test_snippets_run_and_links_lead_somewhere(page, game, tmp_path, monkeypatch
             cli.app(shlex.split(command[1], comments=True), result_action="return_value")
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("code", blocks(GL_PAGE, "python"), ids=lambda code: code.split()[1])
+def test_each_opengl_snippet_is_a_whole_game_with_an_orange_flame(code):
+    red, green, blue = play(code)[-1].reshape(-1, 3).T.astype(int)
+    assert np.count_nonzero((red > green + 40) & (green > blue + 40)) > 20
 
 
 def test_the_settings_page_is_current():

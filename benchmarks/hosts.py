@@ -1,0 +1,117 @@
+"""The OpenGL renderer in an arcade window with no screen, against arcade's own emitter.
+
+The CPU's side of a frame is the update and the draw with the draw calls themselves left out, since a
+software driver does its work inside them. The whole frame waits for the driver to finish.
+"""
+
+import contextlib
+import os
+import random
+from importlib.resources import files
+from unittest import mock
+
+import numpy as np
+from harness import STEP, race, table, verdict
+
+import pyrefx as fx
+
+SIZE = 1920, 1080
+LIFE = 2
+
+
+def scene_of(effect, places=((960, 540),)):
+    scene = fx.Scene(1, y_up=True)
+    for place in places:
+        scene.spawn(effect, place)
+    scene.advance(LIFE + 0.5)
+    return scene
+
+
+def cloud(count, **settings):
+    spread = {"rate": count / LIFE, "life": LIFE, "area": (1800, 960), "speed": (5, 25)}
+    return scene_of(fx.Particles(**spread, opacity=fx.Curve(1, 0), **settings))
+
+
+def emitter_of(arcade, count):
+    """Its particles outlive the race, so it pays for no births or deaths."""
+    from arcade import particles
+
+    texture = arcade.make_soft_circle_texture(8, (255, 160, 60))
+
+    def make(_emitter):
+        at = random.uniform(-900, 900), random.uniform(-480, 480)
+        velocity = random.uniform(-0.3, 0.3), random.uniform(-0.3, 0.3)
+        return particles.FadeParticle(texture, velocity, 60, center_xy=at)
+
+    emitter = particles.Emitter((960, 540), particles.EmitBurst(count), make)
+    emitter.update()
+    return emitter
+
+
+@contextlib.contextmanager
+def without_draw_calls():
+    import moderngl
+    from arcade.gl import Geometry
+
+    def skip(*_arguments, **_options):
+        pass
+
+    with mock.patch.object(moderngl.VertexArray, "render", skip):  # noqa: SIM117
+        with mock.patch.object(Geometry, "render", skip):
+            yield
+
+
+def run():
+    os.environ.setdefault("ARCADE_HEADLESS", "1")
+    try:
+        import arcade
+
+        from pyrefx.hosts.arcade import Renderer
+
+        window = arcade.Window(*SIZE, antialiasing=False)
+        renderer = Renderer()
+    except Exception as error:
+        print(f"\nOpenGL hosts: not measured. {error}")
+        return
+
+    def ours(scene, *camera, **options):
+        return lambda: (scene.update(STEP), renderer.draw(scene, *camera, **options))
+
+    def measure(frames, rounds):
+        with without_draw_calls():
+            sides = race(frames, rounds, 2)
+        wholes = {
+            name: lambda frame=frame: (window.clear(), frame(), window.ctx.finish())
+            for name, frame in frames.items()
+        }
+        return sides, race(wholes, rounds, 2)
+
+    glow = {"shape": "glow", "size": 8, "color": "orange"}
+    emitter = emitter_of(arcade, 20_000)
+    frames = {
+        "arcade's emitter": lambda: (emitter.update(), emitter.draw()),
+        "pyrefx": ours(cloud(20_000, **glow)),
+    }
+    sides, wholes = measure(frames, 8)
+    ratios = [ms["arcade's emitter"] / ms["pyrefx"] for ms in (sides, wholes)]
+    rows = [[name, sides[name], wholes[name]] for name in frames]
+    rows.append(
+        ["Ratio", f"{ratios[0]:.0f}×. " + verdict(ratios[0] >= 20, "20×"), f"{ratios[1]:.1f}×"]
+    )
+    header = ["", "CPU side, ms", "Whole frame, ms"]
+    table(f"20,000 fading 8×8 particles at 1920×1080, on {renderer.driver}", header, rows)
+
+    places = np.random.default_rng(1).uniform((60, 60), (1860, 1020), (300, 2)).tolist()
+    puffs = cloud(20_000, shape="puff", size=48, spin=40, snap=False, dimensions=3)
+    village = fx.World(files("pyrefx") / "demo/map/village.tmx", 1)
+    frames = {
+        "300 campfires": ours(scene_of(fx.load("campfire"), places)),
+        "A tile world at 4×": ours(village, (300, 50), zoom=4),
+        "20,000 puffs of 48×48 in 3D": ours(puffs, fx.Camera((960, 540, 1160), (960, 540, 0))),
+        "1,000,000 particles of 8×8": ours(cloud(1_000_000, **glow)),
+    }
+    sides, wholes = measure(frames, 2)
+    rows = [[name, sides[name], wholes[name]] for name in frames]
+    table(f"Other work at 1920×1080, on {renderer.driver}", header, rows)
+    renderer.close()
+    window.close()

@@ -1,0 +1,194 @@
+"""Draws lists of quads, with one instanced call for each run of a blend function."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...errors import Error
+from ...native import compiling
+from .. import renderer
+from ..listing import Listing
+from ..perspective import Floats, View
+from ..primitives import NOT_3D, Primitive, Records, Sprites
+from . import deep, flat, shaders, views
+from .driver import DEPTH_TEST, MAX_TEXTURE_SIZE, Driver
+from .records import DEEP, FLAT, LIGHT, SHADE
+from .storage import PATIENCE, Art, Words
+from .views import Plane
+
+KERNELS = flat.list_quads, deep.list_quads, *renderer.KERNELS
+
+_ZERO, _ONE, _SOURCE, _NOT_SOURCE, _NOT_ALPHA, _UNDER = 0, 1, 0x300, 0x301, 0x303, 0x306
+_FUNCTIONS = [
+    (_ONE, _NOT_ALPHA, _ONE, _NOT_ALPHA),
+    (_UNDER, _NOT_ALPHA, _ZERO, _ONE),
+    (_ONE, _NOT_SOURCE, _ZERO, _ONE),
+    (_ONE, _ZERO, _ONE, _ZERO),
+    (_ZERO, _SOURCE, _ONE, _NOT_ALPHA),
+    (_UNDER, _ONE, _ZERO, _ONE),
+]
+"""One for each number in `records.BLENDS`, and then two for a `SHADE`."""
+_DIMS, _BRIGHTENS = 4, 5
+
+_GREY = 128
+"""The second backdrop of a picture. White would hide added light, and would itself glow."""
+_FEWEST = 1024
+_TRIANGLE_STRIP = 5
+
+
+class Painter:
+    """Owns the GPU's objects. It is made, used and released inside `Driver.borrowed`."""
+
+    def __init__(self, driver: Driver) -> None:
+        compiling.prepare(KERNELS)
+        self._driver, self._context = driver, (context := _own_context(driver))
+        rows = driver.number(MAX_TEXTURE_SIZE)
+        self._art, self._stream = Art(context, rows), Words(context, rows)
+        self._buffer = context.buffer(reserve=DEEP.itemsize, dynamic=True)
+        self._flat = self._array(shaders.FLAT, "4f 2f 2u/i", "in_box", "in_more")
+        self._deep = self._array(shaders.DEEP, "4f 4f 4f 2u/i", "in_centre", "in_along", "in_shape")
+        self._flat.program["stream"] = 1
+        self._surveyor, self._listing = renderer.Renderer(), Listing()
+        self._flats, self._deeps = np.zeros(_FEWEST, FLAT), np.zeros(_FEWEST, DEEP)
+        self._keys = np.zeros((2, _FEWEST), np.int64)
+        self._used = self._idle = 0
+        self.calls = 0
+        """The draw calls so far."""
+
+    def _array(self, sources: tuple[str, str], layout: str, *names: str) -> Any:
+        program = self._context.program(*sources)
+        return self._context.vertex_array(program, [(self._buffer, layout, *names, "in_style")])
+
+    @property
+    def is_whole(self) -> bool:
+        """Not so if a new context has taken the place of its own."""
+        return bool(self._driver.glIsVertexArray(self._flat.glo))
+
+    @property
+    def memory(self) -> int:
+        """The bytes of its textures and buffers."""
+        return self._art.words.nbytes + self._stream.words.nbytes + int(self._buffer.size)
+
+    def release(self) -> None:
+        programs = self._flat.program, self._deep.program
+        for each in self._flat, self._deep, *programs, self._buffer, self._art, self._stream:
+            each.release()
+
+    def draw_flat(self, primitives: Sequence[Primitive], order: Records, plane: Plane) -> None:
+        styles, listing, stream = self._begin(primitives), self._listing, self._stream
+        listing.clear()
+        listing.x, listing.y, listing.width, listing.height = box = plane[:4]
+        listing.reach = 0
+        self._surveyor.add_instances(primitives, order, listing)
+        items, addresses = listing.items[: listing.count], renderer.batch_addresses(primitives)
+        rising = addresses.argsort()
+        owners = rising[addresses[rising].searchsorted(items["batch"]) - 1]
+        styles, ends = styles.take(owners), np.zeros(len(items), np.int64)
+        while True:
+            count, used = flat.list_quads.run(items, styles, self._flats, stream.words, ends, *box)
+            if count < 0:
+                self._flats = np.zeros(2 * len(self._flats), FLAT)
+            elif used > len(stream.words):
+                stream.resize(used)
+            else:
+                break
+        self._use_plane(plane, used)
+        self._render(self._flat, self._flats[:count], styles["blend"], ends)
+
+    def draw_picture(self, paint: Callable[[Any], None], plane: Plane) -> None:
+        """Show what `paint` does to an array of RGB.
+
+        It paints over black, which gives the light that it adds, and over grey, which gives how
+        much of each channel it lets through. So night darkens a frame that it never reads.
+        """
+        self._begin([])
+        shape = 2, plane.height, plane.width, 3
+        length = 6 * plane.height * plane.width
+        if length > self._stream.words.nbytes:
+            self._stream.resize(length // 4 + 1)
+        pictures = self._stream.words.view(np.uint8)[:length].reshape(shape)
+        for picture, backdrop in zip(pictures, (0, _GREY), strict=True):
+            picture.fill(backdrop)
+            paint(picture)
+        self._use_plane(plane, -(-length // 4))
+        whole = 0, 0, plane.width, plane.height, _GREY
+        quads = np.array(
+            [(*whole, 0, 0, SHADE), (*whole, 1, 0, SHADE), (*whole, 0, 0, LIGHT)], FLAT
+        )
+        self._render(self._flat, quads, np.array([_DIMS, _BRIGHTENS, 0]), np.array([1, 2, 3]))
+
+    def draw_deep(
+        self, primitives: Sequence[Primitive], order: Records, view: View, size: tuple[int, int]
+    ) -> None:
+        if any(not isinstance(primitives[number], Sprites) for number in np.unique(order["batch"])):
+            raise Error(NOT_3D)
+        styles, batches = self._begin(primitives), renderer.batch_addresses(primitives)
+        sizes = view.near, *size, 0
+        lens = np.concatenate([view.eye, view.facing, view.focal, view.centre, sizes, *view.axes])
+        listed = order, batches, styles, lens
+        while (count := deep.list_quads.run(*listed, self._deeps, *self._keys)) >= len(self._deeps):
+            self._deeps, self._keys = np.zeros(2 * count, DEEP), np.zeros((2, 2 * count), np.int64)
+        keys, blends = self._keys[:, :count]
+        keys.sort()
+        keys &= 0xFFFFFFFF
+        program = self._deep.program
+        program["projection"].write(_columns(views.projection(view, size)))
+        program["face"] = tuple(view.axes @ (view.facing - view.eye))
+        program["lens"] = view.focal[0], view.near
+        if view.depths[0]:
+            self._driver.glEnable(DEPTH_TEST)
+        self._render(self._deep, self._deeps.take(keys), blends[keys], np.arange(1, count + 1))
+
+    def _begin(self, primitives: Sequence[Primitive]) -> Records:
+        if self._stream.is_wasted(self._used):
+            self._stream.resize(self._used)
+        if self._idle > PATIENCE:
+            self._flats, self._deeps = np.zeros(_FEWEST, FLAT), np.zeros(_FEWEST, DEEP)
+            self._keys, self._idle = np.zeros((2, _FEWEST), np.int64), 0
+        self._used = 0
+        return self._art.styles(primitives)
+
+    def _use_plane(self, plane: Plane, words: int) -> None:
+        self._used = words
+        self._stream.send(0, words)
+        self._flat.program["to_clip"].write(_columns(plane.to_clip))
+        self._flat.program["to_world"].write(_columns(plane.to_world))
+
+    def _render(self, array: Any, quads: Records, blends: Any, ends: Any) -> None:
+        """`blends` and `ends` have an entry for each stretch of the quads."""
+        room = max(len(self._flats), len(self._deeps))
+        self._idle = self._idle + 1 if room > 8 * len(quads) + _FEWEST else 0
+        if not len(quads):
+            self._buffer.orphan(DEEP.itemsize)
+            return
+        self._art.texture.use(0)
+        self._stream.texture.use(1)
+        start, raw = 0, quads.view(np.uint8).reshape(len(quads), -1)
+        for last in *np.flatnonzero(blends[1:] != blends[:-1]).tolist(), -1:
+            if len(run := raw[start : ends[last]]):
+                self._buffer.orphan(run.nbytes)
+                self._buffer.write(run)
+                self._driver.glBlendFuncSeparate(*_FUNCTIONS[blends[last]])
+                array.render(_TRIANGLE_STRIP, 4, instances=len(run))
+                start, self.calls = ends[last], self.calls + 1
+
+
+def _own_context(driver: Driver) -> Any:
+    """A second wrapper of the current context, which leaves alone any that the game has."""
+    import moderngl
+
+    store = moderngl._store
+    default = store.default_context
+    try:
+        moderngl.init_context(driver)
+        context: Any = moderngl.get_context()
+    finally:
+        store.default_context = default
+    driver.glGetError()  # from moderngl's probing; pyglet would raise it at its next call
+    context.default_texture_unit = 0
+    return context
+
+
+def _columns(matrix: Floats) -> bytes:
+    return matrix.astype(np.float32).tobytes("F")

@@ -1,0 +1,47 @@
+"""What the kernels write and the shaders read."""
+
+import numpy as np
+
+from ...native.memory import record
+
+BLOCK, STAMP, QUAD, LINE, FIELD, SHADE, LIGHT, NORMAL = range(8)
+"""The kinds of quad. A `SHADE` and then a `LIGHT` lay a picture from the CPU over the frame."""
+
+ADDS, SNAPS, ADDRESS = 8, 16, 5
+"""A quad's `look` is its kind, two flags, and an address that is shifted by `ADDRESS` bits."""
+
+_LAST = [("color", np.uint32), ("look", np.uint32)]
+
+FLAT = np.dtype([*((name, np.float32) for name in ("x", "y", "width", "height", "a", "b")), *_LAST])
+"""A quad in 2D, in the world's pixels from the view's corner. Most kinds are a box, from x and y.
+
+A `QUAD` is about x and y, and `a` and `b` are its cosine and sine. A `LINE` runs from x and y by
+`width` and `height`; `a` is its thickness and `b` its first step. A `FIELD` with a mask has in
+`a` the bytes from a cell to its share of the mask. A `SHADE` has the second backdrop's level in
+`a`, and shows the gain above `b`, since one blend cannot both dim and brighten.
+"""
+
+DEEP = np.dtype(
+    [
+        ("centre", np.float32, 3),
+        ("lift", np.float32),
+        ("along", np.float32, 3),
+        ("is_tail", np.float32),
+        *((name, np.float32) for name in ("width", "height", "cos", "sin")),
+        *_LAST,
+    ]
+)
+"""A quad in 3D, in the camera's axes."""
+
+BLENDS = {"alpha": 0, "add": 0, "multiply": 1, "screen": 2, "copy": 3}
+"""The number of the blend function for each mode."""
+
+STYLE = record("kind blend flags texels levels frame_words")
+"""One primitive: the addresses of its texels and of its levels, and the words of a frame's levels.
+A level is four words: its first texel, its width and height, its pitch, and its traits."""
+
+SMOOTH, EDGED, SMALLEST, THRESHOLD = 1, 2, 4, 3
+"""A level's traits: three flags, and the alpha threshold, shifted by `THRESHOLD` bits."""
+
+ROW_BITS = 12
+"""Words lie in a texture whose rows hold 2 to this power."""

@@ -1,0 +1,11 @@
+"""Draw scenes in OpenGL games. `arcade`, `pyglet` and `moderngl` here each have a `Renderer`."""
+
+import importlib.util
+
+from ..errors import Error
+
+
+def _require(host: str) -> None:
+    for module in host, "moderngl":
+        if importlib.util.find_spec(module) is None:
+            raise Error(f"Drawing in {host} needs {module}. Run: pip install 'pyrefx[{host}]'")

@@ -1,0 +1,141 @@
+"""What the OpenGL hosts share: a context's lifetime, cameras, and the choice of who paints."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from .. import checks
+from ..camera import Camera, Floats, _matrix
+from ..draw.gl import driver, views
+from ..draw.gl.painter import Painter
+from ..draw.primitives import NOT_3D, Records
+from ..errors import Error, quote
+from ..scene import Chooser, Scene
+from ..world import World
+
+Layer = int | str | None
+Depth = tuple[float, float] | None
+
+
+class _HostCamera(Camera):
+    """For `from_matrices`. It compiles nothing, as the CPU does not draw with it."""
+
+    def __init__(self, eye: Any, target: Any, fov: float, *, near: float) -> None:
+        self.eye, self.near, self.facing = eye, near, None
+
+
+class BaseRenderer:
+    """It belongs to the context that is current when it is made, and can draw any scenes there."""
+
+    _REMEDY = "Make the renderer's own context current, or make a renderer for each context."
+
+    def __init__(self) -> None:
+        self._driver = driver.Driver()
+        with self._driver.borrowed(starting=True):
+            self._painter: Painter | None = Painter(self._driver)
+
+    @property
+    def driver(self) -> str:
+        """The name of the GPU, or of the software that stands in for one."""
+        return self._driver.name
+
+    def close(self) -> None:
+        """Free all that it holds on the GPU. If its context has gone, so has all that."""
+        if self._painter and self._is_open() and driver.has_context():
+            if not self._driver.is_current:
+                raise Error(f"close: another OpenGL context is current. {self._REMEDY}")
+            if self._painter.is_whole:
+                self._painter.release()
+        self._painter = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _is_open(self) -> bool:
+        """Whether the host still has the context."""
+        raise NotImplementedError
+
+    def _ready(self, scene: Scene) -> Painter:
+        if not isinstance(scene, Scene):
+            raise Error(f"draw: expected an fx.Scene or an fx.World, not {quote(scene)}.")
+        if not self._painter:
+            raise Error("draw: this renderer is closed. Make a new one.")
+        if self._is_open() and not self._driver.is_current:
+            raise Error(f"draw: the renderer's OpenGL context is not current. {self._REMEDY}")
+        if not (self._is_open() and self._painter.is_whole):
+            raise Error("draw: the renderer's OpenGL context has gone. Make a new renderer.")
+        return self._painter
+
+    def _draw(self, painter: Painter, scene: Scene, eye: Any, layer: Layer, depth: Depth) -> None:
+        """Inside `borrowed`. `eye` is a `Camera`, or gives `to_screen` for a viewport's size."""
+        viewport = self._driver.box(driver.VIEWPORT)
+        size = viewport[2], viewport[3]
+        chosen = None if layer is None and depth is None else scene._chooser(layer, depth)
+        if not all(size):
+            return
+        cast, painted = scene._sorted or scene._sort(), _needs_cpu(scene, chosen)
+        if isinstance(eye, Camera):
+            if painted:
+                raise Error(NOT_3D)
+            view = eye.view(size, scene._down < 0)
+        else:
+            plane = views.plane(eye(*size), viewport)
+            if painted or isinstance(scene, World):
+                corner = scene._inward((plane.x, plane.y))
+                painter.draw_picture(
+                    lambda target: scene.draw(target, corner, layer=layer, depth=depth), plane
+                )
+                return
+        primitives = [pool.primitive(scene._clock.now) for pool in cast.pools]
+        order: Records = cast.order[chosen(cast.order)] if chosen else cast.order
+        if isinstance(eye, Camera):
+            painter.draw_deep(primitives, order, view, size)
+        else:
+            painter.draw_flat(primitives, order, plane)
+
+
+def _needs_cpu(scene: Scene, chosen: Chooser | None) -> bool:
+    """Whether what is chosen holds filters or actors."""
+    filters = (scene._sorted or scene._sort()).filters
+    if not (chosen and (filters or scene._troupe.actors)):
+        return bool(filters or scene._troupe.actors)
+    places = [each[:2] for each in (*filters, *scene._troupe.places())]
+    return bool(chosen(np.array(places, [("rank", np.int64), ("depth", float)])).any())
+
+
+def from_corner(scene: Scene, camera: Any, zoom: float, ratio: float = 1) -> Any:
+    """The eye for a camera as `Scene.draw` takes it."""
+    if isinstance(camera, Camera):
+        return camera
+    zoom = ratio * checks.number("zoom", zoom, 1e-3, 1e3)
+    x, y = np.floor(np.multiply(scene._inward(checks.pair("camera", camera)), zoom))
+    return lambda _width, _height: np.array([(zoom, 0, -x), (0, zoom, -y), (0, 0, 1)])
+
+
+def from_matrices(scene: Scene, view: Any, projection: Any, top: float | None = None) -> Any:
+    """The eye for a host's matrices.
+
+    If the scene's y runs against the host's, it is kept upright. The bottom of its map lies at the
+    host's y = 0; or with no map, its own y = 0 lies at `top`, by default the projection's height.
+    """
+    view, projection = _matrix("view", view), _matrix("projection", projection)
+    if projection[3, :3].any():
+        return _HostCamera.from_matrices(view, projection)
+    both = projection @ view
+    if both[3, :3].any() or not both[3, 3]:
+        raise Error(
+            "view: its last row must be 0 0 0 1, as must the projection's. Is it transposed?"
+        )
+    to_clip: Floats = both[[0, 1, 3]][:, [0, 1, 3]] / both[3, 3]
+    host_down = -1 if to_clip[0, 0] * to_clip[1, 1] > to_clip[0, 1] * to_clip[1, 0] else 1
+    if host_down == scene._down:
+        top = 0
+    elif isinstance(scene, World):
+        top = sum(scene.map.bounds[1::2])
+    elif top is None:
+        top = 2 / (abs(projection[1, 1]) or 1)
+    to_clip = to_clip @ [(1, 0, 0), (0, host_down, top), (0, 0, 1)]
+    return lambda w, h: np.array([(w / 2, 0, w / 2), (0, -h / 2, h / 2), (0, 0, 1)]) @ to_clip

@@ -1,0 +1,85 @@
+"""Draw scenes in a pyglet window."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..errors import Error, quote
+from . import _require
+
+_require("pyglet")
+
+import pyglet  # noqa: E402
+
+from ..draw.gl import driver  # noqa: E402
+from . import base  # noqa: E402
+
+if TYPE_CHECKING:
+    from ..scene import Scene
+
+
+class Renderer(base.BaseRenderer):
+    """Draws through the window's `view` and `projection`, on whatever framebuffer is bound."""
+
+    _REMEDY = "Call window.switch_to() first, and make a renderer for each window."
+
+    def __init__(self, window: Any) -> None:
+        if not (hasattr(window, "switch_to") and hasattr(window, "projection")):
+            raise Error(f"window: expected a window, not {quote(window)}.")
+        if window.context is None:
+            raise Error("window: it is closed, and has no OpenGL context. Open a new one.")
+        self._window, self._context = window, window.context
+        before = self._enter()
+        try:
+            super().__init__()
+        finally:
+            self._leave(before)
+
+    def draw(
+        self,
+        scene: "Scene",
+        camera: Any = None,
+        *,
+        zoom: float = 1,
+        layer: base.Layer = None,
+        depth: base.Depth = None,
+    ) -> None:
+        """Draw as the window's own sprites are drawn; in 3D, if its projection is a perspective.
+
+        Or give a `camera`, `layer` and `depth` as for `Scene.draw`, and a `zoom` for that camera.
+        """
+        painter, window = self._ready(scene), self._window
+        if camera is not None:
+            eye = base.from_corner(scene, camera, zoom, self._ratio())
+        elif zoom == 1:
+            eye = base.from_matrices(scene, window.view, window.projection, window.height)
+        else:
+            raise Error("zoom: goes with camera=(x, y). Give that too, or zoom the window's view.")
+        with self._driver.borrowed():
+            self._draw(painter, scene, eye, layer, depth)
+
+    def close(self) -> None:
+        before = self._enter()
+        try:
+            super().close()
+        finally:
+            self._leave(before)
+
+    def _ratio(self) -> float:
+        """The pixels of the bound framebuffer to one of the window's."""
+        if self._driver.number(driver.DRAW_BINDING):
+            return 1
+        return float(self._window.get_framebuffer_size()[1] / max(self._window.height, 1)) or 1
+
+    def _is_open(self) -> bool:
+        return self._window.context is self._context
+
+    def _enter(self) -> Any:
+        """Make the window's context current. Returns any other that was."""
+        before = pyglet.gl.current_context
+        if before is self._context or not self._is_open():
+            return None
+        self._context.set_current()
+        return before
+
+    def _leave(self, before: Any) -> None:
+        if before is not None:
+            before.set_current()
