@@ -1,7 +1,7 @@
 """The OpenGL renderer in an arcade window with no screen, against arcade's own emitter.
 
-The CPU's side of a frame is the update and the draw with the draw calls themselves left out, since a
-software driver does its work inside them. The whole frame waits for the driver to finish.
+The CPU's side of a frame is the update and the draw with the draw calls themselves left out, since
+a software driver does its work inside them. The whole frame waits for the driver to finish.
 """
 
 import contextlib

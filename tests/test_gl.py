@@ -291,10 +291,10 @@ def test_a_missing_extra_names_its_install_command(host):
     not shutil.which("glslangValidator") and "PYREFX_NEEDS_GL" not in os.environ,
     reason="glslangValidator is not installed",
 )
-@pytest.mark.parametrize("program", [shaders.FLAT, shaders.DEEP], ids=["flat", "deep"])
+@pytest.mark.parametrize("program", shaders.PROGRAMS)
 def test_the_reference_compiler_links_the_shaders(program, tmp_path):
     paths = tmp_path / "quads.vert", tmp_path / "quads.frag"
-    for path, source in zip(paths, program, strict=True):
+    for path, source in zip(paths, shaders.PROGRAMS[program], strict=True):
         path.write_text(source)
     result = subprocess.run(["glslangValidator", "-l", *paths], capture_output=True, text=True)
     assert result.returncode == 0 and "WARNING" not in result.stdout, result.stdout

@@ -65,7 +65,7 @@ def _textured(
         x, y = math.floor(x) + (across & 1) / 2, math.floor(y) + (down & 1) / 2
         width, height = across * 1.0, down * 1.0
     quad.x, quad.y, quad.width, quad.height = x, y, width, height
-    quad.a, quad.b = cos, sin
+    quad.a, quad.b, style.turned = cos, sin, 1
     quad.look = QUAD | style.flags | style.levels + frame * style.frame_words << ADDRESS
 
 

@@ -13,7 +13,7 @@ from ..perspective import Floats, View
 from ..primitives import NOT_3D, Primitive, Records, Sprites
 from . import deep, flat, shaders, views
 from .driver import DEPTH_TEST, MAX_TEXTURE_SIZE, Driver
-from .records import DEEP, FLAT, LIGHT, SHADE
+from .records import DEEP, FLAT, LIGHT, SHADE, STAMP
 from .storage import PATIENCE, Art, Words
 from .views import Plane
 
@@ -31,6 +31,9 @@ _FUNCTIONS = [
 """One for each number in `records.BLENDS`, and then two for a `SHADE`."""
 _DIMS, _BRIGHTENS = 4, 5
 
+_FLAT_INPUTS = "4f 2f 2u/i", "in_box", "in_more", "in_style"
+_DEEP_INPUTS = "4f 4f 4f 2u/i", "in_centre", "in_along", "in_shape", "in_style"
+
 _GREY = 128
 """The second backdrop of a picture. White would hide added light, and would itself glow."""
 _FEWEST = 1024
@@ -46,9 +49,7 @@ class Painter:
         rows = driver.number(MAX_TEXTURE_SIZE)
         self._art, self._stream = Art(context, rows), Words(context, rows)
         self._buffer = context.buffer(reserve=DEEP.itemsize, dynamic=True)
-        self._flat = self._array(shaders.FLAT, "4f 2f 2u/i", "in_box", "in_more")
-        self._deep = self._array(shaders.DEEP, "4f 4f 4f 2u/i", "in_centre", "in_along", "in_shape")
-        self._flat.program["stream"] = 1
+        self._arrays = {name: self._array(name) for name in shaders.PROGRAMS}
         self._surveyor, self._listing = renderer.Renderer(), Listing()
         self._flats, self._deeps = np.zeros(_FEWEST, FLAT), np.zeros(_FEWEST, DEEP)
         self._keys = np.zeros((2, _FEWEST), np.int64)
@@ -56,14 +57,18 @@ class Painter:
         self.calls = 0
         """The draw calls so far."""
 
-    def _array(self, sources: tuple[str, str], layout: str, *names: str) -> Any:
-        program = self._context.program(*sources)
-        return self._context.vertex_array(program, [(self._buffer, layout, *names, "in_style")])
+    def _array(self, name: str) -> Any:
+        program = self._context.program(*shaders.PROGRAMS[name])
+        if (stream := program.get("stream", None)) is not None:
+            stream.value = 1
+        content = self._buffer, *(_DEEP_INPUTS if name == "deep" else _FLAT_INPUTS)
+        # A driver may drop an input that a program has no use for.
+        return self._context.vertex_array(program, [content], skip_errors=True)
 
     @property
     def is_whole(self) -> bool:
         """Not so if a new context has taken the place of its own."""
-        return bool(self._driver.glIsVertexArray(self._flat.glo))
+        return bool(self._driver.glIsVertexArray(self._arrays["flat"].glo))
 
     @property
     def memory(self) -> int:
@@ -71,8 +76,8 @@ class Painter:
         return self._art.words.nbytes + self._stream.words.nbytes + int(self._buffer.size)
 
     def release(self) -> None:
-        programs = self._flat.program, self._deep.program
-        for each in self._flat, self._deep, *programs, self._buffer, self._art, self._stream:
+        programs = [array.program for array in self._arrays.values()]
+        for each in *self._arrays.values(), *programs, self._buffer, self._art, self._stream:
             each.release()
 
     def draw_flat(self, primitives: Sequence[Primitive], order: Records, plane: Plane) -> None:
@@ -93,8 +98,9 @@ class Painter:
                 stream.resize(used)
             else:
                 break
-        self._use_plane(plane, used)
-        self._render(self._flat, self._flats[:count], styles["blend"], ends)
+        is_plain = (styles["kind"] <= STAMP).all() and not styles["turned"].any()
+        array = self._flat_array("plain" if is_plain else "flat", plane, used)
+        self._render(array, self._flats[:count], styles["blend"], ends)
 
     def draw_picture(self, paint: Callable[[Any], None], plane: Plane) -> None:
         """Show what `paint` does to an array of RGB.
@@ -111,12 +117,12 @@ class Painter:
         for picture, backdrop in zip(pictures, (0, _GREY), strict=True):
             picture.fill(backdrop)
             paint(picture)
-        self._use_plane(plane, -(-length // 4))
+        array = self._flat_array("picture", plane, -(-length // 4))
         whole = 0, 0, plane.width, plane.height, _GREY
         quads = np.array(
             [(*whole, 0, 0, SHADE), (*whole, 1, 0, SHADE), (*whole, 0, 0, LIGHT)], FLAT
         )
-        self._render(self._flat, quads, np.array([_DIMS, _BRIGHTENS, 0]), np.array([1, 2, 3]))
+        self._render(array, quads, np.array([_DIMS, _BRIGHTENS, 0]), np.array([1, 2, 3]))
 
     def draw_deep(
         self, primitives: Sequence[Primitive], order: Records, view: View, size: tuple[int, int]
@@ -132,13 +138,13 @@ class Painter:
         keys, blends = self._keys[:, :count]
         keys.sort()
         keys &= 0xFFFFFFFF
-        program = self._deep.program
+        program = (array := self._arrays["deep"]).program
         program["projection"].write(_columns(views.projection(view, size)))
         program["face"] = tuple(view.axes @ (view.facing - view.eye))
         program["lens"] = view.focal[0], view.near
         if view.depths[0]:
             self._driver.glEnable(DEPTH_TEST)
-        self._render(self._deep, self._deeps.take(keys), blends[keys], np.arange(1, count + 1))
+        self._render(array, self._deeps.take(keys), blends[keys], np.arange(1, count + 1))
 
     def _begin(self, primitives: Sequence[Primitive]) -> Records:
         if self._stream.is_wasted(self._used):
@@ -149,11 +155,13 @@ class Painter:
         self._used = 0
         return self._art.styles(primitives)
 
-    def _use_plane(self, plane: Plane, words: int) -> None:
-        self._used = words
+    def _flat_array(self, name: str, plane: Plane, words: int) -> Any:
+        """Ready to draw, with this many words of the stream."""
+        self._used, array = words, self._arrays[name]
         self._stream.send(0, words)
-        self._flat.program["to_clip"].write(_columns(plane.to_clip))
-        self._flat.program["to_world"].write(_columns(plane.to_world))
+        array.program["to_clip"].write(_columns(plane.to_clip))
+        array.program["to_world"].write(_columns(plane.to_world))
+        return array
 
     def _render(self, array: Any, quads: Records, blends: Any, ends: Any) -> None:
         """`blends` and `ends` have an entry for each stretch of the quads."""

@@ -36,8 +36,9 @@ DEEP = np.dtype(
 BLENDS = {"alpha": 0, "add": 0, "multiply": 1, "screen": 2, "copy": 3}
 """The number of the blend function for each mode."""
 
-STYLE = record("kind blend flags texels levels frame_words")
+STYLE = record("kind blend flags texels levels frame_words turned")
 """One primitive: the addresses of its texels and of its levels, and the words of a frame's levels.
+It is `turned` once a sprite has needed a `QUAD`.
 A level is four words: its first texel, its width and height, its pitch, and its traits."""
 
 SMOOTH, EDGED, SMALLEST, THRESHOLD = 1, 2, 4, 3

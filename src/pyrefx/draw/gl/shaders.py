@@ -1,4 +1,4 @@
-"""GLSL 3.30. One program draws every kind of quad in 2D, and another in 3D.
+"""GLSL 3.30. One program draws every kind of effect in 2D, and another in 3D.
 
 Nothing is filtered by the driver: texels are fetched and mixed as the CPU's painters do it.
 """
@@ -92,7 +92,7 @@ void main() {
     level = uvec4(0u);
     uint kind = style.y & 7u;
     vec2 at = box.xy + corner() * box.zw;
-    if (kind == QUAD || kind == LINE) {
+    if (ALL_KINDS && (kind == QUAD || kind == LINE)) {
         // With room for all of each pixel whose centre is inside.
         vec2 centre = box.xy, side = more, size = box.zw + 2.5;
         if (kind == LINE) {
@@ -119,10 +119,17 @@ uint byte_at(uint at) {
     return (word(stream, at >> 2) >> ((at & 3u) * 8u)) & 255u;
 }
 
-vec3 color_at(uint at) {
-    return vec3(byte_at(at), byte_at(at + 1u), byte_at(at + 2u));
+// All that lies in one of the world's pixels has one colour, so any zoom is sharp.
+vec2 pixel_in_box() {
+    return floor((to_world * vec3(gl_FragCoord.xy, 1.0)).xy) - box.xy;
 }
 
+uvec2 cell_in_box() {
+    return uvec2(max(min(pixel_in_box(), box.zw - 1.0), 0.0));
+}
+"""
+
+_QUADS = """
 bool is_on_line(vec2 pixel) {
     bool steep = abs(box.w) > abs(box.z);
     vec2 at = steep ? pixel.yx : pixel, run = steep ? box.wz : box.zw;
@@ -132,35 +139,44 @@ bool is_on_line(vec2 pixel) {
 }
 
 void main() {
-    // All that lies in one of the world's pixels has one colour, so any zoom is sharp.
-    vec2 pixel = floor((to_world * vec3(gl_FragCoord.xy, 1.0)).xy) - box.xy;
-    uvec2 cell = uvec2(max(min(pixel, box.zw - 1.0), 0.0)), size = uvec2(abs(box.zw));
-    uint kind = style.y & 7u, at = style.y >> ADDRESS;
+    uvec2 cell = cell_in_box();
+    uint kind = style.y & 7u, at = style.y >> ADDRESS, width = uint(abs(box.z));
     vec4 color = bytes(style.x);
     if (kind == STAMP) {
-        uint pitch = (size.x + 7u) & ~7u;
+        uint pitch = (width + 7u) & ~7u;
         color = floor(color * bytes(word(art, at + cell.y * pitch + cell.x)) / 255.0 + 0.5);
-    } else if (kind == QUAD) {
-        pixel += 0.5;
+    } else if (ALL_KINDS && kind == QUAD) {
+        vec2 pixel = pixel_in_box() + 0.5;
         vec2 turned = vec2(dot(pixel, more), dot(pixel, vec2(-more.y, more.x)));
         color = sample_quad(turned, box.zw, (style.y & SNAPS) != 0u);
-    } else if (kind == LINE) {
-        if (!is_on_line(pixel)) color = vec4(0.0);
-    } else if (kind == FIELD) {
-        uint spot = word(stream, at + 256u + cell.x) + word(stream, at + 256u + size.x + cell.y);
+    } else if (ALL_KINDS && kind == LINE) {
+        if (!is_on_line(pixel_in_box())) color = vec4(0.0);
+    } else if (ALL_KINDS && kind == FIELD) {
+        uint spot = word(stream, at + 256u + cell.x) + word(stream, at + 256u + width + cell.y);
         color = bytes(word(stream, at + byte_at(spot)));
         if (more.x > 0.0) color = floor(color * float(byte_at(spot + uint(more.x))) / 255.0 + 0.5);
-    } else if (kind != BLOCK) {
-        uint spot = 3u * (cell.y * size.x + cell.x);
-        color = vec4(color_at(spot), 0.0);
-        if (kind == SHADE) {
-            vec3 gain = (color_at(spot + 3u * size.x * size.y) - color.rgb) / more.x;
-            gain = clamp(gain - more.y, 0.0, 1.0);
-            color = 255.0 * vec4(gain, 1.0 - max(gain.r, max(gain.g, gain.b)));
-        }
     }
-    if (kind < FIELD && color == vec4(0.0)) discard;
+    if (kind != FIELD && color == vec4(0.0)) discard;
     result = blended(color);
+}
+"""
+
+_PICTURE = """
+vec3 color_at(uint at) {
+    uint shift = (at & 3u) * 8u, next = word(stream, (at + 2u) >> 2);
+    return bytes((word(stream, at >> 2) >> shift) | ((next << 8) << (24u - shift))).rgb;
+}
+
+void main() {
+    uvec2 cell = cell_in_box(), size = uvec2(box.zw);
+    uint spot = 3u * (cell.y * size.x + cell.x);
+    vec3 light = color_at(spot);
+    result = vec4(light / 255.0, 0.0);
+    if (style.y == SHADE) {
+        vec3 gain = (color_at(spot + 3u * size.x * size.y) - light) / more.x;
+        gain = clamp(gain - more.y, 0.0, 1.0);
+        result = vec4(gain, 1.0 - max(gain.r, max(gain.g, gain.b)));
+    }
 }
 """
 
@@ -220,8 +236,14 @@ void main() {
 """
 
 
-def _program(vertex: str, fragment: str) -> tuple[str, str]:
-    return _HEAD + _COMMON + _VERTEX + vertex, _HEAD + _COMMON + _FRAGMENT + fragment
+def _program(vertex: str, fragment: str, all_kinds: bool = False) -> tuple[str, str]:
+    head = f"{_HEAD}const bool ALL_KINDS = {str(all_kinds).lower()};\n{_COMMON}"
+    return head + _VERTEX + vertex, head + _FRAGMENT + fragment
 
 
-FLAT, DEEP = _program(_FLAT_VERTEX, _FLAT_FRAGMENT), _program(_DEEP_VERTEX, _DEEP_FRAGMENT)
+PROGRAMS = {
+    "flat": _program(_FLAT_VERTEX, _FLAT_FRAGMENT + _QUADS, all_kinds=True),
+    "plain": _program(_FLAT_VERTEX, _FLAT_FRAGMENT + _QUADS),  # only blocks and stamps
+    "picture": _program(_FLAT_VERTEX, _FLAT_FRAGMENT + _PICTURE),
+    "deep": _program(_DEEP_VERTEX, _DEEP_FRAGMENT),
+}

@@ -108,11 +108,11 @@ class Art(Words):
     def _style(self, primitive: Primitive) -> tuple[int, ...]:
         blend, flags = records.BLENDS[primitive.blend], records.ADDS * (primitive.blend == "add")
         if not isinstance(primitive, Sprites):
-            return records.FIELD, blend, flags, 0, 0, 0
+            return records.FIELD, blend, flags, 0, 0, 0, 0
         texture, kind = primitive.texture, _KINDS.get(primitive.form, records.QUAD)
         start = self._places[texture, primitive.threshold]
         levels = start + texture.texels.shape[1], 4 * texture.levels.shape[1]
-        return kind, blend, flags | records.SNAPS * primitive.snap, start, *levels
+        return kind, blend, flags | records.SNAPS * primitive.snap, start, *levels, 0
 
 
 def _length(texture: Texture) -> int:
