@@ -148,7 +148,7 @@ def test_a_world_at_night(gl, options):
 
 
 def test_a_lamp_lights_the_hosts_frame_at_night(gl):
-    scene = running(fx.Daylight(hour=0), "lamplight", "lamplight", seconds=2)
+    scene = running(fx.Daylight(hour=0), fx.Light(), seconds=2)
     assert compare(gl, scene) > 10_000
     shown = gl.show(scene)
     assert shown[80, 80, 0] > BACKGROUND[0] > shown[0, 0, 0]

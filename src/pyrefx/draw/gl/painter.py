@@ -22,7 +22,7 @@ KERNELS = flat.list_quads, deep.list_quads, *renderer.KERNELS
 _ZERO, _ONE, _SOURCE, _NOT_SOURCE, _NOT_ALPHA, _UNDER = 0, 1, 0x300, 0x301, 0x303, 0x306
 _FUNCTIONS = [
     (_ONE, _NOT_ALPHA, _ONE, _NOT_ALPHA),
-    (_UNDER, _NOT_ALPHA, _ZERO, _ONE),
+    (_UNDER, _ZERO, _ZERO, _ONE),
     (_ONE, _NOT_SOURCE, _ZERO, _ONE),
     (_ONE, _ZERO, _ONE, _ZERO),
     (_ZERO, _SOURCE, _ONE, _NOT_ALPHA),
@@ -31,8 +31,8 @@ _FUNCTIONS = [
 """One for each number in `records.BLENDS`, and then two for a `SHADE`."""
 _DIMS, _BRIGHTENS = 4, 5
 
-_FLAT_INPUTS = "4f 2f 2u/i", "in_box", "in_more", "in_style"
-_DEEP_INPUTS = "4f 4f 4f 2u/i", "in_centre", "in_along", "in_shape", "in_style"
+_FLAT_INPUTS = {"in_box": "4f", "in_more": "2f", "in_style": "2u"}
+_DEEP_INPUTS = {"in_centre": "4f", "in_along": "4f", "in_shape": "4f", "in_style": "2u"}
 
 _GREY = 128
 """The second backdrop of a picture. White would hide added light, and would itself glow."""
@@ -61,9 +61,11 @@ class Painter:
         program = self._context.program(*shaders.PROGRAMS[name])
         if (stream := program.get("stream", None)) is not None:
             stream.value = 1
-        content = self._buffer, *(_DEEP_INPUTS if name == "deep" else _FLAT_INPUTS)
-        # A driver may drop an input that a program has no use for.
-        return self._context.vertex_array(program, [content], skip_errors=True)
+        inputs = _DEEP_INPUTS if name == "deep" else _FLAT_INPUTS
+        # A driver may drop an input that a program has no use for. It is then padding.
+        used = [each for each in inputs if program.get(each, None) is not None]
+        layout = " ".join(kind if each in used else f"{kind[0]}x4" for each, kind in inputs.items())
+        return self._context.vertex_array(program, [(self._buffer, f"{layout}/i", *used)])
 
     @property
     def is_whole(self) -> bool:

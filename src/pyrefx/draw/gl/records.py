@@ -7,8 +7,8 @@ from ...native.memory import record
 BLOCK, STAMP, QUAD, LINE, FIELD, SHADE, LIGHT, NORMAL = range(8)
 """The kinds of quad. A `SHADE` and then a `LIGHT` lay a picture from the CPU over the frame."""
 
-ADDS, SNAPS, ADDRESS = 8, 16, 5
-"""A quad's `look` is its kind, two flags, and an address that is shifted by `ADDRESS` bits."""
+ADDS, MULTIPLIES, SNAPS, ADDRESS = 8, 16, 32, 6
+"""A quad's `look` is its kind, three flags, and an address that is shifted by `ADDRESS` bits."""
 
 _LAST = [("color", np.uint32), ("look", np.uint32)]
 

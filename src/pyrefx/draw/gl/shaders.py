@@ -73,6 +73,7 @@ vec4 sample_quad(vec2 at, vec2 size, bool snaps) {
 
 // Added light is a premultiplied colour with no alpha, so it shares a draw call with the rest.
 vec4 blended(vec4 color) {
+    if ((style.y & MULTIPLIES) != 0u) color.rgb += 255.0 - color.a;
     return vec4(color.rgb, (style.y & ADDS) != 0u ? 0.0 : color.a) / 255.0;
 }
 """

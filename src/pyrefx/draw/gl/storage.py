@@ -18,6 +18,7 @@ PATIENCE = 120
 
 ROW = 1 << ROW_BITS
 _NEAREST = 0x2600
+_FLAGS = {"add": records.ADDS, "multiply": records.MULTIPLIES}
 _KINDS = {"block": records.BLOCK, "line": records.LINE, "stamp": records.STAMP}
 
 
@@ -106,7 +107,7 @@ class Art(Words):
         self.words[start : self._end] = np.concatenate([texture.texels[0], table.ravel()])
 
     def _style(self, primitive: Primitive) -> tuple[int, ...]:
-        blend, flags = records.BLENDS[primitive.blend], records.ADDS * (primitive.blend == "add")
+        blend, flags = records.BLENDS[primitive.blend], _FLAGS.get(primitive.blend, 0)
         if not isinstance(primitive, Sprites):
             return records.FIELD, blend, flags, 0, 0, 0, 0
         texture, kind = primitive.texture, _KINDS.get(primitive.form, records.QUAD)
