@@ -116,7 +116,7 @@ def list_quads(
                     at = minimum(count, len(out) - 1)
                     bits[0] = _piece(out[at], lens, of, data, i, piece)
                     keys[at] = count - (int64(array_at(start_of(bits), 1, uint32)[0]) << 32)
-                    blends[at] = 0 if out[at].look == NORMAL else styles[owner].blend
+                    blends[at] = 0 if out[at]["look"] == NORMAL else styles[owner].blend
                     count += bits[0] > 0
             number = group.next
     return count

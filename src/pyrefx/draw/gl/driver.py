@@ -56,7 +56,7 @@ _FUNCTION = ctypes.CFUNCTYPE  # Numba is 64-bit, where Windows has no other conv
 
 @functools.cache
 def _systems() -> list[tuple[Any, Callable[[], int | None], Any]]:
-    found = []
+    found: list[Any] = []
     for path, current, lookup in _LIBRARIES:
         with suppress(OSError):
             library = ctypes.CDLL(path)
