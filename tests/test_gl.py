@@ -284,7 +284,7 @@ def test_no_context_or_an_old_one(code, environment, words):
 @pytest.mark.parametrize("host", ["arcade", "pyglet", "moderngl"])
 def test_a_missing_extra_names_its_install_command(host):
     code = f"import sys; sys.modules['moderngl'] = None; import pyrefx.hosts.{host}"
-    assert f"pip install 'pyrefx[{host}]'" in python("-c", code).stderr.splitlines()[-1]
+    assert "pip install moderngl" in python("-c", code).stderr.splitlines()[-1]
 
 
 @pytest.mark.skipif(

@@ -50,7 +50,9 @@ class ParticlePool(Pool):
         self._sources: dict[tuple[int, int], ParticlePool] = {}
         """The pools that set this one off, by their layer's number and the event."""
         self._children: dict[int, list[tuple[ParticlePool, int]]] = {}
-        self._world: tuple[Any, ...] = ()
+        self._wind = self._rules[["wind_x", "wind_y", "wind_z"]]
+        self._solids: Any = None
+        self._solids_place: tuple[float, ...] = ()
         self._counts: npt.NDArray[Any] | None = None
         self._shown_at: float | None = None
 
@@ -180,10 +182,13 @@ class ParticlePool(Pool):
         return np.flatnonzero(over).tolist()
 
     def _follow(self, world: Surroundings) -> None:
-        now = world.wind, world.solids_place, id(world.solids)
-        if now != self._world[:3]:
-            self._world, rules = (*now, world.solids), self._rules[0]
-            rules["wind_x"], rules["wind_y"], rules["wind_z"] = world.wind
+        self._wind[0] = world.wind
+        if world.solids is not self._solids or world.solids_place != self._solids_place:
+            self._solids, self._solids_place, rules = (
+                world.solids,
+                world.solids_place,
+                self._rules[0],
+            )
             rules["grid_x"], rules["grid_y"], rules["cell"] = world.solids_place
             rules["grid"] = address_of(world.solids), *world.solids.shape
 

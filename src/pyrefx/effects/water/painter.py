@@ -16,7 +16,7 @@ from ...draw.canvas import BURNS, CANVAS, DRAWN, GLOWS, ITEM, MIRRORED, pixel_ad
 from ...draw.primitives import Record, Records
 from ...draw.stencil import narrow, paint_stencil, repaint, start_block
 from ...native.jit import Callback, helper, int64
-from ...native.memory import array_at, record, stack_array, start_of
+from ...native.memory import array_at, prefetch, record, stack_array, start_of
 from ...native.simd import (
     Vec,
     convert,
@@ -55,6 +55,7 @@ _LINE, _BYTES = _WIDE + _SIDE, 4 * LANES
 Span = tuple[int, int]
 """The first column of a block that has water, and the one after the last, in whole vectors."""
 
+_RUN = 32
 _EDGES = 2 * _SIDE * STRIP
 
 
@@ -133,9 +134,10 @@ def _fetch(
     `edges` keeps the row's last pixels before the next block, and then its very first.
     """
     width, row = canvas.width, array_at(pixel_address(canvas, 0, y), canvas.width, uint32)
-    count = minimum(width - left, CHUNK + _SIDE)
+    count, below = minimum(width - left, CHUNK + _SIDE), pixel_address(canvas, left, y + 1)
     for x in range(maximum(wet[0] - _SIDE, 0), minimum(wet[1] - _SIDE, count - LANES + 1), LANES):
         store(line, _SIDE + x, load(row, left + x, LANES))
+        prefetch(below + 4 * x)
     for x in range(count & -LANES, count):
         line[_SIDE + x] = row[left + x]
     if left == 0 and wraps:
@@ -194,6 +196,9 @@ def _wave(
     count = minimum(CHUNK, canvas.width - left)
     own = array_at(pixel_address(canvas, left, y), count, uint32)
     start, column, row = maximum(wet[0] - _SIDE, 0), 0, 0
+    while not (len(mask) or len(mirror) or water.texture) and start + _RUN <= count:
+        store(own, start, load(line, _SIDE + start - shift, _RUN))
+        start += _RUN
     if water.texture:
         column = (canvas.x + left + start - shift - water.right - LANES) % water.texture_width
         row = (canvas.y + y - water.down) % water.texture_height
@@ -269,4 +274,5 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             west, east = mask.x + west, mask.x + east
             mask.address += 4 * _SIDE
             mask.x, mask.width, mask.touched = canvas.x + left, count, partial
-            paint_marks(water, canvas, mask, west, east)
+            if water.sparkle or water.rain or water.step_count:
+                paint_marks(water, canvas, mask, west, east)
