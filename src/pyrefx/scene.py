@@ -285,8 +285,10 @@ class Scene:
         if hasattr(camera, "view") and hasattr(camera, "eye"):
             from .draw.perspective import Projector
 
-            if sources:
-                order = _alone(order, chosen, [*cast.filters, *self._troupe.places()])
+            if self._has_filters_or_actors(chosen):
+                raise Error(NOT_3D)
+            if chosen and sources:
+                order = order[chosen(order)]
             self._projector = self._projector or Projector(self._renderer)
             view_of = functools.partial(camera.view, y_up=self._down < 0)
             self._projector.draw(target, primitives, order, view_of, depth_buffer)
@@ -307,6 +309,13 @@ class Scene:
         if self._guests and (cast.filters or self._stands):
             sources.append(self._guests.add_to)
         return [*sources, *cast.filters.values()]
+
+    def _has_filters_or_actors(self, chosen: Chooser | None) -> bool:
+        filters = (self._sorted or self._sort()).filters
+        if not (chosen and (filters or self._troupe.actors)):
+            return bool(filters or self._troupe.actors)
+        places = [each[:2] for each in (*filters, *self._troupe.places())]
+        return bool(chosen(np.array(places, [("rank", np.int64), ("depth", float)])).any())
 
     def _chooser(self, layer: int | str | None, depth: Any) -> Chooser:
         rank = None if layer is None else self._rank(layer)
@@ -372,11 +381,3 @@ def _hide_others(chosen: Chooser, listing: Listing) -> None:
     """They stay in the list, so that water still mirrors them."""
     items = listing.items[: listing.count]
     items["flags"][~chosen(items)] |= UNSEEN
-
-
-def _alone(order: Records, chosen: Chooser | None, others: Iterable[tuple[Any, ...]]) -> Records:
-    """The chosen part of the order, which for a 3D camera must hold no filters or actors."""
-    places = np.array([each[:2] for each in others], [("rank", np.int64), ("depth", float)])
-    if len(places) and (not chosen or chosen(places).any()):
-        raise Error(NOT_3D)
-    return order[chosen(order)] if chosen else order

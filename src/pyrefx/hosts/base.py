@@ -10,7 +10,7 @@ from ..draw.gl import driver, views
 from ..draw.gl.painter import Painter
 from ..draw.primitives import NOT_3D, Records
 from ..errors import Error, quote
-from ..scene import Chooser, Scene
+from ..scene import Scene
 from ..world import World
 
 Layer = int | str | None
@@ -76,7 +76,7 @@ class BaseRenderer:
         chosen = None if layer is None and depth is None else scene._chooser(layer, depth)
         if not all(size):
             return
-        cast, painted = scene._sorted or scene._sort(), _needs_cpu(scene, chosen)
+        cast, painted = scene._sorted or scene._sort(), scene._has_filters_or_actors(chosen)
         if isinstance(eye, Camera):
             if painted:
                 raise Error(NOT_3D)
@@ -95,15 +95,6 @@ class BaseRenderer:
             painter.draw_deep(primitives, order, view, size)
         else:
             painter.draw_flat(primitives, order, plane)
-
-
-def _needs_cpu(scene: Scene, chosen: Chooser | None) -> bool:
-    """Whether what is chosen holds filters or actors."""
-    filters = (scene._sorted or scene._sort()).filters
-    if not (chosen and (filters or scene._troupe.actors)):
-        return bool(filters or scene._troupe.actors)
-    places = [each[:2] for each in (*filters, *scene._troupe.places())]
-    return bool(chosen(np.array(places, [("rank", np.int64), ("depth", float)])).any())
 
 
 def from_corner(scene: Scene, camera: Any, zoom: float, ratio: float = 1) -> Any:
