@@ -223,6 +223,27 @@ def test_an_interrupted_render_leaves_the_earlier_file(tmp_path, number):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.gif": "earlier"}
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_that_lands_in_a_destructor_still_ends_the_command(number):
+    script = f"""
+import signal, sys, time
+from pyrefx import cli, loading
+class Unlucky:
+    def __del__(self):
+        signal.raise_signal({int(number)})
+def names():
+    Unlucky()
+    for _ in range(1000):
+        time.sleep(0.01)
+    return ["torch"]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+loading.preset_names, sys.argv[1:] = names, ["list"]
+cli.main()
+"""
+    result = python("-c", script)
+    assert (result.returncode, result.stderr) == (128 + number, "")
+
+
 def test_a_3d_effect_can_be_turned_about(run):
     assert (
         run(

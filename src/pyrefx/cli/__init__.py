@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -153,7 +154,17 @@ def _map(source: str, changes: Changes, marks: Marks, places: Places) -> "MapSho
     return MapShow(source, changes, marks, places)
 
 
+def _signal_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a destructor, and loading a kernel runs thousands."""
+    if isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
+        number = int(getattr(lost.exc_value, "code", 128 + signal.SIGINT)) - 128
+        threading.Timer(0.01, signal.raise_signal, [number]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _signal_again
     # Being told to end unwinds like Ctrl-C, which restores the terminal and removes partial files.
     for name in "SIGTERM", "SIGHUP", "SIGQUIT":
         if hasattr(signal, name):
