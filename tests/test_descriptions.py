@@ -165,7 +165,9 @@ def test_a_file_of_format_1_opens_whole():
 
 def test_the_world_effects_of_format_1_open_whole():
     effect = loading.read(ROOT / "tests/files/version-1-worlds.toml")
-    water, grass, shadows, weather, day, light, glow, fade, flash, swap, haze, warp = effect.parts
+    water, grass, shadows, weather, day, light, *filters = effect.parts
+    glow, fade, flash, swap, haze, warp, lock = filters
+    assert (len(lock.palette), lock.dither) == (5, 0.5)
     assert (water.cell, water.wave, len(water.key), water.blur) == ((16, 8), "bands", 2, 1)
     assert water.mask == fx.Water(mask=[[0, 1], [1, 1]]).mask and "walk" in water.texture.tags
     assert (grass.overlay.path.name, grass.mask.path.name) == ("water.png", "hero.png")
