@@ -11,8 +11,9 @@ from .draw.canvas import ACTS, MIRRORED, SHADOWED, WALKS
 from .draw.figures import PLAIN, Cutout, Reel
 from .draw.listing import Listing
 from .draw.primitives import Records
+from .effects.mask import as_art
 from .native.jit import FLOAT, INT, array, kernel
-from .picture import PictureLike, as_picture
+from .picture import PictureLike
 from .sheet import SpriteSheet
 
 STANDING = PLAIN.copy()
@@ -34,12 +35,10 @@ KERNELS = frame_shown, *figures.KERNELS, *renderer.KERNELS
 
 def sheet_of(art: SpriteSheet | PictureLike) -> SpriteSheet:
     """A sheet itself, or that of a `.json`; or one of a picture, which equal pictures share."""
-    if isinstance(art, SpriteSheet):
-        return art
-    if str(getattr(art, "suffix", art if isinstance(art, str) else "")).lower().endswith(".json"):
-        return SpriteSheet.load(art)
-    picture = as_picture(art)
-    return _sheets.get(picture) or _sheets.setdefault(picture, SpriteSheet.load(picture))
+    read = as_art(art)
+    if isinstance(read, SpriteSheet):
+        return read
+    return _sheets.get(read) or _sheets.setdefault(read, SpriteSheet.load(read))
 
 
 def reel_of(sheet: SpriteSheet, frames: tuple[int, ...]) -> Reel:

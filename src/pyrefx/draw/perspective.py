@@ -153,6 +153,37 @@ def _square(
 
 
 @helper
+def piece_of(batch: Record, data: Any, i: int, piece: int, z: float) -> tuple[Any, ...]:
+    """A sprite's square or a stretch of its tail, before any view.
+
+    Returns its centre, what it is stretched along, its width, height, cosine and sine, its share of
+    the opacity, and its frame. `z` is that of a sprite which has none of its own.
+    """
+    x, y, lean = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0, 0.0
+    if batch.deep:
+        z = data[(batch.rows - 2) * GROUP_SIZE + i] * 1.0
+        lean = data[(batch.rows - 1) * GROUP_SIZE + i] * 1.0
+    width = data[REACH * GROUP_SIZE + i] * batch.width
+    height = data[REACH * GROUP_SIZE + i] * batch.height
+    cos, sin, share, along, frame = 1.0, 0.0, 1.0, (0.0, 0.0, 0.0), 0
+    if batch.points:  # the piece runs back to a point of the tail, from the one before it
+        at, share = (TAIL + 2 * piece) * GROUP_SIZE + i, 1 - (piece / batch.points) ** 2
+        if piece:
+            x, y = data[at - 2 * GROUP_SIZE] * 1.0, data[at - GROUP_SIZE] * 1.0
+        along = x - data[at], y - data[at + GROUP_SIZE], lean / batch.points
+        x, y, z = x - along[0] / 2, y - along[1] / 2, z - along[2] * (piece + 0.5)
+        width = height = data[WIDTH * GROUP_SIZE + i] * share
+    elif batch.shaped:
+        width, height = data[WIDTH * GROUP_SIZE + i] * 1.0, data[HEIGHT * GROUP_SIZE + i] * 1.0
+        cos, sin = data[COS * GROUP_SIZE + i] * 1.0, data[SIN * GROUP_SIZE + i] * 1.0
+        frame = int64(data[FRAME * GROUP_SIZE + i])
+        if batch.aligned:  # what it is stretched by lies along its movement
+            extra = maximum(width - height * batch.width / batch.height, 1e-6 * width)
+            along, width = (cos * extra, sin * extra, lean), width - extra
+    return (x, y, z), along, width, height, cos, sin, share, frame
+
+
+@helper
 def _sprite(
     quad: Record,
     lens: Record,
@@ -171,28 +202,8 @@ def _sprite(
     color = int64(array_at(start_of(data), len(data), uint32)[COLOR * GROUP_SIZE + i])
     if not color:
         return 0.0
-    x, y, lean = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0, 0.0
-    if batch.deep:
-        z = data[(batch.rows - 2) * GROUP_SIZE + i] * 1.0
-        lean = data[(batch.rows - 1) * GROUP_SIZE + i] * 1.0
-    width = data[REACH * GROUP_SIZE + i] * batch.width
-    height = data[REACH * GROUP_SIZE + i] * batch.height
-    cos, sin, share, along, quad.frame = 1.0, 0.0, 1.0, (0.0, 0.0, 0.0), 0
-    if batch.points:  # the piece runs back to a point of the tail, from the one before it
-        at, share = (TAIL + 2 * piece) * GROUP_SIZE + i, 1 - (piece / batch.points) ** 2
-        if piece:
-            x, y = data[at - 2 * GROUP_SIZE] * 1.0, data[at - GROUP_SIZE] * 1.0
-        along = x - data[at], y - data[at + GROUP_SIZE], lean / batch.points
-        x, y, z = x - along[0] / 2, y - along[1] / 2, z - along[2] * (piece + 0.5)
-        width = height = data[WIDTH * GROUP_SIZE + i] * share
-    elif batch.shaped:
-        width, height = data[WIDTH * GROUP_SIZE + i] * 1.0, data[HEIGHT * GROUP_SIZE + i] * 1.0
-        cos, sin = data[COS * GROUP_SIZE + i] * 1.0, data[SIN * GROUP_SIZE + i] * 1.0
-        quad.frame = int64(data[FRAME * GROUP_SIZE + i])
-        if batch.aligned:  # what it is stretched by lies along its movement
-            extra = maximum(width - height * batch.width / batch.height, 1e-6 * width)
-            along, width = (cos * extra, sin * extra, lean), width - extra
-
+    (x, y, z), along, width, height, cos, sin, share, frame = piece_of(batch, data, i, piece, z)
+    quad.frame = frame
     centre = _turn(lens, group.x + x - lens.eye_x, group.y + y - lens.eye_y, z - lens.eye_z)
     face = _turn(lens, lens.face_x - lens.eye_x, lens.face_y - lens.eye_y, lens.face_z - lens.eye_z)
     normal = _unit(_mix(face, 1.0, centre, -1.0))

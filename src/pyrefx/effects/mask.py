@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from ..files import as_path
 from ..picture import as_grid, as_picture
 from ..sheet import SpriteSheet
 
@@ -49,5 +50,5 @@ def as_mask(value: MaskLike, folder: Path = Path()) -> Any:
 def as_art(value: Any, folder: Path = Path()) -> Any:
     """A `SpriteSheet` for a sheet or its `.json`, and else a `Picture`."""
     if isinstance(value, str | Path) and str(value).lower().endswith(".json"):
-        return SpriteSheet.load(folder / str(value).replace("\\", "/"))
+        return SpriteSheet.load(folder / as_path(value))
     return value if isinstance(value, SpriteSheet) else as_picture(value, folder)

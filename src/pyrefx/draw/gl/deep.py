@@ -10,24 +10,15 @@ from ...native.jit import array, helper, int64, kernel
 from ...native.memory import array_at, stack_array, start_of
 from ...native.simd import maximum, minimum
 from ..canvas import Data
-from ..perspective import _LENS, Floats, _dot, _turn
+from ..perspective import _LENS, Floats, _dot, _turn, piece_of
 from ..primitives import (
     COLOR,
-    COS,
-    FRAME,
     GROUP,
     GROUP_SIZE,
-    HEIGHT,
     PLACE,
-    REACH,
     RUN,
-    SIN,
-    TAIL,
-    WIDTH,
     Record,
     Records,
-    X,
-    Y,
 )
 from ..sprite_painters import BATCH
 from .records import ADDRESS, DEEP, NORMAL, QUAD, STYLE
@@ -42,28 +33,11 @@ def _piece(quad: Record, lens: Record, of: Any, data: Data, i: int, piece: int) 
     color = int64(array_at(start_of(data), len(data), uint32)[COLOR * GROUP_SIZE + i])
     if not color:
         return 0.0
-    x, y, z, lean = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0, place.z, 0.0
-    if batch.deep:
-        z = data[(batch.rows - 2) * GROUP_SIZE + i] * 1.0
-        lean = data[(batch.rows - 1) * GROUP_SIZE + i] * 1.0
-    width = data[REACH * GROUP_SIZE + i] * batch.width
-    height = data[REACH * GROUP_SIZE + i] * batch.height
-    share, along, frame = 1.0, (0.0, 0.0, 0.0), 0
-    quad.cos, quad.sin, quad.is_tail = 1, 0, batch.points > 0
-    if batch.points:
-        at, share = (TAIL + 2 * piece) * GROUP_SIZE + i, 1 - (piece / batch.points) ** 2
-        if piece:
-            x, y = data[at - 2 * GROUP_SIZE] * 1.0, data[at - GROUP_SIZE] * 1.0
-        along = x - data[at], y - data[at + GROUP_SIZE], lean / batch.points
-        x, y, z = x - along[0] / 2, y - along[1] / 2, z - along[2] * (piece + 0.5)
-        width = height = data[WIDTH * GROUP_SIZE + i] * share
-    elif batch.shaped:
-        width, height = data[WIDTH * GROUP_SIZE + i] * 1.0, data[HEIGHT * GROUP_SIZE + i] * 1.0
-        quad.cos, quad.sin = data[COS * GROUP_SIZE + i], data[SIN * GROUP_SIZE + i]
-        frame = minimum(maximum(int64(data[FRAME * GROUP_SIZE + i]), 0), batch.frames - 1)
-        if batch.aligned:
-            extra = maximum(width - height * batch.width / batch.height, 1e-6 * width)
-            along, width = (quad.cos * extra, quad.sin * extra, lean), width - extra
+    (x, y, z), along, width, height, cos, sin, share, frame = piece_of(
+        batch, data, i, piece, place.z
+    )
+    quad.cos, quad.sin, quad.is_tail = cos, sin, batch.points > 0
+    frame = minimum(maximum(frame, 0), batch.frames - 1)
 
     centre = _turn(lens, group.x + x - lens.eye_x, group.y + y - lens.eye_y, z - lens.eye_z)
     along = _turn(lens, along[0], along[1], along[2])
