@@ -231,6 +231,11 @@ def test_weather_changes_over_time_keeps_off_roofs_and_never_compiles(write, cap
         world.set_weather("strom")
 
 
+def test_a_tile_places_its_effect_in_any_letter_case(write):
+    world = fx.World(write(water={"EFFECT": "torch"}))
+    assert len(world.placed("")) == 18
+
+
 def test_weather_that_is_spawned_keeps_off_the_maps_roofs_too(write):
     world = fx.World(write(water={"roof": "true"}), 1)
     before = picture(world, SIZE)

@@ -126,7 +126,7 @@ class Directions:
             if "effect" in properties and item.visible and _shows(item.layer):
                 place = f"layer {item.layer.name!r}: object {item.id}"
                 yield place, item.name, item.box, item.shape == "tile", properties
-        for tile in (tile for name in ("effect", "Effect") for tile in self._map.tiles_with(name)):
+        for tile in self._map.tiles_with("effect"):
             if "effect" in (properties := _lowered(tile.properties)) and _shows(tile.layer):
                 yield f"layer {tile.layer.name!r}: tile {tile.tile}", "", tile.box, True, properties
 

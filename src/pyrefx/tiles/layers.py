@@ -187,9 +187,10 @@ class Plane:
         )
 
     def tiles_with(self, name: str) -> Iterator[PlacedTile]:
-        found = {}
+        found, wanted = {}, str(name).strip().lower()
         for gid in self.cells.used():
-            if name in (tile := self.tilesets.tile(gid)).properties:
+            tile = self.tilesets.tile(gid)
+            if any(key.strip().lower() == wanted for key in tile.properties):
                 place = placing.in_cell(self.tilesets, gid, self.layout).moved(*self.shift)
                 found[gid] = placing.box_round(place.apply(placing.rectangle(*tile.size))), tile
         for column, row, gid in self.cells.find(list(found)):
