@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from . import loading, picture
+from .atomic_write import replacing
 from .effects.base import Effect, Layer
 from .errors import Error, located
-from .files import StrPath, as_path, replacing
+from .files import StrPath, as_path
 from .formats import effect_file, effect_writer
 from .layers import TYPES, Layers, layer_from_table
 from .picture import Picture

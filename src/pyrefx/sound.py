@@ -11,8 +11,9 @@ import numpy as np
 import numpy.typing as npt
 
 from . import checks
+from .atomic_write import replacing
 from .errors import located
-from .files import StrPath, as_path, replacing
+from .files import StrPath, as_path
 
 Samples = npt.NDArray[np.float32]
 """Rows of left and right, from -1 to 1."""

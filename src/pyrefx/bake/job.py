@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..atomic_write import staged
 from ..effects.base import Effect
 from ..errors import Error, located, quote
-from ..files import staged
 from ..formats import apng, atlas, gif, godot, tileset, webp
 from ..picture import MAX_SIDE
 from . import sources

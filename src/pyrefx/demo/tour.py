@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from .. import checks
+from ..atomic_write import replacing
 from ..bake.clip import Frame
 from ..errors import Error, located
-from ..files import replacing
 from ..formats import gif
 from .village import SIZE, SPEED, Village
 

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from .. import picture
+from ..atomic_write import replacing
 from ..drafts import Draft, Entry
 from ..errors import Error, located
-from ..files import replacing
 from .document import Document
 from .edits import Table
 

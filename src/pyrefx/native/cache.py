@@ -26,7 +26,7 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
 from .. import __version__
-from ..files import replacing
+from ..atomic_write import replacing
 
 MAX_BYTES = 64 << 20
 """Past this, the kernels that have gone unused for longest are deleted."""

@@ -1,0 +1,61 @@
+"""Writes files so that a failure leaves the earlier ones as they were."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block succeeds, once it is on the disk."""
+    with staged([path]) as (part,), part.open("xb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Gives a temporary path for each. They take the files' places only if the block succeeds."""
+    finals = [path.resolve() for path in paths]
+    mark = f".pyrefx-{os.getpid()}-{os.urandom(4).hex()}"
+    parts = [path.with_name(f"{mark}-{number}.part") for number, path in enumerate(finals)]
+    try:
+        yield parts
+        for part, final in zip(parts, finals, strict=True):
+            with suppress(OSError):  # there is no earlier file, or the disk has no permissions
+                shutil.copymode(final, part)
+        _swap(parts, finals)
+    finally:
+        for part in parts:
+            part.unlink(missing_ok=True)
+
+
+def sweep(folder: Path, process: int) -> None:
+    """Remove what a process that was killed has left."""
+    for part in folder.glob(f".pyrefx-{process}-*.part"):
+        part.unlink(missing_ok=True)
+
+
+def _swap(parts: list[Path], finals: list[Path]) -> None:
+    """Earlier files are set aside until the last new one is in place, and put back if it is not."""
+    begun = []
+    try:
+        for part, final in zip(parts[:-1], finals, strict=False):
+            begun.append((part, final, part.with_suffix(".old")))
+            if final.exists():
+                final.replace(begun[-1][2])
+            part.replace(final)
+        parts[-1].replace(finals[-1])
+    finally:
+        failed = parts[-1].exists()
+        for part, final, old in begun:
+            if not failed:
+                old.unlink(missing_ok=True)
+            elif old.exists():
+                old.replace(final)
+            elif not part.exists():
+                final.unlink()
