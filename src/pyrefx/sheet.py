@@ -17,7 +17,8 @@ from .color import RGBA, ColorLike, rgba
 from .errors import Error, located, quote, suggest
 from .files import as_path
 from .formats import aseprite
-from .formats.aseprite import MAX_FRAMES, Pixels
+from .formats.sheets.fields import MAX_FRAMES
+from .formats.sheets.frames import Pixels
 from .palette import Palette, PaletteLike, exact_palette
 from .picture import MAX_SIDE, PictureLike, as_picture
 
@@ -53,8 +54,11 @@ class SpriteSheet:
     stops: Mapping[str, int]
     """For each tag that does not loop for ever, how many frames it shows. It stays on the last."""
 
-    pivot: tuple[float, float] | None
-    """The artist's anchor, in pixels from a frame's top left."""
+    pivots: tuple[tuple[float, float] | None, ...]
+    """The artist's anchor for each frame, in pixels from its top left, if it has one."""
+
+    names: tuple[str, ...]
+    """Each frame's name in the JSON, or an empty string."""
 
     files: tuple[Path, ...]
     """The files that it was read from."""
@@ -77,7 +81,7 @@ class SpriteSheet:
         delay: float | Sequence[float] = 0.1,
         tags: Mapping[str, Sequence[int]] | None = None,
     ) -> "SpriteSheet":
-        """Read Aseprite's `.json`, or cut a picture into frames, row by row.
+        """Read a sheet's `.json`, or cut a picture into frames, row by row.
 
         Give a picture the `size` of a frame or its `grid` of (columns, rows); with neither it is
         one frame. `margin` lies round all the frames and `spacing` between them. `delay` is the
@@ -93,14 +97,18 @@ class SpriteSheet:
             with located(picture.path or "SpriteSheet"):
                 frames = _cut(picture.pixels, size, grid, margin, spacing)
                 files = (picture.path,) if picture.path else ()
-                read = aseprite.Contents(frames, _delays(delay, len(frames)), {}, {}, None, files)
+                count = len(frames)
+                read = aseprite.Contents(
+                    frames, _delays(delay, count), {}, {}, [None] * count, [""] * count, files
+                )
         own = _read_tags({} if tags is None else tags, len(read.frames))
         return cls(
             tuple(read.frames),
             tuple(read.durations),
             _Table(read.tags | own),
             _Table({tag: steps for tag, steps in read.stops.items() if tag not in own}),
-            read.pivot,
+            tuple(read.pivots),
+            tuple(read.names),
             read.files,
         )
 
@@ -108,6 +116,11 @@ class SpriteSheet:
     def size(self) -> tuple[int, int]:
         """A frame's width and height; if they differ, the greatest of each."""
         return max(f.shape[1] for f in self.frames), max(f.shape[0] for f in self.frames)
+
+    @property
+    def pivot(self) -> tuple[float, float] | None:
+        """The first of `pivots` that is set."""
+        return next(filter(None, self.pivots), None)
 
     def cycle(self, tag: str | None = None) -> Sequence[int]:
         """The frame numbers of one cycle of `tag`, or of the whole sheet."""
@@ -174,7 +187,7 @@ class SpriteSheet:
         distinct = {id(frame): frame for frame in self.frames}
         digests = {key: hashlib.sha256(f.tobytes()).digest() for key, f in distinct.items()}
         frames = [(frame.shape, digests[id(frame)]) for frame in self.frames]
-        parts = frames, self.durations, self.tags, self.stops, self.pivot
+        parts = frames, self.durations, self.tags, self.stops, self.pivots
         return hashlib.sha256(repr(parts).encode()).digest()
 
     def __eq__(self, other: object) -> bool:

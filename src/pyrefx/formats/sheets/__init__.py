@@ -1,0 +1,1 @@
+"""The parts of the sprite sheet reader. `formats.aseprite.read` puts them together."""
