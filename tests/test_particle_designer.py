@@ -1,7 +1,9 @@
 import base64
 import gzip
 import io
+import json
 import plistlib
+import zlib
 
 import numpy as np
 import pytest
@@ -116,7 +118,7 @@ def test_variances_are_half_ranges_drawn_apart_at_each_end(tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "target", "expected"),
-    [(770, 1, 164), (770, 772, 164), (770, 771, 114), (1, 771, 178), (1, 1, 228), (772, 1, 228)],
+    [(770, 1, 164), (770, 772, 164), (770, 771, 114), (1, 771, 114), (1, 1, 228), (772, 1, 228)],
 )
 def test_blend_factors_follow_opengl(tmp_path, source, target, expected):
     path = plist(
@@ -173,6 +175,163 @@ def test_bad_files(tmp_path, values, words):
         fx.load(plist(tmp_path, **values))
 
 
+def test_a_stated_emission_rate_is_used_up_to_the_capacity(tmp_path):
+    effect = fx.load(plist(tmp_path, emissionRate="200", maxParticles=50, particleLifespan=5))
+    assert started(effect, 0.2)[1].count == pytest.approx(40, abs=4)
+    assert started(effect, 1)[1].count == 50
+    assert fx.load(plist(tmp_path, emissionRate=0)).rate == 50
+
+
+@pytest.mark.parametrize("duration", [0, 0.001])
+def test_a_very_short_emitter_runs_for_one_frame(tmp_path, duration):
+    effect = fx.load(plist(tmp_path, duration=duration, emissionRate=600))
+    assert started(effect, 0.5)[1].count == pytest.approx(10, abs=1)
+
+
+@pytest.mark.parametrize("mode", [0, 1])
+@pytest.mark.parametrize(("kind", "x"), [(None, 0), (0, 0), (1, 0), (2, 100)])
+def test_only_grouped_particles_move_with_the_emitter(tmp_path, mode, kind, x):
+    stated = {} if kind is None else {"positionType": kind}
+    scene, handle = started(fx.load(plist(tmp_path, emitterType=mode, **stated)), 0.2)
+    handle.position = 100, 0
+    scene.advance(0.1)
+    assert places(handle)[0][0] == pytest.approx(x, abs=0.01)
+
+
+def png(size):
+    data = io.BytesIO()
+    Image.new("RGB", size, "white").save(data, "PNG")
+    return data.getvalue()
+
+
+def lit_size(path):
+    """The width and height of what is drawn after a tenth of a second."""
+    lit = picture(started(fx.load(path), 0.1)[0], (100, 100), camera=(-50, -50))[..., 0] > 128
+    return lit.any(axis=0).sum(), lit.any(axis=1).sum()
+
+
+@pytest.mark.parametrize("variance", [0, 0.5])
+def test_rotation_is_dir_turns_a_particle_the_way_that_it_is_launched(tmp_path, variance):
+    values = {"maxParticles": 1, "emissionRate": 1000, "startParticleSize": 32}
+    values |= {"textureImageData": png((16, 2)), "angleVariance": variance}
+    assert lit_size(plist(tmp_path, rotationIsDir=False, **values)) == pytest.approx((32, 4), abs=1)
+    # The start rotation gives way to the direction, and only its change is kept.
+    values |= {"rotationStart": 45, "rotationEnd": 45}
+    assert lit_size(plist(tmp_path, rotationIsDir=True, **values)) == pytest.approx((4, 32), abs=1)
+
+
+def test_rotation_is_dir_under_forces(tmp_path):
+    effect = fx.load(plist(tmp_path, rotationIsDir="true", gravityx=99, rotationEnd=30))
+    assert (effect.align, effect.rotation) == (False, fx.Curve(-90, -60))
+    with pytest.warns(UserWarning, match="a.plist: rotationIsDir"):
+        fx.load(plist(tmp_path, rotationIsDir=1, gravityx=99, angleVariance=20))
+
+
+def test_the_size_in_a_plist_is_the_longer_side(tmp_path):
+    values = {"maxParticles": 1, "emissionRate": 1000, "startParticleSize": 32}
+    path = plist(tmp_path, textureImageData=png((4, 16)), **values)
+    assert lit_size(path) == pytest.approx((8, 32), abs=1)
+
+
+def test_a_config_name_makes_the_radial_values_whole(tmp_path):
+    values = {"emitterType": 1, "maxRadius": 9.9, "minRadius": 2.5, "rotatePerSecond": -0.9}
+    effect = fx.load(plist(tmp_path, configName="a", **values))
+    assert (effect.orbit_radius, effect.orbit) == (fx.Curve(9, 2), 0)
+    assert fx.load(plist(tmp_path, **values)).orbit == 0.9
+
+
+def test_the_blend_factors_of_each_player(tmp_path):
+    def blend(write, source, target):
+        effect = fx.load(write(tmp_path, blendFuncSource=source, blendFuncDestination=target))
+        return effect.blend, effect.premultiplied
+
+    assert blend(plist, 2, 4) == blend(plist, 1, 771) == ("alpha", False)
+    assert blend(plist, 2, 1) == ("add", False)
+    assert blend(pex, 1, 771) == ("alpha", True)
+
+
+@pytest.mark.parametrize("compress", [bytes, zlib.compress, gzip.compress])
+@pytest.mark.parametrize(
+    "spell", [bytes, base64.encodebytes, lambda data: base64.b64encode(data).rstrip(b"=")]
+)
+def test_every_form_of_embedded_image(tmp_path, compress, spell):
+    for width in 7, 8, 9:
+        data = spell(compress(png((width, 2))))
+        path = plist(tmp_path, textureImageData=data if spell is bytes else data.decode())
+        assert fx.load(path).texture.size == (width, 2)
+
+
+def test_each_place_for_a_texture_stands_in_for_the_other(tmp_path):
+    (tmp_path / "gone.png").write_bytes(png((3, 3)))
+    assert fx.load(plist(tmp_path)).texture.size == (3, 3)
+    assert fx.load(pex(tmp_path)).texture.size == (4, 4)
+    (tmp_path / "b.pex").write_text(pex_text().replace(packed(), packed()[:40]))
+    assert fx.load(tmp_path / "b.pex").texture.size == (3, 3)
+    (tmp_path / "gone.png").write_text("damaged")
+    assert fx.load(plist(tmp_path)).texture.size == (4, 4)
+
+
+TRIM = {"trimX": 1, "trimY": 2, "width": 5, "height": 3}
+
+
+@pytest.mark.parametrize("frame", [TRIM, {"userData": TRIM}], ids=["Creator 2", "Creator 3"])
+def test_a_cocos_creator_texture_is_found_by_its_uuid(tmp_path, frame):
+    art, effects = tmp_path / "assets/art", tmp_path / "assets/effects"
+    art.mkdir(parents=True)
+    effects.mkdir()
+    (art / "a.png.meta").write_text("[damaged")
+    (art / "dot.png").write_bytes(png((8, 8)))
+    meta = {"uuid": "12-ab", "subMetas": {"f9": {"uuid": "12-ab@f9"} | frame}}
+    (art / "dot.png.meta").write_text(json.dumps(meta))
+    bare = {"textureFileName": "", "textureImageData": ""}
+    assert fx.load(plist(effects, spriteFrameUuid="12-ab@f9", **bare)).texture.size == (5, 3)
+    assert fx.load(plist(effects, textureUuid="12-ab", **bare)).texture.size == (8, 8)
+    with pytest.warns(UserWarning, match="spriteFrameUuid: .*'34-cd'"):
+        assert fx.load(plist(effects, spriteFrameUuid="34-cd", **bare)).shape == "glow"
+
+
+@pytest.mark.parametrize(
+    ("element", "speed"),
+    [("<integer>25.0</integer>", 25), ("<real/>", 0), ("<string> 2.5E1 </string>", 25)],
+)
+def test_numbers_that_a_strict_property_list_would_not_have(tmp_path, element, speed):
+    path = plist(tmp_path)
+    path.write_text(path.read_text().replace("<integer>30</integer>", element))
+    assert fx.load(path).speed == speed
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "setting", "expected"),
+    [
+        ("speed", "12.5f", "speed", 12.5),
+        ("speed", float("nan"), "speed", 0),
+        ("speed", 1e7, "speed", 100_000),
+        ("gravityy", 1e7, "gravity", (0, -100_000)),
+        ("duration", 1e9, "duration", 1_000_000),
+        ("particleLifespan", 9999, "life", 3600),
+        ("startColorRed", 255, "red", fx.Curve(10, 1)),
+    ],
+)
+def test_odd_values_are_mended_and_named(tmp_path, key, value, setting, expected):
+    with pytest.warns(UserWarning, match=f"a.plist: {key}"):
+        assert getattr(fx.load(plist(tmp_path, **{key: value})), setting) == expected
+
+
+def test_what_starling_plays_is_played(tmp_path):
+    assert fx.load(pex(tmp_path, particleLifespan=0)).life == 0.01
+    with pytest.warns(UserWarning, match="emitterType"):
+        assert fx.load(pex(tmp_path, emitterType=7)).speed == 30
+    (tmp_path / "b.pex").write_text(pex_text().replace('<duration value="-1"/>', ""))
+    assert fx.load(tmp_path / "b.pex").duration is None
+
+
+def test_a_binary_property_list(tmp_path):
+    path = plist(tmp_path, emissionRate=7)
+    expected = fx.load(path)
+    path.write_bytes(plistlib.dumps(plistlib.loads(path.read_bytes()), fmt=plistlib.FMT_BINARY))
+    assert (fx.load(path), expected.rate) == (expected, 7)
+
+
 def convert(source, out):
     cli.app(["convert", str(source), str(out)], result_action="return_value")
     return loading.read(out)
@@ -190,7 +349,7 @@ def test_convert_keeps_everything_and_harms_no_other_picture(tmp_path):
     assert len(list(tmp_path.glob("*.png"))) == 2
 
 
-@pytest.mark.filterwarnings("ignore:blend factors")
+@pytest.mark.filterwarnings("ignore:.*(blend factors|rotationIsDir)")
 def test_corpus(corpus, tmp_path):
     paths = [path for path in (corpus / "particles").rglob("*") if path.suffix in loading.IMPORTED]
     heights = {}

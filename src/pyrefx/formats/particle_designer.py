@@ -1,22 +1,26 @@
-"""Reads Particle Designer's `.pex` (XML) and `.plist` files."""
+"""Reads Particle Designer's `.pex` (XML) and `.plist` files.
 
-import base64
+A `.pex` plays as in Starling and Particle Designer itself, and a `.plist` as in cocos2d-x and
+Cocos Creator.
+"""
+
 import math
-import plistlib
 import warnings
-import zlib
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
-from .. import picture
 from ..clock import RATE
-from ..curve import Curve, Ranged
+from ..curve import Curve, Ranged, extremes
 from ..effects.particles import MAX_PARTICLES, Particles
-from ..errors import Error, located, quote
-from ..files import as_path, read_bytes
+from ..errors import Error, located
+from ..files import read_bytes
+from . import particle_texture
+from .particle_values import Values
 
-_MAX_FILE, _MAX_TEXTURE = 64 << 20, 256 << 20
+_MAX_FILE = 64 << 20
+_GRAVITY, _RADIAL = 0, 1  # emitterType
+_GROUPED = 2  # positionType
+_SHORTEST_PEX_LIFE = 0.01
 _ZERO, _ONE, _SOURCE_COLOR, _NOT_SOURCE_COLOR, _SOURCE_ALPHA, _NOT_SOURCE_ALPHA = (
     0,
     1,
@@ -34,139 +38,163 @@ _BLENDS = {
     (_NOT_TARGET_COLOR, _ONE): ("screen", True),
     (_TARGET_COLOR, _NOT_SOURCE_ALPHA): ("multiply", True),
 }
-
-
-class _Values:
-    """A file's values, whatever the case of their keys. A missing number is 0."""
-
-    def __init__(self, values: dict[str, Any]) -> None:
-        self._values = {key.lower(): value for key, value in values.items()}
-
-    def __contains__(self, key: str) -> bool:
-        return key.lower() in self._values
-
-    def raw(self, *keys: str) -> Any:
-        return next(filter(None, (self._values.get(key.lower()) for key in keys)), None)
-
-    def __getitem__(self, key: str) -> float:
-        value = self._values.get(key.lower(), 0)
-        try:
-            if math.isfinite(float(value)):
-                return float(value)
-        except (TypeError, ValueError, OverflowError):
-            pass
-        raise Error(f"{key}: expected a number, not {quote(value)}.")
-
-    def range(
-        self, key: str, variance: str = "", times: float = 1, plus: float = 0
-    ) -> tuple[float, float]:
-        middle, spread = self[key] * times + plus, abs(self[variance or f"{key}Variance"])
-        return round(middle - spread, 6), round(middle + spread, 6)
+_CREATOR_FACTORS = {
+    # Cocos Creator 3 has its own numbers for the factors.
+    2: _SOURCE_ALPHA,
+    3: _TARGET_ALPHA,
+    4: _NOT_SOURCE_ALPHA,
+    5: _NOT_TARGET_ALPHA,
+    6: _SOURCE_COLOR,
+    7: _TARGET_COLOR,
+    8: _NOT_SOURCE_COLOR,
+    9: _NOT_TARGET_COLOR,
+}
 
 
 def read(path: Path, y_up: bool | None = None) -> Particles:
     """`y_up` overrides the guess at which way the file's y points."""
-    data = read_bytes(path, _MAX_FILE).removeprefix(b"\xef\xbb\xbf").lstrip()
-    is_plist = path.suffix.lower() == ".plist"
-    values = _Values(_parse_plist(data) if is_plist else _parse_pex(data))
+    values = Values(read_bytes(path, _MAX_FILE))
     if not 1 <= values["maxParticles"] <= MAX_PARTICLES:
         raise Error(
             f"maxParticles: a Particle Designer file has 1 to {MAX_PARTICLES:,}, "
             f"but this has {values['maxParticles']:,.0f}."
         )
+    radial = _is_radial(values)
     if y_up is None:
-        y_up = (is_plist or "yCoordFlipped" in values) != (values["yCoordFlipped"] < 0)
+        y_up = (values.is_plist or "yCoordFlipped" in values) != (values["yCoordFlipped"] < 0)
     down = -1 if y_up else 1
-    # cocos2d turns pictures clockwise although its y is up.
-    settings = _emission(values) | _motion(values, down) | _look(values, 1 if is_plist else down)
+    settings = _emission(values) | _blend(values)
+    settings |= _radial_motion(values, down) if radial else _gravity_motion(values, down)
     with located("texture"):
-        settings |= _texture(values, path.parent)
+        texture = particle_texture.read(values, path.parent)
+    settings |= {"texture": texture} if texture else {"shape": "glow"}
+    # In a .plist the size is the longer side. Ours is the width.
+    narrow = min(texture.size[0] / texture.size[1], 1) if texture and values.is_plist else 1
+    # cocos2d turns pictures clockwise although its y is up.
+    settings |= _look(values, 1 if values.is_plist else down, narrow)
+    if values["rotationIsDir"] and not radial:
+        settings |= _facing_launch(values, settings)
+    if "positionType" in values:
+        settings["space"] = "local" if values["positionType"] == _GROUPED else "world"
+    for message in dict.fromkeys(values.warnings):
+        warnings.warn(f"{path}: {message}", stacklevel=2)
     return Particles.from_table(settings, path.parent)
 
 
-def _parse_plist(data: bytes) -> dict[str, Any]:
-    try:
-        return {str(key): value for key, value in plistlib.loads(data).items()}
-    except Exception as error:  # plistlib raises many kinds
-        raise Error(f"is not a property list of settings: {error}.") from None
+def _is_radial(values: Values) -> bool:
+    kind = int(values["emitterType"])
+    if kind not in (_GRAVITY, _RADIAL):
+        message = f"emitterType: expected 0 (gravity) or 1 (radial), not {kind:g}"
+        if values.is_plist:  # cocos2d refuses it too
+            raise Error(f"{message}.")
+        values.warnings.append(f"{message}; using 0")
+    return kind == _RADIAL
 
 
-def _parse_pex(data: bytes) -> dict[str, Any]:
-    """As a `.plist` would name them: `<gravity x="1"/>` is `gravityx`."""
-    try:
-        root = ElementTree.fromstring(data)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise Error(f"is not valid XML: {error}.") from None
-    return {
-        element.tag + ("" if name.lower() == "value" else name): value
-        for element in root
-        for name, value in element.attrib.items()
-    }
-
-
-def _emission(values: _Values) -> dict[str, Any]:
-    capacity = int(values["maxParticles"])
-    mean = values["particleLifespan"]
-    life = values.range("particleLifespan")
+def _emission(values: Values) -> dict[str, Any]:
+    capacity, mean = int(values["maxParticles"]), values["particleLifespan"]
+    life = values.range("life", "particleLifespan")
     if life[1] <= 0:
-        raise Error("particleLifespan: it and its variance are 0, so no particle would show.")
-    duration = values["duration"] if values["duration"] >= 0 else None
-    # With no mean life the rate is endless: each tick refills the pool, with those that do live.
-    rate = capacity / (mean if mean > 0 else min(1 / RATE, duration or 1))
+        if values.is_plist:
+            raise Error("particleLifespan: it and its variance are 0, so no particle would show.")
+        mean, life = _SHORTEST_PEX_LIFE, (_SHORTEST_PEX_LIFE, _SHORTEST_PEX_LIFE)
+    if values["emissionRate"] > 0:
+        rate = values.limit("rate", "emissionRate", values["emissionRate"])
+    elif mean > 0:
+        rate = min(round(capacity / mean, 6), 1e9)
+    else:  # the rate is endless: each tick refills the pool, with those that do live
+        rate, life = capacity * RATE, (0, life[1])
+    duration = None
+    if values["duration"] >= 0 and (values.is_plist or "duration" in values):
+        # The players emit for a whole frame before they check the duration.
+        duration = max(values.limit("duration", "duration", values["duration"]), 1 / RATE)
+    return {"capacity": capacity, "rate": rate, "life": life, "duration": duration}
+
+
+def _radial_motion(values: Values, down: int) -> dict[str, Any]:
+    def spread(setting: str, key: str, times: int = 1) -> tuple[float, float]:
+        # cocos2d-x drops the fraction in Particle Designer 2's files, which have a configName.
+        whole = values.is_plist and values.raw("configName")
+        fraction = math.modf(values[key])[0] if whole else 0
+        return values.range(setting, key, times=times, plus=-fraction * times)
+
     return {
-        "capacity": capacity,
-        "rate": min(round(rate, 6), 1e9),
-        "life": life if mean > 0 else (0, life[1]),
-        "duration": duration,
+        "space": "world" if values.is_plist else "local",
+        "speed": 0,
+        "angle": values.range("angle", "angle", times=down, plus=180),
+        "orbit": spread("orbit", "rotatePerSecond", down),
+        "orbit_radius": _change(
+            spread("orbit_radius", "maxRadius"),
+            spread("orbit_radius", "minRadius"),
+            stays=values["minRadius"] == -1,
+        ),
     }
 
 
-def _motion(values: _Values, down: int) -> dict[str, Any]:
-    if values["emitterType"] not in (0, 1):
-        raise Error(
-            f"emitterType: expected 0 (gravity) or 1 (radial), not {values['emitterType']:g}."
-        )
-    if values["emitterType"] == 1:
-        return {
-            "space": "local",
-            "speed": 0,
-            "angle": values.range("angle", times=down, plus=180),
-            "orbit": values.range("rotatePerSecond", times=down),
-            "orbit_radius": _change(
-                values.range("maxRadius"),
-                values.range("minRadius"),
-                stays=values["minRadius"] == -1,
-            ),
-        }
-    area = tuple(2 * abs(values[f"sourcePositionVariance{axis}"]) for axis in "xy")
+def _gravity_motion(values: Values, down: int) -> dict[str, Any]:
+    area = tuple(
+        values.limit("area", key, 2 * abs(values[key]))
+        for key in ("sourcePositionVariancex", "sourcePositionVariancey")
+    )
     return {
         "area": area if any(area) else None,
-        "speed": values.range("speed"),
-        "angle": values.range("angle", times=down),
-        "gravity": (values["gravityx"], values["gravityy"] * down + 0.0),
-        "radial": values.range("radialAcceleration", "radialAccelVariance"),
-        "tangential": values.range("tangentialAcceleration", "tangentialAccelVariance", down),
+        "speed": values.range("speed", "speed"),
+        "angle": values.range("angle", "angle", times=down),
+        "gravity": (
+            values.limit("gravity", "gravityx", values["gravityx"]),
+            values.limit("gravity", "gravityy", values["gravityy"] * down),
+        ),
+        "radial": values.range("radial", "radialAcceleration", "radialAccelVariance"),
+        "tangential": values.range(
+            "tangential", "tangentialAcceleration", "tangentialAccelVariance", down
+        ),
     }
 
 
-def _look(values: _Values, clockwise: int) -> dict[str, Any]:
-    sizes = values.range("startParticleSize"), values.range("finishParticleSize")
+def _look(values: Values, clockwise: int, size_scale: float) -> dict[str, Any]:
+    sizes = (
+        (low * size_scale, high * size_scale)
+        for low, high in (values.range("size", f"{end}ParticleSize") for end in ("start", "finish"))
+    )
+    rotations = (
+        values.range("rotation", key, times=clockwise) for key in ("rotationStart", "rotationEnd")
+    )
     settings = {
         "size": _change(*sizes, stays=values["finishParticleSize"] == -1),
-        "rotation": _change(
-            *(values.range(key, times=clockwise) for key in ("rotationStart", "rotationEnd"))
-        ),
+        "rotation": _change(*rotations),
         "sampling": "bilinear",
     }
     for channel, name in zip(
         ("Red", "Green", "Blue", "Alpha"), ("red", "green", "blue", "opacity"), strict=True
     ):
         ends = (
-            values.range(f"{end}Color{channel}", f"{end}ColorVariance{channel}")
+            values.range(name, f"{end}Color{channel}", f"{end}ColorVariance{channel}")
             for end in ("start", "finish")
         )
         settings[name] = _change(*ends)
-    return settings | _blend(values)
+    return settings
+
+
+def _facing_launch(values: Values, settings: dict[str, Any]) -> dict[str, Any]:
+    """For `rotationIsDir`: a particle starts out facing the way that it is launched.
+
+    It then turns by the difference between `rotationEnd` and `rotationStart`.
+    """
+    low, high = settings["angle"]
+    one_direction = low == high and settings["speed"][0] > 0
+    start = values.limit("rotation", "angle", low * one_direction)
+    turn = values["rotationEnd"] - values["rotationStart"]
+    spread = math.hypot(values["rotationStartVariance"], values["rotationEndVariance"])
+    first, last = (
+        values.limit("rotation", "rotationEnd", start + turn + each) for each in (-spread, spread)
+    )
+    forces = *settings["gravity"], *extremes(settings["radial"]), *extremes(settings["tangential"])
+    if any(forces) and not one_direction:
+        values.warnings.append(
+            "rotationIsDir: particles face the way that they move, so they turn as forces bend "
+            "their path. In cocos2d they keep the direction of their launch"
+        )
+    return {"align": not one_direction, "rotation": _change((start, start), (first, last))}
 
 
 def _change(
@@ -178,13 +206,16 @@ def _change(
     return Curve(start, end, independent=start[0] != start[1] and end[0] != end[1])
 
 
-def _blend(values: _Values) -> dict[str, Any]:
-    if "blendFuncSource" not in values and "blendFuncDestination" not in values:
-        return {}
-    given = int(values["blendFuncSource"]), int(values["blendFuncDestination"])
+def _blend(values: Values) -> dict[str, Any]:
+    defaults = {"blendFuncSource": _SOURCE_ALPHA, "blendFuncDestination": _NOT_SOURCE_ALPHA}
+    given = [int(values[key]) if key in values else factor for key, factor in defaults.items()]
+    factors = [_CREATOR_FACTORS.get(factor, factor) for factor in given]
+    from_creator = any(key in values for key in particle_texture.UUID_KEYS)
+    if given == [_ONE, _NOT_SOURCE_ALPHA] and values.is_plist and not from_creator:
+        return {"blend": "alpha"}  # for this pair, cocos2d-x multiplies colours by their alpha
     # An opaque target's alpha is 1.
     source, target = (
-        {_TARGET_ALPHA: _ONE, _NOT_TARGET_ALPHA: _ZERO}.get(factor, factor) for factor in given
+        {_TARGET_ALPHA: _ONE, _NOT_TARGET_ALPHA: _ZERO}.get(factor, factor) for factor in factors
     )
     if (source, target) in _BLENDS:
         blend, premultiplied = _BLENDS[source, target]
@@ -194,34 +225,8 @@ def _blend(values: _Values) -> dict[str, Any]:
             "multiply" if darkens else "alpha" if target in (_ZERO, _NOT_SOURCE_ALPHA) else "add"
         )
         premultiplied = source == _ONE
-        warnings.warn(
-            f"blend factors {given[0]}/{given[1]} are not supported; using {blend!r}", stacklevel=2
+        values.warnings.append(
+            f"blendFuncSource, blendFuncDestination: blend factors {given[0]}/{given[1]} are not "
+            f"supported; using {blend!r}"
         )
     return {"blend": blend, "premultiplied": premultiplied}
-
-
-def _texture(values: _Values, folder: Path) -> dict[str, Any]:
-    embedded = values.raw("textureImageData", "textureData")
-    name = values.raw("textureFileName", "textureName")
-    if embedded:
-        with located("the embedded image"):
-            return {"texture": picture.decode(_unpack(embedded))}
-    if not name:
-        return {"shape": "glow"}
-    # The name may be a path on someone else's machine, in another letter case.
-    named = folder / as_path(name)
-    beside = (path for path in sorted(folder.iterdir()) if path.name.lower() == named.name.lower())
-    return {"texture": picture.as_picture(named if named.is_file() else next(beside, named))}
-
-
-def _unpack(text: Any) -> bytes:
-    """base64, then gzip."""
-    try:
-        packed = text if isinstance(text, bytes) else base64.b64decode(text)
-        stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
-        data = stream.decompress(packed, _MAX_TEXTURE)
-        if stream.eof:
-            return data
-    except (TypeError, ValueError, zlib.error):
-        pass
-    raise Error(f"is damaged, or over {_MAX_TEXTURE >> 20} MB. Export the file again.")
