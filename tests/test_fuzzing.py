@@ -71,7 +71,7 @@ def effects(folder):
 
 def particles(folder):
     paths = [pex(folder), plist(folder)] * 8 + borrowed(folder, "particles", ".pex", ".plist")
-    return [(path, path) for path in paths], source_words("particle_designer.py"), resaved
+    return [(path, path) for path in paths], source_words("particle_*.py"), resaved
 
 
 def palettes(folder):
@@ -95,7 +95,7 @@ def sheets(folder):
         sheet = fx.SpriteSheet.load(path)
         assert all(sheet.frame_at(0.7, name) in range(len(sheet)) for name in [None, *sheet.tags])
 
-    return pairs, source_words("aseprite.py"), use
+    return pairs, source_words("sheets/fields.py"), use
 
 
 def maps(path):

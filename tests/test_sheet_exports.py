@@ -114,6 +114,12 @@ def test_tags_that_count_from_the_start_of_the_sheet_still_do(tmp_path):
     assert aseprite(tmp_path, names, ("x", 0, 1), ("y", 2, 3)).tags == {"x": (0, 1), "y": (2, 3)}
 
 
+def test_another_tool_s_tags_count_from_the_start_of_the_sheet(tmp_path):
+    names = ["a_0", *numbered("b_{}", range(4))]
+    sheet = aseprite(tmp_path, names, ("x", 0, 0), ("y", 1, 3), app="other")
+    assert sheet.tags == {"x": (0,), "y": (1, 2, 3)}
+
+
 def test_split_layers(tmp_path):
     names = [f"{t} ({each}) {n}.ase" for t in "ab" for each in ("body", "hat") for n in range(2)]
     assert aseprite(tmp_path, names, ("run", 0, 1), ("fly", 0, 1)).tags == {

@@ -101,16 +101,16 @@ def _place(meta: Meta, names: Sequence[Name], from_aseprite: bool, warn: Warn) -
         for a, b in itertools.pairwise(name for name in names if name.title and name.tag)
         if a.layer == b.layer
     )
-    if not (split_by_tag or numbered_by_tag):
+    one_timeline = all(tag.last < count for tag in tags) and not any(
+        a.first > b.first or a.first == b.first == 0 for a, b in itertools.pairwise(tags)
+    )
+    # Other tools that write this format count from the start of the sheet.
+    if not (split_by_tag or numbered_by_tag or (one_timeline and not from_aseprite)):
         timelines = _Timelines(meta, names, from_aseprite)
         if placed := timelines.place(warn, overrun=False):
             return placed
         # Ignore Empty drops the empty frames at a file's end, which its last tag still counts.
-        positions_fit = all(tag.last < count for tag in tags)
-        restarts = any(
-            a.first > b.first or a.first == b.first == 0 for a, b in itertools.pairwise(tags)
-        )
-        overrun = from_aseprite and not any(complete) and (restarts or not positions_fit)
+        overrun = from_aseprite and not any(complete) and not one_timeline
         if overrun and (placed := timelines.place(warn, overrun=True)):
             return placed
 
