@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .draw.canvas import BURNS, GLOWS, MIRRORED
-from .draw.listing import REACH, Source
+from .draw.canvas import BRIGHT_ONLY, BURNS, EMISSIVE, GLOWS, MIRRORED, NO_REPAINT
+from .draw.listing import REACH, Listing, Source
 from .draw.primitives import RUN, Records
-from .draw.stages import STAGES, THINGS
+from .draw.stages import LIGHT, STAGES, THINGS
 from .effects.filter import FilterPool
 from .effects.pool import Pool
 from .effects.surroundings import Surroundings
@@ -36,10 +36,14 @@ class Cast:
             for slot in pool.listed():
                 layer, depth, serial = pool.lives[["layer", "depth", "serial"]].item(slot)
                 rank = layer * STAGES + pool.effect.stage
-                filters[rank, depth, serial] = functools.partial(
+                source = functools.partial(
                     pool.add_to, slot=slot, rank=rank, depth=depth, world=world
                 )
+                if flags := _filter_flags(pool):
+                    source = functools.partial(_add_with_flags, source, flags)
+                filters[rank, depth, serial] = source
         self.filters = dict(sorted(filters.items()))
+        self.sorts_by_y = stands or actors
         self.order = _order(self.pools)
         self.order["stands"] = stands | actors & (self.order["depth"] == 0)
 
@@ -61,6 +65,27 @@ def _order(pools: list[Pool]) -> Records:
 
 
 def _flags(pool: Pool) -> int:
-    if getattr(pool.effect, "blend", "") in ("add", "screen"):
-        return GLOWS | MIRRORED
-    return (MIRRORED | BURNS) * pool.plan.burns
+    """What shines is also mirrored in water, and stays bright there."""
+    emissive, adds = pool.effect.emissive, getattr(pool.effect, "blend", "") in ("add", "screen")
+    if emissive:
+        return _emissive_flags(pool) | MIRRORED | BURNS
+    if emissive is False:
+        return MIRRORED * (adds or pool.plan.burns)
+    return GLOWS | MIRRORED if adds else (MIRRORED | BURNS) * pool.plan.burns
+
+
+def _emissive_flags(pool: Pool) -> int:
+    return EMISSIVE * bool(pool.effect.emissive) | BRIGHT_ONLY * (pool.effect.emissive == "bright")
+
+
+def _filter_flags(pool: FilterPool) -> int:
+    return NO_REPAINT if getattr(pool.effect, "overlay", None) else _emissive_flags(pool)
+
+
+def _add_with_flags(source: Source, flags: int, listing: Listing) -> None:
+    """List a filter's items, and give these flags to those that are drawn before the light."""
+    first = listing.count
+    source(listing)
+    if listing.count > first:
+        items = listing.items[first : listing.count]
+        items["flags"][items["rank"] % STAGES < LIGHT] |= flags

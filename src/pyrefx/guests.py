@@ -11,45 +11,80 @@ import numpy.typing as npt
 
 from .checks import FAR
 from .draw import figures
-from .draw.canvas import DRAWN, UNSEEN
+from .draw.blending import ADD, ALPHA
+from .draw.canvas import DRAWN, GLOWS, MIRRORED, UNSEEN
+from .draw.figure_painter import DARKEN, LIGHTEN, MODULATE, SUBTRACT
 from .draw.figures import Cutout, Reel
 from .draw.listing import Listing
 from .draw.primitives import Records
 from .draw.stages import THINGS
 from .errors import Error, located, quote
+from .geometry import Box
 from .picture import as_picture
 from .troupe import STANDING
 
 _Sizes = npt.NDArray[np.float64]
+
+_PREMULTIPLIED = 17
+_BLENDS = {
+    0: ALPHA,
+    **dict.fromkeys((1, 6), ADD),
+    **dict.fromkeys((2, 7), SUBTRACT),
+    **dict.fromkeys((3, 8), MODULATE),
+    **dict.fromkeys((4, 9), DARKEN),
+    **dict.fromkeys((5, 16), LIGHTEN),
+    _PREMULTIPLIED: ALPHA,
+    18: ALPHA,  # BLEND_ALPHA_SDL2
+}
+"""By the value of pygame's flag. Each pair is its `BLEND_RGB_` and `BLEND_RGBA_` forms."""
+
 
 _surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, Reel]]" = weakref.WeakKeyDictionary()
 """What each surface held when it was last converted."""
 
 
 @functools.lru_cache(256)
-def _small_reel(size: tuple[int, int], pixels: bytes) -> Reel:
+def _small_reel(size: tuple[int, int], pixels: bytes, blendmode: int) -> Reel:
     """Many games flip or turn a sprite into a new surface on every frame."""
-    return Reel([Cutout(np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4))])
+    rgba = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
+    if _BLENDS[blendmode] != ALPHA:  # pygame's arithmetic blends take no notice of alpha
+        rgba = rgba | np.array([0, 0, 0, 255], np.uint8)
+    return Reel([Cutout(rgba, blendmode == _PREMULTIPLIED)])
 
 
-def _reel(size: tuple[int, int], pixels: bytes) -> Reel:
-    return (_small_reel if len(pixels) <= 1 << 16 else _small_reel.__wrapped__)(size, pixels)
+def _reel(size: tuple[int, int], pixels: bytes, blendmode: int) -> Reel:
+    make = _small_reel if len(pixels) <= 1 << 16 else _small_reel.__wrapped__
+    return make(size, pixels, blendmode)
 
 
-def _look(image: Any) -> tuple[Reel, int]:
+def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[Reel, int]:
     """Its pixels as they are now, since a game may draw on its sprites, and its alpha."""
+    if blendmode not in _BLENDS:
+        raise Error(f"sprites: blendmode: expected 0 or one of pygame's flags, not {blendmode}.")
     pygame = sys.modules.get("pygame")
     if not (pygame and isinstance(image, pygame.Surface)):
         with located("sprites"):
-            picture = as_picture(image)
-        return _reel(picture.size, picture.pixels.tobytes()), 255
+            picture = as_picture(image[area[1] : area[3], area[0] : area[2]] if area else image)
+        return _reel(picture.size, picture.pixels.tobytes(), blendmode), 255
+    alpha = image.get_alpha()
+    if area:
+        image = image.subsurface(area[0], area[1], area[2] - area[0], area[3] - area[1])
     colors = image.get_palette() if image.get_bitsize() == 8 else None
-    holds = np.asarray(image.get_view("2")).T.tobytes(), image.get_colorkey(), colors
-    known, alpha = _surfaces.get(image), image.get_alpha()
+    holds = np.asarray(image.get_view("2")).T.tobytes(), image.get_colorkey(), colors, blendmode
+    known = _surfaces.get(image)
     if not known or known[0] != holds:
         pixels = pygame.image.tobytes(image, "RGBA")
-        known = _surfaces[image] = holds, _reel(image.get_size(), pixels)
-    return known[1], 255 if alpha is None else alpha
+        known = _surfaces[image] = holds, _reel(image.get_size(), pixels, blendmode)
+    fades = alpha is not None and _BLENDS[blendmode] == ALPHA and blendmode != _PREMULTIPLIED
+    return known[1], alpha if fades else 255
+
+
+def _clipped(rect: Any, size: tuple[int, int]) -> tuple[Box, int, int]:
+    """The part of a `source_rect` that is within an image, and how far its corner has moved."""
+    x, y, width, height = (int(number) for number in rect)
+    left, top = max(x, 0), max(y, 0)
+    right, bottom = max(min(x + width, size[0]), left), max(min(y + height, size[1]), top)
+    return (left, top, right, bottom), left - x, top - y
 
 
 class Guests:
@@ -64,9 +99,13 @@ class Guests:
         self._kept: Any = None
 
     def _read(self) -> tuple[list[int], list[Any], _Sizes]:
-        """Each one's identity and image; and rows of their lefts, tops, widths and heights."""
+        """Each one's identity and look; and rows of their lefts, tops, widths, heights and layers.
+
+        A look is an image, the box of it that shows or `None` for all, and a `blendmode`.
+        """
         boxes: list[float] = []
-        keys, images, sprite = [], [], None
+        keys, looks, sprite = [], [], None
+        layer_of = getattr(self.sprites, "get_layer_of_sprite", None)
         try:
             for number, sprite in enumerate(self.sprites):
                 own = hasattr(sprite, "image")
@@ -74,22 +113,26 @@ class Guests:
                     continue
                 image, corner = (sprite.image, sprite.rect) if own else sprite
                 size = image.get_size() if hasattr(image, "get_size") else image.shape[1::-1]
-                boxes += corner[0] + 0.0, corner[1] * self._down, size[0], size[1]
+                x, y, area = corner[0] + 0.0, corner[1] * self._down, None
+                if (source := getattr(sprite, "source_rect", None)) is not None:
+                    area, right, down = _clipped(source, size)
+                    x, y, size = x + right, y + down, (area[2] - area[0], area[3] - area[1])
+                boxes += x, y, size[0], size[1], layer_of(sprite) + 0.0 if layer_of else 0
                 keys.append(id(sprite) if own else number)
-                images.append(image)
+                looks.append((image, area, int(getattr(sprite, "blendmode", 0))))
         except (AttributeError, TypeError, ValueError, IndexError):
             raise Error(
                 "sprites: each must have an image and a rect, or be a pair of a surface or array "
                 f"and its top left, not {quote(sprite)}."
             ) from None
-        rows = np.array(boxes, np.float64).reshape(-1, 4).T
-        if not np.abs(rows).max(initial=0) <= FAR:
+        rows = np.array(boxes, np.float64).reshape(-1, 5).T
+        if not np.abs(rows[:4]).max(initial=0) <= FAR:
             raise Error(f"sprites: each position must be a number from {-FAR:g} to {FAR:g}.")
-        return keys, images, rows
+        return keys, looks, rows
 
     def feet(self, time: float) -> Records:
         """Figures that say only where each stands, and when it last moved."""
-        keys, _, (left, top, width, height) = self._read()
+        keys, _, (left, top, width, height, _) = self._read()
         x, y, feet = left + width / 2, top + height, self._feet
         if keys != self._keys:
             rows = {key: row for row, key in enumerate(self._keys)}
@@ -102,20 +145,28 @@ class Guests:
         return feet
 
     def add_to(self, listing: Listing) -> None:
-        _, images, (x, y, width, height) = self._read()
+        _, looks, (x, y, width, height, layers) = self._read()
         margin = np.minimum(listing.reach, 2 * height + 64) + 1
         near = (x + width + margin > listing.x) & (x - margin < listing.x + listing.width)
         near &= (y + height + margin > listing.y) & (y - margin < listing.y + listing.height)
         near &= width * height > 0
-        chosen = [images[row] for row in np.flatnonzero(near).tolist()]
-        looks = {key: _look(image) for key, image in {id(each): each for each in chosen}.items()}
-        rows = {
-            key: (*reel.words, reel.words[-1], alpha << 24 | 0xFFFFFF)
-            for key, (reel, alpha) in looks.items()
-        }
+        chosen = [looks[row] for row in np.flatnonzero(near).tolist()]
+        keys = [(id(image), area, blendmode) for image, area, blendmode in chosen]
+        reels = {key: _convert(*look) for key, look in dict(zip(keys, chosen, strict=True)).items()}
+        rows = {key: self._row(*reels[key], _BLENDS[key[2]]) for key in reels}
         table = np.repeat(self._plain, len(chosen))
         if chosen:
-            table[[*figures.REEL, "foot", "tint"]] = [rows[id(image)] for image in chosen]
+            table[[*figures.REEL, "foot", "tint", "blend", "flags"]] = [rows[key] for key in keys]
             table["x"], table["y"] = x[near], y[near]
-        self._kept = looks, table
+            if layers.any() and np.ptp(layers[near]):
+                table = table[np.lexsort((np.floor(table["y"]) + table["foot"], layers[near]))]
+                figures.keep_order.run(table)
+        self._kept = reels, table
         figures.add_figures(listing, table, np.arange(len(table)), 0)
+
+    def _row(self, reel: Reel, alpha: int, blend: int) -> tuple[int, ...]:
+        """A blended sprite is light or shade, not a body, so it casts no shadow."""
+        flags = self._plain["flags"].item()
+        if blend != ALPHA:
+            flags = flags & UNSEEN | (GLOWS | MIRRORED) * (blend == ADD)
+        return *reel.words, reel.words[-1], alpha << 24 | 0xFFFFFF, blend, flags

@@ -4,14 +4,20 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from . import checks
 from .draw.canvas import UNSEEN
 from .draw.listing import Listing
 from .draw.primitives import Records
-from .draw.stages import STAGES
+from .draw.stages import STAGES, THINGS
 
 _NAMED = 1 << 20
 """Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
+
+_STAGE_DEPTHS = np.sign(np.arange(STAGES) - THINGS) * (checks.FAR - 1)
+"""The depth at which each stage is cut into slices. The ground, water and shadows lie behind every
+depth, so they go in a layer's first slice. Light, weather and filters go in its last."""
 
 Chooser = Callable[[Records], Any]
 """Says which entries, each with a rank and a depth, are to be drawn."""
@@ -36,7 +42,9 @@ class Ranks:
         low, high = (-math.inf, math.inf) if depth is None else checks.interval("depth", depth)
 
         def chosen(entries: Records) -> Any:
-            within = (low <= entries["depth"]) & (entries["depth"] < high)
+            stages = entries["rank"] % STAGES
+            depths = np.where(stages == THINGS, entries["depth"], _STAGE_DEPTHS[stages])
+            within = (low <= depths) & (depths < high)
             return within if rank is None else within & (entries["rank"] // STAGES == rank)
 
         return chosen

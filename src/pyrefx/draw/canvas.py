@@ -65,6 +65,13 @@ makes rings. The game has already drawn it on the target, so filters go round it
 It is an actor, and not part of a map. It is water, whose `slot` is a callback that paints on a
 block what shines in it."""
 
+EMISSIVE = 1 << 10
+"""Darkness leaves the item's pixels as they are."""
+BRIGHT_ONLY = 1 << 11
+"""With `EMISSIVE`: only its bright pixels are left so."""
+NO_REPAINT = 1 << 12
+"""Its painter looks for its own place in the list, so it cannot be painted on a block."""
+
 
 @helper
 def pixel_address(canvas: Record, x: int, y: int) -> int:

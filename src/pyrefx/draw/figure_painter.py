@@ -2,7 +2,7 @@
 
 import math
 
-from numpy import int32, uint32
+from numpy import int32, uint8, uint32
 
 from ..native.jit import Callback, helper, int64
 from ..native.memory import array_at, record, stack_array
@@ -16,9 +16,12 @@ from ..native.simd import (
     shuffle,
     splat,
     store,
+    store_some,
+    subtract_saturating,
     view,
+    where,
 )
-from .blending import ALPHA, LANES, lay, lay_at, premultiply, swap_red_and_blue, times
+from .blending import ALPHA, LANES, OPAQUE, REPLACE, RGB, lay, lay_at, premultiply, swap_red_and_blue, times
 from .canvas import CANVAS, ITEM, pixel_address
 from .primitives import Record
 
@@ -41,6 +44,10 @@ plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time. Its
 
 SOFT, HARD, NONE = range(3)
 """A picture's edges. It has translucent pixels; only clear and opaque ones; or only opaque ones."""
+
+SUBTRACT, MODULATE, DARKEN, LIGHTEN = range(REPLACE + 1, REPLACE + 5)
+"""Further blends, for a game's sprites: the difference, product, least and greatest of each
+channel. They leave alpha as it is."""
 
 STRIP = 16
 _THINNEST = 20_000
@@ -158,6 +165,21 @@ def lay_frame(
     return True
 
 
+@helper
+def _combine_at(mode: int, pixels: Vec, address: int, room: int) -> None:
+    """As `lay_at`, for the blends from `SUBTRACT` on."""
+    target, room = array_at(address, room, uint32), minimum(room, LANES)
+    under = load_some(target, 0, LANES, room)
+    old, new = view(under, uint8), view(pixels, uint8)
+    if mode == SUBTRACT:
+        result = view(subtract_saturating(old, new), uint32)
+    elif mode == MODULATE:
+        result = times(under, pixels)
+    else:
+        result = view(minimum(old, new) if mode == DARKEN else maximum(old, new), uint32)
+    store_some(target, 0, where(pixels == 0, under, result & RGB | under & OPAQUE), room)
+
+
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's box says where, so that one figure can be painted in many places."""
@@ -208,4 +230,8 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 pixels = load(line, 0, LANES)
             if nonzero(pixels):
                 pixels = _ordered(canvas, times(pixels, tints) if tinted else pixels)
-                lay_at(canvas, figure.blend, pixels, pixel_address(canvas, left + x, y), room)
+                address = pixel_address(canvas, left + x, y)
+                if figure.blend >= SUBTRACT:
+                    _combine_at(figure.blend, pixels, address, room)
+                else:
+                    lay_at(canvas, figure.blend, pixels, address, room)

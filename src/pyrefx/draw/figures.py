@@ -8,7 +8,7 @@ import numpy.typing as npt
 
 from ..native.jit import FLOAT, INT, array, helper, int64, kernel
 from ..native.memory import address_of, array_at, start_of
-from ..native.simd import minimum
+from ..native.simd import maximum, minimum
 from . import figure_painter
 from .canvas import ITEM
 from .figure_painter import FIGURE, FRAME, extent
@@ -26,16 +26,18 @@ def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
 
 
 class Cutout:
-    """A straight RGBA picture, ready to paint: premultiplied, and without its clear border."""
+    """An RGBA picture, ready to paint: premultiplied, and without its clear border."""
 
-    def __init__(self, pixels: npt.NDArray[np.uint8]) -> None:
-        rows, columns = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (1, 0))
+    def __init__(self, pixels: npt.NDArray[np.uint8], is_premultiplied: bool = False) -> None:
+        shown = pixels.any(axis=2) if is_premultiplied else pixels[..., 3]
+        rows, columns = (np.flatnonzero(shown.any(axis=axis)) for axis in (1, 0))
         self.size = pixels.shape[1], pixels.shape[0]
         self.box = (0, 0, 0, 0)
         if len(rows):
             self.box = int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
         left, top, right, bottom = self.box
-        self.pixels = premultiplied(pixels[top:bottom, left:right])
+        trimmed = pixels[top:bottom, left:right]
+        self.pixels = trimmed.copy() if is_premultiplied else premultiplied(trimmed)
         self.words = address_of(self.pixels), left, top, right - left, bottom - top
 
 
@@ -115,7 +117,7 @@ def _list(
             item.painter, item.place = painter, start_of(figures) + rows[i] * _FIGURE_BYTES
             item.batch = figure.frames + frame_number(figure, time) * _FRAME_BYTES
             item.rank = rank + figure.rank
-            item.depth = (figure.y + figure.foot) * figure.stands + figure.depth
+            item.depth = (math.floor(figure.y) + figure.foot) * figure.stands + figure.depth
             count, work = count + 1, work + shown
     return count, work
 
@@ -128,4 +130,19 @@ def add_figures(listing: Listing, figures: Records, rows: npt.NDArray[np.int64],
     listing.added(*_list.run(figures, rows, listing.items, listing.count, painter, rank, *view))
 
 
-KERNELS = _list, figure_painter.paint
+@kernel(array(FIGURE))
+def keep_order(figures: Records) -> None:
+    """Raise the depths of upright figures until each is drawn over the earlier ones that it
+    overlaps."""
+    for i in range(len(figures)):
+        own = figures[i]
+        x, y = math.floor(own.x), math.floor(own.y)
+        for j in range(i):
+            other = figures[j]
+            dx, dy = math.floor(other.x) - x, math.floor(other.y) - y
+            across = dx + other.left < own.right and dx + other.right > own.left
+            if across and dy + other.top < own.bottom and dy + other.bottom > own.top:
+                own.depth = maximum(own.depth, dy + other.foot + other.depth - own.foot)
+
+
+KERNELS = _list, keep_order, figure_painter.paint

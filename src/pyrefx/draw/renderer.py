@@ -69,7 +69,7 @@ def _survey(
         item.right = _edge(place.x, place.right, place.scale) - x
         item.top = _edge(place.y, place.top, place.scale) - y
         item.bottom = _edge(place.y, place.bottom, place.scale) - y
-        ground = place.ground + run.depth * run.stands
+        ground = math.floor(place.ground) + run.depth * run.stands
         item.rank, item.depth = run.rank, ground if run.stands else run.depth
         item.foot, item.flags = math.floor(ground) - y, run.flags
         shown = shown_pixels(item, width, height)

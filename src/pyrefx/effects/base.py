@@ -1,9 +1,10 @@
 """What all effects' descriptions share."""
 
+import functools
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 import numpy.typing as npt
@@ -11,11 +12,11 @@ import numpy.typing as npt
 from .. import oklab
 from ..color import ColorLike, read_color, rgba
 from ..draw.primitives import Blend
-from ..draw.stages import LENS
-from ..errors import located
+from ..draw.stages import LENS, THINGS, WATER, WEATHER
+from ..errors import Error, located
 from ..palette import Palette
 from ..picture import MAX_SIDE
-from ..settings import Description, setting
+from ..settings import Description, Setting, setting
 from ..sheet import SpriteSheet
 
 if TYPE_CHECKING:
@@ -159,8 +160,24 @@ class Layer(Effect):
         None, "How long it runs before it stops itself. Endless if not set.", 0, MAX_SECONDS, "s"
     )
     hidden: bool = setting(False, "It is left out, but still sets off its sub-emitters.")
+    emissive: bool | Literal["bright"] | None = setting(
+        None,
+        "Whether its pixels keep their colour in the dark of daylight and weather. With `bright`, "
+        "only its bright colours do, as for fire that cools to soot. If not set, only the blends "
+        "`add` and `screen` shine.",
+    )
 
     headings: ClassVar = {"Layer": "name offset delay duration hidden about"}
+
+    def _fill(self, values: Mapping[str, Any], folder: Path) -> None:
+        super()._fill(values, folder)
+        if not self.emissive:
+            return
+        if getattr(self, "blend", "") == "multiply":
+            raise Error("emissive: the blend multiply only darkens. Change one of the two.")
+        for name in "key", "overlay":
+            if getattr(self, name, None):
+                raise Error(f"emissive: cannot be used with {name}. Give a mask instead.")
 
     @property
     def parts(self) -> tuple["Layer", ...]:
@@ -210,3 +227,12 @@ class Filter(Layer):
     """When in its layer it is drawn: one of `draw.stages`."""
 
     fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")
+
+    @classmethod
+    @functools.cache
+    def settings(cls) -> dict[str, Setting]:
+        """Only water, grass and weather have pixels that darkness dims, and so have `emissive`."""
+        declared = dict(super().settings())
+        if cls.stage not in (WATER, THINGS, WEATHER):
+            del declared["emissive"]
+        return declared

@@ -90,9 +90,14 @@ class FilterPool(FadingPool):
         """An instance's box on the canvas; or if the plan has none, the whole target."""
         if self.plan.box is None:
             return listing.frame
+        left, top, right, bottom = self.world_box(slot)
+        return left - listing.x, top - listing.y, right - listing.x, bottom - listing.y
+
+    def world_box(self, slot: int) -> Box:
+        """An instance's box in the world, for a plan that has one."""
         x, y, scale, *sides = self.places.item(slot)[:7]
         left, top, right, bottom = (math.floor(side * scale + 0.5) for side in sides)
-        x, y = math.floor(x) - listing.x, math.floor(y) - listing.y
+        x, y = math.floor(x), math.floor(y)
         return x + left, y + top, x + right, y + bottom
 
     def _describe(self) -> list[Primitive]:

@@ -10,10 +10,8 @@ from .. import checks
 from ..clock import RATE
 from ..draw.primitives import Records
 from ..errors import located
+from .flash_budget import EVERYWHERE, Box, FlashBudget
 from .mask import as_cells
-
-MAX_FLASHES = 3
-"""In any one second. More can bring on a seizure."""
 
 Sky = tuple[float, float, float]
 
@@ -40,11 +38,13 @@ class Surroundings:
         self.roofs: Any = None
         """The mask for weather that has none of its own."""
         self.flashes = True
-        self._flashed: list[int] = []
+        self._flash_budget = FlashBudget()
         self.walkers: list[Records] = []
         """Tables of figures, for the ticks being stepped."""
         self.has_drawn = False
         """Whether the game draws some sprites itself."""
+        self.over_backdrop = False
+        """True while an OpenGL host draws the scene on a plain backdrop, in place of its frame."""
         self.take_stock(())
 
     def take_stock(self, pools: Collection[Any]) -> None:
@@ -69,7 +69,7 @@ class Surroundings:
     def past(self) -> "Surroundings":
         """A copy to replay an effect in. Nobody walks there, and its flashes are not counted."""
         past = copy.copy(self)
-        past.walkers, past._flashed = [], []
+        past.walkers, past._flash_budget = [], FlashBudget()
         return past
 
     def blow_again(self, tick: int, ticks: int) -> None:
@@ -111,13 +111,9 @@ class Surroundings:
         rains = [pool.rain(slot, time) for pool, slot in self.weathers]
         return max(rains, key=lambda rain: rain[1], default=(0, 0.0, 0))
 
-    def may_flash(self, tick: int) -> bool:
+    def may_flash(self, tick: int, box: Box = EVERYWHERE) -> bool:
         """Whether a flash may start at this tick. If so, it counts against the next ones."""
-        self._flashed = [other for other in self._flashed if other > tick - RATE]
-        if not self.flashes or len(self._flashed) >= MAX_FLASHES:
-            return False
-        self._flashed.append(tick)
-        return True
+        return self.flashes and self._flash_budget.take(tick, box)
 
     def set_solids(self, grid: Any, cell: float, corner: tuple[float, float]) -> None:
         """`corner` is that of `grid[0][0]`, in our axes. With `y_up`, rows go up from there."""

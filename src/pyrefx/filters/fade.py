@@ -86,7 +86,13 @@ class _FlashPool(_FadePool):
 
     def begin(self, slot: int, world: Surroundings) -> None:
         waits = round(self.effect.delay * RATE)
-        self._allowed[slot] = None if waits else world.may_flash(self.lives["born"].item(slot))
+        self._allowed[slot] = None if waits else self._may_start(slot, world)
+
+    def _may_start(self, slot: int, world: Surroundings) -> bool:
+        born = self.lives["born"].item(slot)
+        if self.plan.box is None:
+            return world.may_flash(born)
+        return world.may_flash(born, self.world_box(slot))
 
     def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         if old._allowed[old_slot] is False:
@@ -95,7 +101,7 @@ class _FlashPool(_FadePool):
     def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
         for born, slot in sorted((self.lives["born"].item(slot), slot) for slot in self.owners):
             if self._allowed[slot] is None and born <= tick:
-                self._allowed[slot] = world.may_flash(born)
+                self._allowed[slot] = self._may_start(slot, world)
         return super().step(tick, left, world)
 
     def add_to(

@@ -15,7 +15,8 @@ from ..effects.cycle import CycleRange
 from ..effects.filter import FilterPool
 from ..effects.periodic import travel
 from ..effects.pool import Pool
-from ..effects.surroundings import MAX_FLASHES, Surroundings
+from ..effects.flash_budget import MAX_FLASHES
+from ..effects.surroundings import Surroundings
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, record
 from ..native.simd import mask_bits, maximum, minimum, view, where

@@ -86,12 +86,17 @@ class BaseRenderer:
             view = eye.view(size, scene._down < 0)
         else:
             plane = views.plane(eye(*size), viewport)
-            if painted or isinstance(scene, World):
+            # Among actors or grass, depth is by y, and only the CPU's list is sorted that way.
+            if painted or isinstance(scene, World) or (depth is not None and cast.sorts_by_y):
                 _check_filters(scene, chosen)
                 corner = scene._inward((plane.x, plane.y))
-                painter.draw_picture(
-                    lambda target: scene.draw(target, corner, layer=layer, depth=depth), plane
-                )
+                scene._world.over_backdrop = True
+                try:
+                    painter.draw_picture(
+                        lambda target: scene.draw(target, corner, layer=layer, depth=depth), plane
+                    )
+                finally:
+                    scene._world.over_backdrop = False
                 return
         primitives = [pool.primitive(scene._clock.now) for pool in cast.pools]
         order: Records = cast.order.compress(chosen(cast.order)) if chosen else cast.order
@@ -110,7 +115,8 @@ def _check_filters(scene: Scene, chosen: Chooser | None) -> None:
     for pool in scene._pools.values():
         if isinstance(pool.plan, BoxPlan) and pool.plan.exact:
             places = pool.lives[["layer", "depth"]][list(pool.owners)].tolist()
-            drawn = any(is_drawn(layer * STAGES, depth) for layer, depth in places)
+            stage = pool.plan.effect.stage
+            drawn = any(is_drawn(layer * STAGES + stage, depth) for layer, depth in places)
             if drawn and not (isinstance(scene, World) and is_drawn(GROUND, 0)):
                 raise Error(
                     f"draw: this {type(pool.effect).__name__} must read the game's own pixels, and "

@@ -49,9 +49,12 @@ class Choice(Control):
         self.setLayout(across(self._picker))
 
     def options(self) -> list[Any]:
-        return [None] * (self.declared.default is None) + self.declared.options
+        switches = [False, True] * (bool in self.declared.kinds)
+        return [None] * (self.declared.default is None) + switches + self.declared.options
 
     def words(self, option: Any) -> str:
+        if isinstance(option, bool):
+            return "on" if option else "off"
         return self.unset if option is None else str(option)
 
     def show_value(self, written: Any, value: Any) -> None:

@@ -45,12 +45,13 @@ from ..pool import LIFE, Lamp
 from ..specks import CHUNK, STRIP, Span
 from ..surroundings import Sky, Surroundings
 from ..water import MAX_BLUR, MAX_SHIFT
+from . import emission
 
 _LAMP = record("", " ".join(Lamp._fields))
 _LIGHT = record("color", "x y radius length")
 """On the canvas. It is as bright all along `length` to each side of x."""
 
-_SHADE = record("lights count sky most pallor steps x y width height", "time period red green blue")
+_SHADE = record("lights count sky most pallor steps stands_in x y width height", "time period red green blue")
 _BLOCK, _ITEM_BYTES = CHUNK * STRIP, ITEM.itemsize
 _WAVE = MAX_SHIFT + MAX_BLUR
 """How far a reflection may lie outside its own box."""
@@ -242,6 +243,7 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
     canvas, shade = canvases[0], array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADE)[0]
     canvas.itself = start_of(canvases)
+    listed = array_at(canvas.items, canvas.count, ITEM)
     items = array_at(canvas.items, (item_at - canvas.items) // _ITEM_BYTES, ITEM)
     narrow(canvas, items, GLEAMS, 0, canvas.height)
     waters = array_at(canvas.items, canvas.count, ITEM)
@@ -252,6 +254,8 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         pallor = swap_red_and_blue(pallor)
     blocks, others = stack_array(1, CANVAS), stack_array(1, CANVAS)
     pixels, added = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
+    emitted, saved = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
+    emissive = emission.emissive_range(listed, len(items), top, bottom)
     start_block(blocks, canvas, pixels, 0, 0, CHUNK, STRIP)
     for first in range(top, bottom, STRIP):
         narrow(canvas, items, GLOWS | BURNS, first, first + STRIP)
@@ -261,7 +265,10 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             block.height = minimum(STRIP, bottom - first)
             lit = _shine_all(shade, canvas, block)
             glowing = _glows(canvas, block, others, added, waters)
+            found = emission.collect(canvas, block, listed, emissive, len(items), emitted)
+            emission.save(canvas, block, (found[0], found[1]), saved)
             _lay(canvas, block, lit, added, glowing, (sky, most, pallor))
+            emission.restore(canvas, block, found, emitted, saved, shade.stands_in != 0)
 
 
 KERNELS = _gather, _paint
@@ -300,7 +307,8 @@ class Shade:
             self._lights = np.zeros(2 * needed, _LIGHT)
             self._lights_address = address_of(self._lights)
         seen = listing.x, listing.y, listing.width, listing.height, listing.time, owner[0].period
-        self._shade[0] = self._lights_address, 0, *levels, self._steps, *seen, *sky
+        manner = self._steps, world.over_backdrop
+        self._shade[0] = self._lights_address, 0, *levels, *manner, *seen, *sky
         for pool in world.lamps:
             self._lamp[0] = pool.plan.lamp
             own = pool.places, pool.lives, pool.burning()

@@ -21,10 +21,10 @@ class Shadows(Filter):
     )
     scenery: bool = setting(False, "Whether a map's scenery casts them too.")
     color: ColorLike = setting(
-        "#14123c55", "Laid over the ground.", read=read_color, forms=("color",)
+        "#14123c66", "Laid over the ground.", read=read_color, forms=("color",)
     )
-    width: float = setting(0.85, "Ellipse: its width, over that of what casts it.", 0, 2)
-    squash: float = setting(0.38, "Ellipse: its height, over its width.", 0.05, 1)
+    width: float = setting(1.25, "Ellipse: its width, over that of what casts it.", 0, 2)
+    squash: float = setting(0.42, "Ellipse: its height, over its width.", 0.05, 1)
     angle: float = setting(
         35, "Cast: the way that it falls; 0 is right, 90 is down.", -360, 360, "°"
     )

@@ -39,7 +39,7 @@ def _extent(shadows: Record, item: Record) -> tuple[float, float, float, float]:
     middle, across = (item.left + item.right) / 2, (item.right - item.left) * shadows.width / 2
     down = across * shadows.squash
     # Something wide stands on the near edge of its footprint, and something small in its middle.
-    centre = item.foot - 1 - maximum(down - 5, 0.0)
+    centre = item.foot - maximum(down - 4, 0.0) / 2
     return middle - across, centre - down, middle + across, centre + down
 
 

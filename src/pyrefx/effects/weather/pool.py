@@ -230,7 +230,7 @@ class WeatherPool(FilterPool):
             listing.add(fog.paint.address, address, rank + FOG - WEATHER, depth)
         elif amount:
             # What falls is drawn after the light, and only half dimmed, or night would hide it.
-            dimmed = zip(own, world.sky(time), strict=False)
+            dimmed = zip(own, (1, 1, 1) if self.effect.emissive else world.sky(time), strict=False)
             red, green, blue = (round(part * min(0.5 + 0.5 * sky, 1)) for part, sky in dimmed)
             look = seed, packed((red, green, blue, own[3])), time, amount
             if self._fall(slot, listing, look, world):
