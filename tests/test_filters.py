@@ -336,7 +336,8 @@ def test_many_hazes_follow_their_handles():
     handles[1].intensity, handles[2].position = 0, (20, 80)
     assert shimmering() == [True, False, False, True, True]
     handles[3].depth = 1
-    assert shimmering(layer=0, depth=(0, 1)) == [True, False, False, False, False]
+    assert shimmering(layer=0, depth=(-np.inf, 5)) == [False] * 5
+    assert shimmering(layer=0, depth=(5, np.inf)) == [True, False, False, True, False]
     scene.advance(0.1)
     handles[4].stop()
     assert shimmering(layer=1)[4]

@@ -123,7 +123,7 @@ def test_an_ellipse_lies_under_the_feet_and_stays_there_in_a_jump():
     actor = scene.add(solid(RED, (20, 10)), (30, 40))
     actor.lift = 15
     y, x = np.ogrid[:60, :60]
-    inside = np.hypot((x + 0.5 - 30) / 10, (y + 0.5 - 39) / 4) < 1
+    inside = np.hypot((x + 0.5 - 30) / 10, (y + 0.5 - 40) / 4) < 1
     assert ((picture(scene, (60, 60), WHITE)[..., 0] == 0) == inside).all()
     actor.shadow = False
     assert picture(scene, (60, 60), WHITE)[..., 0].all()

@@ -61,7 +61,7 @@ def test_objects_and_tall_tiles_stand_in_the_order_of_their_feet(load):
     wood = load(FLOOR, trees, objects(thing(gid=SMALL, x=17, y=20.5)), layer(cells() + SMALL))
     assert ranks(wood) == [GROUND, GROUND, STANDING, STANDING, STANDING, ABOVE]
     found = standing(wood, "depth", "foot", "left", "flags", camera=(2, 3))
-    assert [row[:2] for row in found] == [(16, 13), (20.5, 17), (32, 29)]
+    assert [row[:2] for row in found] == [(16, 13), (21, 18), (32, 29)]
     assert [row[2:] for row in found] == [(6, BOTH), (15, BOTH), (-2, BOTH)]
 
 

@@ -70,13 +70,34 @@ def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[Reel, int]:
     if area:
         image = image.subsurface(area[0], area[1], area[2] - area[0], area[3] - area[1])
     colors = image.get_palette() if image.get_bitsize() == 8 else None
-    holds = np.asarray(image.get_view("2")).T.tobytes(), image.get_colorkey(), colors, blendmode
+    raw = np.asarray(image.get_view("2")).T.tobytes()
+    holds = raw, image.get_colorkey(), colors, blendmode, alpha is None
     known = _surfaces.get(image)
     if not known or known[0] != holds:
-        pixels = pygame.image.tobytes(image, "RGBA")
+        pixels = _rgba(pygame, image, alpha is not None, blendmode)
         known = _surfaces[image] = holds, _reel(image.get_size(), pixels, blendmode)
     fades = alpha is not None and _BLENDS[blendmode] == ALPHA and blendmode != _PREMULTIPLIED
     return known[1], alpha if fades else 255
+
+
+def _rgba(pygame: Any, surface: Any, blends: bool, blendmode: int) -> bytes:
+    """A surface's pixels, with the alpha that a blit gives them.
+
+    `tobytes` alone drops the alpha channel if there is a colour key, and keeps it after
+    `set_alpha(None)`, for which `blends` is false. A blit does the opposite.
+    """
+    key = surface.get_colorkey()
+    if not surface.get_masks()[3] or (blends and key is None):
+        return bytes(pygame.image.tobytes(surface, "RGBA"))
+    unkeyed = surface.copy()
+    unkeyed.set_colorkey(None)
+    rgba = np.frombuffer(pygame.image.tobytes(unkeyed, "RGBA"), np.uint8).reshape(-1, 4).copy()
+    if blendmode != _PREMULTIPLIED:
+        if not blends:
+            rgba[:, 3] = 255
+        if key is not None:
+            rgba[(rgba[:, :3] == key[:3]).all(axis=1), 3] = 0
+    return rgba.tobytes()
 
 
 def _clipped(rect: Any, size: tuple[int, int]) -> tuple[Box, int, int]:

@@ -21,7 +21,18 @@ from ..native.simd import (
     view,
     where,
 )
-from .blending import ALPHA, LANES, OPAQUE, REPLACE, RGB, lay, lay_at, premultiply, swap_red_and_blue, times
+from .blending import (
+    ALPHA,
+    LANES,
+    OPAQUE,
+    REPLACE,
+    RGB,
+    lay,
+    lay_at,
+    premultiply,
+    swap_red_and_blue,
+    times,
+)
 from .canvas import CANVAS, ITEM, pixel_address
 from .primitives import Record
 

@@ -29,7 +29,7 @@ class Cutout:
     """An RGBA picture, ready to paint: premultiplied, and without its clear border."""
 
     def __init__(self, pixels: npt.NDArray[np.uint8], is_premultiplied: bool = False) -> None:
-        shown = pixels.any(axis=2) if is_premultiplied else pixels[..., 3]
+        shown = pixels.max(axis=2) if is_premultiplied else pixels[..., 3]
         rows, columns = (np.flatnonzero(shown.any(axis=axis)) for axis in (1, 0))
         self.size = pixels.shape[1], pixels.shape[0]
         self.box = (0, 0, 0, 0)

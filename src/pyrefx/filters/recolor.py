@@ -13,9 +13,9 @@ from ..draw.gl.records import BACKDROPS
 from ..draw.listing import Listing
 from ..effects.cycle import CycleRange
 from ..effects.filter import FilterPool
+from ..effects.flash_budget import MAX_FLASHES
 from ..effects.periodic import travel
 from ..effects.pool import Pool
-from ..effects.flash_budget import MAX_FLASHES
 from ..effects.surroundings import Surroundings
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, record

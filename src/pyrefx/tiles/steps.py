@@ -70,7 +70,9 @@ def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
     for _, (xx, xy, x0, yx, yy, y0), *manner, foot, _ in looks:
         x, y = math.floor(x0 + 0.5), math.floor(y0 + 0.5)
         places.append((x, y, xx, xy, x0 - x, yx, yy, y0 - y))
-        manners.append((*manner, foot is not None, 0 if foot is None else math.floor(foot + 0.5) - y))
+        manners.append(
+            (*manner, foot is not None, 0 if foot is None else math.floor(foot + 0.5) - y)
+        )
     table[_PLACING], table[_MANNER] = places, manners
     corners = [(table[u], table[v]) for u in ("left", "right") for v in ("top", "bottom")]
     xs, ys = (

@@ -85,18 +85,22 @@ def _bright_part(pixels: Vec) -> Vec:
 
 
 @helper
-def _merge(scratch: Record, emission: Pixels, flags: int) -> None:
-    """Lay the scratch block over the emission, and clear it. `flags` say whether it shines."""
-    size = (scratch.pitch >> 2) * scratch.height * scratch.touched
-    painted, scratch.touched = array_at(scratch.address, size, uint32), 0
-    for i in range(0, size, LANES):
-        pixels = load(painted, i, LANES)
-        if nonzero(pixels):
+def _merge(item: Record, canvas: Record, scratch: Record, emission: Pixels) -> None:
+    """Lay an item, which is on the scratch block, over the emission, and clear that block."""
+    left, top, pitch = scratch.x - canvas.x, scratch.y - canvas.y, scratch.pitch >> 2
+    painted = array_at(scratch.address, pitch * scratch.height, uint32)
+    west, east = maximum(item.left - left, 0) & -LANES, minimum(item.right - left, pitch)
+    rows, scratch.touched = minimum(item.bottom - top, scratch.height) * scratch.touched, 0
+    for y in range(maximum(item.top - top, 0), rows):
+        for i in range(y * pitch + west, y * pitch + east, LANES):
+            pixels = load(painted, i, LANES)
+            if not nonzero(pixels):
+                continue
             below = times(load(emission, i, LANES), alphas(pixels) ^ -1)
             # Added light has colour but no alpha. What is under it no longer counts as opaque.
             below = _minus(below, _minus(_brightest(pixels), pixels) & ~RGB)
-            if flags & EMISSIVE:
-                below = plus(below, _bright_part(pixels) if flags & BRIGHT_ONLY else pixels)
+            if item.flags & EMISSIVE:
+                below = plus(below, _bright_part(pixels) if item.flags & BRIGHT_ONLY else pixels)
             store(emission, i, below)
             store(painted, i, splat(uint32(0), LANES))
 
@@ -181,17 +185,15 @@ def collect(
         if not _reaches(item, canvas, own) or item.flags & NO_REPAINT:
             continue
         if item.flags & EMISSIVE or stage == HAZE:
-            _merge(scratch, emission, 0)
             if stage == WATER:
                 _copy_water(item, canvas, scratch)
             else:
                 repaint(item, canvas, scratch if item.flags & BRIGHT_ONLY else own)
-            _merge(scratch, emission, item.flags)
             same_layer = item.rank // STAGES == items[light].rank // STAGES
             game_covers = stage == WATER or (same_layer and item.flags & UNSEEN != 0)
         elif stage in (GROUND, THINGS, ABOVE, FOG) and (game_covers or not item.flags & DRAWN):
             repaint(item, canvas, scratch)
-    _merge(scratch, emission, 0)
+        _merge(item, canvas, scratch, emission)
     return west, east, earlier
 
 

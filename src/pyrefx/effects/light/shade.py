@@ -51,7 +51,9 @@ _LAMP = record("", " ".join(Lamp._fields))
 _LIGHT = record("color", "x y radius length")
 """On the canvas. It is as bright all along `length` to each side of x."""
 
-_SHADE = record("lights count sky most pallor steps stands_in x y width height", "time period red green blue")
+_SHADE = record(
+    "lights count sky most pallor steps stands_in x y width height", "time period red green blue"
+)
 _BLOCK, _ITEM_BYTES = CHUNK * STRIP, ITEM.itemsize
 _WAVE = MAX_SHIFT + MAX_BLUR
 """How far a reflection may lie outside its own box."""
