@@ -101,7 +101,8 @@ def test_map_objects_on_one_pixel_keep_the_order_of_their_layers(tmp_path):
     (tmp_path / "map.tmx").write_text(
         '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
         '<tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><image source="t.png"/>'
-        f"</tileset>{layers}</map>"
+        '</tileset><layer width="1" height="1"><data encoding="csv">1</data></layer>'
+        f"{layers}</map>"
     )
     assert (picture(fx.World(tmp_path / "map.tmx"), (8, 8)) == (255, 255, 0)).all()
 
