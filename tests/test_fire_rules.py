@@ -31,7 +31,7 @@ def hidden(pool):
 
 
 @pytest.mark.parametrize("neighbors", [8, 4])
-@pytest.mark.parametrize("seeds", ["random", "solid", "turbulent"])
+@pytest.mark.parametrize("seeds", ["random", "solid", "turbulent", "mixed"])
 @pytest.mark.parametrize("cooling", [0, 3])
 def test_blur(neighbors, seeds, cooling):
     scene, pool = burning(
@@ -66,6 +66,16 @@ def test_seed_rows():
     assert values["solid"] == {255}
     assert values["random"] == {0, 255}
     assert len(values["turbulent"]) > 30
+
+
+def test_mixed_seeds_are_a_random_row_on_a_solid_one():
+    mixed, random = (burning(style="blur", seeds=seeds, grain=1) for seeds in ("mixed", "random"))
+    for _ in range(3):
+        upper, lower = hidden(mixed[1])
+        assert set(upper) == {0, 255} and (upper == hidden(random[1])[0]).all()
+        assert set(lower) == {255}
+        for scene, _ in mixed, random:
+            scene.update(TICK)
 
 
 @pytest.mark.parametrize(("levels", "decay"), [(256, 9), (37, 2)])

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyrefx as fx
+from pyrefx.native.hashing import hash3
 
 RED = 255, 0, 0
 MIRROR = fx.Water(amplitude=0, sparkle=0, reflection=1, reflection_tint="white")
@@ -25,6 +26,27 @@ def test_the_classic_wave_rolls_bands_of_four_rows_by_two_pixels(width, seconds)
     before = noise_picture((width, 37))
     rolled = [np.roll(row, classic_shift(y - 9, seconds), 0) for y, row in enumerate(before)]
     assert (over(before, scene, (3, -9)) == rolled).all()
+
+
+def test_wandering_bands_equal_rows_rolled_in_place_tick_by_tick():
+    scene, _ = started(fx.Water(wave="wander", sparkle=0))
+    before = noise_picture((40, 256))
+    rolled, shifts, seen, place = before.copy(), np.zeros(256, int), set(), 0
+    for _ in range(600):
+        with np.errstate(over="ignore"):
+            top = place ^ int(hash3(0, place >> 2, 0)) & 3
+        for first, by in (top, 2), (top + 10, -2):
+            for y in np.arange(first, first + 4) % 256:
+                rolled[y] = np.roll(rolled[y], by, 0)
+                shifts[y] += by
+        place = (place + 17) % 256
+        seen.update(shifts.tolist())
+        scene.update(1 / 60)
+        assert (over(before, scene) == rolled).all()
+    assert seen == set(range(-8, 9, 2))
+    assert all((np.roll(shifts, rows) != shifts).mean() > 0.2 for rows in range(1, 64))
+    scene._clock.add(256 * 60_000 / 60)
+    assert (over(before, scene, (0, -512)) == rolled).all()
 
 
 @given(cell=st.sampled_from([1, 3, 16, (5, 2)]), camera=st.tuples(*[st.integers(-40, 40)] * 2))

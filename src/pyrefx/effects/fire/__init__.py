@@ -104,8 +104,10 @@ class Fire(FieldLayer):
     softness: float = setting(0.03, "Flame: the share of heat blurred sideways each step.", 0, 0.6)
 
     neighbors: Literal[8, 4] = setting(8, "Blur: how many cells are averaged.")
-    seeds: Literal["random", "solid", "turbulent"] = setting(
-        "random", "Blur: the source is full heat at random places, or everywhere, or random heats."
+    seeds: Literal["random", "solid", "turbulent", "mixed"] = setting(
+        "random",
+        "Blur: the source is full heat at random places, or everywhere, or random heats. "
+        "`mixed` lays a random row on a solid one.",
     )
     grain: int | None = setting(
         None,

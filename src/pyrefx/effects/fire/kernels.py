@@ -27,7 +27,7 @@ from ...picture import MAX_SIDE
 from ..periodic import wrapped
 from ..pool import LIFE
 from . import styles
-from .records import HIDDEN, LANES, PACES, PAD, RANDOM, ROW, RULES, STATE, STEADY
+from .records import HIDDEN, LANES, MIXED, PACES, PAD, RANDOM, ROW, RULES, STATE, STEADY
 from .styles import Bytes, Drift
 
 BAND = 24
@@ -76,16 +76,21 @@ def _smolder(rules: Record, state: Record, root: Root) -> None:
 
 @helper
 def _feed(rules: Record, state: Record, root: Root, strength: float, feed: Bytes) -> None:
-    """The heat that each column of the source gives: its root, times the seed pattern."""
+    """The heat that each column of the source gives: its root, times the seed pattern.
+
+    `feed[0]` is for the bottom row and every second one above it, and `feed[1]` for the others.
+    """
     x = rules.source_left
     while x < rules.source_right:
         seed, end = 255, rules.source_right
         if rules.seeds != STEADY:
             seed, end = _patch(rules, state, x), minimum(end, (x // rules.grain + 1) * rules.grain)
-            if rules.seeds == RANDOM:
+            if rules.seeds in (RANDOM, MIXED):
                 seed = 255 * (seed >> 7)
+        bottom = 255 if rules.seeds == MIXED else seed
         while x < end:
-            feed[x] = int64(seed * strength * root[x] + 0.5)
+            feed[0, x] = int64(bottom * strength * root[x] + 0.5)
+            feed[1, x] = int64(seed * strength * root[x] + 0.5)
             x += 1
 
 
@@ -103,7 +108,7 @@ def _scroll_maps(rules: Record, state: Record) -> None:
 
 @kernel(
     *(array(RULES), array(LIFE), array(PLACE), array(STATE)),
-    *(array(float32, 2), array(uint8, 2), array(uint8, 3), INT, FLOAT, FLOAT, FLOAT),
+    *(array(float32, 2), array(uint8, 3), array(uint8, 3), INT, FLOAT, FLOAT, FLOAT),
 )
 def tend(
     all_rules: Records,
@@ -202,10 +207,11 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
                     )
                 kept, cap = 255 * risen, rows[y].cap
                 any_heat, source_row = splat(uint8(0), LANES), y - rules.source_top
+                feed_row = (len(rows) - 1 - y) & 1
                 for x in range(0, columns, LANES):
                     cells = load(out, PAD + x, LANES) & kept
                     if source_row >= 0:
-                        fed = convert(load(feeds, (slot, x), LANES), uint16) + 1
+                        fed = convert(load(feeds, (slot, feed_row, x), LANES), uint16) + 1
                         fresh = convert(load(source, (source_row, x), LANES), uint16) * fed >> 8
                         fresh = subtract_saturating(convert(fresh, uint8), load(shade, x, LANES))
                         cells = maximum(cells, fresh)
@@ -221,7 +227,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
     step.__name__ = f"step_{rise.__name__}"
     arguments: tuple[Any, ...] = (
         *(*threads.SHARED, array(RULES), array(ROW), array(uint8, 3), array(int16)),
-        *(array(uint8, 2), array(uint8), array(STATE), array(uint8, 2)),
+        *(array(uint8, 2), array(uint8), array(STATE), array(uint8, 3)),
         *(array(uint8, 4), array(uint8, 3), INT),
     )
     return Kernel(step, arguments)

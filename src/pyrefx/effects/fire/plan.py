@@ -17,9 +17,11 @@ from . import Fire, kernels, styles
 from .layout import MAX_LEAN
 from .looping import LoopingFirePool
 from .pool import FirePool
-from .records import HIDDEN, LANES, RANDOM, ROW, RULES, STEADY, TURBULENT
+from .records import HIDDEN, LANES, MIXED, RANDOM, ROW, RULES, STEADY, TURBULENT
 
 Floats = npt.NDArray[np.floating[Any]]
+
+_SEEDS = {"solid": STEADY, "random": RANDOM, "turbulent": TURBULENT, "mixed": MIXED}
 
 _maps: "weakref.WeakValueDictionary[Any, npt.NDArray[np.uint8]]" = weakref.WeakValueDictionary()
 """Those in use, by their width and tongue. Most changes to a flame leave them as they are."""
@@ -132,10 +134,10 @@ class FirePlan(Plan):
         self.maps = styles.white_noise()
         # Random seeds average 128, but a shape's many rows of them add up to full heat.
         steady = effect.seeds == "solid" or self.layout.kind != "line"
-        natural = (250 if steady else 150) / height
+        natural = (250 if steady else 215 if effect.seeds == "mixed" else 150) / height
         self._set(
             neighbors=effect.neighbors,
-            seeds={"solid": STEADY, "random": RANDOM, "turbulent": TURBULENT}[effect.seeds],
+            seeds=_SEEDS[effect.seeds],
             grain=effect.grain or max(1, round(0.3 * math.sqrt(height))),
             cooling=natural if effect.cooling is None else effect.cooling,
             dither=0xFFFF * (effect.cooling is None),

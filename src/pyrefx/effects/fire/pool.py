@@ -40,7 +40,7 @@ class FirePool(Pool):
         self._heat = np.zeros((0, 2, rows, plan.pitch + 2 * PAD), np.uint8)
         self._warm = np.zeros((0, 2, rows), np.uint8)
         self._roots = np.zeros((0, plan.layout.columns), np.float32)
-        self._feeds = np.zeros((0, plan.pitch), np.uint8)
+        self._feeds = np.zeros((0, 2, plan.pitch), np.uint8)
         self._side = 0
         self._touched: set[int] = set()
         """The slots that the game has lit or put out."""

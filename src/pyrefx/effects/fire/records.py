@@ -15,7 +15,7 @@ REACH = 128 + 2 * LANES
 PACES = 1.0, 0.71, 0.62
 """How fast the cooling map's two readings, and the warp map, scroll; the heat's own pace is 1."""
 
-STEADY, RANDOM, TURBULENT = range(3)
+STEADY, RANDOM, TURBULENT, MIXED = range(4)
 
 
 RULES = record(

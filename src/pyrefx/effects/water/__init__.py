@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 MAX_KEYS = 64
 MAX_SHIFT = 16
 MAX_BLUR = 3
+_WAVES = {"smooth": (1.3, 13), "bands": (2, 8), "wander": (8, 8)}
+"""The default amplitude and wavelength of each kind of wave."""
 
 
 def _read_keys(value: Any, _folder: Path) -> tuple[RGBA, ...]:
@@ -71,21 +73,30 @@ class Water(Filter):
         "px/s",
         usual=(-40, 40),
     )
-    wave: Literal["smooth", "bands"] = setting(
-        "smooth", "Rows move sideways on a sine, or in the classic bands, left and right in turn."
+    wave: Literal["smooth", "bands", "wander"] = setting(
+        "smooth",
+        "Rows move sideways on a sine, in bands that go left and right in turn, or in the classic "
+        "bands that wander irregularly.",
     )
     amplitude: float | None = setting(
-        None, "How far rows move. If not set, 1.3, or 2 for bands.", 0, MAX_SHIFT, "px"
+        None, "How far rows move. If not set: 1.3, 2 for bands, 8 for wander.", 0, MAX_SHIFT, "px"
     )
     wavelength: float | None = setting(
         None,
-        "From crest to crest: two bands. If not set, 13, or 8 for bands.",
+        "From crest to crest: two bands. If not set, 8, or 13 for smooth.",
         2,
         4096,
         "px",
         usual=(2, 64),
     )
-    speed: float = setting(7, "How fast the crests move down.", -1e3, 1e3, "px/s", usual=(-40, 40))
+    speed: float = setting(
+        7,
+        "How fast the crests move down. For wander, 7 rolls two bands each tick.",
+        -1e3,
+        1e3,
+        "px/s",
+        usual=(-40, 40),
+    )
     reflection: float = setting(0.6, "The opacity of reflections. Flames' is greater.", 0, 1)
     reflection_tint: ColorLike = setting(
         "#bcd8ff", "Multiplies reflections.", read=read_color, forms=("color",)
@@ -104,6 +115,13 @@ class Water(Filter):
         "Surface": "texture color flow reflection_tint blur foam pixel",
         "Place": "mask cell key",
     }
+
+    def effective_lengths(self) -> dict[str, Any]:
+        amplitude, wavelength = _WAVES[self.wave]
+        return {
+            "amplitude": amplitude if self.amplitude is None else self.amplitude,
+            "wavelength": self.wavelength or wavelength,
+        }
 
     def _make_plan(self) -> "Plan":
         from .pool import WaterPlan

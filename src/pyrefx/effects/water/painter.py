@@ -16,6 +16,7 @@ from ...draw.blending import (
 from ...draw.canvas import BURNS, CANVAS, DRAWN, GLOWS, ITEM, MIRRORED, pixel_address
 from ...draw.primitives import Record, Records
 from ...draw.stencil import narrow, paint_stencil, repaint, start_block
+from ...native.hashing import hash3
 from ...native.jit import Callback, helper, int64
 from ...native.memory import array_at, call, prefetch, record, stack_array, start_of
 from ...native.simd import (
@@ -40,12 +41,18 @@ from .surface import paint_marks
 WATER = record(
     "mirror stencil drawn steps step_count foam seed rain_seed roofs "
     "texture texture_width texture_height right down glints_right glints_down tint gleam "
-    "keys key_count bands blur pixel",
+    "keys key_count wave blur pixel",
     "amplitude wavelength travel back sparkle rain period",
 )
 """The texture has drifted `right` and `down`, the crests down by `travel`, and a longer wave up
 by `back`. Reflections are multiplied by `gleam`, and all but those of flames and added light by
 `tint` too."""
+
+WAVES = "smooth", "bands", "wander"
+_BANDS, _WANDER = 1, 2
+
+WANDER_ROWS = 256
+"""Wandering bands repeat after this many rows, and after as many ticks."""
 
 _SIDE = MAX_SHIFT + LANES
 """A block has this many more columns on each side, which the wave and the blur draw from."""
@@ -58,10 +65,40 @@ _EDGES = 2 * _SIDE * STRIP
 
 
 @helper
+def _has_rolled(row: int, ticks: int) -> int:
+    """1 if the classic wave's place has been at this row within its first `ticks`, else 0.
+
+    At tick `k` the place is row `17 · k`, wrapped round and then shuffled within its group of four
+    rows. That reaches each row once in a cycle, so the tick can be worked out from the row:
+    241 is the inverse of 17, modulo 256.
+    """
+    row &= WANDER_ROWS - 1
+    unshuffled = row ^ (hash3(0, row >> 2, 0) & 3)
+    return int64((241 * unshuffled & WANDER_ROWS - 1) < ticks)
+
+
+@helper
+def _rolls(row: int, ticks: int) -> int:
+    """How many more times a row has rolled right than left, from -4 to 4.
+
+    Each tick, the four rows from the place on roll right, and the four ten rows below roll left.
+    A whole cycle rolls every row four times each way, so only the current cycle counts.
+    """
+    ticks &= WANDER_ROWS - 1
+    rolls = 0
+    for above in range(4):
+        rolls += _has_rolled(row - above, ticks) - _has_rolled(row - above - 10, ticks)
+    return rolls
+
+
+@helper
 def _shift(water: Record, y: int) -> int:
     """How far a row of the world moves right."""
+    if water.wave == _WANDER:
+        row, ticks = math.floor((y + 0.5) * 8 / water.wavelength), math.floor(water.travel + 1e-4)
+        return math.floor(water.amplitude * _rolls(row, ticks) / 4 + 0.5)
     turns = (y + 0.5 - water.travel) / water.wavelength
-    if water.bands:
+    if water.wave == _BANDS:
         return math.floor(water.amplitude + 0.5) * (1 if turns - math.floor(turns) < 0.5 else -1)
     other = (y + water.back) / (2.7 * water.wavelength)
     swing = 0.75 * math.sin(2 * math.pi * turns) + 0.25 * math.sin(2 * math.pi * other)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...clock import RATE
 from ...color import rgba
 from ...draw.canvas import GLEAMS
 from ...draw.listing import Listing
@@ -40,15 +41,15 @@ def _ripples(effect: Water) -> Any:
 
 class WaterPlan(Plan):
     def __init__(self, effect: Water) -> None:
-        self.effect, bands = effect, effect.wave == "bands"
+        self.effect, wave = effect, painter.WAVES.index(effect.wave)
         self.mask = effect.mask
         keys: Any = effect.key
         art = effect.texture or ("ripples" if _HOLES.intersection(keys) else None)
         self.texture = art and Repeat(_ripples(effect) if art == "ripples" else art)
         self.keys = np.array([packed(key) for key in keys], np.uint32)
-        self.amplitude = (2 if bands else 1.3) if effect.amplitude is None else effect.amplitude
-        self.wavelength = effect.wavelength or (8 if bands else 13)
-        self.fixed = address_of(self.keys), len(self.keys), bands, effect.blur, effect.pixel
+        lengths = effect.effective_lengths()
+        self.amplitude, self.wavelength = lengths["amplitude"], lengths["wavelength"]
+        self.fixed = address_of(self.keys), len(self.keys), wave, effect.blur, effect.pixel
 
     def kernels(self) -> list[Kernel]:
         return [*painter.KERNELS, footsteps.track, *Region.kernels(self.mask)]
@@ -77,6 +78,13 @@ class WaterPool(footsteps.TroddenPool):
         down = travel(self.effect.flow[1], time, height, self.period, 0.1)
         return math.floor(right), math.floor(down)
 
+    def _travel(self, time: float) -> float:
+        """How far the crests have moved; or for wandering bands, how many ticks have passed."""
+        if self.effect.wave != "wander":
+            return travel(self.effect.speed, time, self.plan.wavelength, self.period, 0)
+        rate = RATE * self.effect.speed / Water.speed * 8 / self.plan.wavelength
+        return travel(rate, time, painter.WANDER_ROWS, self.period, 0)
+
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
     ) -> None:
@@ -101,7 +109,7 @@ class WaterPool(footsteps.TroddenPool):
             round(255 * effect.reflection**0.3 * presence) * 0x01010101,
             *plan.fixed,
             min(plan.amplitude * presence * intensity, MAX_SHIFT),
-            *(length, travel(effect.speed, time, length, period, 0)),
+            *(length, self._travel(time)),
             travel(0.7 * effect.speed, time, 2.7 * length, period, 0.25),
             *(effect.sparkle * min(intensity, 2), rain, period),
         )
