@@ -91,7 +91,7 @@ def banner():
         "portal": (452, 64),
     }
     layers = [
-        part.replace(offset=np.add(part.offset, place))
+        part.updated(offset=np.add(part.offset, place))
         for name, place in places.items()
         for part in fx.load(name).parts
     ]

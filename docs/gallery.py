@@ -72,7 +72,7 @@ class Shot:
         places = [(effect, (0, 0) if self.mask else np.add(middle, self.at))]
         places += [(fx.load(name), np.add(middle, at)) for name, at in self.beside.items()]
         layers = [
-            part.replace(offset=np.add(part.offset, at), delay=part.delay + self.lead)
+            part.updated(offset=np.add(part.offset, at), delay=part.delay + self.lead)
             for each, at in places
             for part in each.parts
         ]

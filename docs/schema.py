@@ -90,7 +90,7 @@ def table(properties, *required):
 
 
 def schema_text():
-    version = {"version": {"const": VERSION}}
+    version = {"version": {"enum": list(range(1, VERSION + 1))}, "keep_unused": {"type": "boolean"}}
     definitions = {
         "color": either(TEXT, array({"type": "integer", "minimum": 0, "maximum": 255}, 3, 4)),
         "palette": either({"enum": fx.Palette.names()}, TEXT),

@@ -29,9 +29,9 @@ def same(one, other):
 def other_than(effect):
     """Every layer differs, and those that end do so sooner."""
     layers = [
-        part.replace(offset=(9, 9), duration=0.05 if part.ends else None) for part in effect.parts
+        part.updated(offset=(9, 9), duration=0.05 if part.ends else None) for part in effect.parts
     ]
-    return fx.Layers(layers=layers)
+    return fx.Layers(layers=effect.parts).updated(layers=layers)
 
 
 def with_layer(effect, number, **changes):
@@ -76,7 +76,7 @@ def test_an_old_effect_shows_the_same_particles_and_flames_after_a_change(effect
     scene, handle = started(effect, 60.4)
     fresh, _ = started(effect, 60.4)
     for _ in range(3):
-        handle.change(effect.replace(offset=(0, 1)))
+        handle.change(effect.updated(offset=(0, 1)))
         handle.change(effect)
         assert (seen(scene) != BACK).any()
         assert np.abs(seen(scene).astype(int) - seen(fresh)).mean() < 0.01

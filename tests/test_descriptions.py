@@ -88,7 +88,7 @@ def test_replace_reaches_each_layer_that_has_the_setting():
     ],
 )
 def test_files_as_people_save_them(tmp_path, text):
-    assert read(tmp_path, text, "A.TOML") == fx.Fire(style="blur", height=30, font_size=9)
+    assert read(tmp_path, text, "A.TOML") == fx.Fire(style="blur", height=30).updated(font_size=9)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_files_as_people_save_them(tmp_path, text):
         (FILE + "wind = ", "not valid TOML"),
         (FILE + "wind =\xa03", r"line 6.*'wind =\\xa03'"),
         (FILE + "wind = 1979-05-27", "wind: expected a number"),
-        (FILE.replace("= 1", "= 2"), "newer pyrefx"),
+        (FILE.replace("= 1", "= 3"), "newer pyrefx"),
         (FILE.replace("version = 1", ""), "version: is missing"),
         (FILE.replace("fire", "fier"), "type: .*Did you mean 'fire'"),
         (FILE.replace("type", "typ"), "type: is missing.*'typ'"),

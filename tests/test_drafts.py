@@ -156,7 +156,7 @@ def test_new_values_are_laid_out_as_a_person_would(tmp_path):
     }
     colors = '"#102030",'
     assert saved(Draft((Entry(room),)), tmp_path) == (
-        'version = 1\ntype = "room"\ndrag = 2\nswirl = 0.1\nwalls = [\n  "#..",\n  "...",\n]\n'
+        'version = 2\ntype = "room"\ndrag = 2\nswirl = 0.1\nwalls = [\n  "#..",\n  "...",\n]\n'
         'fixtures = [\n  { at = [1, 1.5] },\n  { kind = "vent" },\n]\n'
         f"palette = [\n  {' '.join([colors] * 9)}\n  {' '.join([colors] * 3)}\n]\n"
     )

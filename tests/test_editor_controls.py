@@ -168,8 +168,8 @@ def test_pairs_switches_and_choices(blank):
     choose(editor.row("dimensions").control, "3")
     bounds = -100, -100, 100, 10
     assert editor.effect == fx.Particles(
-        gravity=(0, 98), bounds=bounds, even=True, blend="add", dimensions=3
-    )
+        gravity=(0, 98), bounds=bounds, even=True, blend="add"
+    ).replace(dimensions=3)
     choose(editor.row("blend").control, "alpha")
     assert "blend" not in editor.table
 
@@ -331,6 +331,6 @@ def test_resizing_scales_lengths_and_nothing_else():
     draft = drafts.Draft((drafts.Entry(table), drafts.Entry({"type": "plasma", "pixel": 2})))
     particles, plasma = edits.resized(draft, 0.5).effect.parts
     assert particles == fx.Particles(
-        size=fx.Curve(4, (1, 2)), life=2, speed=(10, 30), eddy=30, attractors=[{"strength": 150}]
+        size=fx.Curve(4, (1, 2)), life=2, speed=(10, 30), attractors=[{"strength": 150}]
     )
     assert (plasma.size, plasma.pixel, plasma.waves[0].wavelength) == ((160, 100), 2, 155)

@@ -22,6 +22,10 @@ def burning(seconds=1.0, size=SIZE, **settings):
     return scene, handle._parts[0][0]
 
 
+def seeded(seeds):
+    return {"style": "blur", "seeds": seeds, "grain": None if seeds == "solid" else 1}
+
+
 def heat(scene, size=SIZE):
     return picture(scene, size)[..., 0].astype(int)
 
@@ -34,9 +38,7 @@ def hidden(pool):
 @pytest.mark.parametrize("seeds", ["random", "solid", "turbulent", "mixed"])
 @pytest.mark.parametrize("cooling", [0, 3])
 def test_blur(neighbors, seeds, cooling):
-    scene, pool = burning(
-        0.3, style="blur", neighbors=neighbors, seeds=seeds, cooling=cooling, grain=1
-    )
+    scene, pool = burning(0.3, **seeded(seeds), neighbors=neighbors, cooling=cooling)
     around = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)][:neighbors]
     for _ in range(5):
         now, expected = np.vstack([heat(scene), hidden(pool)]), np.zeros((HEIGHT, WIDTH), int)
@@ -60,7 +62,7 @@ def test_the_mean_of_255_23_56_and_98_is_108():
 
 def test_seed_rows():
     values = {
-        seeds: set(hidden(burning(style="blur", seeds=seeds, grain=1)[1]).ravel())
+        seeds: set(hidden(burning(**seeded(seeds))[1]).ravel())
         for seeds in ("solid", "random", "turbulent")
     }
     assert values["solid"] == {255}
@@ -69,7 +71,7 @@ def test_seed_rows():
 
 
 def test_mixed_seeds_are_a_random_row_on_a_solid_one():
-    mixed, random = (burning(style="blur", seeds=seeds, grain=1) for seeds in ("mixed", "random"))
+    mixed, random = (burning(**seeded(seeds)) for seeds in ("mixed", "random"))
     for _ in range(3):
         upper, lower = hidden(mixed[1])
         assert set(upper) == {0, 255} and (upper == hidden(random[1])[0]).all()

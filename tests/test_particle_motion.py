@@ -113,9 +113,9 @@ def test_nothing_tunnels_out_of_a_thin_diagonal_cage(speed, cell, collide, scale
         jitter=(2, 2),
         life=9,
         solids=True,
-        collide=collide,
+        collide="bounce",
         bounce=1,
-    )
+    ).replace(collide=collide)
     scene, handle = started(effect, at=(1000.5, -300.5), scale=scale)
     corner = np.array([1000 - 12 * cell, -301 - 12 * cell])
     scene.set_solids(abs(x) + abs(y) == 11, cell, corner)

@@ -116,9 +116,8 @@ def test_stop_lets_the_living_finish():
     ],
 )
 def test_sources_are_filled_evenly(source, inside, spread):
-    x, y = places(
-        started(fx.Particles(burst=20_000, source=source, area=(40, 20), speed=0), TICK)[1]
-    ).T
+    area = None if source == "point" else (40, 20)
+    x, y = places(started(fx.Particles(burst=20_000, source=source, area=area, speed=0), TICK)[1]).T
     assert inside(x, y).all()
     assert (x.mean(), y.mean(), x.std(), y.std()) == pytest.approx(
         (0, 0, spread, spread / 2), abs=0.3

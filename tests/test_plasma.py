@@ -40,7 +40,7 @@ def test_the_simplest_moving_plasma(frame):
 
 
 WAVES = st.builds(
-    fx.Wave,
+    fx.Wave().updated,
     kind=st.sampled_from(["straight", "radial", "angular"]),
     amplitude=st.floats(-100, 100),
     wavelength=st.floats(4, 500),

@@ -293,7 +293,7 @@ def test_a_stall_does_not_skip_it_and_a_resize_ends_it():
     ("call", "message"),
     [
         (lambda: Transition(kind="irs"), "Did you mean 'iris'"),
-        (lambda: Transition(direction="up"), "direction: a fade has none"),
+        (lambda: Transition(direction="up"), "direction: has no effect here. .* scroll, wipe"),
         (lambda: Transition(kind="iris", direction="up"), "open, close"),
         (lambda: Transition(hold=0.1), "color: is missing"),
         (lambda: Transition(hold=2, color="red"), "longer than the duration"),

@@ -1,12 +1,12 @@
 """Settings that vary: a number, a random range, or a curve over a particle's life."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .errors import Error, quote
-from .settings import Description, Form, plain, setting
+from .settings import Description, Form, Requirement, plain, setting
 
 MAX_KEYS = 15
 
@@ -56,6 +56,10 @@ class Curve(Description):
 
     def __init__(self, *values: Ranged, **settings: Any) -> None:
         super().__init__(**({"curve": values} if values else {}) | settings)
+
+    def _requirements(self) -> Iterator[Requirement]:
+        has_range = any(isinstance(value, tuple) for value in self.curve)
+        yield Requirement("independent", has_range, "a range among the curve's values")
 
     def _validate(self) -> None:
         if not self.curve:

@@ -14,18 +14,18 @@ _BLADE = (-0.1, 0.7), (-0.05, 0.88), (0.06, 1.1), (0.2, 1.3), (0.4, 1.55)
 
 
 def water_on(tilemap: TileMap, water: Water) -> Water:
-    water = water.replace(mask=water.mask or tilemap.mask("water"))
+    water = water.updated(mask=water.mask or tilemap.mask("water"))
     if tilemap.has_bare_water:
-        water = water.replace(texture=water.texture or "ripples")
+        water = water.updated(texture=water.texture or "ripples")
     elif water.texture and water.color == Water().color and (tone := tilemap.tone("water")):
-        water = water.replace(color=tone)
+        water = water.updated(color=tone)
     return water
 
 
 def grass_on(tilemap: TileMap, grass: Grass) -> Grass:
     if grass.palette == Grass().palette and (tone := tilemap.tone("grass")):
-        grass = grass.replace(palette=_blade_colors(tone) or grass.palette)
-    return grass.replace(mask=grass.mask or tilemap.mask("grass"))
+        grass = grass.updated(palette=_blade_colors(tone) or grass.palette)
+    return grass.updated(mask=grass.mask or tilemap.mask("grass"))
 
 
 def _blade_colors(ground: tuple[int, int, int]) -> list[tuple[int, ...]]:

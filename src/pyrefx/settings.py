@@ -8,9 +8,9 @@ import dataclasses
 import functools
 import types
 import typing
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
 
@@ -74,6 +74,11 @@ class Setting:
         """The words that the setting accepts."""
         return [option for option in self.options if isinstance(option, str)]
 
+    @functools.cached_property
+    def checked_default(self) -> Any:
+        """The default, in the form that the engine uses."""
+        return self.check(self.default)
+
     @property
     def is_text(self) -> bool:
         """Whether its value is free text."""
@@ -122,6 +127,38 @@ def setting(
     return dataclasses.field(default=default, metadata={Setting: declared})
 
 
+class Requirement(NamedTuple):
+    """What some settings need of the others, in order to have an effect."""
+
+    names: str
+    """The settings, with spaces between them."""
+    is_met: object
+    needs: str
+    """Completes the sentence "It needs ..."."""
+
+
+SettingPath = tuple[str, ...]
+"""Where a setting is, as `--set` names it: `("waves", "2", "arms")`. Numbers count from 1."""
+
+
+def unused_error(path: SettingPath, needs: str) -> Error:
+    """The refusal of a setting that has no effect."""
+    place = ": ".join(f"number {part}" if part.isdigit() else part for part in path)
+    return Error(f"{place}: has no effect here. It needs {needs}; otherwise leave it out.")
+
+
+def _is_written(path: SettingPath, value: Any) -> bool:
+    """Whether tables and lists spell out this setting. Finished descriptions do not count."""
+    for part in path:
+        if isinstance(value, Mapping) and part in value:
+            value = value[part]
+        elif isinstance(value, list | tuple) and part.isdigit():
+            value = value[int(part) - 1]
+        else:
+            return False
+    return True
+
+
 @typing.dataclass_transform(frozen_default=True, kw_only_default=True)
 class Description:
     """Base of everything that a user describes with settings. Instances are always valid."""
@@ -137,10 +174,14 @@ class Description:
             if positional:
                 raise Error(f"settings are given by name: {', '.join(self.settings())}.")
             self._fill(values, Path())
+            self.refuse_unused(values)
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any], folder: Path) -> Self:
-        """Build one from a table of an effect file, whose paths start from `folder`."""
+        """Build one from a table of an effect file, whose paths start from `folder`.
+
+        It may hold settings that have no effect; `refuse_unused` checks for those.
+        """
         description = cls.__new__(cls)
         description._fill(table, folder)
         return description
@@ -188,8 +229,60 @@ class Description:
         return {name: getattr(self, name) for name in self.settings()}
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some settings changed."""
+        """A copy with some settings changed. A change that would have no effect is refused.
+
+        Settings of a mode that is being left are kept, and act again if that mode returns.
+        """
+        copy = self.updated(**changes)
+        copy.refuse_unused(changes)
+        return copy
+
+    def updated(self, **changes: Any) -> Self:
+        """As `replace`, but a change may have no effect. It is for code that adapts any effect."""
         return self.from_table(self.values() | changes, Path())
+
+    def effective_lengths(self) -> dict[str, Any]:
+        """The values in use for lengths that have a fixed size when they are not set."""
+        return {}
+
+    def _requirements(self) -> Iterator[Requirement]:
+        """What each setting that does not always act needs of the others."""
+        return iter(())
+
+    def inactive(self) -> dict[str, str]:
+        """The settings that can have no effect as the others stand, each with what it needs."""
+        unmet = (each for each in self._requirements() if not each.is_met)
+        return {name: each.needs for each in unmet for name in each.names.split()}
+
+    def unused(self) -> dict[SettingPath, str]:
+        """The inactive settings, at any depth, that differ from their defaults."""
+        declared = self.settings()
+        found: dict[SettingPath, str] = {
+            (name,): needs
+            for name, needs in self.inactive().items()
+            if getattr(self, name) != declared[name].checked_default
+        }
+        for name, value in self.values().items():
+            if isinstance(value, Description):
+                found |= {(name, *path): needs for path, needs in value.unused().items()}
+            elif isinstance(declared[name].read, ListOf):
+                for number, item in enumerate(value, 1):
+                    inner = item.unused().items()
+                    found |= {(name, str(number), *path): needs for path, needs in inner}
+        return found
+
+    def refuse_unused(self, given: Mapping[str, Any]) -> None:
+        """Raise an `Error` if one of the settings that the user has just given has no effect."""
+        for path, needs in self.unused().items():
+            if _is_written(path, given):
+                raise unused_error(path, needs)
+
+    def refuse_if_all_unused(self, paths: Sequence[SettingPath]) -> None:
+        """Raise an `Error` if a value that was given to these settings is unused in every one."""
+        unused = self.unused()
+        found = [[each for each in unused if each[: len(path)] == path] for path in paths]
+        if found and all(found):
+            raise unused_error(found[0][0], unused[found[0][0]])
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"descriptions are immutable; use .replace({name}=...) for a copy")
@@ -208,7 +301,7 @@ class Description:
         return {
             name: getattr(self, name)
             for name, declared in self.settings().items()
-            if getattr(self, name) != declared.check(declared.default)
+            if getattr(self, name) != declared.checked_default
         }
 
     def __repr__(self) -> str:

@@ -91,7 +91,7 @@ class Watcher:
                     raise
                 faults.append(error)
             changes = {name: self._remade(each, faults) for name, each in origin.changes.items()}
-            return self._good[origin.read].replace(**changes)
+            return self._good[origin.read].updated(**changes)
         if isinstance(value, Description):
             table = {name: self._remade(each, faults) for name, each in value.values().items()}
             return value.from_table(table, Path())

@@ -1,6 +1,7 @@
 """An effect as it is once it has run for ever, with its births fitted to a period."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -42,8 +43,8 @@ def steady(effect: Effect, period: float, seconds: float) -> Effect:
         else:
             changes = {"delay": layer.delay % period} | _changes(layer, period, seconds)
         with located("--loop"):
-            layers.append(layer.replace(**changes))
-    return Layers(layers=layers)
+            layers.append(layer.updated(**changes))
+    return Layers.from_table({"layers": layers}, Path())
 
 
 def _changes(layer: Layer, period: float, seconds: float) -> dict[str, Any]:
@@ -65,8 +66,8 @@ def _held(fixture: Fixture) -> Fixture:
     """A door or vent stays as its last switch leaves it. What ever runs keeps running."""
     switches = len(fixture.switches)
     if fixture.kind in ("door", "vent"):
-        return fixture.replace(on=fixture.on != bool(switches % 2), switches=())
-    return fixture.replace(on=fixture.on or switches > 0, switches=())
+        return fixture.updated(on=fixture.on != bool(switches % 2), switches=())
+    return fixture.updated(on=fixture.on or switches > 0, switches=())
 
 
 def run_in(effect: Effect) -> float:
@@ -94,10 +95,11 @@ def _shares(effect: Effect) -> list[float]:
         return shares
     scene, plans = Scene(0), effect.plans()
     undelayed = [
-        part.replace(delay=part.delay * bool(plan.generation))
+        part.updated(delay=part.delay * bool(plan.generation))
         for part, plan in zip(effect.parts, plans, strict=True)
     ]
-    parts: dict[int, Any] = scene.spawn(Layers(layers=undelayed))._numbered()
+    trial = Layers.from_table({"layers": undelayed}, Path())
+    parts: dict[int, Any] = scene.spawn(trial)._numbered()
     scene.advance(seconds)
     counted = {n: part for n, part in parts.items() if isinstance(effect.parts[n], Particles)}
     before = {n: pool.tally(slot) for n, (pool, slot) in counted.items()}

@@ -1,6 +1,7 @@
 """Changes to a draft. Each gives a new one, which may not be valid."""
 
 import contextlib
+import io
 import itertools
 import random
 import re
@@ -8,15 +9,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from PIL import Image
+
 from ..drafts import Draft, Entry, as_written
 from ..errors import Error
-from ..settings import Description, ListOf, Setting
+from ..picture import MAX_SIDE, Picture, encode
+from ..settings import Description, ListOf, Setting, unused_error
 
 Table = Mapping[str, Any]
-Factor = Callable[[type[Description], str], float]
+Factor = Callable[[Description, str], float]
 """What to multiply a setting's numbers by."""
 
-_POWERS = {"px": 1, "px/s": 1, "px/s²": 1, "px²/s": 2}
+_POWERS = {"px": 1, "px/s": 1, "px/s²": 1, "px²/s": 2, "cells": 1, "a cell": -1}
 """How each unit grows with an effect's size."""
 _NEVER_VARIED = {"offset", "delay", "duration", "z", "at", "bounds"}
 
@@ -39,7 +43,18 @@ def with_setting(draft: Draft, number: int, name: str, value: Any) -> Draft:
     entries[number] = old.with_table(table)
     if name == "name":
         entries = _relinked(draft, entries, old.layer.name, value or None)
-    return with_entries(draft, entries)
+    changed = with_entries(draft, entries)
+    _refuse_unused(changed, number, name)
+    return changed
+
+
+def _refuse_unused(draft: Draft, number: int, name: str) -> None:
+    try:
+        unused = draft.effect.unused()
+    except Error:  # the caller reports an invalid draft, or mends it
+        return
+    if needs := unused.get((name,)) or unused.get(("layers", str(number + 1), name)):
+        raise unused_error((name,), needs)
 
 
 def making_way(draft: Draft, number: int, name: str, error: Error) -> tuple[Draft, str]:
@@ -112,24 +127,58 @@ def _relinked(draft: Draft, entries: list[Entry], old: str, new: str | None) -> 
 
 def resized(draft: Draft, scale: float) -> Draft:
     """With every length, speed and pull scaled, and pixels the size that they were."""
+    return with_entries(draft, [_resized(entry, scale) for entry in draft.entries])
 
-    def factor(kind: type[Description], name: str) -> float:
-        return 1 if name == "pixel" else scale ** _POWERS.get(kind.settings()[name].unit, 0)
 
-    return _multiplied(draft, factor)
+def _resized(entry: Entry, scale: float) -> Entry:
+    layer, values, own_scale = entry.layer, entry.layer.values(), scale
+    if values.get("walls") is not None:  # walls grow by whole pixels, and what is in them follows
+        own_scale = _times(values["tile"], scale, layer.settings()["tile"]) / values["tile"]
+
+    def factor(description: Description, name: str) -> float:
+        if description is layer and name in ("pixel", "offset"):
+            return 1 if name == "pixel" else scale
+        return own_scale ** _POWERS.get(description.settings()[name].unit, 0)
+
+    lengths = layer.effective_lengths() if scale != 1 else {}
+    unset = {name: as_written(value) for name, value in lengths.items() if name not in entry.table}
+    table = _multiplied(layer, {**entry.table, **unset}, factor)
+    if "size" in unset and isinstance(table["size"], float):
+        table["size"] = max(table["size"], 1)  # a particle under a pixel wide would vanish
+    if values.get("picture") is not None and scale != 1 and not _is_stretched(layer, lengths):
+        table["picture"] = _resampled(values["picture"], scale)
+    return replace(entry, table=table)
+
+
+def _is_stretched(layer: Description, lengths: Table) -> bool:
+    """Whether its picture fills a box, whose `size` therefore scales it."""
+    return "size" in lengths and is_whole(layer.settings()["size"])
+
+
+def _resampled(picture: Picture, scale: float) -> Picture:
+    width, height = (min(max(round(side * scale), 1), MAX_SIDE) for side in picture.size)
+    with Image.open(io.BytesIO(encode(picture))) as image:  # this keeps an indexed palette
+        return Picture(image.resize((width, height), Image.Resampling.NEAREST))
 
 
 def varied(draft: Draft) -> Draft:
     """A valid draft whose numbers differ a little at random, or else the draft itself."""
 
-    def factor(kind: type[Description], name: str) -> float:
-        declared = kind.settings()[name]
+    def factor(description: Description, name: str) -> float:
+        declared = description.settings()[name]
         fixed = name in _NEVER_VARIED or declared.unit == "°" or is_whole(declared)
         return 1 if fixed else random.lognormvariate(0, 0.22)
 
     for _ in range(20):
         with contextlib.suppress(Error):
-            return valid(_multiplied(draft, factor, only_main_defaults=True))
+            entries = [
+                replace(
+                    entry,
+                    table=_multiplied(entry.layer, entry.table, factor, only_main_defaults=True),
+                )
+                for entry in draft.entries
+            ]
+            return valid(with_entries(draft, entries))
     return draft
 
 
@@ -137,21 +186,22 @@ def is_whole(declared: Setting) -> bool:
     return all(kind in (int, tuple[int, int]) for kind in declared.kinds)
 
 
-def _multiplied(draft: Draft, factor: Factor, only_main_defaults: bool = False) -> Draft:
-    def walk(kind: type[Description], table: Table) -> dict[str, Any]:
-        result = dict(table)
-        defaults = next(iter(kind.groups().values())) if only_main_defaults else kind.settings()
-        for name, declared in kind.settings().items():
-            value = table.get(name, as_written(declared.default))
-            if isinstance(declared.read, ListOf):
-                value = [walk(declared.read.kind, item) for item in value]
-            elif declared.low is not None and (name in table or name in defaults):
-                value = _times(value, factor(kind, name), declared)
-            result = with_value(result, name, value, declared)
-        return result
-
-    tables = ((entry, walk(type(entry.layer), entry.table)) for entry in draft.entries)
-    return with_entries(draft, [replace(entry, table=table) for entry, table in tables])
+def _multiplied(
+    description: Description, table: Table, factor: Factor, only_main_defaults: bool = False
+) -> dict[str, Any]:
+    """A description's table with its numbers multiplied, and also the defaults that it uses."""
+    result, settings = dict(table), description.settings()
+    defaults = next(iter(description.groups().values())) if only_main_defaults else settings
+    changed = table.keys() | (set(defaults) - description.inactive().keys())
+    for name, declared in settings.items():
+        value = table.get(name, as_written(declared.default))
+        if isinstance(declared.read, ListOf):
+            pairs = zip(getattr(description, name), value, strict=True)
+            value = [_multiplied(item, own, factor, only_main_defaults) for item, own in pairs]
+        elif declared.low is not None and name in changed:
+            value = _times(value, factor(description, name), declared)
+        result = with_value(result, name, value, declared)
+    return result
 
 
 def _times(value: Any, factor: float, declared: Setting) -> Any:
@@ -161,6 +211,8 @@ def _times(value: Any, factor: float, declared: Setting) -> Any:
         return [_times(item, factor, declared) for item in value]
     if value is None or isinstance(value, bool) or factor == 1:
         return value
-    exact = value * factor
+    # A loss for each cell is none at the setting's lower bound, so it scales from there.
+    zero = (declared.low or 0) if declared.unit == "a cell" else 0
+    exact = zero + (value - zero) * factor
     number = round(exact) if is_whole(declared) or abs(exact) >= 10 else float(f"{exact:.2g}")
     return min(max(number, declared.low or 0), declared.high or 0)

@@ -161,7 +161,8 @@ class Items(Control):
     def _put(self, number: int, name: str, value: Any, final: bool) -> None:
         tables = list(self._tables)
         tables[number] = edits.with_value(tables[number], name, value, self._kind.settings()[name])
-        self._kind.from_table(tables[number], Path())  # so that its own row says what is wrong
+        # Checked here, so that the item's own row says what is wrong.
+        self._kind.from_table(tables[number], Path()).refuse_unused({name: value})
         self.put(tables, final)
 
     def _remove(self, number: int) -> None:

@@ -8,6 +8,7 @@ opacity = 1 - fade                         colour = begin + t · (end - begin)
 
 import functools
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -20,7 +21,7 @@ from ..errors import Error, quote, suggest
 from ..files import as_path
 from ..palette import Palette
 from ..picture import MAX_SIDE, PictureLike, as_picture
-from ..settings import setting
+from ..settings import Requirement, setting
 from .base import BlendedLayer
 from .particles import MAX_FRAMES, MAX_PARTICLES, Particles
 
@@ -185,6 +186,9 @@ class Smoke(BlendedLayer):
         if self.emerge:
             colors[:, 3:] *= np.interp(t, (0, 0.12 * self.emerge), (0, 1))
         return Palette(np.rint(colors).astype(np.uint8))
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement("frames", not isinstance(self.texture, str), "a picture as the texture")
 
     def _validate(self) -> None:
         life = self.dissipation / self.density

@@ -1,6 +1,6 @@
 """Effects that rewrite the finished picture. Spawn them in a scene, as any other effect."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..color import ColorLike, read_color
@@ -11,7 +11,7 @@ from ..effects.cycle import CycleRange
 from ..errors import Error, located
 from ..palette import PaletteLike, exact_palette
 from ..picture import MAX_SIDE, PictureLike, as_picture
-from ..settings import ListOf, setting
+from ..settings import ListOf, Requirement, setting
 from ..sheet import Swaps, read_swaps, swaps_between
 from .easing import Easing
 from .lock_settings import Alpha, dither_setting, palette_setting
@@ -29,6 +29,9 @@ class _Boxed(Filter):
     size: tuple[int, int] | None = setting(
         None, "The box that it works on. The whole view if not set.", 1, MAX_SIDE, "px"
     )
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement("offset", self.size, "a size, since it covers the whole view without one")
 
 
 class Glow(_Boxed):
@@ -178,6 +181,18 @@ class Warp(_Boxed):
         usual=(0, 64),
     )
     shape: Literal["box", "oval"] = setting("box", "The outline that they die away towards.")
+
+    def effective_lengths(self) -> dict[str, Any]:
+        return {"size": self.size or self.picture.size} if self.picture else {}
+
+    def _requirements(self) -> Iterator[Requirement]:
+        has_box = self.size or self.picture
+        yield Requirement(
+            "offset", has_box, "a size or a picture, since it covers the whole view without one"
+        )
+        yield Requirement(
+            "feather", has_box or self.shape == "oval", 'a size, a picture or shape = "oval"'
+        )
 
     def _make_plan(self) -> "Plan":
         from .warp import WarpPlan

@@ -1,6 +1,7 @@
 """Transitions from one picture to another."""
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .. import checks
@@ -9,7 +10,7 @@ from ..color import ColorLike, read_color
 from ..errors import Error
 from ..geometry import Pixel, Size
 from ..palette import PaletteLike, as_palette
-from ..settings import Description, setting
+from ..settings import Description, Requirement, setting
 from .easing import Easing, eased
 
 if TYPE_CHECKING:
@@ -23,6 +24,9 @@ _DIRECTIONS = {"scroll": HEADINGS, "wipe": HEADINGS, "burn": HEADINGS, "iris": (
 _STEADY = "dissolve", "mosaic", "warp", "burn"
 _USERS = {
     "center": ("iris", "warp", "burn"),
+    "end_center": ("iris", "warp", "burn"),
+    "seed": ("dissolve", "burn"),
+    "pixel": ("scroll", "wipe", "iris", "dissolve", "mosaic", "warp", "burn"),
     "pattern": ("dissolve",),
     "palette": ("warp", "burn"),
     "amount": ("mosaic", "warp", "burn"),
@@ -76,13 +80,25 @@ class Transition(Description):
     )
     seed: int = setting(0, "Picks the shapes of a dissolve or burn.", 0, 2**32)
 
-    def _validate(self) -> None:
+    def _requirements(self) -> Iterator[Requirement]:
         for name, kinds in _USERS.items():
-            if self.kind not in kinds and getattr(self, name) != self.settings()[name].default:
-                raise Error(f"{name}: a {self.kind} has none. It is for {', '.join(kinds)}.")
-        if self.direction and self.direction not in _DIRECTIONS[self.kind]:
-            choices = ", ".join(_DIRECTIONS[self.kind])
-            raise Error(f"direction: for {self.kind}, choose from: {choices}.")
+            yield Requirement(name, self.kind in kinds, f"one of the kinds {', '.join(kinds)}")
+        if self.kind == "burn":
+            yield Requirement("center end_center", not self.direction, "a burn without a direction")
+        if self.kind == "dissolve":
+            is_random = self.pattern in ("noise", "clouds")
+            yield Requirement("seed", is_random, 'pattern = "noise" or "clouds"')
+        if self.kind == "iris":
+            yield Requirement(
+                "direction",
+                self.color is None,
+                "an iris without a color, which closes and then opens",
+            )
+
+    def _validate(self) -> None:
+        choices = _DIRECTIONS.get(self.kind)
+        if self.direction and choices and self.direction not in choices:
+            raise Error(f"direction: for {self.kind}, choose from: {', '.join(choices)}.")
         if self.color is None and (self.hold or self.end_center):
             raise Error("color: is missing. `hold` and `end_center` need a colour to go through.")
         if self.hold > self.duration:

@@ -1,5 +1,6 @@
 """Reads effect files: TOML that holds one effect, or a list of layers. They are data only."""
 
+import logging
 import re
 import tomllib
 from collections.abc import Mapping
@@ -10,10 +11,15 @@ from ..effects.base import Effect
 from ..errors import Error, quote
 from ..files import read_bytes
 from ..layers import Layers, layer_from_table
+from ..settings import unused_error
 
-VERSION = 1
+VERSION = 2
+"""Version 2 refuses a setting that has no effect, unless the file says `keep_unused = true`."""
+
 MAX_BYTES = 1 << 20
 BOM = "\ufeff"
+
+_log = logging.getLogger("pyrefx")
 
 _MOST_PARTS = 100
 _PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
@@ -24,7 +30,12 @@ _LONG_KEY = re.compile(
 
 def read(path: Path) -> Effect:
     """The effect in a file."""
-    return build(parse(read_text(path)), path.parent)
+    values = parse(read_text(path))
+    effect = build(values, path.parent)
+    if values["version"] == 1:
+        for setting_path, needs in effect.unused().items():
+            _log.warning("%s: %s", path, unused_error(setting_path, needs))
+    return effect
 
 
 def read_text(path: Path) -> str:
@@ -59,14 +70,28 @@ def build(values: Mapping[str, Any], folder: Path) -> Effect:
     version = table.pop("version", None)
     if version is None:
         raise Error(f"version: is missing. Begin the file with the line 'version = {VERSION}'.")
-    if version != VERSION or version is True:
+    if version not in range(1, VERSION + 1) or version is True:
         newer = (
             "The file needs a newer pyrefx. " if type(version) is int and version > VERSION else ""
         )
-        raise Error(f"version: {newer}Expected {VERSION}, not {quote(version)}.")
-    if is_layered(table):
-        return Layers.from_table(table, folder)
-    return layer_from_table(table, folder)
+        raise Error(f"version: {newer}Expected 1 to {VERSION}, not {quote(version)}.")
+    keeps_unused = version == 1 or table.pop("keep_unused", False)
+    if not isinstance(keeps_unused, bool):
+        raise Error(f"keep_unused: expected true or false, not {quote(keeps_unused)}.")
+    effect = (Layers.from_table if is_layered(table) else layer_from_table)(table, folder)
+    if not keeps_unused:
+        effect.refuse_unused(table)
+    return effect
+
+
+def header(effect: Effect, before: Mapping[str, Any]) -> dict[str, Any]:
+    """The first keys of a file that saves this effect, and had the values `before`.
+
+    Settings of other modes are saved too, so that an editor can switch back to them.
+    """
+    if effect.unused():
+        return {"version": VERSION, "keep_unused": True}
+    return {"version": before.get("version", VERSION)}
 
 
 def key_for(written: str) -> str:

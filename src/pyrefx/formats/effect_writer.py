@@ -8,7 +8,7 @@ from . import toml_edit, toml_text
 from .effect_file import BOM, VERSION, is_layered, key_for, parse
 from .toml_text import Piece, Section
 
-_FILE_KEYS = "version", "about"
+_FILE_KEYS = "version", "keep_unused", "about"
 
 
 def compose(values: Mapping[str, Any], origins: Sequence[int | None], before: str = "") -> str:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -9,9 +10,9 @@ from ...errors import Error
 from ...files import StrPath, as_path
 from ...palette import PaletteLike, as_palette
 from ...picture import MAX_SIDE, PictureLike, as_picture
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import FieldLayer
-from .layout import Layout, lay_out
+from .layout import FONT_SIZE, Layout, lay_out
 
 if TYPE_CHECKING:
     from ..pool import Plan
@@ -24,7 +25,7 @@ def _read_font(path: Any, folder: Path) -> Path:
 class Fire(FieldLayer):
     """A fire. Its position is the middle of its base.
 
-    Settings whose help starts with a style's name are ignored by the other styles.
+    Settings whose help starts with a style's name are only for that style.
     """
 
     style: Literal["flame", "blur", "scatter"] = setting("flame", "The rule by which heat rises.")
@@ -123,6 +124,7 @@ class Fire(FieldLayer):
         "If not set, it gives the height.",
         0,
         255,
+        "a cell",
         usual=(0, 16),
     )
 
@@ -132,6 +134,7 @@ class Fire(FieldLayer):
         "If not set, it gives the height.",
         1.01,
         255,
+        "a cell",
         usual=(1.01, 16),
     )
     levels: int = setting(256, "Scatter: how many heats there are. Doom has 37.", 2, 256)
@@ -150,6 +153,36 @@ class Fire(FieldLayer):
         """Its grid and source, with every setting that was left open worked out."""
         return lay_out(self)
 
+    def effective_lengths(self) -> dict[str, Any]:
+        if self.size:  # the flames and the text suit the box
+            return {}
+        lengths = {"height": self.layout.height * self.pixel}
+        return lengths | ({"font_size": self.font_size or FONT_SIZE} if self.text else {})
+
+    def _requirements(self) -> Iterator[Requirement]:
+        layout, style = self.layout, self.style
+        yield Requirement(
+            "speed tongue ragged curl taper softness", style == "flame", 'style = "flame"'
+        )
+        yield Requirement("neighbors seeds cooling", style == "blur", 'style = "blur"')
+        yield Requirement("decay levels flicker", style == "scatter", 'style = "scatter"')
+        has_grain = {"blur": self.seeds != "solid", "scatter": self.flicker > 0}.get(style)
+        yield Requirement(
+            "grain", has_grain, "the blur style with random seeds, or scatter with flicker"
+        )
+        yield Requirement("font font_size", layout.kind == "text", "a text that burns")
+        if self.text is not None and self.picture is not None:
+            other = "picture" if layout.kind == "text" else "text"
+            yield Requirement(other, False, f'source = "{other}"')
+        yield Requirement("width", layout.shape is None, "a line, point or disc as the source")
+        has_ends = layout.width < layout.columns or not (self.tile or self.blend == "copy")
+        if style == "flame":
+            yield Requirement(
+                "taper",
+                layout.shape is None and has_ends,
+                "a line, point or disc that does not wrap round",
+            )
+
     def _validate(self) -> None:
         given = [name for name in ("text", "picture") if getattr(self, name) is not None]
         if self.source is None and len(given) == 2:
@@ -167,7 +200,7 @@ class Fire(FieldLayer):
         if self.size is None or self.width is not None or self.layout.kind != "line":
             return self
         whole = -(-size[0] // self.pixel) * self.pixel if self.tile else size[0]
-        return self.replace(size=(whole, size[1]), height=self.height and min(self.height, size[1]))
+        return self.updated(size=(whole, size[1]), height=self.height and min(self.height, size[1]))
 
     @property
     def identity(self) -> tuple[Any, ...]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from . import Fire
 
 MAX_TEXT = 2000
+FONT_SIZE = 32
 MAX_LEAN = 2.0
 """The most cells that heat goes sideways for each that it rises."""
 
@@ -136,7 +137,7 @@ def _lettering(fire: "Fire") -> Image.Image:
     text = "\n".join((fire.text or "").expandtabs().splitlines())
     if len(text) > MAX_TEXT or not text.strip():
         raise Error(f"text: expected 1 to {MAX_TEXT} letters, not {quote(text)}.")
-    font = _font(fire, (fire.font_size or 32) / fire.pixel)
+    font = _font(fire, (fire.font_size or FONT_SIZE) / fire.pixel)
     if fire.font_size is None and fire.size:
         left, top, right, bottom = _measure(font, text, fire.font is None)
         zoom = min(

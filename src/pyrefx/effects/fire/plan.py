@@ -134,7 +134,7 @@ class FirePlan(Plan):
         self.maps = styles.white_noise()
         # Random seeds average 128, but a shape's many rows of them add up to full heat.
         steady = effect.seeds == "solid" or self.layout.kind != "line"
-        natural = (250 if steady else 215 if effect.seeds == "mixed" else 150) / height
+        natural = (250 if steady else 195 if effect.seeds == "mixed" else 150) / height
         self._set(
             neighbors=effect.neighbors,
             seeds=_SEEDS[effect.seeds],

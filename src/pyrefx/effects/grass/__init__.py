@@ -1,14 +1,15 @@
 """Tall grass: generated blades, or art that covers the feet of whoever stands in it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...draw.stages import THINGS
 from ...palette import PaletteLike, as_palette
 from ...picture import MAX_SIDE
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import Filter
-from ..mask import MaskLike, as_art, as_mask, is_stencil
+from ..mask import Grid, MaskLike, as_art, as_mask, is_stencil
 
 if TYPE_CHECKING:
     from ..pool import Plan
@@ -54,6 +55,16 @@ class Grass(Filter):
     sway: float = setting(1, "How much it moves, with and without wind.", 0, 4)
     push: float = setting(1, "How far it parts round actors, and rustles behind them.", 0, 3)
     pixel: int = setting(1, "The side of a pixel of a blade.", 1, 8, "px")
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement(
+            "palette colors density sway push pixel",
+            self.overlay is None,
+            "blades, with no overlay",
+        )
+        yield Requirement("mask", not is_stencil(self.overlay), "an overlay that is not a map's")
+        has_grid = isinstance(self.mask, Grid) and not is_stencil(self.overlay)
+        yield Requirement("cell offset", has_grid, "a grid or picture as the mask")
 
     def _make_plan(self) -> "Plan":
         from .pool import GrassPlan

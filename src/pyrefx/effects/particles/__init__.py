@@ -1,6 +1,6 @@
 """Particles: many small things that are born, move, and die."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -10,8 +10,9 @@ from ...curve import Ranged, Varying, extremes, varying
 from ...errors import Error
 from ...palette import Palette, PaletteLike, as_palette, exact_palette
 from ...picture import MAX_SIDE, PictureLike, as_picture
-from ...settings import Description, ListOf, setting
+from ...settings import Description, ListOf, Requirement, setting
 from ..base import BlendedLayer
+from . import generated
 from .art import read_texture
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ MAX_ATTRACTORS = 8
 MAX_FRAMES = 1024
 EVENTS = "on_birth", "on_death", "on_collision"
 _FAR, _FAST = 100_000, 100_000
+_SHAPE_SIZES = {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": generated.SIZE}
 
 
 def _read_color(value: Any, folder: Path) -> Palette:
@@ -365,6 +367,33 @@ class Particles(BlendedLayer):
         )
 
     @property
+    def source_area(self) -> tuple[float, float]:
+        return self.area or (32, 0 if self.source_kind == "line" else 32)
+
+    @property
+    def drawn_size(self) -> Varying:
+        """`size`, or if that is not set, the width that suits the texture or shape."""
+        if self.size is not None:
+            return self.size
+        if self.texture:
+            return float(self.texture.size[0] // self.frames[0])
+        return _SHAPE_SIZES.get(self.shape_kind, 8)
+
+    @property
+    def is_upright(self) -> bool:
+        return self.rotation == self.spin == 0 and not self.align and not self.stretch
+
+    @property
+    def is_plain_block(self) -> bool:
+        """Whether each particle is a filled rectangle of whole pixels, with no texture."""
+        is_square = self.shape_kind in ("pixel", "block")
+        return is_square and self.is_upright and self.snap and not self.debug
+
+    @property
+    def collides(self) -> bool:
+        return self.floor is not None or self.bounds is not None or self.solids
+
+    @property
     def population(self) -> float:
         """About the most particles that its rate and bursts keep alive, capacity aside."""
         life = max(extremes(self.life)[1], 0)
@@ -380,6 +409,75 @@ class Particles(BlendedLayer):
     @property
     def links(self) -> dict[str, str]:
         return {event: getattr(self, event) for event in EVENTS if getattr(self, event)}
+
+    def unused_in_role(self, is_sub_emitter: bool) -> dict[str, str]:
+        if is_sub_emitter:
+            names = "rate spacing interval repeats wane prewarm duration"
+            needs = "a layer that no other sets off, since a sub-emitter emits only its burst"
+        else:
+            names, needs = "inherit_tint", "another layer that sets this one off"
+        declared = self.settings()
+        return {
+            name: needs for name in names.split() if getattr(self, name) != declared[name].default
+        }
+
+    def effective_lengths(self) -> dict[str, Any]:
+        lengths: dict[str, Any] = {}
+        if self.shape_kind != "pixel":
+            lengths["size"] = self.drawn_size
+        if self.source_kind not in ("point", "picture"):
+            lengths["area"] = self.source_area
+        return lengths
+
+    def _requirements(self) -> Iterator[Requirement]:
+        source, shape = self.source_kind, self.shape_kind
+        yield Requirement("interval repeats", self.burst_count, "a burst")
+        yield Requirement("wane", self.duration, "a duration")
+        yield Requirement(
+            "area",
+            source not in ("point", "picture"),
+            "a line, rectangle, disc or ring as the source",
+        )
+        yield Requirement("outward", source != "point", "a source other than a point, or an area")
+
+        goes_outward = self.outward and source != "point"
+        places_by_angle = self.orbit_radius is not None or (
+            self.outward and source in ("disc", "ring")
+        )
+        if goes_outward:
+            yield Requirement("angle even", places_by_angle, "outward off, or a disc or ring")
+            yield Requirement("heading", False, "dimensions = 3, and outward off")
+        else:
+            yield Requirement("even", places_by_angle or not self.is_3d, "dimensions = 2")
+            yield Requirement("heading", self.is_3d, "dimensions = 3")
+        yield Requirement("orbit_squash", self.orbit_radius is not None, "an orbit_radius")
+        yield Requirement("sway_rate", any(self.sway), "a sway")
+        yield Requirement("eddy", self.turbulence != 0, "a turbulence")
+
+        yield Requirement("bounce friction", self.collide == "bounce", 'collide = "bounce"')
+        yield Requirement(
+            "collide bounce friction on_collision", self.collides, "a floor, bounds or solids"
+        )
+
+        is_line = shape in ("line", "trail")
+        has_frames = shape in generated.SHAPES or (self.texture and self.frames != (1, 1))
+        yield Requirement(
+            "colors", len(as_palette(self.color)) > 1, "a gradient or palette as color"
+        )
+        yield Requirement(
+            "rotation spin align snap", not is_line, "a shape other than line or trail"
+        )
+        yield Requirement("stretch", shape != "trail", "a shape other than trail")
+        yield Requirement("trail", shape == "trail", 'shape = "trail"')
+        yield Requirement("frames", self.texture, "a texture")
+        yield Requirement(
+            "frame_rate", has_frames, "a texture with frames, or a puff, flame or bolt"
+        )
+        yield Requirement(
+            "sampling threshold",
+            not is_line and not self.is_plain_block,
+            "a texture, or a shape such as disc",
+        )
 
     def _validate(self) -> None:
         for chosen, needed, name in (

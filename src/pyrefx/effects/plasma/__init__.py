@@ -1,13 +1,13 @@
 """Plasma: the palette index of each cell is a sum of sine waves, modulo 256."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from ...errors import Error, quote
 from ...palette import PaletteLike, as_palette
 from ...picture import MAX_SIDE
-from ...settings import Description, ListOf, setting
+from ...settings import Description, ListOf, Requirement, setting
 from ..base import FieldLayer
 
 if TYPE_CHECKING:
@@ -55,6 +55,12 @@ class Wave(Description):
         16,
         usual=(-4, 4),
     )
+
+    def _requirements(self) -> Iterator[Requirement]:
+        is_straight = self.kind == "straight"
+        yield Requirement("angle", is_straight, 'kind = "straight"')
+        yield Requirement("arms center orbit", not is_straight, 'kind = "radial" or "angular"')
+        yield Requirement("wavelength", self.kind != "angular", 'kind = "straight" or "radial"')
 
 
 def _read_formula(formula: Any, _folder: Path) -> Any:
@@ -123,6 +129,11 @@ class Plasma(FieldLayer):
     def color_count(self) -> int:
         """How many colours it uses."""
         return self.colors or min(len(as_palette(self.palette)), 256)
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement("waves level zoom", self.formula is None, "a plasma without a formula")
+        yield Requirement("smooth", self.rotate, "a rotate other than 0")
+        yield Requirement("feather", self.shape == "oval", 'shape = "oval"')
 
     def _validate(self) -> None:
         if self.reserve is not None and self.reserve + self.color_count > 256:

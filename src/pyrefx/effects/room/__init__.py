@@ -2,7 +2,7 @@
 
 import functools
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -13,7 +13,7 @@ from ...color import ColorLike, read_color
 from ...errors import Error, quote
 from ...palette import PaletteLike, as_palette
 from ...picture import MAX_SIDE, Picture, PictureLike, as_grid, as_picture
-from ...settings import Description, ListOf, plain, setting
+from ...settings import Description, ListOf, Requirement, plain, setting
 from ..base import MAX_SECONDS, FieldLayer
 
 if TYPE_CHECKING:
@@ -92,6 +92,10 @@ class Fixture(Description):
     velocity: tuple[float, float] = setting(
         (0, 0), "Fan or source: what it drives its air at.", -1e4, 1e4, "px/s"
     )
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement("smoke heat", self.kind == "source", 'kind = "source"')
+        yield Requirement("velocity", self.kind in ("source", "fan"), 'kind = "source" or "fan"')
 
 
 class Room(FieldLayer):
@@ -196,6 +200,14 @@ class Room(FieldLayer):
         if fixture.kind == "source":
             return np.hypot(across, down) <= max(1, np.hypot(across.min(), down.min()))
         return (across <= max(1, across.min())) & (down <= max(1, down.min()))
+
+    def effective_lengths(self) -> dict[str, Any]:
+        return {"size": self.box_size} if self.walls is None else {}
+
+    def _requirements(self) -> Iterator[Requirement]:
+        has_doors = any(fixture.kind in ("door", "vent") for fixture in self.fixtures)
+        yield Requirement("tile wall_color", self.walls is not None, "walls")
+        yield Requirement("door_color", has_doors, "a door or vent among the fixtures")
 
     def _validate(self) -> None:
         (width, height), (rows, columns) = self.box_size, self.shape

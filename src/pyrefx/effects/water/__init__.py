@@ -1,6 +1,6 @@
 """Water: waves what is drawn within a mask, and mirrors what stands by it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -8,9 +8,9 @@ from ...color import RGBA, ColorLike, read_color, rgba
 from ...draw.stages import WATER
 from ...errors import Error, quote
 from ...picture import MAX_SIDE
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import Filter
-from ..mask import MaskLike, as_art, as_mask
+from ..mask import Grid, MaskLike, as_art, as_mask
 
 if TYPE_CHECKING:
     from ..pool import Plan
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MAX_KEYS = 64
 MAX_SHIFT = 16
 MAX_BLUR = 3
+_HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
 _WAVES = {"smooth": (1.3, 13), "bands": (2, 8), "wander": (8, 8)}
 """The default amplitude and wavelength of each kind of wave."""
 
@@ -116,12 +117,24 @@ class Water(Filter):
         "Place": "mask cell key",
     }
 
+    @property
+    def surface(self) -> Any:
+        """The `texture`, or `ripples` where a magenta or transparent key leaves holes."""
+        keys: Any = self.key
+        return self.texture or ("ripples" if _HOLES.intersection(keys) else None)
+
     def effective_lengths(self) -> dict[str, Any]:
         amplitude, wavelength = _WAVES[self.wave]
         return {
             "amplitude": amplitude if self.amplitude is None else self.amplitude,
             "wavelength": self.wavelength or wavelength,
         }
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement(
+            "cell offset", isinstance(self.mask, Grid), "a grid or picture as the mask"
+        )
+        yield Requirement("color", self.surface == "ripples", 'texture = "ripples"')
 
     def _make_plan(self) -> "Plan":
         from .pool import WaterPlan

@@ -22,8 +22,6 @@ from ..surroundings import Surroundings
 from . import MAX_SHIFT, Water, painter
 from .surface import LOOP_SIZE
 
-_HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
-
 
 def _ripples(effect: Water) -> Any:
     """Four flat tones of the colour, in streaks."""
@@ -44,7 +42,7 @@ class WaterPlan(Plan):
         self.effect, wave = effect, painter.WAVES.index(effect.wave)
         self.mask = effect.mask
         keys: Any = effect.key
-        art = effect.texture or ("ripples" if _HOLES.intersection(keys) else None)
+        art = effect.surface
         self.texture = art and Repeat(_ripples(effect) if art == "ripples" else art)
         self.keys = np.array([packed(key) for key in keys], np.uint32)
         lengths = effect.effective_lengths()

@@ -1,13 +1,14 @@
 """Weather over the whole view: rain, snow, fog and storms."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from ...color import ColorLike, read_color
 from ...draw.stages import WEATHER
 from ...picture import MAX_SIDE
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import Filter
-from ..mask import MaskLike, as_mask
+from ..mask import Grid, MaskLike, as_mask
 
 if TYPE_CHECKING:
     from ..pool import Plan
@@ -45,6 +46,17 @@ class Weather(Filter):
         1, "The size of a cell of that mask.", 1, MAX_SIDE, "px", usual=(1, 64)
     )
     pixel: int = setting(1, "The side of a pixel of a drop or flake.", 1, 16, "px")
+
+    def _requirements(self) -> Iterator[Requirement]:
+        falls, rains = self.kind != "fog", self.kind in ("rain", "storm")
+        yield Requirement(
+            "cell offset", isinstance(self.roofs, Grid), "a grid or picture as the roofs"
+        )
+        if not falls:
+            yield Requirement("roofs cell offset", False, "rain, a storm or snow")
+        yield Requirement("pixel", falls or self.lightning, "rain, snow or lightning")
+        if self.volume:  # silence can be asked of any weather
+            yield Requirement("volume", rains or self.lightning, "rain or lightning")
 
     def _make_plan(self) -> "Plan":
         from .pool import WeatherPlan

@@ -1,0 +1,452 @@
+"""For every setting of every description, a value other than its default, and what it needs."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+import pyrefx as fx
+from pyrefx import filters
+
+
+class With(NamedTuple):
+    """A value that shows only beside other settings, or to another observer than `film`."""
+
+    value: object
+    others: dict = {}  # noqa: RUF012
+    observer: str = "film"
+
+
+class Cases(NamedTuple):
+    base: dict
+    """Settings that make a small, quick instance."""
+    values: dict
+    modes: tuple = ()
+    """Changes of mode. In each, every value must act or be refused."""
+
+
+ART = np.random.default_rng(1).integers(60, 256, (8, 12, 4), np.uint8)
+INDICES = np.arange(48, dtype=np.uint8).reshape(6, 8) % 4
+MASK = np.indices((20, 20)).sum(0) % 7 < 5
+COLORS = ["#000000", "#ff0000", "#00ff00", "#0000ff"]
+RAMP = ["#102030", "#80ff40", "#ff40ff"]
+FONT = Path(pygame.__file__).with_name("freesansbold.ttf")
+WALLS = ["#########", *["#.......#"] * 6, "#########"]
+
+LAYER = {
+    "about": With("Words.", observer="listing"),
+    "name": With("main", observer="override"),
+    "offset": (5, 3),
+    "delay": 0.2,
+    "duration": 0.1,
+    "hidden": True,
+}
+FILTER = LAYER | {"fade": 0}
+FIELD = FILTER | {"blend": "add", "opacity": 0.5, "pixel": 3}
+BOXED = FILTER | {"size": (20, 20), "offset": With((5, 3), {"size": (20, 20)})}
+MASKED = {"offset": With((5, 3), {"mask": MASK}), "mask": MASK, "cell": With(2, {"mask": MASK})}
+VEIL = BOXED | {"blend": "multiply", "color": "red", "start": 0.4, "time": 0.6, "easing": "in"}
+
+BLUR, SCATTER, TEXT = {"style": "blur"}, {"style": "scatter"}, {"text": "I"}
+DISC, SPRITE, FLOOR = {"shape": "disc"}, {"texture": ART}, {"floor": 2}
+BOUNCE, STAR = FLOOR | {"collide": "bounce"}, {"shape": "star", "size": 9}
+IN_3D = {
+    "z": With(9, observer="in_3d"),
+    "soft": With(4, observer="in_3d"),
+    "dimensions": With(3, observer="in_3d"),
+}
+POLAR = {"kind": "radial"}
+CAST = {"style": "cast", "width": fx.Shadows.width}
+
+
+CASES = {
+    fx.Fire: Cases(
+        {"height": 16, "rate": 120},
+        FIELD
+        | {
+            "style": "blur",
+            "height": 24,
+            "width": 20,
+            "size": (40, 30),
+            "source": "disc",
+            "text": "I",
+            "font": With(FONT, TEXT),
+            "font_size": With(12, TEXT),
+            "picture": ART,
+            "palette": RAMP,
+            "colors": 4,
+            "wind": 30,
+            "drag": 0,
+            "tile": True,
+            "rate": 40,
+            "start": "cold",
+            "fuel": 0,
+            "light": With(0.2, observer="at_night"),
+            "speed": 15,
+            "tongue": 12,
+            "ragged": 0.1,
+            "curl": 1,
+            "taper": 1,
+            "softness": 0.5,
+            "neighbors": With(4, BLUR),
+            "seeds": With("mixed", BLUR),
+            "grain": With(9, BLUR),
+            "cooling": With(30, BLUR),
+            "decay": With(60, SCATTER),
+            "levels": With(9, SCATTER),
+            "flicker": With(0, SCATTER),
+        },
+        (
+            BLUR,
+            SCATTER,
+            {"picture": ART},
+            {"tile": True},
+            BLUR | {"seeds": "solid"},
+            SCATTER | {"flicker": 0},
+        ),
+    ),
+    fx.Plasma: Cases(
+        {"size": (24, 16)},
+        FIELD
+        | {
+            "size": (16, 24),
+            "waves": [{"wavelength": 9}],
+            "palette": RAMP,
+            "rotate": 1,
+            "smooth": With(True, {"rotate": 0.3, "colors": 4}),
+            "level": 90,
+            "zoom": 0.2,
+            "colors": 3,
+            "reserve": With(16, {"colors": 8}, "on_8_bits"),
+            "checker": "still",
+            "shape": "oval",
+            "feather": With(4, {"shape": "oval"}),
+            "formula": lambda x, y, t: x * y,
+        },
+        ({"formula": lambda x, y, t: 9 * x + y},),
+    ),
+    fx.Wave: Cases(
+        {"wavelength": 20},
+        {
+            "kind": "radial",
+            "amplitude": 100,
+            "wavelength": 9,
+            "angle": 40,
+            "speed": 1,
+            "phase": 90,
+            "arms": With(5, POLAR),
+            "center": With((5, 5), POLAR),
+            "orbit": With(8, POLAR),
+            "feedback": 4,
+        },
+        (POLAR, {"kind": "angular", "wavelength": 160}),
+    ),
+    fx.Cycle: Cases(
+        {"picture": INDICES, "palette": fx.Palette(COLORS)},
+        FIELD | {"picture": INDICES.T, "palette": fx.Palette(COLORS[::-1]), "ranges": []},
+    ),
+    fx.CycleRange: Cases({}, {"first": 1, "last": 2, "speed": 20, "smooth": True}),
+    fx.Particles: Cases(
+        {"rate": 100, "life": 0.5},
+        LAYER
+        | IN_3D
+        | {
+            "blend": With("add", {"color": "#804020"}),
+            "rate": 30,
+            "burst": 20,
+            "interval": With(0.1, {"burst": 9}),
+            "repeats": With(1, {"burst": 9, "interval": 0.1}),
+            "spacing": 1,
+            "capacity": 3,
+            "wane": With(True, {"duration": 0.3}),
+            "prewarm": 0.3,
+            "source": "ring",
+            "area": (20, 9),
+            "picture": ART,
+            "life": 0.1,
+            "angle": (10, 80),
+            "even": True,
+            "outward": With(True, {"area": (20, 20)}),
+            "speed": 9,
+            "space": "local",
+            "inherit": 1,
+            "gravity": (0, 300),
+            "drag": 6,
+            "windage": 0,
+            "radial": 300,
+            "tangential": 300,
+            "orbit": 200,
+            "orbit_radius": 9,
+            "orbit_squash": With(0.2, {"orbit_radius": 9}),
+            "sway": (9, 0),
+            "sway_rate": With(3, {"sway": (9, 0)}),
+            "jitter": (2, 2),
+            "turbulence": 60,
+            "eddy": With(9, {"turbulence": 60}),
+            "attractors": [{}],
+            "floor": 2,
+            "bounds": (-4, -4, 4, 4),
+            "solids": True,
+            "collide": With("stick", FLOOR),
+            "bounce": With(1, BOUNCE),
+            "friction": With(1, BOUNCE),
+            "on_birth": With("child", observer="with_child"),
+            "on_death": With("child", {"life": 0.1}, "with_child"),
+            "on_collision": With("child", FLOOR, "with_child"),
+            "inherit_tint": With(True, {"rate": None}, "as_child"),
+            "shape": "ring",
+            "size": 5,
+            "color": "red",
+            "colors": With(2, {"color": "fire"}),
+            "tints": COLORS,
+            "opacity": 0.5,
+            "red": 0.5,
+            "green": 0.5,
+            "blue": 0.5,
+            "premultiplied": With(True, {"opacity": 0.5}),
+            "rotation": With(45, STAR),
+            "spin": With(300, STAR),
+            "align": With(True, STAR),
+            "stretch": 0.2,
+            "trail": With(0.05, {"shape": "trail"}),
+            "texture": ART,
+            "frames": With((2, 1), SPRITE),
+            "frame_rate": With(30, SPRITE | {"frames": (2, 1)}),
+            "snap": False,
+            "sampling": With("bilinear", SPRITE | {"size": 20}),
+            "threshold": With(0.6, SPRITE | {"opacity": 0.5}),
+            "debug": True,
+            "heading": With(90, {"dimensions": 3, "angle": (-20, 20)}),
+            "lift": With(9, observer="in_3d"),
+        },
+        (
+            {"shape": "line"},
+            {"shape": "trail"},
+            {"dimensions": 3},
+            {"area": (20, 20), "outward": True},
+            {"picture": ART},
+        ),
+    ),
+    fx.Attractor: Cases({}, {"offset": (9, 0), "strength": -300, "reach": 6, "swallow": 9}),
+    fx.Curve: Cases(
+        {"curve": [1, 9]},
+        {
+            "curve": [9, 1],
+            "times": [0, 0.3],
+            "power": 3,
+            "independent": With(True, {"curve": [(1, 9), (1, 9)]}),
+        },
+    ),
+    fx.Smoke: Cases(
+        {"radius": 4, "dissipation": 0.5},
+        LAYER
+        | IN_3D
+        | {
+            "dimensions": With(3, {"spread": 40}, "in_3d"),
+            "blend": "add",
+            "direction": (1, 0),
+            "speed": 9,
+            "radius": 7,
+            "expansion": 6,
+            "density": 3,
+            "dissipation": 0.2,
+            "interval": 0.03,
+            "begin": "red",
+            "end": "red",
+            "texture": "fire",
+            "frames": With((2, 1), SPRITE),
+            "threshold": 0.5,
+            "spin": 400,
+            "tumble": 0,
+            "windage": 0,
+            "debug": True,
+            "emerge": 0.5,
+            "variation": 0.5,
+            "spread": 60,
+            "turbulence": 60,
+            "gravity": (200, 0),
+            "drag": 6,
+        },
+    ),
+    fx.Room: Cases(
+        {"size": (36, 32), "buoyancy": 400},
+        FIELD
+        | {
+            "walls": With(WALLS, {"size": None}),
+            "tile": With(5, {"size": None, "walls": WALLS}),
+            "size": (28, 28),
+            "sealed": True,
+            "fixtures": [{"at": (9, 9)}],
+            "buoyancy": 0,
+            "weight": 400,
+            "swirl": 1,
+            "drag": 20,
+            "cooling": 20,
+            "clearing": 9,
+            "rate": 20,
+            "palette": RAMP,
+            "glow": 0.8,
+            "wall_color": With("red", {"size": None, "walls": WALLS}),
+            "door_color": With("red", {"fixtures": [{"kind": "door", "on": False}]}),
+        },
+    ),
+    fx.Fixture: Cases(
+        {"at": (18, 20), "size": (12, 6)},
+        {
+            "kind": "vent",
+            "name": With("main", observer="switched"),
+            "at": (12, 22),
+            "size": (20, 14),
+            "on": False,
+            "switches": [0.1],
+            "smoke": 100,
+            "heat": 0,
+            "velocity": (60, 0),
+        },
+        ({"kind": "door"}, {"kind": "vent"}, {"kind": "fan"}),
+    ),
+    fx.Water: Cases(
+        {},
+        FILTER
+        | MASKED
+        | {
+            "key": "red",
+            "texture": ART,
+            "color": With("red", {"texture": "ripples"}),
+            "flow": (40, 0),
+            "wave": "bands",
+            "amplitude": 4,
+            "wavelength": 20,
+            "speed": 30,
+            "reflection": 0.2,
+            "reflection_tint": "red",
+            "blur": 2,
+            "sparkle": 1,
+            "foam": "red",
+            "pixel": 2,
+        },
+        ({"wave": "wander"}, SPRITE),
+    ),
+    fx.Grass: Cases(
+        {},
+        FILTER
+        | MASKED
+        | {
+            "overlay": ART,
+            "height": 3,
+            "palette": RAMP,
+            "colors": 2,
+            "density": 0.3,
+            "sway": 4,
+            "push": 0,
+            "pixel": 2,
+        },
+        ({"overlay": ART[::-1]},),
+    ),
+    fx.Shadows: Cases(
+        {"width": 1.6},
+        FILTER
+        | {
+            "offset": With((5, 3), observer="never"),
+            "style": With("cast", {"width": fx.Shadows.width}),
+            "scenery": With(True, observer="on_a_map"),
+            "color": "red",
+            "width": 1.9,
+            "squash": 1,
+            "angle": With(120, CAST),
+            "length": With(1, CAST),
+        },
+        (CAST,),
+    ),
+    fx.Weather: Cases(
+        {"amount": 2.5},
+        FILTER
+        | {
+            "offset": With((5, 3), {"roofs": MASK}),
+            "kind": "snow",
+            "amount": 0.5,
+            "color": "red",
+            "gloom": 0.8,
+            "wind": 200,
+            "lightning": 60,
+            "ease": 1,
+            "volume": With(1, observer="heard"),
+            "roofs": MASK,
+            "cell": With(2, {"roofs": MASK}),
+            "pixel": 2,
+        },
+        ({"kind": "fog"}, {"kind": "snow"}),
+    ),
+    fx.Daylight: Cases(
+        {"hour": 20},
+        FILTER
+        | {
+            "offset": With((5, 3), observer="never"),
+            "hour": 6,
+            "day": 4,
+            "palette": RAMP,
+            "steps": With(2, observer="by_a_lamp"),
+        },
+    ),
+    fx.Light: Cases({"radius": 30}, FILTER | {"radius": 12, "color": "red", "flicker": 4}),
+    filters.Glow: Cases({}, BOXED | {"threshold": 0.3, "radius": 6, "strength": 4}),
+    filters.Fade: Cases({"color": "blue"}, VEIL | {"end": 0.3}),
+    filters.Flash: Cases({"time": 1}, VEIL),
+    filters.Recolor: Cases(
+        {"swap": {"black": "red"}},
+        BOXED
+        | {
+            "swap": {"black": "blue"},
+            "palette": With(COLORS[::-1], {"palette": COLORS, "to": COLORS}),
+            "to": With(COLORS[::-1], {"palette": COLORS, "to": COLORS}),
+            "ranges": With([{}], {"palette": COLORS, "to": COLORS}),
+        },
+    ),
+    filters.Haze: Cases({}, BOXED | {"amplitude": 5, "wavelength": 30, "rise": 3, "smooth": True}),
+    filters.Warp: Cases(
+        {},
+        BOXED
+        | {
+            "picture": ART,
+            "amplitude": 2,
+            "wavelength": 20,
+            "speed": 2,
+            "feather": With(3, {"size": (20, 20)}),
+            "shape": "oval",
+        },
+        ({"shape": "oval"}, {"picture": np.tile(ART, (5, 4, 1))}),
+    ),
+    filters.PaletteLock: Cases(
+        {"palette": COLORS},
+        BOXED | {"palette": COLORS[:2], "dither": True, "alpha": With("hard", {}, "with_alpha")},
+    ),
+    fx.Layers: Cases(
+        {"layers": [fx.Particles()]}, {"about": LAYER["about"], "layers": [fx.Particles(size=5)]}
+    ),
+    fx.Transition: Cases(
+        {},
+        {
+            "kind": "wipe",
+            "duration": 3,
+            "easing": "in",
+            "direction": With("up", {"kind": "wipe"}),
+            "color": "red",
+            "hold": With(0.5, {"color": "red"}),
+            "center": With((5, 5), {"kind": "iris"}),
+            "end_center": With((5, 5), {"kind": "iris", "color": "red"}),
+            "softness": With(0.5, {"kind": "wipe"}),
+            "pixel": With(5, {"kind": "wipe"}),
+            "pattern": With("blinds", {"kind": "dissolve"}),
+            "amount": With(3, {"kind": "mosaic"}),
+            "palette": With(RAMP, {"kind": "burn"}),
+            "seed": With(1, {"kind": "burn"}),
+        },
+        (
+            *({"kind": kind} for kind in fx.Transition.settings()["kind"].choices),
+            *({"kind": kind, "color": "blue"} for kind in ("scroll", "iris", "burn")),
+            {"kind": "burn", "direction": "left"},
+            {"kind": "dissolve", "pattern": "ordered"},
+        ),
+    ),
+}
