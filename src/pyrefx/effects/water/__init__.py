@@ -1,6 +1,6 @@
 """Water: waves what is drawn within a mask, and mirrors what stands by it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
@@ -8,9 +8,9 @@ from ...color import RGBA, ColorLike, read_color, rgba
 from ...draw.stages import WATER
 from ...errors import Error, quote
 from ...picture import MAX_SIDE
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import Filter
-from ..mask import MaskLike, as_art, as_mask
+from ..mask import Grid, MaskLike, as_art, as_mask
 
 if TYPE_CHECKING:
     from ..pool import Plan
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 MAX_KEYS = 64
 MAX_SHIFT = 16
 MAX_BLUR = 3
+_HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
+_WAVES = {"smooth": (1.3, 13), "bands": (2, 8), "wander": (8, 8)}
+"""The default amplitude and wavelength of each kind of wave."""
 
 
 def _read_keys(value: Any, _folder: Path) -> tuple[RGBA, ...]:
@@ -71,21 +74,30 @@ class Water(Filter):
         "px/s",
         usual=(-40, 40),
     )
-    wave: Literal["smooth", "bands"] = setting(
-        "smooth", "Rows move sideways on a sine, or in the classic bands, left and right in turn."
+    wave: Literal["smooth", "bands", "wander"] = setting(
+        "smooth",
+        "Rows move sideways on a sine, in bands that go left and right in turn, or in the classic "
+        "bands that wander irregularly.",
     )
     amplitude: float | None = setting(
-        None, "How far rows move. If not set, 1.3, or 2 for bands.", 0, MAX_SHIFT, "px"
+        None, "How far rows move. If not set: 1.3, 2 for bands, 8 for wander.", 0, MAX_SHIFT, "px"
     )
     wavelength: float | None = setting(
         None,
-        "From crest to crest: two bands. If not set, 13, or 8 for bands.",
+        "From crest to crest: two bands. If not set, 8, or 13 for smooth.",
         2,
         4096,
         "px",
         usual=(2, 64),
     )
-    speed: float = setting(7, "How fast the crests move down.", -1e3, 1e3, "px/s", usual=(-40, 40))
+    speed: float = setting(
+        7,
+        "How fast the crests move down. For wander, 7 rolls two bands each tick.",
+        -1e3,
+        1e3,
+        "px/s",
+        usual=(-40, 40),
+    )
     reflection: float = setting(0.6, "The opacity of reflections. Flames' is greater.", 0, 1)
     reflection_tint: ColorLike = setting(
         "#bcd8ff", "Multiplies reflections.", read=read_color, forms=("color",)
@@ -104,6 +116,25 @@ class Water(Filter):
         "Surface": "texture color flow reflection_tint blur foam pixel",
         "Place": "mask cell key",
     }
+
+    @property
+    def surface(self) -> Any:
+        """The `texture`, or `ripples` where a magenta or transparent key leaves holes."""
+        keys: Any = self.key
+        return self.texture or ("ripples" if _HOLES.intersection(keys) else None)
+
+    def effective_lengths(self) -> dict[str, Any]:
+        amplitude, wavelength = _WAVES[self.wave]
+        return {
+            "amplitude": amplitude if self.amplitude is None else self.amplitude,
+            "wavelength": self.wavelength or wavelength,
+        }
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement(
+            "cell offset", isinstance(self.mask, Grid), "a grid or picture as the mask"
+        )
+        yield Requirement("color", self.surface == "ripples", 'texture = "ripples"')
 
     def _make_plan(self) -> "Plan":
         from .pool import WaterPlan
