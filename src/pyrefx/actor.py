@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from . import checks
 from .color import RGBA, ColorLike, rgba
 from .draw.canvas import MIRRORED, SHADOWED, WALKS
+from .draw.figures import Reel
 from .errors import Error, located, quote
 from .geometry import PointLike
 from .sheet import SpriteSheet
@@ -33,7 +34,7 @@ class Actor:
     """One actor, from `Scene.add`. Once it is removed, changing it shows nothing."""
 
     __slots__ = (
-        *("__weakref__", "_flip", "_lift", "_playing", "_position", "_reel", "_row", "_scale"),
+        *("__weakref__", "_flip", "_lift", "_playing", "_position", "_row", "_scale"),
         *("_scene", "_troupe", "sheet"),
     )
 
@@ -43,10 +44,10 @@ class Actor:
 
     def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
         self.sheet, self._scene, self._troupe = sheet, scene, scene._troupe
-        self._row = self._troupe.claim(self)
         self._flip, self._scale, self._lift = False, 1.0, 0.0
         self._position: tuple[float, float] = 0.0, 0.0
         self._playing: tuple[Any, ...] = ()
+        self._row = self._troupe.claim(self)
 
     @property
     def _figure(self) -> Any:
@@ -54,12 +55,19 @@ class Actor:
 
     def remove(self) -> None:
         """Take it out of the scene."""
-        own = Troupe()
-        row = own.claim(self)
-        own.figures[row] = self._figure
-        self._troupe.release(self._row)
+        self._scene._remove_actor(self)
+
+    def _leave(self) -> None:
+        """Move to a table of its own, which nothing draws."""
+        shared, old, own = self._troupe, self._row, Troupe()
+        row = own.claim(None)  # not `self`: a reference cycle would keep its pictures in memory
+        own.figures[row], own.reels[row] = self._figure, shared.reels[old]
         self._troupe, self._row = own, row
-        self._scene._reorder()
+        shared.release(old)
+
+    @property
+    def _reel(self) -> Reel:
+        return self._troupe.reels[self._row]
 
     @property
     def position(self) -> tuple[float, float]:
@@ -93,11 +101,11 @@ class Actor:
             delay = checks.number("delay", delay, 1e-4)
         start = self._scene.time - checks.number("phase", phase)
         if (frames, delay, loop) != self._playing or self.done:
-            self._playing, self._reel = (frames, delay, loop), reel_of(self.sheet, frames)
+            self._troupe.show(self._row, reel_of(self.sheet, frames))
             figure = self._figure
-            self._troupe.reels[self._row] = self._reel.words
             figure["start"], figure["delay"], figure["once"] = start, delay or 0, not loop
             self._pose()
+            self._playing = frames, delay, loop
 
     def _frames(self, animation: Animation, loop: bool) -> tuple[tuple[int, ...], bool]:
         if animation is None or isinstance(animation, str):
@@ -120,7 +128,9 @@ class Actor:
     @property
     def frame(self) -> int:
         """The number of the sheet's frame that it shows now."""
-        return self._playing[0][frame_shown.run(self._troupe.figures, self._row, self._scene.time)]
+        frames = self._playing[0]
+        number = frame_shown.run(self._troupe.figures, self._row, self._scene.time)
+        return frames[min(number, len(frames) - 1)]  # an interrupted `play` leaves another reel
 
     @property
     def done(self) -> bool:

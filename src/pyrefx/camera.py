@@ -7,6 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import checks
+from .attributes import FixedAttributes
 from .draw import perspective
 from .draw.perspective import View
 from .errors import Error, quote
@@ -15,13 +16,19 @@ from .native import compiling
 Floats = npt.NDArray[np.float64]
 
 
-class Camera:
+class Camera(FixedAttributes):
     """Looks from `eye` at `target`, with a vertical field of view of `fov` degrees.
 
     Points are in the scene's own axes. Seen from positive z, x and y run as they do in 2D. Nothing
     is drawn nearer than `near`. Puffs turn to `facing` in place of the eye, if it is given, which
     shows their normals in the debug view. The first camera compiles what 3D drawing needs.
     """
+
+    eye: tuple[float, float, float]
+    target: tuple[float, float, float]
+    fov: float
+    near: float
+    facing: tuple[float, float, float] | None
 
     def __init__(
         self,

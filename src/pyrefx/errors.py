@@ -13,6 +13,13 @@ class Error(Exception):
     """Base of every error that a user's input can cause."""
 
 
+class OutOfMemory(Error, MemoryError):
+    """The computer could not supply the memory for something that is within the limits."""
+
+    def __str__(self) -> str:
+        return "there is not enough free memory. Use fewer or smaller effects and pictures."
+
+
 def quote(value: object) -> str:
     """A user's value as a message shows it: short, with control characters escaped."""
     return _short.repr(value)
@@ -31,6 +38,8 @@ def located(place: object) -> Iterator[None]:
     """Put `place` (a file, layer or setting) in front of any input or file error raised inside."""
     try:
         yield
+    except MemoryError as error:
+        raise OutOfMemory from error
     except Error as error:
         raise Error(f"{place}: {error}") from None
     except OSError as error:

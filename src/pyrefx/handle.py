@@ -183,16 +183,13 @@ class Handle:
 
     def start(self) -> None:
         """Start it again after `stop`, or after it has ended. What is left of it stays."""
-        for pool, slot in self._parts:
-            pool.resume(slot, self._scene._clock.now)
         self._scene._start(self)
 
     def remove(self) -> None:
         """Take it out of the scene at once."""
         self._removed = True
         self._scene._dormant.discard(self)
-        for pool, slot in list(self._parts):
-            self._scene._release(pool, slot)
+        self._scene._remove(self)
 
     @property
     def fuel(self) -> float:
@@ -222,12 +219,13 @@ class Handle:
             pool.touch(slot, point, radius, lit=verb == "ignite")
 
     def emit(self, count: int, at: PointLike | None = None) -> None:
-        """Release `count` particles at the next tick, from `at` or from the effect's position."""
+        """Release `count` particles, from `at` or from the effect's position."""
         emitters = self._having("burst", "emit")
         count = checks.whole_in("count", count, 0, MAX_PARTICLES)
         point = self._position if at is None else checks.triple("at", at)
         for pool, slot in emitters:
             pool.emit(slot, count, self._world_point(point))
+            self._scene._show_at_once(pool)
 
     def attract(self, to: PointLike, number: int = 0) -> None:
         """Move one of the effect's attractors, counted from 0, to a world position."""
@@ -268,6 +266,7 @@ class Handle:
             inward(checks.pair("velocity", velocity)),
             checks.number("radius", radius, 0),
         )
+        self._scene._recover()  # it runs a kernel
         for pool, slot in self._having("fixtures", "stir"):
             pool.stir(slot, *push)
 

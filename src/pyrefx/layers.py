@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from . import filters
+from .effects import budget
 from .effects.base import Effect, Layer
 from .effects.cycle import Cycle
 from .effects.fire import Fire
@@ -19,7 +20,7 @@ from .effects.smoke import Smoke
 from .effects.water import Water
 from .effects.weather import Weather
 from .errors import Error, located, quote, suggest
-from .settings import ListOf, setting
+from .settings import Description, ListOf, setting
 
 TYPES: dict[str, type[Layer]] = {
     "fire": Fire,
@@ -51,17 +52,27 @@ def layer_from_table(table: Mapping[str, Any], folder: Path) -> Layer:
     return TYPES[kind.strip().lower()].from_table(settings, folder)
 
 
+class _LayerList(ListOf):
+    """Counts each layer as it is read, so that a file stops loading pictures at the limit."""
+
+    def __call__(self, items: Any, folder: Path) -> tuple[Description, ...]:
+        total = budget.Budget()
+        read = ListOf(self.kind, self.most, lambda *table: total.add(layer_from_table(*table)))
+        return read(items, folder)
+
+
 class Layers(Effect):
     """Several effects that play as one. Each has its own `offset` and `delay`."""
 
     layers: Sequence[Layer] = setting(
-        (), "The effects, back to front.", read=ListOf(Layer, MAX_LAYERS, layer_from_table)
+        (), "The effects, back to front.", read=_LayerList(Layer, MAX_LAYERS, layer_from_table)
     )
 
     def _validate(self) -> None:
         if not self.layers:
             raise Error("layers: give at least one effect.")
         resolve(self.layers)
+        budget.check(self.layers)
 
     @property
     def parts(self) -> tuple[Layer, ...]:

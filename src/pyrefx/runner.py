@@ -1,7 +1,9 @@
 """The inside of a scene: its pools, and how effects are started, changed, stepped and let go."""
 
+import contextlib
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from .cast import Cast
 from .clock import Clock
@@ -13,11 +15,12 @@ from .effects.pool import BEHIND, Part, Plan, Pool
 from .effects.surroundings import Surroundings
 from .handle import Handle
 from .layers import MAX_LAYERS
+from .recovery import Recoverable, guarded
 from .troupe import Troupe
 from .watching import Watcher
 
 
-class Runner:
+class Runner(Recoverable):
     """The base of `Scene`. None of it is for games, and it checks no arguments."""
 
     _stands = False
@@ -34,6 +37,10 @@ class Runner:
         self._watcher: Watcher | None = None
         self._dormant: set[Handle] = set()
         """Those that a watched file has hidden or ended, which its next save may bring back."""
+        self._restarting: set[Handle] = set()
+        """Those that `_rebuild` has taken out of their pools, until it has finished."""
+        self._newborn: dict[Pool, int] = {}
+        """Pools with an instance that has no picture yet, and the last tick at which that is so."""
 
     def _admit(self, effect: Effect) -> None:
         """Called before any of an effect's layers starts."""
@@ -58,18 +65,45 @@ class Runner:
             order = handle._rank, handle.depth, handle._serial * MAX_LAYERS + number
             fresh[number] = pool, pool.add(handle, int.from_bytes(own), handle._began, order)
         running = handle._numbered() | fresh
-        handle._parts += fresh.values()
-        self._reorder()
         for number, (pool, slot) in fresh.items():
             handle._dress(pool, slot)
             pool.begin(slot, world)
             pool.link(slot, number, running)
+            self._show_at_once(pool)
+        handle._parts += fresh.values()  # only now, so that a handle's parts are always complete
+        self._reorder()
         if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in fresh.values()):
             self._world.take_stock(self._pools.values())
         return fresh
 
+    def _show_at_once(self, pool: Pool) -> None:
+        """Preview what is about to start in this pool, until a step has given it a picture."""
+        if ticks := pool.ticks_to_show:
+            self._newborn[pool] = pool.tick_at(self._clock.now) + ticks - 1
+
+    @guarded
+    def _show(self, draw: Callable[..., None], *arguments: Any) -> None:
+        """Call a function that draws the scene, with previews of what has only just started."""
+        if not self._newborn:
+            draw(*arguments)
+            return
+        now = self._clock.now
+        due = {pool: last for pool, last in self._newborn.items() if pool.tick_at(now) <= last}
+        self._newborn = {}  # `draw` may come here again, as an OpenGL host does for a world
+        try:
+            with contextlib.ExitStack() as previews:
+                for pool in due:
+                    previews.enter_context(pool.preview(now, self._world))
+                draw(*arguments)
+        finally:
+            self._newborn = due
+
+    @guarded
     def _start(self, handle: Handle) -> None:
         """Start each of an effect's layers that is not running."""
+        for pool, slot in handle._parts:
+            pool.resume(slot, self._clock.now)
+            self._show_at_once(pool)
         if self._watcher and handle.done:
             handle.effect = self._suited(handle, self._watcher.latest(handle._given))
         now, plans, running = self._clock.now, handle.effect.plans(), handle._numbered()
@@ -80,9 +114,17 @@ class Runner:
         if self._watcher and handle.done and not any(part.ends for part in handle.effect.parts):
             self._dormant.add(handle)
 
+    @guarded
     def _change(self, handle: Handle, effect: Effect) -> None:
         """Replace each of an effect's layers that differs, and bring the new ones up to now."""
-        effect = self._suited(handle, effect)
+        before = handle.effect
+        try:
+            self._replace_layers(handle, self._suited(handle, effect))
+        except BaseException:
+            handle.effect = before  # or `_rebuild` would try the new one again
+            raise
+
+    def _replace_layers(self, handle: Handle, effect: Effect) -> None:
         before, plans, old = handle.effect.plans(), effect.plans(), handle._numbered()
         handle.effect = effect
         if handle._removed:
@@ -119,13 +161,39 @@ class Runner:
         pool.owners[slot]._parts.remove((pool, slot))
         pool.release(slot)
         if not pool.owners:
-            del self._pools[pool.plan]
+            self._pools.pop(pool.plan, None)
+            self._newborn.pop(pool, None)
         if isinstance(pool, FilterPool) or not pool.owners:
             self._world.take_stock(self._pools.values())
         self._reorder()
 
+    @guarded
+    def _remove(self, handle: Handle) -> None:
+        for pool, slot in list(handle._parts):
+            self._release(pool, slot)
+
+    def _rebuild(self) -> None:
+        """Start every effect again in new pools, and replay it up to now, as `_change` does."""
+        self._restarting |= self._handles()
+        self._pools, self._newborn, self._sorted = {}, {}, None
+        self._world.take_stock(())
+        self._troupe.repair()
+        now, started = self._clock.now, []
+        for handle in sorted(self._restarting, key=lambda handle: handle._serial):
+            old, abandoned, handle._parts = handle._numbered(), handle._parts, []
+            if not handle._removed:
+                fresh = self._add(handle, range(len(handle.effect.parts)), self._world.past())
+                replay.hand_over(old, fresh, (handle._began, now))
+                started.append((fresh, handle.effect.plans(), (handle._began, now)))
+            for pool, slot in abandoned:
+                pool.release(slot)
+        for fresh, plans, span in started:  # after all have started, so that each feels the weather
+            replay.catch_up(fresh, plans, span, self._world.past(), self._release)
+        self._restarting = set()
+
     def _handles(self) -> set[Handle]:
-        return {owner for pool in self._pools.values() for owner in pool.owners.values()}
+        running = {owner for pool in self._pools.values() for owner in pool.owners.values()}
+        return running | self._restarting
 
     def _sprite_boxes(self) -> list[tuple[float, ...]]:
         """Left, top, right and bottom of each instance's sprites, for framing them."""
@@ -139,6 +207,8 @@ class Runner:
         self._sorted = None
 
     def _cast(self) -> Cast:
+        if self._interrupted:
+            self._recover()
         if self._sorted is None:
             actors = bool(self._troupe.actors)
             self._sorted = Cast(self._pools.values(), self._world, self._stands, actors)

@@ -10,6 +10,7 @@ import numpy as np
 
 from . import checks, troupe
 from .actor import Actor, Animation
+from .attributes import FixedAttributes
 from .cast import Cast
 from .clock import MAX_CATCH_UP, RATE
 from .color import ColorLike
@@ -26,12 +27,13 @@ from .handle import Handle, check_effect
 from .native import compiling
 from .picture import PictureLike
 from .ranks import Chooser, Ranks, hide_others
+from .recovery import guarded
 from .runner import Runner
 from .sheet import SpriteSheet
 from .watching import Watcher
 
 
-class Scene(Runner):
+class Scene(Runner, FixedAttributes):
     """Holds running effects. The game calls `update` and `draw` from its own loop.
 
     With a `seed`, the same calls give the same pictures. With `y_up`, every position and direction
@@ -82,6 +84,7 @@ class Scene(Runner):
         """
         self._world.set_solids(grid, cell, self._inward(checks.pair("at", at)))
 
+    @guarded
     def __len__(self) -> int:
         """How many effects are running."""
         return len(self._handles())
@@ -112,9 +115,14 @@ class Scene(Runner):
         handle.position, handle.depth, handle.scale, handle.intensity = at, depth, scale, intensity
         if tint is not None:
             handle.tint = tint
-        self._start(handle)
-        self._spawned += 1
-        return handle
+        try:
+            self._start(handle)
+            self._spawned += 1
+            return handle
+        except BaseException:
+            handle._removed = True  # the game never gets it, so could not remove it
+            self._interrupted |= not handle.done
+            raise
 
     def watch(self, on: bool = True, *, report: Callable[[Error], object] | None = None) -> None:
         """From now on, change effects when their files are saved. `update` looks for that.
@@ -129,6 +137,7 @@ class Scene(Runner):
         else:
             self._watcher = None
 
+    @guarded
     def add(
         self,
         art: SpriteSheet | PictureLike,
@@ -153,17 +162,23 @@ class Scene(Runner):
         try:
             actor.position, actor.depth = at, depth
             actor.play(animation, delay=delay, phase=phase)
-        except Error:
+            self._reorder()
+            figure = actor._figure
+            figure["rank"], figure["moved"] = rank * STAGES + THINGS, -math.inf
+            if not figure["once"]:
+                figure["start"] = -phase
+            return actor
+        except BaseException:
             actor.remove()
             raise
+
+    @guarded
+    def _remove_actor(self, actor: Actor) -> None:
+        actor._leave()
         self._reorder()
-        figure = actor._figure
-        figure["rank"], figure["moved"] = rank * STAGES + THINGS, -math.inf
-        if not figure["once"]:
-            figure["start"] = -phase
-        return actor
 
     @property
+    @guarded
     def actors(self) -> list[Actor]:
         """Those from `add`, oldest first."""
         return list(self._troupe.actors.values())
@@ -191,10 +206,18 @@ class Scene(Runner):
             self._guests = self._guests or Guests(self._down, drawn)
             self._guests.sprites = sprites
 
+    def _rebuild(self) -> None:
+        self._renderer, self._projector = Renderer(), None
+        if self._guests:
+            guests = Guests(self._down, self._world.has_drawn)
+            guests.sprites, self._guests = self._guests.sprites, guests
+        super()._rebuild()
+
     def update(self, dt: float) -> None:
         """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
         self.advance(min(checks.number("dt", dt, 0, math.inf), MAX_CATCH_UP))
 
+    @guarded
     def advance(self, seconds: float) -> None:
         """Move on by all of `seconds`, however long that takes."""
         if self._watcher and self._watcher.poll():
@@ -229,6 +252,11 @@ class Scene(Runner):
 
         With an `fx.Camera`, particles and smoke are drawn in 3D, behind what `depth_buffer` holds.
         """
+        self._show(self._draw, target, camera, layer, depth, depth_buffer)
+
+    def _draw(
+        self, target: Any, camera: Any, layer: int | str | None, depth: Any, depth_buffer: Any
+    ) -> None:
         cast, now = self._cast(), self._clock.now
         primitives, order = [pool.primitive(now) for pool in cast.pools], cast.order
         chosen = self._ranks.chooser(layer, depth)
@@ -274,7 +302,10 @@ class Scene(Runner):
         self._clear(set())
 
     def _clear(self, kept: set[Any]) -> None:
-        for handle in (self._handles() | self._dormant) - kept:
+        handles = (self._handles() | self._dormant) - kept
+        for handle in handles:
+            handle._removed = True  # so that a rebuild that is due leaves them all out
+        for handle in handles:
             handle.remove()
         for actor in self.actors:
             actor.remove()

@@ -20,6 +20,9 @@ STANDING = PLAIN.copy()
 STANDING["stands"], STANDING["moved"] = 1, -math.inf
 STANDING["flags"] = MIRRORED | SHADOWED | WALKS | ACTS
 
+_KEPT_REELS = 256
+"""For each sheet. A game may make up a new list of frames each time that it plays one."""
+
 _reels: "weakref.WeakKeyDictionary[SpriteSheet, tuple[list[Cutout], dict[Any, Reel]]]"
 _reels = weakref.WeakKeyDictionary()
 _sheets: "weakref.WeakValueDictionary[Any, SpriteSheet]" = weakref.WeakValueDictionary()
@@ -47,6 +50,8 @@ def reel_of(sheet: SpriteSheet, frames: tuple[int, ...]) -> Reel:
         _reels[sheet] = [cutouts[id(frame)] for frame in sheet.frames], {}
     all_frames, reels = _reels[sheet]
     if frames not in reels:
+        if len(reels) >= _KEPT_REELS:
+            reels.clear()
         reels[frames] = Reel([all_frames[n] for n in frames], [sheet.durations[n] for n in frames])
     return reels[frames]
 
@@ -57,13 +62,19 @@ class Troupe:
     def __init__(self) -> None:
         self.actors: dict[int, Any] = {}
         """By row, in the order that they came."""
+        self.reels: dict[int, Reel] = {}
+        """By row. They own the memory that `figures` points to."""
         self._free: list[int] = []
         self._rows: Any = None
         self._hold(np.zeros(0, PLAIN.dtype))
 
     def _hold(self, table: Records) -> None:
-        self.figures, self.x, self.y, self.moved = table, table["x"], table["y"], table["moved"]
-        self.reels = table[figures.REEL]
+        views = table, table["x"], table["y"], table["moved"], table[figures.REEL]
+        self.figures, self.x, self.y, self.moved, self._reel_fields = views
+
+    def show(self, row: int, reel: Reel) -> None:
+        """One statement swaps the address and its owner, so no exception can come between them."""
+        self._reel_fields[row], self.reels[row] = reel.words, reel
 
     def claim(self, actor: Any) -> int:
         if not self._free:
@@ -78,6 +89,16 @@ class Troupe:
         del self.actors[row]
         self.figures["flags"][row], self._rows = 0, None
         self._free.append(row)
+        self.reels.pop(row, None)
+
+    def repair(self) -> None:
+        """After an exception, drop any actor that was half added or half removed."""
+        self._rows = None
+        for row, actor in list(self.actors.items()):
+            if actor._troupe is not self or not actor._playing:
+                self.release(row)
+        self._free = [row for row in reversed(range(len(self.figures))) if row not in self.actors]
+        self.figures["flags"][self._free] = 0
 
     def places(self) -> list[tuple[int, float]]:
         """Each actor's rank and depth in the draw order."""

@@ -1,7 +1,9 @@
 """Textures as painters read them: premultiplied, with mipmaps and ready-scaled stamps."""
 
+import copy
 import functools
 import math
+import weakref
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -28,6 +30,9 @@ Nothing shows further from its centre than `radius`, in 1,024ths of a texel. It 
 anything shows in its outermost texels.
 """
 
+_Padded = tuple[npt.NDArray[np.uint8], tuple[int, ...]]
+"""A picture's texels, and its `IMAGE` but for the start."""
+
 STYLE = record("mode threshold smooth texels texel_count levels level_count")
 """How quads are textured and blended."""
 
@@ -40,21 +45,23 @@ class Texture:
     """`levels[frame, level]` halve in size. `stamps[frame, width]` can be blended as they are.
 
     A stamp is made for each of `widths` that fits a memory budget: by `draw`, or else by scaling.
-    `texels[0]` is in RGB order, and `texels[1]` in BGR; both are multiplied by `tint`.
+    `texels[0]` is in RGB order, and `texels[1]` in BGR.
     """
+
+    _original: "Texture"
 
     def __init__(
         self,
         frames: Frames,
         smooth: bool,
         widths: Iterable[int] = (),
-        draw: Callable[[int], Frames] | None = None,
-        tint: npt.ArrayLike = 255,
+        draw: Callable[[int], npt.NDArray[np.uint8]] | None = None,
     ) -> None:
         self.smooth, self.aspect = smooth, frames.shape[1] / frames.shape[2]
         self._parts: list[npt.NDArray[np.uint8]] = []
         self._length = 0
         self._styles: dict[tuple[int, float], npt.NDArray[np.void]] = {}
+        self._tinted = weakref.WeakValueDictionary[tuple[int, ...], Texture]()
         images = [_premultiplied(frame) for frame in frames]
         self.levels = np.array([self._add_levels(image) for image in images], IMAGE)
 
@@ -69,22 +76,37 @@ class Texture:
         self.stamps = np.zeros((len(frames), max(wanted, default=0) + 1), IMAGE)
         how = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
         for width in wanted:
-            scaled = (
-                map(_premultiplied, draw(width))
-                if draw
-                else (image.resize((width, self._height(width)), how) for image in images)
-            )
-            # Clear texels, which blend as if not there, fill each row out to whole vectors.
-            self.stamps[:, width] = [
-                self._add(image, 0, -width % 8, "constant") for image in scaled
-            ]
+            if draw:
+                stamps = [_drawn_stamp(draw, width)]
+            else:
+                stamps = [_stamp(each.resize((width, self._height(width)), how)) for each in images]
+            self.stamps[:, width] = [self._add(*stamp) for stamp in stamps]
 
-        texels = np.concatenate([*self._parts, np.zeros((8, 4), np.uint8)])
-        texels = ((texels * np.asarray(tint, np.uint16) + 127) // 255).astype(np.uint8)
-        self.texels = aligned_zeros((2, -(-len(texels) // 16) * 16), np.uint32)
-        self.texels[0, : len(texels)] = texels.view(np.uint32)[:, 0]
-        self.texels[1, : len(texels)] = texels.take([2, 1, 0, 3], axis=1).view(np.uint32)[:, 0]
+        self.texels = aligned_zeros((2, -(-(self._length + 8) // 16) * 16), np.uint32)
+        np.concatenate(self._parts, out=self._channels()[0, : self._length])
         self._parts.clear()
+        self._fill_bgr()
+
+    def _channels(self) -> npt.NDArray[np.uint8]:
+        return self.texels.view(np.uint8).reshape(2, -1, 4)
+
+    def _fill_bgr(self) -> None:
+        rgb, bgr = self._channels()
+        self.texels[1] = self.texels[0]
+        bgr[:, 0], bgr[:, 2] = rgb[:, 2], rgb[:, 0]
+
+    def tinted(self, tint: tuple[int, ...]) -> "Texture":
+        """A copy that is multiplied by a premultiplied colour, which painting then need not do."""
+        if (tinted := self._tinted.get(tint)) is None:
+            tinted = copy.copy(self)
+            tinted.texels, tinted._styles = aligned_zeros(self.texels.shape, np.uint32), {}
+            tinted._original = self  # kept alive for the next colour
+            for channel, factor in enumerate(tint):
+                product = self._channels()[0, :, channel].astype(np.uint16) * factor
+                tinted._channels()[0, :, channel] = (product + 127) // 255
+            tinted._fill_bgr()
+            self._tinted[tint] = tinted
+        return tinted
 
     def style(self, mode: int, threshold: float) -> int:
         """The address of a `STYLE` record that lasts as long as the texture."""
@@ -99,29 +121,39 @@ class Texture:
 
     def _add_levels(self, image: Image.Image) -> list[tuple[int, ...]]:
         # The last row and column are repeated, so that the texel after any texel can be read.
-        levels = [self._add(image, 1, 1, "edge")]
+        levels = [self._add(*_texels(image, 1, 1, "edge"))]
         while self.smooth and max(image.size) > 1:
             image = image.resize(
                 (max(1, image.width // 2), max(1, image.height // 2)), Image.Resampling.BOX
             )
-            levels.append(self._add(image, 1, 1, "edge"))
+            levels.append(self._add(*_texels(image, 1, 1, "edge")))
         return levels
 
-    def _add(self, image: Image.Image, rows: int, columns: int, fill: str) -> tuple[int, ...]:
-        small = image.width * image.height <= _KEPT_TEXELS
-        make = _padded if small else _padded.__wrapped__
-        texels, entry = make(image.tobytes(), image.size, rows, columns, fill)
+    def _add(self, texels: npt.NDArray[np.uint8], entry: tuple[int, ...]) -> tuple[int, ...]:
         self._parts.append(texels)
         self._length += len(texels)
         return self._length - len(texels), *entry
 
 
+@functools.lru_cache(MAX_STAMP)
+def _drawn_stamp(draw: Callable[[int], npt.NDArray[np.uint8]], width: int) -> _Padded:
+    """These are kept, since shapes of different sizes need mostly the same stamps."""
+    return _stamp(_premultiplied(draw(width)))
+
+
+def _stamp(image: Image.Image) -> _Padded:
+    """Clear texels, which blend as if not there, fill each row out to whole vectors."""
+    return _texels(image, 0, -image.width % 8, "constant")
+
+
+def _texels(image: Image.Image, rows: int, columns: int, fill: str) -> _Padded:
+    make = _padded if image.width * image.height <= _KEPT_TEXELS else _padded.__wrapped__
+    return make(image.tobytes(), image.size, rows, columns, fill)
+
+
 @functools.lru_cache(256)
-def _padded(
-    data: bytes, size: tuple[int, int], rows: int, columns: int, fill: str
-) -> tuple[npt.NDArray[np.uint8], tuple[int, ...]]:
-    """A picture's texels, and its `IMAGE` but for the start. They are kept, since a size or
-    colour that is being dragged needs much the same ones for every frame."""
+def _padded(data: bytes, size: tuple[int, int], rows: int, columns: int, fill: str) -> _Padded:
+    """These are kept, since a size that is being dragged needs much the same for every frame."""
     width, height = size
     pixels = np.frombuffer(data, np.uint8).reshape(height, width, 4)
     count = (height + rows) * (width + columns)

@@ -66,6 +66,9 @@ class Trail:
     def room(self, more: int, time: float) -> None:
         if self.count + more > len(self.steps):
             recent = self.steps[self._first(time) : self.count]
+            self.count = (
+                0  # the new array may be shorter, and an exception may come before it is set
+            )
             self._hold(np.concatenate([recent, np.zeros(len(recent) + 2 * more + 64, STEP)]))
             self.count = len(recent)
 

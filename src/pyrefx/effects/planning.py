@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..draw import renderer
+from ..errors import OutOfMemory
 from ..native import compiling
 from ..native.jit import Kernel
+from . import budget
 from .base import Effect, Layer
 from .links import family, resolve
 from .pool import Plan
@@ -51,6 +53,7 @@ def kernels_of(plans: Sequence[Plan]) -> list[Kernel]:
 
 def uncompiled(layers: Sequence[Layer]) -> tuple[Plan, ...]:
     """The plans, whose kernels may not be ready yet."""
+    budget.check(layers)
     links, generations = resolve(layers)
     plays = [not layer.hidden for layer in layers]
     for number in sorted(range(len(layers)), key=lambda number: -generations[number]):
@@ -64,7 +67,20 @@ def uncompiled(layers: Sequence[Layer]) -> tuple[Plan, ...]:
         # Layers that set one another off are shared only as a whole, in the same places.
         kin = family(links, number)
         key = (number, kin, *(keys[each] for each in kin)) if len(kin) > 1 else keys[number]
-        plan = _plans.get(key) or layer._make_plan()
+        plan = _plans.get(key) or _new_plan(layer)
         plan.links, plan.generation = links[number], generations[number]
         plans.append(_plans.setdefault(key, plan))
     return tuple(plans)
+
+
+def _new_plan(layer: Layer) -> Plan:
+    """A description keeps its plans, so the plan gets a copy of it.
+
+    If each held the other, their memory would wait for Python's cycle collector.
+    """
+    twin = object.__new__(type(layer))
+    vars(twin).update((k, v) for k, v in vars(layer).items() if k not in ("_plans", "_origin"))
+    try:
+        return twin._make_plan()
+    except MemoryError as error:
+        raise OutOfMemory from error

@@ -1,6 +1,8 @@
 """The running state of all instances of one description in one scene."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -157,6 +159,39 @@ class Pool:
         Only the pools of plans that have a `recall` need it.
         """
         raise NotImplementedError
+
+    @property
+    def ticks_to_show(self) -> int:
+        """The ticks that a new instance needs to have a picture. Until then it is previewed."""
+        if self.timing != BEHIND or not isinstance(self.effect, FieldLayer):
+            return 0
+        return math.ceil(RATE / getattr(self.effect, "rate", RATE))
+
+    @contextlib.contextmanager
+    def preview(self, now: float, world: Surroundings) -> Iterator[None]:
+        """Within this, instances that have no picture yet have that of their first step.
+
+        So an effect shows at once, even while time stands still. Nothing of it lasts.
+        """
+        tick, born, wait = self.tick_at(now), self.lives["born"], self.ticks_to_show
+        slots = np.flatnonzero(self.lives["alive"] & (born <= tick) & (tick < born + wait)).tolist()
+        with contextlib.ExitStack() as saved:
+            for slot in slots:
+                saved.enter_context(self._saved(slot))
+                for later in range(tick + 1, born[slot] + wait + 1):
+                    self.replay(slot, later, world)
+            yield
+
+    @contextlib.contextmanager
+    def _saved(self, slot: int) -> Iterator[None]:
+        """Put an instance's state back afterwards."""
+        rows = [getattr(self, name)[slot : slot + 1] for name in self._per_slot]
+        copies = [row.copy() for row in rows]
+        try:
+            yield
+        finally:
+            for row, copy in zip(rows, copies, strict=True):
+                row[:] = copy
 
     def _grow(self) -> None:
         old = len(self.places)

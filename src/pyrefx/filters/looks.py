@@ -1,8 +1,10 @@
 """What each kind of transition gives its painter, at each moment."""
 
+import copy
 import functools
 import math
 import threading
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,6 +18,7 @@ from ..native import compiling
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, packer
 from ..palette import Palette, as_palette
+from ..recovery import Recoverable, guarded
 from . import changes, planes
 from .changes import NOISE, NOISE_PITCH
 from .pairs import PAIR
@@ -28,8 +31,17 @@ _EMBERS = "#000000", "#7a1400", "#f04a00", "#ffa424", "#ffe9a0"
 _GATE = "#0a0a3c", "#1b2fb4", "#2f8cf5", "#c8f4ff", "#3c9bf0", "#4628c8", "#1e0f6e"
 
 
-class _Workspace(threading.local):
+class _Workspace(threading.local, Recoverable):
+    """The buffers that a thread's transitions share."""
+
     def __init__(self) -> None:
+        self._rebuild()
+
+    @guarded
+    def run(self, draw: Callable[..., None], *arguments: Any) -> None:
+        draw(self, *arguments)
+
+    def _rebuild(self) -> None:
         self.renderer = renderer.Renderer()
         self.readers = planes.Reader("before"), planes.Reader("after")
         self.batch = np.zeros(64, np.int64)
@@ -49,7 +61,7 @@ class Look:
     work = 1.0
 
     def __init__(self, transition: Transition) -> None:
-        self.transition = transition
+        self.transition = copy.copy(transition)  # the original holds this, and a cycle holds memory
 
     def values(self, size: Size, share: float, back: bool) -> Values:
         raise NotImplementedError
@@ -63,12 +75,17 @@ class Look:
         return given or (size[0] / 2, size[1] / 2)
 
     def draw(self, onto: Any, before: Any, after: Any, share: float, back: bool) -> None:
+        _workspace.run(self._draw, onto, before, after, share, back)
+
+    def _draw(
+        self, space: _Workspace, onto: Any, before: Any, after: Any, share: float, back: bool
+    ) -> None:
         size = planes.size_of("target", onto)
         if planes.is_scattered(onto) and onto.flags.writeable and onto.size:
             self.draw(packed := np.empty(onto.shape, np.uint8), before, after, share, back)
             onto[...] = packed
             return
-        target, space = targets.open_target(onto), _workspace
+        target = targets.open_target(onto)
         try:
             moves = self.moves and 0 < share < 1
             old = space.readers[0].read(before, size, target, moves)
@@ -214,7 +231,7 @@ class _Burn(_Front):
         self._noise = _fractal(transition.seed)
         self._noise_at = address_of(self._noise)
         self._rough = 0.16 * transition.amount
-        self._spans = functools.lru_cache(4)(self._span)
+        self._spans: dict[tuple[Size, float, float], tuple[float, float]] = {}
         embers = as_palette(transition.palette or _EMBERS).resized(256).colors
 
         def across(*stops: tuple[float, float]) -> npt.NDArray[np.float64]:
@@ -246,7 +263,9 @@ class _Burn(_Front):
 
     def values(self, size: Size, share: float, back: bool) -> Values:
         (x, y), (across, down) = self.center(size, back), self.heading
-        (low, high), side = self._spans(size, x, y), max(size)
+        if (size, x, y) not in self._spans:
+            self._spans = {(size, x, y): self._span(size, x, y)}
+        (low, high), side = self._spans[size, x, y], max(size)
         width = 0.085 * side
         hurried = share + 0.08 * math.sin(math.tau * share)  # little burns at first and at last
         level = low - width + hurried * (high - low + width)

@@ -1,6 +1,5 @@
 """A transition's pictures, as 32-bit pixels with straight alpha that its painters can read."""
 
-import contextlib
 import functools
 import sys
 from typing import Any, NamedTuple
@@ -18,6 +17,7 @@ from ..native import threads
 from ..native.jit import INT, array, kernel
 from ..native.memory import address_of, aligned_zeros, call, start_of
 from ..native.simd import minimum
+from ..recovery import unlock_surfaces
 from .pixels import copy_pixels, fetch, put
 
 _ROWS = 16
@@ -122,8 +122,14 @@ def snapshot(picture: Any) -> Plane:
     """A copy of a surface or array."""
     size_of("picture", picture)
     picture = picture.copy() if is_scattered(picture) else picture
-    with contextlib.closing(Reader("picture")) as reader:
-        return reader.copy(reader.open(picture))
+    reader = Reader("picture")
+    try:
+        plane = reader.copy(reader.open(picture))
+        reader.close()
+    except BaseException:
+        unlock_surfaces([picture])
+        raise
+    return plane
 
 
 def _overlap(a: Target, b: Target) -> bool:

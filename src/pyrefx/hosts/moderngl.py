@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ..attributes import FixedAttributes
 from ..errors import Error, quote
 from . import require
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ..scene import Scene
 
 
-class Renderer(base.BaseRenderer):
+class Renderer(base.BaseRenderer, FixedAttributes):
     """Draws in a `moderngl.Context`, which must be current."""
 
     def __init__(self, context: moderngl.Context) -> None:
@@ -55,7 +56,7 @@ class Renderer(base.BaseRenderer):
         with self._driver.borrowed():
             if framebuffer is not None:
                 self._bind(framebuffer)
-            self._draw(painter, scene, eye, layer, depth)
+            scene._show(self._draw, painter, scene, eye, layer, depth)
 
     def _bind(self, framebuffer: moderngl.Framebuffer) -> None:
         if not isinstance(framebuffer, moderngl.Framebuffer):

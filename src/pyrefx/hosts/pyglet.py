@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ..attributes import FixedAttributes
 from ..errors import Error, quote
 from . import require
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ..scene import Scene
 
 
-class Renderer(base.BaseRenderer):
+class Renderer(base.BaseRenderer, FixedAttributes):
     """Draws through the window's `view` and `projection`, on whatever framebuffer is bound."""
 
     _REMEDY = "Call window.switch_to() first, and make a renderer for each window."
@@ -54,7 +55,7 @@ class Renderer(base.BaseRenderer):
         else:
             raise Error("zoom: goes with camera=(x, y). Give that too, or zoom the window's view.")
         with self._driver.borrowed():
-            self._draw(painter, scene, eye, layer, depth)
+            scene._show(self._draw, painter, scene, eye, layer, depth)
 
     def close(self) -> None:
         before = self._enter()

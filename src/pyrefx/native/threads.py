@@ -12,6 +12,7 @@ the job and its thread's number first, and has this shape:
         part = next_part(job, thread)
 """
 
+import contextlib
 import functools
 import os
 import queue
@@ -62,11 +63,15 @@ def next_part(job: Job, thread: int) -> int:
 def _serve(calls: "queue.SimpleQueue[Any]", thread: int) -> None:
     while True:
         kernel, job, arguments, errors = calls.get()
-        try:
-            kernel.run(job, thread, *arguments)
-        except Exception as error:  # only a failed bounds check
-            errors.append(error)
+        _work(kernel, job, thread, arguments, errors)
         del arguments
+
+
+def _work(kernel: Kernel, job: Job, thread: int, arguments: Any, errors: list[Exception]) -> None:
+    try:
+        kernel.run(job, thread, *arguments)
+    except (IndexError, TypeError, ValueError) as error:  # only with NUMBA_BOUNDSCHECK
+        errors.append(error)
 
 
 def usable_cores() -> int:
@@ -104,21 +109,36 @@ def _unbegun(parts: int, threads: int) -> Job:
 
 
 def share(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:
-    """Run a shared kernel over `parts` parts, and return when all are finished."""
+    """Run a shared kernel over `parts` parts. It returns or raises only when all are finished."""
     job = _unbegun(parts, threads).copy()
     if threads == 1:
         kernel.run(job, 0, *arguments)
         return
     errors: list[Exception] = []
-    for thread in range(1, threads):
-        if thread not in _helpers:
-            calls = _helpers[thread] = queue.SimpleQueue()
-            threading.Thread(
-                target=_serve, args=(calls, thread), name="pyrefx", daemon=True
-            ).start()
-        _helpers[thread].put((kernel, job, arguments, errors))
-    kernel.run(job, 0, *arguments)
-    while job[_FINISHED] < parts and not errors:  # a helper has lost its core: lend it this one
-        time.sleep(0)
+    try:
+        for thread in range(1, threads):
+            if thread not in _helpers:
+                _helpers[thread] = _start(thread)
+            _helpers[thread].put((kernel, job, arguments, errors))
+        _finish(kernel, job, arguments, errors)
+    except BaseException:
+        # The other threads hold raw addresses, which the caller may free once it has the exception.
+        while job[_FINISHED] < parts and not errors:
+            with contextlib.suppress(BaseException):
+                _finish(kernel, job, arguments, errors)
+        raise
     if errors:
         raise errors[0]
+
+
+def _start(thread: int) -> "queue.SimpleQueue[Any]":
+    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_serve, args=(calls, thread), name="pyrefx", daemon=True).start()
+    return calls
+
+
+def _finish(kernel: Kernel, job: Job, arguments: Any, errors: list[Exception]) -> None:
+    """Do every part that is unclaimed, and wait for the others."""
+    _work(kernel, job, 0, arguments, errors)
+    while job[_FINISHED] < job[_PARTS] and not errors:  # a thread has lost its core: lend it this
+        time.sleep(0)

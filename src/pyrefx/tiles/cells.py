@@ -1,6 +1,6 @@
 """The cells of a tile layer, kept in squares so that empty space takes no memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -109,15 +109,28 @@ class Cells:
 
     def _square(self, x: int, y: int) -> int:
         if (x, y) not in self._places:
-            square = self._places[x, y] = len(self._places) + 1
-            entries = [((x, y), square)]
+            square = len(self._places) + 1
             if square == len(self._squares):
                 grown = np.zeros((2 * square, CHUNK, CHUNK), np.uint32)
                 grown[:square] = self._squares
-                self._squares, self._table = grown, np.zeros(3 * 4 * square, np.int64)
-                entries = list(self._places.items())
-            table: Any = self._table.data  # quicker than an array for single numbers
-            for key, number in entries:
-                place = table_place(table, len(table) // 3, *key)
-                table[place], table[place + 1], table[place + 2] = *key, number
+                self._squares = grown
+                self._new_table()
+            self._places[x, y] = square
+            self._enter([((x, y), square)])
         return self._places[x, y]
+
+    def _new_table(self) -> None:
+        self._table = np.zeros(3 * 2 * len(self._squares), np.int64)
+        self._enter(self._places.items())
+
+    def _enter(self, entries: Iterable[tuple[tuple[int, int], int]]) -> None:
+        table: Any = self._table.data  # quicker than an array for single numbers
+        for key, number in entries:
+            place = table_place(table, len(table) // 3, *key)
+            table[place], table[place + 1], table[place + 2] = *key, number
+
+    def repair(self) -> None:
+        """After an exception, work out the tables and counts again from the cells themselves."""
+        self._numbers = {gid: number for number, gid in enumerate(self.gids)}
+        self.counts = np.bincount(self._squares.ravel(), minlength=len(self.gids)).tolist()
+        self._new_table()

@@ -138,8 +138,13 @@ class Live(Stencil):
         super().__init__(_paint, [0, 0, painter.paint.address, is_mask])
 
     def show(self, steps: Records, keep: object) -> None:
+        self.hide()  # the old steps are about to be freed
         self._keep = steps, keep
         self.words[1:3] = address_of(steps), len(steps)
+
+    def hide(self) -> None:
+        """Paint nothing until the next `show`."""
+        self.words[2] = 0
 
 
 def areas(outlines: Sequence[Outline]) -> tuple[Records, npt.NDArray[np.float64]]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...native import compiling
 from ...native.memory import address_of
+from ...recovery import Recoverable, guarded
 from .. import projection, renderer
 from ..listing import Listing
 from ..primitives import Primitive, Records
@@ -40,7 +41,7 @@ _MOST = 1 << 16
 _TRIANGLE_STRIP = 5
 
 
-class Painter:
+class Painter(Recoverable):
     """Owns the GPU's objects. It is made, used and released inside `Driver.borrowed`."""
 
     def __init__(self, driver: Driver) -> None:
@@ -50,14 +51,22 @@ class Painter:
         self._art, self._stream = Art(context, rows), Words(context, rows)
         self._buffer = context.buffer(reserve=DEEP.itemsize, dynamic=True)
         self._arrays = {name: self._array(name) for name in shaders.PROGRAMS}
+        self.calls = 0
+        """The draw calls so far."""
+        self._new_lists()
+
+    def _new_lists(self) -> None:
         self._listing = Listing()
         self._flats, self._deeps = (
             np.zeros(_FEWEST, FLAT),
             projection.Squares(deep.list_quads, DEEP),
         )
         self._used = self._idle = 0
-        self.calls = 0
-        """The draw calls so far."""
+
+    def _rebuild(self) -> None:
+        self._new_lists()
+        self._art.empty()
+        self._stream.resize(0)
 
     def _array(self, name: str) -> Any:
         program = self._context.program(*shaders.PROGRAMS[name])
@@ -84,6 +93,7 @@ class Painter:
         for each in *self._arrays.values(), *programs, self._buffer, self._art, self._stream:
             each.release()
 
+    @guarded
     def draw_flat(self, primitives: Sequence[Primitive], order: Records, plane: Plane) -> None:
         styles, listing, stream = self._begin(primitives), self._listing, self._stream
         listing.clear()
@@ -106,6 +116,7 @@ class Painter:
         array = self._flat_array("plain" if is_plain else "flat", plane, used)
         self._render(array, self._flats[:count], styles["blend"], ends)
 
+    @guarded
     def draw_picture(self, paint: Callable[[Any], None], plane: Plane) -> None:
         """Show what `paint` does to an array of RGB.
 
@@ -128,6 +139,7 @@ class Painter:
         )
         self._render(array, quads, np.array([_DIMS, _BRIGHTENS, 0]), np.array([1, 2, 3]))
 
+    @guarded
     def draw_deep(
         self, primitives: Sequence[Primitive], order: Records, view: View, size: tuple[int, int]
     ) -> None:

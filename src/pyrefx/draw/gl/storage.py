@@ -1,6 +1,7 @@
 """Memory on the GPU. It grows at once, and is given back when it has long been idle."""
 
 import math
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,9 @@ ROW = 1 << ROW_BITS
 _NEAREST = 0x2600
 _FLAGS = {"add": records.ADDS, "multiply": records.MULTIPLIES}
 _KINDS = {"block": records.BLOCK, "line": records.LINE, "stamp": records.STAMP}
+
+_Key = tuple[weakref.ref[Texture], float]
+"""A texture and its threshold. The reference is weak, so a texture is freed with its effect."""
 
 
 class Words:
@@ -71,26 +75,36 @@ class Art(Words):
 
     def __init__(self, context: Any, most_rows: int) -> None:
         super().__init__(context, most_rows)
-        self._places: dict[tuple[Texture, float], int] = {}
-        self._seen: dict[tuple[Texture, float], int] = {}
-        self._draws, self._end = 0, 0
+        self._draws = 0
+        self.empty()
+
+    def empty(self) -> None:
+        """Forget every texture."""
+        self._places: dict[_Key, int] = {}
+        self._seen: dict[_Key, int] = {}
+        self._end = 0
+        self.resize(0)
 
     def styles(self, primitives: Sequence[Primitive]) -> Records:
         """Call it once a draw. It sends the textures that are new, and drops those long unused."""
         self._draws += 1
-        keys = [(each.texture, each.threshold) for each in primitives if isinstance(each, Sprites)]
+        keys = [_key(each) for each in primitives if isinstance(each, Sprites)]
         self._seen |= dict.fromkeys(keys, self._draws)
-        for key in [key for key, draw in self._seen.items() if draw < self._draws - PATIENCE]:
-            del self._seen[key]
-            self._places.pop(key, None)
-        sizes = {key: _length(key[0]) for key in self._seen}
+        textures: dict[_Key, Texture] = {}
+        for key, draw in list(self._seen.items()):
+            if draw >= self._draws - PATIENCE and (texture := key[0]()):
+                textures[key] = texture
+            else:
+                del self._seen[key]
+                self._places.pop(key, None)
+        sizes = {key: _length(texture) for key, texture in textures.items()}
         new, needed = [key for key in sizes if key not in self._places], sum(sizes.values())
         if self.is_wasted(needed) or self._end + sum(map(sizes.__getitem__, new)) > len(self.words):
             self.resize(needed + 1)
             new, self._end = list(sizes), 0
         start = self._end
         for key in new:
-            self._add(*key)
+            self._add(textures[key], key[1])
         if new:
             self.send(start, self._end)
         return np.array([self._style(each) for each in primitives], STYLE)
@@ -103,7 +117,8 @@ class Art(Words):
         columns = start + levels["start"], sides, levels["pitch"], traits | EDGED * levels["edged"]
         table = np.stack(columns, axis=-1).astype(np.uint32)
         table[:, -1, 3] |= SMALLEST
-        self._places[texture, threshold], self._end = start, start + _length(texture)
+        self._places[weakref.ref(texture), threshold] = start
+        self._end = start + _length(texture)
         self.words[start : self._end] = np.concatenate([texture.texels[0], table.ravel()])
 
     def _style(self, primitive: Primitive) -> tuple[int, ...]:
@@ -111,9 +126,13 @@ class Art(Words):
         if not isinstance(primitive, Sprites):
             return records.FIELD, blend, flags, 0, 0, 0, 0
         texture, kind = primitive.texture, _KINDS.get(primitive.form, records.QUAD)
-        start = self._places[texture, primitive.threshold]
+        start = self._places[_key(primitive)]
         levels = start + texture.texels.shape[1], 4 * texture.levels.shape[1]
         return kind, blend, flags | records.SNAPS * primitive.snap, start, *levels, 0
+
+
+def _key(sprites: Sprites) -> _Key:
+    return weakref.ref(sprites.texture), sprites.threshold
 
 
 def _length(texture: Texture) -> int:

@@ -15,6 +15,7 @@ from ...palette import as_palette
 from . import Particles, art, generated, looks
 
 _LARGEST_DRAWN = 128
+_MOST_TINTED_TEXELS = 1 << 16
 
 _textures: "weakref.WeakValueDictionary[Any, Texture]" = weakref.WeakValueDictionary()
 """Those in use. Most changes to particles leave theirs as it is."""
@@ -74,38 +75,49 @@ class Appearance:
             else range(0)
         )
         self.cost = 0.4 if stamped else 5
-        draw = None
-        if effect.debug:
-            frames, smooth = art.debug_square()[None], True
-        elif shape in art.DRAWN_SHAPES:
+        side = _LARGEST_DRAWN if smooth else min(max(1, round(high)), _LARGEST_DRAWN)
+        source = "debug" if effect.debug else effect.texture or shape
+        key = source, effect.frames, side * (source in art.DRAWN_SHAPES), smooth, widths
+        if (texture := _textures.get(key)) is None:
+            draw = art.DRAWN_SHAPES.get(source)
+            texture = Texture(_frames(effect, side), smooth or effect.debug, widths, draw)
+            _textures[key] = texture
+        return self._with_constant_color(texture, effect.premultiplied)
 
-            def draw(size: int) -> Frames:
-                return art.shape(shape, size)[None]
+    def _with_constant_color(self, texture: Texture, premultiplied: bool) -> Texture:
+        """Multiply by a colour that never changes once, ahead of time, where that is cheap.
 
-            frames = draw(_LARGEST_DRAWN if smooth else min(max(1, round(high)), _LARGEST_DRAWN))
-        elif shape == "sprite":
-            (columns, rows), (width, height) = effect.frames, effect.texture.size
-            cut = effect.texture.pixels.reshape(rows, height // rows, columns, width // columns, 4)
-            frames = cut.swapaxes(1, 2).reshape(-1, height // rows, width // columns, 4)
-        elif shape in generated.SHAPES:
-            frames = generated.SHAPES[shape]()
-        else:
-            frames = np.full((1, 1, 1, 4), 255, np.uint8)
-        tint = self._take_constant_color(effect.premultiplied)
-        key = shape, effect.debug, effect.texture, frames.shape, smooth, widths, *np.ravel(tint)
-        texture = _textures.get(key) or Texture(frames, smooth, widths, draw, tint)
-        return _textures.setdefault(key, texture)
-
-    def _take_constant_color(self, premultiplied: bool) -> Any:
-        """A colour that never changes goes into the texture, which saves multiplying by it."""
+        A small texture is copied in that colour. A large one is shared, and tinted as it is drawn.
+        """
         if (self.ramp != self.ramp[0]).any() or not all(
             isinstance(shade, float) for shade in self.shades
         ):
-            return 255
+            return texture
         color = self.ramp[0] * np.clip(np.array(self.shades), 0, 1)
-        color[:3] *= 1 if premultiplied else color[3] / 255
         self.ramp, self.shades = np.full_like(self.ramp, 255), (1, 1, 1, 1)
-        return np.rint(color)
+        if texture.texels.shape[1] > _MOST_TINTED_TEXELS:
+            self.ramp[:] = np.rint(color)
+            return texture
+        color[:3] *= 1 if premultiplied else color[3] / 255
+        return texture.tinted(tuple(map(round, color.tolist())))
+
+
+def _frames(effect: Particles, side: int) -> Frames:
+    """`side` is the size at which to draw a built-in shape."""
+    shape = effect.shape_kind
+    if effect.debug:
+        return art.debug_square()[None]
+    if shape in art.DRAWN_SHAPES:
+        return art.shape(shape, side)[None]
+    if shape == "sprite":
+        (columns, rows), (width, height) = effect.frames, effect.texture.size
+        if width % columns or height % rows:  # only an empty picture is allowed to be so
+            return np.zeros((1, 1, 1, 4), np.uint8)
+        cut = effect.texture.pixels.reshape(rows, height // rows, columns, width // columns, 4)
+        return np.asarray(cut.swapaxes(1, 2).reshape(-1, height // rows, width // columns, 4))
+    if shape in generated.SHAPES:
+        return generated.SHAPES[shape]()
+    return np.full((1, 1, 1, 4), 255, np.uint8)
 
 
 def _natural_size(effect: Particles) -> float:

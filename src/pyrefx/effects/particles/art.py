@@ -1,5 +1,6 @@
 """The pictures of the built-in shapes, and sprites written as rows of text."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,6 @@ _SHAPES: dict[str, Callable[[Grid, Grid, float], Any]] = {
     "glow": _glow,
     "star": _star,
 }
-DRAWN_SHAPES = tuple(_SHAPES)
 
 
 def shape(name: str, size: int) -> Image:
@@ -58,6 +58,10 @@ def shape(name: str, size: int) -> Image:
     if size > 1:
         image[..., 3] = 255.49 * _SHAPES[name](across, across[:, None], 2 / size)
     return image
+
+
+DRAWN_SHAPES = {name: functools.partial(shape, name) for name in _SHAPES}
+"""By name, the function that draws each at a size."""
 
 
 def debug_square() -> Image:

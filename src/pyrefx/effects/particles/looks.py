@@ -57,7 +57,7 @@ from .records import (
     Y,
     Z,
 )
-from .values import TICK, Floats, elapsed, evaluate, fetch_next, sine, uniform
+from .values import TICK, Floats, elapsed, evaluate, fetch_next, lag, sine, uniform
 
 _VALUES = CURVES * GROUP_SIZE
 _STATE_BYTES = STATE.itemsize
@@ -107,12 +107,12 @@ def shape_quads(
     rules, moment = array_at(rules_at, 1, RULES)[0], array_at(moment_at, 1, MOMENT)[0]
     data = array_at(data_at, rules.length, float32)
     out = array_at(out_at, _FRAME + GROUP_SIZE, float32)
-    values, earlier = stack_array(_VALUES, float32), moment.earlier
+    values = stack_array(_VALUES, float32)
     for curve in SPIN, ROTATION:
         if rules.turns:
-            evaluate(rules, curve, data, used, earlier, values)
+            evaluate(rules, curve, data, used, moment.earlier, values)
     for i in range(0, used, LANES):
-        width = load(out, _REACH + i, LANES) * 2
+        width, earlier = load(out, _REACH + i, LANES) * 2, lag(rules, data, i, moment.earlier)
         height, cos, sin = width * rules.aspect, splat(float32(1), LANES), splat(float32(0), LANES)
         if rules.turns:
             turn = load(values, ROTATION * GROUP_SIZE + i, LANES)
@@ -170,19 +170,18 @@ def shape_lines(
     for i in range(0, used, LANES):
         half, reach = load(out, _REACH + i, LANES), splat(float32(0), LANES)
         store(out, _WIDTH + i, half * 2)
+        earlier = lag(rules, data, i, moment.earlier)
         for number in range(2 * points):
             axis = (number & 1) * GROUP_SIZE
             velocity = _velocity(data, i)[number & 1]
             if rules.history:
                 row = HISTORY + (newest - (number >> 1)) % points * 2 * GROUP_SIZE
                 head = load(data, X + axis + i, LANES) - velocity * minimum(
-                    elapsed(data, i), moment.earlier
+                    elapsed(data, i), earlier
                 )
                 offset = load(data, row + axis + i, LANES) - head
             else:  # no further back than where it was born
-                offset = 0 - velocity * minimum(
-                    load(data, AGE + i, LANES) - moment.earlier, rules.stretch
-                )
+                offset = 0 - velocity * minimum(load(data, AGE + i, LANES) - earlier, rules.stretch)
             offset = minimum(maximum(offset * moment.scale, -_LONGEST), _LONGEST)
             store(out, _TAIL + number * GROUP_SIZE + i, load(out, _X + axis + i, LANES) + offset)
             reach = maximum(reach, absolute(offset))
@@ -232,7 +231,8 @@ def look(
             for i in range(0, used, LANES):
                 fetch_next(data, i)
                 fetch_next(out, i)
-                age = load(data, AGE + i, LANES) - earlier
+                behind = lag(rules, data, i, earlier)
+                age = load(data, AGE + i, LANES) - behind
                 t = age * load(data, PACE + i, LANES)
                 size = load(values, SIZE * GROUP_SIZE + i, LANES)
                 color = _color(rules, data, values, i, t)
@@ -243,7 +243,7 @@ def look(
                     view(where((age > 0) & (t < 1) & (size >= least), color, 0), float32),
                 )
                 store(out, _REACH + i, size * (scale * half))
-                back = earlier / minimum(maximum(age + earlier, 1e-6), TICK)
+                back = behind / minimum(maximum(age + behind, 1e-6), TICK)
                 for axis, shift in (0, left - group.x), (GROUP_SIZE, top - group.y):
                     at = load(data, X + axis + i, LANES)
                     at += (load(data, LAST_X + axis + i, LANES) - at) * back

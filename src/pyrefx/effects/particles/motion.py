@@ -168,13 +168,14 @@ def report(
                 moving = minimum(maximum(np.float64(age), 1e-6), TICK)
                 across, down = group[X + i] - group[LAST_X + i], group[Y + i] - group[LAST_Y + i]
                 order.vx, order.vy = across / moving, down / moving
-                order.x = left + (group[X + i] - order.vx * ago) * state.scale
-                order.y = top + (group[Y + i] - order.vy * ago) * state.scale
+                order.x = left + (group[X + i] - order.vx * ago + child.offset_x) * state.scale
+                order.y = top + (group[Y + i] - order.vy * ago + child.offset_y) * state.scale
                 order.across = order.down = order.deeper = order.step = order.vz = 0
                 order.z = state.z
                 if rules.deep:
                     order.z = group[Z + i] + state.z * rules.local
                     order.vz = (group[Z + i] - group[LAST_Z + i]) / (moving * state.scale)
+                order.z += child.offset_z * state.scale
                 order.slot, order.start, order.done = state.children[event], 1 - ago / TICK, 0
                 order.key = hash3(int64(words[ID + i]), wrapped(state.ticks, rules.period), event)
                 order.count = burst_size(child, order.key)

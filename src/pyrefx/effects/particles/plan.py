@@ -18,7 +18,7 @@ from . import MAX_PARTICLES, Particles, births, collisions, forces, looks, motio
 from .appearance import Appearance
 from .looping import LoopingParticlePool
 from .pool import ParticlePool
-from .values import TICK, curve_table
+from .values import BRIEF_PACE, TICK, curve_table
 
 MAX_TRIGGERED = 100_000
 """The capacity of a sub-emitter that does not set its own."""
@@ -80,6 +80,12 @@ class ParticlePlan(Plan):
             rules["rate"] = rules["spacing"] = rules["duration"] = rules["repeats"] = 0
             rules["delay"], rules["capacity"] = effect.delay, effect.capacity or MAX_TRIGGERED
             rules["burst_low"], rules["burst_high"] = extremes(effect.burst_count or 1)
+            rules["offset_x"], rules["offset_y"], rules["offset_z"] = *effect.offset, effect.z
+        if (
+            effect.picture and not rules["point_count"][0]
+        ):  # it is clear, so has nowhere to emit from
+            rules["rate"] = rules["spacing"] = rules["capacity"] = 0
+            rules["burst_low"] = rules["burst_high"] = 0
         return rules
 
     def _set(self, **rules: Any) -> None:
@@ -210,6 +216,7 @@ class ParticlePlan(Plan):
             history=ticks // step,
             history_points=1,
             history_step=step,
+            brief=extremes(effect.life)[0] * BRIEF_PACE <= 1,
             ramp=look.ramp,
             ramps=(look.ramp != look.ramp[0]).any(),
             shades=any(shade != 1 for shade in look.shades),

@@ -1,7 +1,9 @@
 """Running particles."""
 
+import contextlib
 import math
 import zlib
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,18 +11,21 @@ import numpy.typing as npt
 
 from ...clock import RATE
 from ...color import RGBA
-from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Primitive, Sprites
+from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Primitive, Records, Sprites
 from ...native import threads
 from ...native.memory import address_of
 from ..pool import AHEAD, Pool, grown
 from ..surroundings import Surroundings
 from . import EVENTS, Particles, births, looks, motion
-from .records import HOLD, ORDER, STATE, SUPPLY
+from .records import AGE, HOLD, ORDER, STATE, SUPPLY
 
 if TYPE_CHECKING:
     from .plan import ParticlePlan
 
 _WORK_PER_GROUP = 700
+
+_INSTANT = 1e-6
+"""In seconds: the age at which a preview shows a particle."""
 
 AT_ONCE = 1 - 1e-9, 0
 """What an instance is `owed` at first, so that a birth comes at once."""
@@ -227,9 +232,9 @@ class ParticlePool(Pool):
         ordered, over = births.tend.run(
             rules, self.lives, self.places, states, *self._store, self._orders, tick, share, only
         )
-        self._emit(self._orders, ordered)
+        self._emit(self._orders, ordered, states, self._heads)
         if self._calls and only < 0:
-            self._emit(np.array(self._calls, ORDER), len(self._calls))
+            self._emit(np.array(self._calls, ORDER), len(self._calls), states, self._heads)
             self._calls.clear()
         for (_, event), parent in sorted(self._sources.items()):
             if only < 0:
@@ -250,13 +255,68 @@ class ParticlePool(Pool):
             )
             while (ordered := motion.report.run(*arguments, self._orders)) > len(self._orders):
                 self._orders = np.zeros(2 * ordered, ORDER)
-            self._emit(self._orders, ordered)
+            self._emit(self._orders, ordered, states, self._heads)
         self._share(motion.move, rules, states, self._groups, self._holds, self._data, last=only)
         self._counts = self._shown_at = None
         return int(over)
 
-    def _emit(self, orders: npt.NDArray[Any], count: int) -> None:
-        while count and not births.emit.run(self._rules, self._states, *self._store, orders, count):
+    @property
+    def ticks_to_show(self) -> int:
+        return 0 if self.plan.generation or self.effect.hidden else 1
+
+    @contextlib.contextmanager
+    def preview(self, now: float, world: Surroundings) -> Iterator[None]:
+        """Show the first births of new instances, and those that `emit` has ordered.
+
+        They are made with a copy of the emitters' state, in groups of their own. Those are joined
+        to the end of each instance's list while it is drawn, and then freed.
+        """
+        heads, tails = self._make_due_births(self.tick_at(now)), self._states["tail"]
+        next_group, ages = self._groups["next"], self._data[:, AGE : AGE + GROUP_SIZE]
+        slots, numbers = np.flatnonzero(heads >= 0).tolist(), []
+        for slot in slots:
+            self._join(slot, tails[slot], number := heads[slot])
+            while number >= 0:
+                numbers.append(number)
+                number = next_group[number]
+        due = ages[numbers]
+        due[abs(due) < _INSTANT] = (math.ceil(now) - now) / RATE + _INSTANT
+        ages[numbers], self._shown_at = due, None
+        try:
+            yield
+        finally:
+            for slot in slots:
+                self._join(slot, tails[slot], -1)
+            if numbers:
+                next_group[numbers] = *numbers[1:], self._supply["free"][0]
+                self._supply["free"], self._holds["slot"][numbers] = numbers[0], -1
+            self._counts = self._shown_at = None
+
+    def _make_due_births(self, tick: int) -> npt.NDArray[np.int64]:
+        """For `preview`. Returns each instance's first new group, or -1."""
+        lives, states, heads = self.lives.copy(), self._states.copy(), np.full_like(self._heads, -1)
+        lives["rests"] |= states["clock"] > 0  # those that have begun make no births of their own
+        states["tail"] = -1
+        store = self._supply, heads, self._groups, self._holds, self._data
+        ordered, _ = births.tend.run(
+            self._rules, lives, self.places, states, *store, self._orders, tick + 1, 1.0, -1
+        )
+        self._emit(self._orders, ordered, states, heads)
+        self._emit(np.array(self._calls, ORDER), len(self._calls), states, heads)
+        return heads
+
+    def _join(self, slot: int, tail: int, group: int) -> None:
+        """Make `group` follow an instance's last group, or be its first if it has none."""
+        if tail >= 0:
+            self._groups["next"][tail] = group
+        else:
+            self._heads[slot] = group
+
+    def _emit(self, orders: Records, count: int, states: Records, heads: births.Heads) -> None:
+        while count:
+            store = self._supply, heads, self._groups, self._holds, self._data
+            if births.emit.run(self._rules, states, *store, orders, count):
+                return
             owed = (orders["count"][:count] - orders["done"][:count]).clip(
                 max=self._rules["capacity"][0]
             )

@@ -47,9 +47,12 @@ RULES = record(
     "response has_floor solids history inherit_tint "
     # History gains `history_points` in each `history_step` ticks. A loop is `period` ticks, or 0.
     "history_points history_step period sparse "
-    "swings ramps shades premultiplied turns align frames snap ",
+    "swings ramps shades premultiplied turns align frames snap "
+    # Whether some particles live for no more than a tick.
+    "brief ",
     "rate burst_low burst_high interval spacing duration life_low life_high angle_low angle_high "
     "area_x area_y speed_low speed_high heading inherit delay "
+    "offset_x offset_y offset_z "  # of a sub-emitter's births, from the event that sets them off
     "gravity_x gravity_y drag windage squash "
     "sway_x sway_y sway_low sway_high jitter_x jitter_y eddy floor_low floor_high "
     "left top right bottom bounce friction stretch aspect frame_rate cost "

@@ -27,6 +27,9 @@ from .records import AGE, ID, LANES, PACE, STUCK
 Floats = npt.NDArray[np.float32]
 
 TICK = 1 / RATE
+BRIEF_PACE = 0.9999 * RATE
+"""A particle whose `PACE` is at least this lives for no more than a tick, give or take rounding."""
+
 CURVE_LENGTH = 4 + 4 * MAX_KEYS
 
 
@@ -82,6 +85,21 @@ def curve_table(value: Varying, unit: float, bounds: tuple[float, float]) -> Flo
 
 
 @helper
+def lag(rules: Record, data: Floats, i: int, earlier: float) -> Vec:
+    """How long before the latest tick each particle is shown: usually `earlier`.
+
+    Every frame could miss one that lives for no more than a tick. So it is shown for all of the
+    tick in which it is born, as it is halfway through its life, and as long dead after that.
+    """
+    seconds = splat(float32(earlier), LANES)
+    if rules.brief:
+        age, pace = load(data, AGE + i, LANES), load(data, PACE + i, LANES)
+        own = where(age <= TICK, maximum(age - 0.5 / pace, 0), -1)
+        seconds = where(pace >= BRIEF_PACE, own, seconds)
+    return seconds
+
+
+@helper
 def evaluate(
     rules: Record, curve: int, data: Floats, used: int, earlier: float, out: Floats
 ) -> None:
@@ -91,7 +109,8 @@ def evaluate(
     for i in range(0, used, LANES):
         value = splat(minimum(maximum(table[6], low), high), LANES)
         if rules.varies[curve]:
-            t = (load(data, AGE + i, LANES) - earlier) * load(data, PACE + i, LANES)
+            age = load(data, AGE + i, LANES) - lag(rules, data, i, earlier)
+            t = age * load(data, PACE + i, LANES)
             once = t = maximum(t, 0)
             for _ in range(1, int64(abs(table[3]))):
                 t *= once

@@ -1,6 +1,9 @@
 """Running rooms. Each is large, so they are stepped one at a time."""
 
+import contextlib
+import copy
 import math
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -12,7 +15,7 @@ from ...geometry import Point
 from ...native.jit import Kernel
 from ...native.memory import aligned_zeros
 from ...palette import as_palette
-from ..pool import BEHIND, Plan, Pool, centred, palette_table
+from ..pool import BEHIND, Plan, Pool, centred, grown, palette_table
 from ..surroundings import Surroundings
 from . import Fixture, Room, flow, grid, pressure
 
@@ -180,6 +183,19 @@ class RoomPool(Pool):
         super().release(slot)
         del self._airs[slot]
         self._stale.discard(slot)
+
+    @contextlib.contextmanager
+    def _saved(self, slot: int) -> Iterator[None]:
+        air = self._airs[slot]
+        trial = copy.copy(air)
+        trial.planes, trial.on = grown(air.planes, len(air.planes)), list(air.on)
+        try:
+            self._airs[slot] = trial
+            with super()._saved(slot):
+                yield
+        finally:
+            self._airs[slot] = air
+            self._stale.add(slot)
 
     def _wind(self, world: Surroundings) -> Point:
         blown = self.plan.unit * (self.effect.walls is None and not self.effect.sealed)
