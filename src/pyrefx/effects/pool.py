@@ -41,6 +41,9 @@ LIFE = np.dtype(
     ]
 )
 
+_FIRST_STEPS = 2
+"""The steps that a simulated grid needs to show anything: its source is lit, and then it rises."""
+
 _ALL = np.zeros(0, np.float32)
 
 
@@ -165,11 +168,11 @@ class Pool:
         """The ticks that a new instance needs to have a picture. Until then it is previewed."""
         if self.timing != BEHIND or not isinstance(self.effect, FieldLayer):
             return 0
-        return math.ceil(RATE / getattr(self.effect, "rate", RATE))
+        return math.ceil(_FIRST_STEPS * RATE / getattr(self.effect, "rate", RATE))
 
     @contextlib.contextmanager
     def preview(self, now: float, world: Surroundings) -> Iterator[None]:
-        """Within this, instances that have no picture yet have that of their first step.
+        """Within this, instances that have no picture yet have the first that they will have.
 
         So an effect shows at once, even while time stands still. Nothing of it lasts.
         """
