@@ -61,7 +61,9 @@ class Actor:
         """Move to a table of its own, which nothing draws."""
         shared, old, own = self._troupe, self._row, Troupe()
         row = own.claim(None)  # not `self`: a reference cycle would keep its pictures in memory
-        own.figures[row], own.reels[row] = self._figure, shared.reels[old]
+        own.figures[row] = self._figure
+        if old in shared.reels:
+            own.show(row, shared.reels[old])
         self._troupe, self._row = own, row
         shared.release(old)
 

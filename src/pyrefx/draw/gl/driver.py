@@ -128,16 +128,16 @@ class Driver:
         calls = [(name, (*first, *map(number, state))) for name, first, state in settings]
         calls += [("glEnable" if self.glIsEnabled(on) else "glDisable", (on,)) for on in switches]
         calls += [("glViewport", (*self.box(VIEWPORT),)), ("glScissor", (*self.box(SCISSOR_BOX),))]
-        for unit in range(_UNITS):
-            self.glActiveTexture(_TEXTURE0 + unit)
-            calls[:0] = [
-                ("glActiveTexture", (_TEXTURE0 + unit,)),
-                ("glBindTexture", (0x0DE1, number(0x8069))),
-                ("glBindSampler", (unit, number(0x8919))),
-            ]
-            self.glBindSampler(unit, 0)
         program = number(_PROGRAM)
         try:
+            for unit in range(_UNITS):
+                self.glActiveTexture(_TEXTURE0 + unit)
+                calls[:0] = [
+                    ("glActiveTexture", (_TEXTURE0 + unit,)),
+                    ("glBindTexture", (0x0DE1, number(0x8069))),
+                    ("glBindSampler", (unit, number(0x8919))),
+                ]
+                self.glBindSampler(unit, 0)
             for switch in _OFF:
                 self.glDisable(switch)
             for name in _ROWS:
@@ -148,8 +148,13 @@ class Driver:
             self.glDepthFunc(LEQUAL)
             self.glDepthMask(0)
             yield
-        finally:
-            for function, arguments in calls:
-                getattr(self, function)(*arguments)
-            # One that the host has deleted lasted only while it was in use.
-            self.glUseProgram(program if self.glIsProgram(program) else 0)
+            self._restore(calls, program)
+        except BaseException:  # unlike `finally`, this also covers an interrupted `_restore`
+            self._restore(calls, program)
+            raise
+
+    def _restore(self, calls: list[tuple[str, tuple[int, ...]]], program: int) -> None:
+        for function, arguments in calls:
+            getattr(self, function)(*arguments)
+        # One that the host has deleted lasted only while it was in use.
+        self.glUseProgram(program if self.glIsProgram(program) else 0)
