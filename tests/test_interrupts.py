@@ -6,6 +6,7 @@ address would end the process, so the stories run in a child. `PYREFX_INTERRUPTS
 
 import ctypes
 import faulthandler
+import gc
 import os
 import random
 import sys
@@ -230,12 +231,14 @@ def interrupted(risk, line, kind=KeyboardInterrupt):
 
     before = sys.gettrace()
     try:
+        gc.disable()  # the callbacks of weak references would add lines of their own
         sys.settrace(trace)
         risk()
     except (kind, fx.Error):
         assert len(seen) == line
     finally:
         sys.settrace(before)
+        gc.enable()
     return seen
 
 

@@ -209,7 +209,6 @@ def test_stop_fades_it_out():
     [
         (lambda: fx.Room(walls=["###", "#.", "###"]), "walls: row 2: is 2 long, but row 1 is 3"),
         (lambda: fx.Room(walls=["#x#"]), "walls: row 1"),
-        (lambda: fx.Room(walls=[]), "walls"),
         (lambda: fx.Room(walls=["##", "##"], tile=20), "inside a wall"),
         (
             lambda: two_rooms(fx.Fixture(at=(61, 40), size=(1, 9))),

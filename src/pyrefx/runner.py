@@ -197,6 +197,11 @@ class Runner(Recoverable):
 
     def _sprite_boxes(self) -> list[tuple[float, ...]]:
         """Left, top, right and bottom of each instance's sprites, for framing them."""
+        boxes: list[tuple[float, ...]] = []
+        self._show(lambda: boxes.extend(self._shown_boxes()))
+        return boxes
+
+    def _shown_boxes(self) -> list[tuple[float, ...]]:
         shown = [pool.primitive(self._clock.now) for pool in self._cast().pools]
         places = [
             each.places[each.places["opacity"] > 0] for each in shown if isinstance(each, Sprites)

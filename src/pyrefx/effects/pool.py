@@ -10,7 +10,7 @@ import numpy.typing as npt
 
 from ..clock import RATE
 from ..color import RGBA
-from ..draw.primitives import PLACE, Primitive
+from ..draw.primitives import PLACE, Field, Primitive
 from ..geometry import Bounds
 from ..native.jit import Kernel
 from ..native.memory import aligned_zeros
@@ -42,7 +42,7 @@ LIFE = np.dtype(
 )
 
 _FIRST_STEPS = 2
-"""The steps that a simulated grid needs to show anything: its source is lit, and then it rises."""
+"""The most steps that a simulated grid stays blank for: its source is lit, and then heat rises."""
 
 _ALL = np.zeros(0, np.float32)
 
@@ -182,6 +182,8 @@ class Pool:
             for slot in slots:
                 saved.enter_context(self._saved(slot))
                 for later in range(tick + 1, born[slot] + wait + 1):
+                    if isinstance(field := self.primitive(now), Field) and field.cells[slot].any():
+                        break
                     self.replay(slot, later, world)
             yield
 

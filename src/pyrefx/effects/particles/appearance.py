@@ -15,7 +15,7 @@ from ...palette import as_palette
 from . import Particles, art, generated, looks
 
 _LARGEST_DRAWN = 128
-_MOST_TINTED_TEXELS = 1 << 16
+_SMALL_TEXTURE = 1 << 16
 
 _textures: "weakref.WeakValueDictionary[Any, Texture]" = weakref.WeakValueDictionary()
 """Those in use. Most changes to particles leave theirs as it is."""
@@ -82,12 +82,13 @@ class Appearance:
             draw = art.DRAWN_SHAPES.get(source)
             texture = Texture(_frames(effect, side), smooth or effect.debug, widths, draw)
             _textures[key] = texture
-        return self._with_constant_color(texture, effect.premultiplied)
+        return self._with_constant_color(texture, effect)
 
-    def _with_constant_color(self, texture: Texture, premultiplied: bool) -> Texture:
-        """Multiply by a colour that never changes once, ahead of time, where that is cheap.
+    def _with_constant_color(self, texture: Texture, effect: Particles) -> Texture:
+        """Multiply by a colour that never changes once, ahead of time, where that pays.
 
-        A small texture is copied in that colour. A large one is shared, and tinted as it is drawn.
+        The texture is copied in that colour if it is small, or if each frame draws more pixels than
+        it has. Otherwise all colours share it, and it is tinted as it is drawn.
         """
         if (self.ramp != self.ramp[0]).any() or not all(
             isinstance(shade, float) for shade in self.shades
@@ -95,10 +96,11 @@ class Appearance:
             return texture
         color = self.ramp[0] * np.clip(np.array(self.shades), 0, 1)
         self.ramp, self.shades = np.full_like(self.ramp, 255), (1, 1, 1, 1)
-        if texture.texels.shape[1] > _MOST_TINTED_TEXELS:
+        drawn = effect.population * extremes(self.size)[1] ** 2
+        if texture.texels.shape[1] > max(_SMALL_TEXTURE, drawn):
             self.ramp[:] = np.rint(color)
             return texture
-        color[:3] *= 1 if premultiplied else color[3] / 255
+        color[:3] *= 1 if effect.premultiplied else color[3] / 255
         return texture.tinted(tuple(map(round, color.tolist())))
 
 
