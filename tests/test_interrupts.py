@@ -341,5 +341,20 @@ def test_a_lack_of_memory_is_our_error_and_the_scene_goes_on():
     assert picture(scene, SIZE).any() and len(scene) == 2
 
 
+def test_an_effect_that_no_longer_fits_in_memory_is_dropped(monkeypatch):
+    def refuse(*_):
+        raise MemoryError
+
+    scene = fx.Scene(1)
+    fire, sparks = scene.spawn(EFFECTS["fire"]), scene.spawn(SPARKS, (20, 30))
+    for method in "step", "_start":
+        monkeypatch.setattr(type(fire._parts[0][0]), method, refuse)
+    for _ in range(2):  # in a step, and then as it is started again
+        with pytest.raises(fx.Error):
+            scene.update(0.1)
+    scene.update(0.1)
+    assert fire.done and not sparks.done and picture(scene, SIZE).any()
+
+
 if __name__ == "__main__":
     main(sys.argv[1:])

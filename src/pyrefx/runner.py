@@ -182,7 +182,11 @@ class Runner(Recoverable):
         for handle in sorted(self._restarting, key=lambda handle: handle._serial):
             old, abandoned, handle._parts = handle._numbered(), handle._parts, []
             if not handle._removed:
-                fresh = self._add(handle, range(len(handle.effect.parts)), self._world.past())
+                try:
+                    fresh = self._add(handle, range(len(handle.effect.parts)), self._world.past())
+                except MemoryError:
+                    handle._removed = True  # or every later call would fail on it too
+                    raise
                 replay.hand_over(old, fresh, (handle._began, now))
                 started.append((fresh, handle.effect.plans(), (handle._began, now)))
             for pool, slot in abandoned:
