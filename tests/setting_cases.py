@@ -43,15 +43,20 @@ LAYER = {
     "hidden": True,
 }
 FILTER = LAYER | {"fade": 0}
-FIELD = FILTER | {"blend": "add", "opacity": 0.5, "pixel": 3}
+EMISSIVE = {"emissive": With(True, observer="at_night")}
+FIELD = FILTER | EMISSIVE | {"blend": "add", "opacity": 0.5, "pixel": 3}
 BOXED = FILTER | {"size": (20, 20), "offset": With((5, 3), {"size": (20, 20)})}
-MASKED = {"offset": With((5, 3), {"mask": MASK}), "mask": MASK, "cell": With(2, {"mask": MASK})}
+MASKED = EMISSIVE | {
+    "offset": With((5, 3), {"mask": MASK}),
+    "mask": MASK,
+    "cell": With(2, {"mask": MASK}),
+}
 VEIL = BOXED | {"blend": "multiply", "color": "red", "start": 0.4, "time": 0.6, "easing": "in"}
 
 BLUR, SCATTER, TEXT = {"style": "blur"}, {"style": "scatter"}, {"text": "I"}
 DISC, SPRITE, FLOOR = {"shape": "disc"}, {"texture": ART}, {"floor": 2}
 BOUNCE, STAR = FLOOR | {"collide": "bounce"}, {"shape": "star", "size": 9}
-IN_3D = {
+IN_3D = EMISSIVE | {
     "z": With(9, observer="in_3d"),
     "soft": With(4, observer="in_3d"),
     "dimensions": With(3, observer="in_3d"),
@@ -362,6 +367,7 @@ CASES = {
     fx.Weather: Cases(
         {"amount": 2.5},
         FILTER
+        | EMISSIVE
         | {
             "offset": With((5, 3), {"roofs": MASK}),
             "kind": "snow",

@@ -41,7 +41,6 @@ def read(folder, text, name="effect.toml"):
         (lambda: fx.Fire(text="火"), "font has no '火'"),
         (lambda: fx.Fire(text="W" * 900, font_size=2000), "text"),
         (lambda: fx.Fire(text="A", font=ROOT / "LICENSE"), "font: .*not a TrueType"),
-        (lambda: fx.Fire(picture=np.zeros((4, 4), bool)), "picture: has nothing"),
         (lambda: fx.Fire(picture="no.png"), "picture: no.png: no such file"),
         (lambda: fx.Fire(palette="fyre"), "palette: .*Did you mean 'fire'"),
         (lambda: fx.Plasma(waves=[{}, {"knd": 1}]), "waves: number 2: .*Did you mean 'kind'"),

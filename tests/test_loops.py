@@ -141,6 +141,7 @@ AWKWARD = {
     "cycle": fx.Cycle(picture=MASK, pixel=9, ranges=[fx.CycleRange(speed=-90, smooth=True)]),
     "river": fx.Layers(layers=[fx.Water(flow=(400, -90), texture="ripples"), fx.Weather()]),
     "sheet": fx.Water(texture=fx.SpriteSheet.load(FILES / "hero.json"), wave="bands"),
+    "wander": fx.Water(texture="ripples", wave="wander"),
     "blizzard": fx.Layers(layers=[fx.Grass(), fx.Weather(kind="snow", wind=300, ease=50)]),
     "fog": fx.Weather(kind="fog", wind=900),
     "lightning": fx.Weather(amount=0, lightning=60),

@@ -6,6 +6,7 @@ import warnings
 
 import numpy as np
 import pytest
+from helpers import picture
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -264,3 +265,16 @@ def test_a_slice_s_pivot_follows_its_keys_and_stays_with_its_file(tmp_path):
     assert aseprite(tmp_path, names, slices=one).pivots == (None, None, None, (8, 1))
     with pytest.warns(UserWarning, match="slices: .*'feet'"):
         assert aseprite(tmp_path, names, slices=both[1:]).pivots == ((8, 1),) * 4
+
+
+@pytest.mark.parametrize(("flip", "expected"), [(False, [3, 1, 5]), (True, [4, 6, 2])])
+def test_an_actor_stands_on_the_pivot_of_each_frame(tmp_path, flip, expected):
+    anchors = [{"x": x, "y": y} for x, y in ((0.25, 1), (0.75, 1), (-0.25, 1))]
+    frame = {"frame": box(0, 0, 1, 1), "sourceSize": {"w": 4, "h": 2}}
+    sheet = load(tmp_path, {"frames": [frame | {"anchor": each} for each in anchors]}, [[255]])
+    scene = fx.Scene()
+    scene.add(sheet, (4, 4)).flip = flip
+    scene.advance(0.05)
+    for x in expected:
+        assert np.argwhere(picture(scene, (8, 8))[..., 0]).tolist() == [[2, x]]
+        scene.advance(0.1)

@@ -20,7 +20,9 @@ def lively(seed=1):
     scene.spawn(fx.Daylight(hour=19.5, day=100))
     for kind in KINDS:
         scene.spawn(
-            fx.Weather(kind=kind, lightning=0, roofs=[[1]], cell=20), (40, 40), intensity=0.4
+            fx.Weather(lightning=0, roofs=[[1]], cell=20).replace(kind=kind),
+            (40, 40),
+            intensity=0.4,
         )
     for x in range(10, 700, 70):
         scene.spawn(fx.load("torch"), (x, 20 + x % 50))

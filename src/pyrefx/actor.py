@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 from . import checks
 from .color import RGBA, ColorLike, rgba
 from .draw.canvas import MIRRORED, SHADOWED, WALKS
-from .draw.figures import Reel
 from .errors import Error, located, quote
 from .geometry import PointLike
 from .sheet import SpriteSheet
-from .troupe import Troupe, frame_shown, reel_of
+from .troupe import AlignedReel, Troupe, frame_shown, reel_of
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -68,12 +67,12 @@ class Actor:
         shared.release(old)
 
     @property
-    def _reel(self) -> Reel:
+    def _reel(self) -> AlignedReel:
         return self._troupe.reels[self._row]
 
     @property
     def position(self) -> tuple[float, float]:
-        """Where its feet are: the sheet's pivot, or else the middle of its bottom edge."""
+        """Where its feet are: its frame's pivot, or else the middle of its bottom edge."""
         return self._position
 
     @position.setter
@@ -173,12 +172,12 @@ class Actor:
         self._pose()
 
     def _pose(self) -> None:
-        (width, height), scale, figure = self._reel.cutouts[0].size, self._scale, self._figure
-        x, y = self.sheet.pivot or (width / 2, height)
+        width, scale, figure = self._reel.cutouts[0].size[0], self._scale, self._figure
+        x, y = self._reel.pivot
         left = math.floor(-(width - x if self._flip else x) * scale + 0.5)
         figure["xx"], figure["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
         figure["yy"], figure["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
-        figure["foot"] = 0 if self.sheet.pivot else round((self._reel.words[-1] - y) * scale)
+        figure["foot"] = 0 if self._reel.has_pivot else round((self._reel.words[-1] - y) * scale)
 
     @property
     def depth(self) -> float:

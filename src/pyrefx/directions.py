@@ -83,7 +83,11 @@ class Directions:
         """`effect`, changed by the map's properties `group.KEY`."""
         with located(self._file):
             changes = _changes(self._properties, group)
-            return overrides.apply(effect, changes, f"property {group}", self._file.parent)
+            # The world completes these later: it gives water its ripples, and weather every kind.
+            is_template = group in ("water", "weather")
+            return overrides.apply(
+                effect, changes, f"property {group}", self._file.parent, allow_unused=is_template
+            )
 
     def allows(self, group: str) -> bool:
         """A class whose members all have their defaults is empty."""

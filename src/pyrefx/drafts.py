@@ -125,7 +125,7 @@ def write(draft: Draft, path: StrPath) -> list[Path]:
             )
             for each in draft.entries
         ]
-        values: dict[str, Any] = {"version": effect_file.VERSION}
+        values = effect_file.header(draft.effect, effect_file.parse(draft.text))
         values |= {"about": draft.about} if draft.about else {}
         values |= {"layers": tables} if is_layered else tables[0]
         text = effect_writer.compose(values, [entry.origin for entry in draft.entries], draft.text)

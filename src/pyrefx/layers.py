@@ -20,7 +20,7 @@ from .effects.smoke import Smoke
 from .effects.water import Water
 from .effects.weather import Weather
 from .errors import Error, located, quote, suggest
-from .settings import Description, ListOf, setting
+from .settings import Description, ListOf, SettingPath, setting, unused_error
 
 TYPES: dict[str, type[Layer]] = {
     "fire": Fire,
@@ -62,7 +62,10 @@ class _LayerList(ListOf):
 
 
 class Layers(Effect):
-    """Several effects that play as one. Each has its own `offset` and `delay`."""
+    """Several effects that play as one. Each has its own `offset` and `delay`.
+
+    `replace` changes a setting in every layer that has it.
+    """
 
     layers: Sequence[Layer] = setting(
         (), "The effects, back to front.", read=_LayerList(Layer, MAX_LAYERS, layer_from_table)
@@ -79,7 +82,31 @@ class Layers(Effect):
         return tuple(self.layers)
 
     def fitted(self, size: tuple[int, int]) -> Self:
-        return self.replace(layers=[layer.fitted(size) for layer in self.layers])
+        return self.updated(layers=[layer.fitted(size) for layer in self.layers])
+
+    def unused(self) -> dict[SettingPath, str]:
+        return super().unused() | self._unused_in_roles()
+
+    def _unused_in_roles(self) -> dict[SettingPath, str]:
+        _, generations = resolve(self.layers)
+        return {
+            ("layers", str(number), name): needs
+            for number, (layer, generation) in enumerate(
+                zip(self.layers, generations, strict=True), 1
+            )
+            for name, needs in layer.unused_in_role(generation > 0).items()
+        }
+
+    def refuse_unused(self, given: Mapping[str, Any]) -> None:
+        """A setting that is given to all the layers must act in at least one."""
+        super().refuse_unused(given)
+        if "layers" in given:
+            for path, needs in self._unused_in_roles().items():
+                raise unused_error(path, needs)
+        numbered = {str(number): layer for number, layer in enumerate(self.layers, 1)}
+        for name in given.keys() - self.settings().keys():
+            having = [number for number, layer in numbered.items() if name in layer.settings()]
+            self.refuse_if_all_unused([("layers", number, name) for number in having])
 
     def _replaced(self, changes: dict[str, Any]) -> Self:
         changes = dict(changes)
@@ -91,9 +118,13 @@ class Layers(Effect):
                 raise Error(
                     f"no layer has a setting {quote(key)}. {suggest(key, dict.fromkeys(known))}"
                 )
-        layers = []
+        layers, (_, generations) = [], resolve(effect.layers)
         for number, layer in enumerate(effect.layers, 1):
             with located(f"layers: number {number}"):
                 relevant = {key: changes[key] for key in changes if key in layer.settings()}
-                layers.append(layer.replace(**relevant) if relevant else layer)
+                changed = layer.updated(**relevant) if relevant else layer
+                # A sub-emitter has no rate or duration, so such a change is not for it.
+                unused = changed.unused_in_role(generations[number - 1] > 0)
+                kept = {key: getattr(layer, key) for key in unused if key in relevant}
+                layers.append(changed.updated(**kept) if kept else changed)
         return super()._replaced(own | {"layers": layers})

@@ -18,13 +18,19 @@ _Change = tuple[list[str], str]
 
 
 def apply(
-    effect: _Described, changes: Iterable[str], origin: str = "--set", folder: Path = Path()
+    effect: _Described,
+    changes: Iterable[str],
+    origin: str = "--set",
+    folder: Path = Path(),
+    *,
+    allow_unused: bool = False,
 ) -> _Described:
     """A copy with all the changes made at once.
 
     A key is a setting (`height`), a layer's by its name or number (`flames.height`, `2.height`),
     or that of an item in a list (`waves.1.speed`). Numbers count from 1. Paths start from
-    `folder`, and errors name `origin`.
+    `folder`, and errors name `origin`. A change that has no effect is refused, unless
+    `allow_unused` is set.
     """
     parsed = []
     with located(origin):
@@ -36,7 +42,13 @@ def apply(
 
     def changed(description: Any) -> Any:
         with located(origin):
-            return _changed(description, parsed, folder)
+            result = _changed(description, parsed, folder)
+            for change in [] if allow_unused else parsed:
+                routed = (
+                    _to_layers(description, *change) if isinstance(result, Layers) else [change]
+                )
+                result.refuse_if_all_unused([tuple(path) for path, _ in routed])
+            return result
 
     if not parsed:
         return effect
@@ -66,7 +78,7 @@ def _changed(description: _Described, changes: list[_Change], folder: Path) -> _
             with located(f"{key}: number {number}"):
                 values[key][number - 1] = _changed(values[key][number - 1], own, folder)
     if isinstance(description, Layers):
-        return description.replace(**values)
+        return description.updated(**values)
     return description.from_table(description.values() | values, folder)
 
 

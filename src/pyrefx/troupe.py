@@ -1,5 +1,6 @@
 """The table behind a scene's actors, and their pictures."""
 
+import copy
 import math
 import weakref
 from typing import Any
@@ -13,7 +14,7 @@ from .draw.listing import Listing
 from .draw.primitives import Records
 from .effects.mask import as_art
 from .native.jit import FLOAT, INT, array, kernel
-from .picture import PictureLike
+from .picture import MAX_SIDE, PictureLike
 from .sheet import SpriteSheet
 
 STANDING = PLAIN.copy()
@@ -23,7 +24,7 @@ STANDING["flags"] = MIRRORED | SHADOWED | WALKS | ACTS
 _KEPT_REELS = 256
 """For each sheet. A game may make up a new list of frames each time that it plays one."""
 
-_reels: "weakref.WeakKeyDictionary[SpriteSheet, tuple[list[Cutout], dict[Any, Reel]]]"
+_reels: "weakref.WeakKeyDictionary[SpriteSheet, tuple[list[Cutout], dict[Any, AlignedReel]]]"
 _reels = weakref.WeakKeyDictionary()
 _sheets: "weakref.WeakValueDictionary[Any, SpriteSheet]" = weakref.WeakValueDictionary()
 
@@ -44,7 +45,31 @@ def sheet_of(art: SpriteSheet | PictureLike) -> SpriteSheet:
     return _sheets.get(read) or _sheets.setdefault(read, SpriteSheet.load(read))
 
 
-def reel_of(sheet: SpriteSheet, frames: tuple[int, ...]) -> Reel:
+class AlignedReel(Reel):
+    """Frames of a sheet, moved so that their pivots coincide at `pivot`."""
+
+    def __init__(self, sheet: SpriteSheet, cutouts: list[Cutout], frames: tuple[int, ...]) -> None:
+        pivots = [sheet.pivots[n] or (cutouts[n].size[0] / 2, cutouts[n].size[1]) for n in frames]
+        self.pivot = x, y = max(x for x, _ in pivots), max(y for _, y in pivots)
+        self.has_pivot = any(sheet.pivots[n] for n in frames)
+        moved = [
+            _moved(cutouts[n], min(round(x - own_x), MAX_SIDE), min(round(y - own_y), MAX_SIDE))
+            for n, (own_x, own_y) in zip(frames, pivots, strict=True)
+        ]
+        super().__init__(moved, [sheet.durations[n] for n in frames])
+
+
+def _moved(cutout: Cutout, dx: int, dy: int) -> Cutout:
+    """A cutout that shares these pixels, further right and down."""
+    if not (dx or dy) or not cutout.pixels.size:
+        return cutout
+    moved, (left, top, right, bottom) = copy.copy(cutout), cutout.box
+    moved.box = left + dx, top + dy, right + dx, bottom + dy
+    moved.words = cutout.words[0], left + dx, top + dy, right - left, bottom - top
+    return moved
+
+
+def reel_of(sheet: SpriteSheet, frames: tuple[int, ...]) -> AlignedReel:
     if sheet not in _reels:
         cutouts = {id(frame): Cutout(frame) for frame in sheet.frames}
         _reels[sheet] = [cutouts[id(frame)] for frame in sheet.frames], {}
@@ -52,7 +77,7 @@ def reel_of(sheet: SpriteSheet, frames: tuple[int, ...]) -> Reel:
     if frames not in reels:
         if len(reels) >= _KEPT_REELS:
             reels.clear()
-        reels[frames] = Reel([all_frames[n] for n in frames], [sheet.durations[n] for n in frames])
+        reels[frames] = AlignedReel(sheet, all_frames, frames)
     return reels[frames]
 
 
@@ -62,7 +87,7 @@ class Troupe:
     def __init__(self) -> None:
         self.actors: dict[int, Any] = {}
         """By row, in the order that they came."""
-        self.reels: dict[int, Reel] = {}
+        self.reels: dict[int, AlignedReel] = {}
         """By row. They own the memory that `figures` points to."""
         self._free: list[int] = []
         self._rows: Any = None
@@ -72,7 +97,7 @@ class Troupe:
         views = table, table["x"], table["y"], table["moved"], table[figures.REEL]
         self.figures, self.x, self.y, self.moved, self._reel_fields = views
 
-    def show(self, row: int, reel: Reel) -> None:
+    def show(self, row: int, reel: AlignedReel) -> None:
         """One statement swaps the address and its owner, so no exception can come between them."""
         self._reel_fields[row], self.reels[row] = reel.words, reel
 

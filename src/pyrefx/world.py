@@ -22,6 +22,7 @@ from .files import StrPath
 from .geometry import PointLike
 from .handle import Handle
 from .placed import Placed
+from .recovery import guarded
 from .scene import Scene
 from .tiles.tilemap import TileMap
 
@@ -137,8 +138,10 @@ class World(Scene):
         for name, fit in ("water", ground.water_on), ("grass", ground.grass_on):
             style = self._unmarked.get(name)
             if style and (style.mask or self.map.may_have(name)):
-                found[name] = fit(self.map, self._unmarked.pop(name))
+                found[name] = fit(self.map, style)
         self._waiting |= found
+        for name in found:
+            del self._unmarked[name]
         return list(found.values())
 
     def follow_marks(self) -> None:
@@ -149,13 +152,14 @@ class World(Scene):
         """Start what the map has come to need."""
         if self._changes == self.map.changes:
             return
-        self._changes = self.map.changes
         for name, effect in list(self._waiting.items()):
             mask = getattr(effect, "mask", None)
             if mask is None or mask is not self.map.mask(name) or self.map.has(name):
-                setattr(self, name, self.spawn(self._waiting.pop(name)))
+                setattr(self, name, self.spawn(effect))
+                del self._waiting[name]
         for pool in self._pools.values():
             self._admit(pool.effect)
+        self._changes = self.map.changes
 
     def _take_solids(self) -> None:
         left, top, cell = map(int, self._world.solids_place)
@@ -181,6 +185,7 @@ class World(Scene):
             return ground.grass_on(self.map, effect)
         return effect
 
+    @guarded
     def advance(self, seconds: float) -> None:
         self._follow_map()
         if self._placed.resting.review(self._pools.values(), self._clock.now):

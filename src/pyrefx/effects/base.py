@@ -76,15 +76,14 @@ class Effect(Description):
                 found.append(path)
         return list(dict.fromkeys(found))
 
-    def replace(self, **changes: Any) -> Self:
-        """A copy with some settings changed. In `Layers`, a setting changes in all that have it."""
+    def updated(self, **changes: Any) -> Self:
         copy = self._replaced(changes)
         if origin := self.origin:
             copy.note_origin(origin._replace(changes=origin.changes | changes))
         return copy
 
     def _replaced(self, changes: dict[str, Any]) -> Self:
-        return super().replace(**changes)
+        return super().updated(**changes)
 
     def in_hue(self, color: ColorLike) -> Self:
         """A copy with its palettes and colours turned to this hue, as for a team.
@@ -112,7 +111,7 @@ class Effect(Description):
         if origin := self.origin:
 
             def again() -> Effect:
-                return make(origin.read().replace(**origin.changes))
+                return make(origin.read().updated(**origin.changes))
 
             copy.note_origin(origin._replace(read=again, changes={}))
         return copy
@@ -195,6 +194,10 @@ class Layer(Effect):
     @property
     def links(self) -> dict[str, str]:
         """The names of the layers that it sets off, by the setting that names each."""
+        return {}
+
+    def unused_in_role(self, is_sub_emitter: bool) -> dict[str, str]:
+        """The settings that have no effect because another layer sets it off, or none does."""
         return {}
 
     @property

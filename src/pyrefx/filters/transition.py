@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from .. import checks
+from ..attributes import FixedAttributes
 from ..clock import MAX_CATCH_UP
 from ..color import ColorLike, read_color
 from ..errors import Error
@@ -156,8 +157,10 @@ class Transition(Description):
         return Running(self.prepare(), snapshot(picture))
 
 
-class Running:
+class Running(FixedAttributes):
     """A transition under way. On each frame draw the new scene, then `update` and `draw` this."""
+
+    transition: Transition
 
     def __init__(self, transition: Transition, before: "Plane") -> None:
         self.transition = transition

@@ -207,6 +207,11 @@ class Fire(FieldLayer):
         shape = self.layout.shape if self.font else None  # the font's file may have changed
         return *super().identity, None if shape is None else (shape.shape, shape.tobytes())
 
+    @property
+    def grid_bytes(self) -> int:
+        """Two grids of heat, and the source."""
+        return 3 * self.layout.columns * self.layout.rows
+
     def _make_plan(self) -> "Plan":
         from .plan import FirePlan
 

@@ -128,7 +128,7 @@ def _shape(fire: "Fire", kind: str) -> npt.NDArray[np.uint8] | None:
     else:
         upside_down = Image.fromarray(np.ascontiguousarray(fire.picture.pixels[::-1, :, 3]))
         shape = np.asarray(upside_down.reduce(fire.pixel))[::-1]
-    if not shape.any():
+    if kind == "text" and not shape.any():
         raise Error(f"{kind}: has nothing in it that could burn.")
     return shape
 

@@ -191,7 +191,8 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     stretch = minimum(_COVER // (bottom - top), item.right - item.left + 4 * LANES) & -LANES
     edge, covered = -(1 << 62), False
     for i in range(item.slot, item.place):
-        own, root = array_at(grass.starts + 4 * tufts[i].frame, 2, int32), int64(tufts[i].x)
+        own = array_at(grass.starts + 4 * tufts[i].frame, 2, int32)
+        root = int64(tufts[i].x) + grass.x - canvas.x  # the canvas may be a block of the view
         for number in range(own[0], own[1]):
             strip = array_at(grass.strips + _STRIP_BYTES * number, 1, STRIP)[0]
             left, first = root + strip.x, maximum(top, north + strip.top)

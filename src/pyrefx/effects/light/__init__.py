@@ -1,11 +1,12 @@
 """The time of day, and lights that shine in its dark."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...color import ColorLike, read_color
 from ...draw.stages import LIGHT
 from ...palette import Palette, PaletteLike, as_palette
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import MAX_SECONDS, Filter
 
 if TYPE_CHECKING:
@@ -53,6 +54,11 @@ class Daylight(Filter):
     steps: int | None = setting(
         None, "Makes each light this many flat rings.", 1, 64, usual=(1, 16)
     )
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement(
+            "offset", False, "an effect with a position, which daylight does not have"
+        )
 
     def _make_plan(self) -> "Plan":
         from .pool import DaylightPlan

@@ -353,7 +353,8 @@ class Particles(BlendedLayer):
     @property
     def burst_count(self) -> Ranged:
         if self.burst is None and self.picture is not None and self.rate is self.spacing is None:
-            return int((self.picture.pixels[..., 3] > 0).sum())
+            # Even a clear picture makes its burst, of nothing, and so comes to an end.
+            return max(int((self.picture.pixels[..., 3] > 0).sum()), 1)
         return self.burst or 0
 
     @property
@@ -489,8 +490,6 @@ class Particles(BlendedLayer):
                 raise Error(
                     f"{name}: goes with {setting} = {needed!r}. Set both, or leave {setting} out."
                 )
-        if self.picture and not self.picture.pixels[..., 3].any():
-            raise Error("picture: has no opaque pixels.")
         if extremes(self.life)[1] <= 0:
             raise Error("life: must be above 0, or none would ever show.")
         if self.repeats and not self.interval:
@@ -506,7 +505,8 @@ class Particles(BlendedLayer):
             )
         if self.texture:
             (width, height), (columns, rows) = self.texture.size, self.frames
-            if width % columns or height % rows or columns * rows > MAX_FRAMES:
+            uneven = (width % columns or height % rows) and self.texture.pixels[..., 3].any()
+            if uneven or columns * rows > MAX_FRAMES:
                 raise Error(
                     f"frames: a {width}x{height} texture does not divide into {columns}x{rows} "
                     f"equal frames, up to {MAX_FRAMES} in all."

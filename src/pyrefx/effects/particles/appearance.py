@@ -37,16 +37,16 @@ class Appearance:
             if effect.frame_rate is None
             else effect.frame_rate
         )
-        self.size: Varying = _natural_size(effect) if effect.size is None else effect.size
+        self.size = effect.drawn_size
         self.texture, self.deep = WHITE, effect.dimensions == 3
         self.stage: Any = None
         self.cost = 0.5
         """The time to draw one pixel of a sprite's square."""
 
-        upright = effect.rotation == effect.spin == 0 and not effect.align and not effect.stretch
+        upright = effect.is_upright
         if shape in ("line", "trail"):
             self.form, self.stage = "line", looks.shape_lines
-        elif shape in ("pixel", "block") and upright and self.snap and not effect.debug:
+        elif effect.is_plain_block:
             self.form = "block"
         else:
             self.form = "stamp" if upright and self.snap and not effect.threshold else "quad"
@@ -120,11 +120,3 @@ def _frames(effect: Particles, side: int) -> Frames:
     if shape in generated.SHAPES:
         return generated.SHAPES[shape]()
     return np.full((1, 1, 1, 4), 255, np.uint8)
-
-
-def _natural_size(effect: Particles) -> float:
-    if effect.texture:
-        return float(effect.texture.size[0] // effect.frames[0])
-    return {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": generated.SIZE}.get(
-        effect.shape_kind, 8
-    )

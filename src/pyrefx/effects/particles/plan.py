@@ -49,7 +49,7 @@ class ParticlePlan(Plan):
         self._stages: dict[str, Any] = {"shape": self.look.stage}
         if homing or wobbles or effect.attractors or used[records.SPIN] or rules["history"]:
             self._stages["stir"] = forces.stir
-        if effect.floor is not None or effect.bounds or effect.solids:
+        if effect.collides:
             self._stages["collide"] = collisions.collide
         if rules["deep"] or rules["history"]:
             self.length = records.HISTORY + 2 * GROUP_SIZE * int(rules["history"])
@@ -100,7 +100,7 @@ class ParticlePlan(Plan):
 
     def _plan_births(self) -> None:
         effect, kind = self.effect, self.effect.source_kind
-        area = effect.area or (32, 0 if kind == "line" else 32)
+        area = effect.source_area
         low, high = extremes(effect.angle)
         bursts = effect.repeats or (1 << 62 if effect.interval else 1)
         self._set(

@@ -152,6 +152,13 @@ class Plasma(FieldLayer):
     def fitted(self, size: tuple[int, int]) -> Self:
         return self.replace(size=size) if self.shape == "box" else self
 
+    @property
+    def grid_bytes(self) -> int:
+        """The cells and up to two masks, and a table of phases for each curved wave."""
+        reaches = [2 * wave.orbit * self.zoom for wave in self.waves if wave.kind != "straight"]
+        tables = sum((self.size[0] + reach) * (self.size[1] + reach) for reach in reaches)
+        return int((3 * self.size[0] * self.size[1] + 2 * tables) / self.pixel**2)
+
     def _make_plan(self) -> "Plan":
         from .pool import PlasmaPlan
 

@@ -227,6 +227,11 @@ class Room(FieldLayer):
             if fixture.kind in ("source", "fan") and self.solid[self.cells_of(fixture)].all():
                 raise Error(f"{label}: the {fixture.kind} is inside a wall. Move it into open air.")
 
+    @property
+    def grid_bytes(self) -> int:
+        """Twenty planes of floats, and a third as much again for the pressure's coarser grids."""
+        return 108 * self.shape[0] * self.shape[1]
+
     def _make_plan(self) -> "Plan":
         from .pool import RoomPlan
 

@@ -1,10 +1,11 @@
 """Shadows under actors and scenery."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from ...color import ColorLike, read_color
 from ...draw.stages import SHADOWS
-from ...settings import setting
+from ...settings import Requirement, setting
 from ..base import Filter
 
 if TYPE_CHECKING:
@@ -29,6 +30,11 @@ class Shadows(Filter):
         35, "Cast: the way that it falls; 0 is right, 90 is down.", -360, 360, "°"
     )
     length: float = setting(0.5, "Cast: its length, over the height of what casts it.", 0.05, 2)
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement("width squash", self.style == "ellipse", 'style = "ellipse"')
+        yield Requirement("angle length", self.style == "cast", 'style = "cast"')
+        yield Requirement("offset", False, "an effect with a position, which shadows do not have")
 
     def _make_plan(self) -> "Plan":
         from .pool import ShadowsPlan
