@@ -246,19 +246,73 @@ def test_restored_work_knows_whether_its_file_has_changed_since(launch, file, is
     assert second.filing.save() and fx.load(file).drag == 3
 
 
-def test_work_that_cannot_be_restored_yet_is_kept(launch, file, tmp_path):
+def crashed(launch, file):
     first = launch().open(file)
-    first.document.put("drag", 3)
+    first.document.put("delay", 3)
     first.filing.recovery.write()
     first.crash()
+
+
+@pytest.mark.parametrize(
+    ("settings", "key"),
+    [
+        ('type = "particles"\nframes = [2, 1]', "texture"),
+        ('type = "cycle"', "picture"),
+        ('type = "palette-lock"', "palette"),
+        ('type = "fire"', "palette"),
+        ('type = "fire"\nsource = "picture"', "picture"),
+        ('type = "water"', "mask"),
+    ],
+)
+def test_work_is_restored_without_a_file_and_its_path_can_be_mended(launch, file, settings, key):
+    Image.new("P", (6, 6), "red").save(dot := file.parent / "art/dot.png")
+    file.write_text(text := f'version = 1\n{settings}\n{key} = "art/dot.png"\n')
+    wanted = fx.load(file).replace(delay=3, duration=9)
+    crashed(launch, file)
+    moved = shutil.move(dot, file.parent)
+    editor = launch()
+    editor.answer_banner("Restore")
+    assert "dot.png" in editor.banner() and editor.table["delay"] == 3
+    editor.document.put("duration", 9)
+    assert not editor.filing.save() and file.read_text() == text
+    editor.export.start(file.with_suffix(".png"))
+    assert not editor.export.is_busy
+    editor.document.put(key, str(moved))
+    assert editor.filing.save() and fx.load(file) == wanted
+
+
+def test_restored_work_picks_up_a_damaged_file_once_it_is_mended(launch, file, tmp_path):
+    wanted = fx.load(file).replace(delay=3)
+    crashed(launch, file)
     (tmp_path / "home/unsaved/damaged.json").write_text("[1,")
-    texture = shutil.move(file.parent / "art/dot.png", tmp_path)
-    second = launch()
-    second.answer_banner("Restore")
-    assert "dot.png" in second.banner()
-    shutil.move(texture, file.parent / "art")
-    second.answer_banner("Restore")
-    assert second.table["drag"] == 3
+    picture = (dot := file.parent / "art/dot.png").read_bytes()
+    dot.write_bytes(b"half writ")
+    editor = launch()
+    editor.answer_banner("Restore")
+    assert "dot.png" in editor.banner() and editor.table["delay"] == 3
+    dot.write_bytes(picture)
+    editor.filing.check()
+    assert editor.effect == wanted and not editor.banner()
+
+
+def test_save_respects_a_read_only_file(editor, file):
+    editor.open(file).document.put("rate", 1)
+    file.chmod(0o444)
+    assert not editor.filing.save() and file.read_text() == FILE
+    assert "read-only" in editor.banner() and editor.document.is_modified
+
+
+def test_an_export_asks_before_it_replaces_a_file_that_was_not_chosen(editor, answers, tmp_path):
+    (data := tmp_path / "hero.json").write_text("mine")
+    editor.open("torch")
+    answers += tmp_path / "hero.png", Button.No
+    editor.export.ask()
+    assert "hero.json" in answers.questions[0] and not editor.export.is_busy
+    assert data.read_text() == "mine"
+    answers += tmp_path / "hero.png", Button.Yes
+    editor.export.ask()
+    until(lambda: not editor.export.is_busy)
+    assert fx.SpriteSheet.load(data).frames
 
 
 @pytest.mark.parametrize("end", ["close", "crash"])

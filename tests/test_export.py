@@ -99,7 +99,8 @@ def test_a_one_shot_runs_to_its_end_and_an_endless_effect_starts_burning(tmp_pat
         ("%02d.PNG", {}, "00.PNG 01.PNG"),
         ("f%d.png", {"variants": 1}, "fseed0-0.png fseed0-1.png"),
         ("f.png", {"format": "frames"}, "f-0000.png f-0001.png"),
-        ("take #1.png", {}, "take #1.png"),
+        ("50%dim.png", {"sheet": True}, "50%dim.png 50%dim.json"),
+        ("50%dim-%d_a.png", {}, "50%dim-0_a.png 50%dim-1_a.png"),
         ("f.v2.PNG", {"sheet": True}, "f.v2.PNG f.v2.json"),
         ("f.tres", {"variants": 2, "seed": 7}, "f-seed7.png f-seed7.tres f-seed8.png f-seed8.tres"),
         ("", {}, "torch.gif"),
@@ -118,10 +119,9 @@ def test_numbered_frames_are_the_live_frames(tmp_path):
     assert np.array_equal(frames, live(fx.load("torch"), (16, 24), (8, 24), 1, 12, 24, seed=2))
 
 
-def test_frames_left_from_a_longer_render_are_pointed_out(tmp_path):
-    fx.render("torch", tmp_path / "##.png", seconds=0.2)
-    with pytest.warns(UserWarning, match=r"03\.png and any after"):
-        fx.render("torch", tmp_path / "##.png", seconds=0.1)
+@pytest.mark.parametrize("name", ["take #1.png", "50%dim.png", "9%d2.png", "a%20dog.png"])
+def test_a_name_that_only_looks_like_a_pattern_is_one_file(tmp_path, name):
+    assert fx.render("torch", tmp_path / name) == [tmp_path / name] == list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(("out", "kind"), [("a.apng", None), ("a.png", "apng"), ("a.webp", None)])
@@ -196,12 +196,12 @@ def test_a_loop_repeats(tmp_path, source):
 def test_the_function_and_the_command_give_the_same_bytes(tmp_path, kind):
     for name in "abc":
         (tmp_path / name).mkdir()
-    arguments = "--seconds", "0.5", "--seed", "4", "--size", "40x50", "--set", "flames.height=20"
+    arguments = "--seconds", "0.5", "--seed", "4", "--size", "140x250", "--set", "flames.height=20"
     cli.app(
         ["render", "campfire", "-o", str(tmp_path / f"a/x.{kind}"), *arguments],
         result_action="return_value",
     )
-    options = {"seconds": 0.5, "size": (40, 50), "set": {"flames.height": 20}}
+    options = {"seconds": 0.5, "size": (140, 250), "set": {"flames.height": 20}}
     fx.render(fx.load("campfire"), tmp_path / f"b/x.{kind}", seed=4, **options)
     fx.render(fx.load("campfire"), tmp_path / f"c/x.{kind}", seed=5, **options)
     assert contents(tmp_path / "a") == contents(tmp_path / "b") != contents(tmp_path / "c")
@@ -270,6 +270,47 @@ def test_a_count_of_frames_spans_the_time_that_there_is(tmp_path, name, options,
     frames = json.loads((tmp_path / "a.json").read_text())["frames"].values()
     assert len(frames) == 12
     assert sum(frame["duration"] for frame in frames) == pytest.approx(1000 * seconds, abs=70)
+
+
+@pytest.mark.parametrize("options", [{"fps": 10}, {"fps": 30}, {"fps": 10, "seconds": 0.6}])
+def test_frames_come_at_a_rate_that_is_given(tmp_path, options):
+    words = [f"--{name}={value}" for name, value in options.items()]
+    line = ["render", "explosion", "-o", str(tmp_path / "a.json"), "--frames", "6", *words]
+    cli.app(line, result_action="return_value")
+    frames = json.loads((tmp_path / "a.json").read_text())["frames"].values()
+    assert len(frames) == 6
+    assert sum(frame["duration"] for frame in frames) == 6000 / options["fps"]
+
+
+def test_a_sheet_has_the_columns_that_are_given_even_with_fewer_frames(tmp_path):
+    image, _ = fx.render(block("red", (2, 3)), tmp_path / "a.json", frames=2, columns=5)
+    assert read(image).shape[:2] == (3, 10)
+
+
+def test_a_rate_that_the_format_lowers_is_reported(tmp_path):
+    with pytest.warns(UserWarning, match="50 frames a second and not 60"):
+        fx.render("torch", tmp_path / "a.gif", fps=60, seconds=0.1)
+
+
+DOT = fx.Particles(shape="pixel", burst=1, speed=0, life=9)
+
+
+@pytest.mark.parametrize(
+    ("effect", "size", "is_clipped"),
+    [
+        (block("red", (9, 6)), (9, 6), False),
+        (block("red", (9, 6)), (8, 6), True),
+        (block("red", (9, 6)), (9, 5), True),
+        (DOT, (3, 3), False),
+        (DOT.replace(speed=200), (9, 9), True),
+        (fx.Plasma(), (9, 9), False),
+        (fx.Layers(layers=[DOT, fx.Weather()]), (9, 9), False),
+        (fx.Layers(layers=[block("red", (20, 20)), fx.Weather()]), (9, 9), True),
+    ],
+)
+def test_a_size_that_cuts_the_effect_off_is_reported(tmp_path, recwarn, effect, size, is_clipped):
+    fx.render(effect, tmp_path / "a.apng", size=size, seconds=0.2, background="navy")
+    assert ["cuts off part" in str(each.message) for each in recwarn] == [True] * is_clipped
 
 
 def test_a_count_of_frames_wastes_none_on_the_moment_before_a_burst(tmp_path):

@@ -59,6 +59,11 @@ def command(line):
         ("torch -o a.png --columns 4", "--columns: is only for a sheet"),
         ("torch -o a.tres --json array", "has no JSON"),
         ("torch -o a.png --loop", "one still"),
+        ("torch -o a.png --fps 12", "--fps: a .png is one still"),
+        ("factory -o a.png --turn 90", "--turn: a .png is one still"),
+        ("torch -o a.png --start 1 --seconds 2", "--seconds: a still shows one moment"),
+        ("torch -o a.gif --frames 6 --fps 30 --seconds 1", "only two of the three"),
+        ("plasma -o a.gif --size 9x9 --set size=20x20", "would be undone by --size"),
         ("torch -o a.gif --dither", "Give --palette too"),
         ("torch -o a.gif --palette no.gpl", "--palette: no.gpl: no such file"),
         ("torch -o a.json --tag a\x01b", "--tag: .*control characters"),
@@ -237,7 +242,7 @@ def test_a_helper_that_dies_fails_only_its_own_job(monkeypatch):
 @pytest.mark.parametrize("send", [os.killpg, os.kill] if os.name == "posix" else [])
 def test_ctrl_c_in_a_batch_leaves_the_earlier_files(send):
     Path("plasma.apng").write_text("earlier")
-    line = "-m pyrefx render plasma lava portal -o . --format apng --seconds 900"
+    line = "-m pyrefx render plasma lava portal -o . --force --format apng --seconds 900"
     with subprocess.Popen(
         [sys.executable, *line.split()],
         stderr=subprocess.PIPE,

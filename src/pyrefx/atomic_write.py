@@ -1,5 +1,6 @@
 """Writes files so that a failure leaves the earlier ones as they were."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
     """Gives a temporary path for each. They take the files' places only if the block succeeds."""
     finals = [path.resolve() for path in paths]
+    for final in finals:
+        check_not_read_only(final)
     mark = f".pyrefx-{os.getpid()}-{os.urandom(4).hex()}"
     parts = [path.with_name(f"{mark}-{number}.part") for number, path in enumerate(finals)]
     try:
@@ -32,6 +35,17 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
     finally:
         for part in parts:
             part.unlink(missing_ok=True)
+
+
+def is_read_only(path: Path) -> bool:
+    """A file with no write permission counts even for an administrator, who could ignore that."""
+    return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def check_not_read_only(path: Path) -> None:
+    """Renaming a new file over a read-only one would succeed on most systems, so check first."""
+    if is_read_only(path):
+        raise PermissionError(errno.EACCES, "is read-only. Make it writable, or use another name.")
 
 
 def sweep(folder: Path, process: int) -> None:

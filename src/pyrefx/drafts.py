@@ -3,19 +3,22 @@
 import functools
 import itertools
 import os
+import re
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from os.path import realpath
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from . import loading, picture
 from .atomic_write import replacing
 from .effects.base import Effect, Layer
 from .errors import Error, located
-from .files import StrPath, as_path
+from .files import StrPath, as_path, read_bytes
 from .formats import effect_file, effect_writer
 from .layers import TYPES, Layers, layer_from_table
 from .picture import Picture
@@ -25,7 +28,7 @@ from .settings import Description, plain
 class _Cached:
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the fields, and nothing that was worked out from them."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,48 @@ class Entry(_Cached):
     """As a user would write it. Paths are absolute, and a picture with no file is a `Picture`."""
     origin: int | None = None
     """Which layer of the draft's text it came from, and takes its comments from."""
+    stand_ins: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What `layer` uses in place of settings whose files cannot be read. `None` leaves one out."""
 
     @functools.cached_property
     def layer(self) -> Layer:
         """What it describes, or an `Error`."""
-        return layer_from_table(self.table, Path())
+        return self._build(self.table)
+
+    def _build(self, table: Mapping[str, Any]) -> Layer:
+        kept = {key: value for key, value in table.items() if key not in self.stand_ins}
+        given = {key: value for key, value in self.stand_ins.items() if value is not None}
+        return layer_from_table(kept | given, Path())
 
     def with_table(self, table: Mapping[str, Any]) -> "Entry":
         """A changed copy. The pictures and palettes that both name are not read again."""
+        if self.stand_ins:
+            unchanged = [key for key in self.stand_ins if table.get(key) is self.table.get(key)]
+            return Entry(table, self.origin).with_stand_ins(unchanged)
         entry, same = Entry(table, self.origin), self.layer.settings().keys() & table.keys()
         kept = {key: getattr(self.layer, key) for key in same if table[key] is self.table.get(key)}
         with suppress(Error):
             vars(entry)["layer"] = layer_from_table({**table, **kept}, Path())
         return entry
+
+    def with_stand_ins(self, keys: Iterable[str]) -> "Entry":
+        """A copy that has a layer, if replacing or leaving out some of these settings gives one."""
+        entry, keys = Entry(self.table, self.origin), set(keys) & self.table.keys() - {"type"}
+        while True:
+            try:
+                _ = entry.layer
+                return entry
+            except Error as error:  # its message names the settings that are at fault
+                blamed = [word for word in re.findall(r"\w+", str(error)) if word in keys]
+                if not blamed:
+                    return entry
+            key, kind = blamed[0], TYPES[self.table["type"].strip().lower()]
+            stand_in = None
+            if key in entry.stand_ins:  # leaving it out was not enough: the layer needs one
+                keys.remove(key)
+                is_picture = key in kind.settings() and "picture" in kind.settings()[key].forms
+                stand_in = np.full((16, 16), 255, np.uint8) if is_picture else ["black", "white"]
+            entry = replace(entry, stand_ins={**entry.stand_ins, key: stand_in})
 
 
 @dataclass(frozen=True)
@@ -70,6 +102,19 @@ class Draft(_Cached):
         if len(layers) == 1 and not layers[0].about and not _was_layered(self.text):
             return layers[0].replace(about=self.about)
         return Layers.from_table({"about": self.about, "layers": layers}, Path())
+
+    def with_stand_ins(self) -> "Draft":
+        """A copy that can be shown and edited even if files that it names are lost or damaged."""
+        entries = (entry.with_stand_ins(entry.table) for entry in self.entries)
+        return replace(self, entries=tuple(entries))
+
+    def complete(self) -> "Draft":
+        """The draft with no stand-ins, or the `Error` of a file that still cannot be read."""
+        if not any(entry.stand_ins for entry in self.entries):
+            return self
+        draft = replace(self, entries=tuple(Entry(e.table, e.origin) for e in self.entries))
+        _ = draft.effect
+        return draft
 
 
 def read(source: StrPath) -> Draft:
@@ -101,13 +146,17 @@ def imported(layer: Layer) -> Draft:
     return Draft((Entry({"type": kind} | as_written(layer)),))
 
 
-def write(draft: Draft, path: StrPath) -> list[Path]:
-    """Save a draft. Returns the `.toml`, and the pictures that were put beside it."""
+def write(draft: Draft, path: StrPath, may_replace: bool = True) -> list[Path]:
+    """Save a draft. Returns the `.toml`, and the pictures that were put beside it.
+
+    Without `may_replace`, a file that is there already must hold just what would be written.
+    """
     path = as_path(path)
     written = [path]
     with located(path), ExitStack() as undo:
         if path.suffix.lower() != ".toml":
             raise Error("an effect file's name must end in .toml.")
+        draft = draft.complete()
         is_layered = isinstance(draft.effect, Layers)
         before = dict(enumerate(effect_writer.layers_in(effect_file.parse(draft.text))))
 
@@ -130,8 +179,14 @@ def write(draft: Draft, path: StrPath) -> list[Path]:
         values |= {"layers": tables} if is_layered else tables[0]
         text = effect_writer.compose(values, [entry.origin for entry in draft.entries], draft.text)
         data = _checked(text, path.parent)
-        with replacing(path) as file:
-            file.write(data)
+        if may_replace or not path.exists():
+            with replacing(path) as file:
+                file.write(data)
+        elif read_bytes(path, effect_file.MAX_BYTES).splitlines() != data.splitlines():
+            raise Error(
+                "exists, and differs from what would be written. Choose another name, or add "
+                "--force to replace it."
+            )
         undo.pop_all()
     return list(dict.fromkeys(written))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from PIL import Image
@@ -62,6 +62,13 @@ class Clip:
             (round(self.scale * at) for at in self.origin),
         )
         return left - x, top - y, right - x, bottom - y
+
+    @property
+    def alpha(self) -> Literal["straight", "premultiplied"] | None:
+        """How its frames hold alpha, or `None` if they are opaque."""
+        if self.background[3] == 255:
+            return None
+        return "premultiplied" if self.premultiplied else "straight"
 
     def __len__(self) -> int:
         return len(self.times)

@@ -2,34 +2,36 @@
 
 import contextlib
 import dataclasses
-import os
-import re
-import stat
+import filecmp
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..atomic_write import staged
 from ..effects.base import Effect
-from ..errors import Error, located, quote
-from ..formats import apng, atlas, gif, godot, tileset, webp
-from ..picture import MAX_SIDE
-from . import sources
+from ..errors import located
+from ..formats import apng, atlas, gif, signature, webp
+from ..formats.signature import Notes
+from . import clipping, overwrite, sheets, sources
 from .clip import Clip, Frame
 from .framing import FURTHEST_BAKED
 from .options import Options
-from .shooting import shoot
+from .shooting import MAX_FPS, shoot
 from .targets import SHEETS, VIDEOS, Target
 
 Progress = Callable[[float], object]
-
-_NOT_TEXT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class Written(NamedTuple):
     files: list[Path]
     summary: str
+
+
+class _DataFile(NamedTuple):
+    path: Path
+    contents: bytes
+    notes: Notes
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,98 +48,144 @@ class Job:
         return f"fx.{type(source).__name__}" if isinstance(source, Effect) else str(source)
 
     def run(self, progress: Progress) -> Written:
-        return self.write(*sources.load(self.source, self.options), progress)
+        subject, inputs = sources.load(self.source, self.options)
+        job = dataclasses.replace(self, inputs=[*inputs, *self.inputs])
+        job.check(self.target.files(1), may_compare=True)
+        clip = shoot(subject, self.options, self.target.format)
+        written = job.write(clip, progress)
+        self._warn_of_losses(subject, clip)
+        return written
 
-    def write(self, subject: Any, inputs: Sequence[Path], progress: Progress) -> Written:
-        """`subject` is the source, loaded; or anything else that can be shot."""
-        kind, inputs = self.target.format, [*inputs, *self.inputs]
-        _check_files(self.target.files(1), inputs)
-        self._check_companion()
-        clip = shoot(subject, self.options, kind)
-        if clip.cut_off:
-            warnings.warn(
-                f"{self.name}: particles fly more than {FURTHEST_BAKED:,} pixels away, and are cut "
-                "off there. Give a size, or shorten their life.",
-                stacklevel=1,
-            )
-        files = self.target.files(len(clip))
-        _check_files(files, inputs)
-        sheet = self._lay_out(clip, files[0].name) if kind in SHEETS else None
-        with located(self.target):
-            self.target.folder.mkdir(parents=True, exist_ok=True)
-            with staged(files) as parts:
-                if sheet:
-                    self._write_sheet(parts, sheet, _watched(clip, progress))
+    def check(self, files: Sequence[Path], may_compare: bool = False) -> list[Path]:
+        """Refuse to replace any of these files that may not be replaced.
+
+        Earlier versions left no mark in animations and videos. With `may_compare`, such a file is
+        returned and not refused, as nothing is lost if the new one turns out to be the same.
+        """
+        overwrite.check_replaceable(files, self.inputs)
+        theirs = [] if self.options.force else overwrite.users_files(self.target, files)
+        if not may_compare or self.target.format in ("png", "frames", *SHEETS):
+            overwrite.refuse(theirs)
+        return theirs
+
+    def write(
+        self, clip: Clip, progress: Progress, encode: Callable[[list[Path]], object] | None = None
+    ) -> Written:
+        """Write the clip. If it has been encoded already, `encode` puts that into the paths."""
+        target, kind = self.target, self.target.format
+        files = target.files(len(clip))
+        self.check(files, may_compare=True)
+        sheet = sheets.lay_out(clip, target, self.options) if kind in SHEETS else None
+        data_files, mismatched = self._data_files(clip, sheet)
+        images = files[:1] if sheet else files
+        files = [*images, *(each.path for each in data_files)]
+        with located(target):
+            target.folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.ExitStack() as stack:
+            with located(target):
+                parts = stack.enter_context(staged(files))
+                if encode:
+                    encode(parts)
                 else:
-                    _write(parts, kind, clip, progress)
-            if kind == "frames" and (stale := self.target.frame(len(clip))).exists():
-                warnings.warn(f"{stale} and any after it are from an earlier render.", stacklevel=1)
+                    _encode(parts, kind, clip, sheet, progress)
+            # Check again, since a file may have been saved or edited in the meantime.
+            theirs = self.check(files, may_compare=True)
+            with located(target):
+                theirs = [path for path in theirs if not filecmp.cmp(path, parts[0], shallow=False)]
+            overwrite.refuse(theirs)
+            with located(target):
+                for number, (path, part) in enumerate(zip(images, parts, strict=False)):
+                    notes = {"frame": str(number)} if kind == "frames" else {}
+                    signature.sign(part, path.suffix, sheets.image_notes(sheet) if sheet else notes)
+                for each, part in zip(data_files, parts[len(images) :], strict=True):
+                    part.write_bytes(each.contents)
+                    signature.sign(part, each.path.suffix, each.notes)
+                stack.close()
+        for path in mismatched:
+            _warn(f"{path} uses {files[0].name}, and no longer matches it. Export it again.")
+        if kind == "frames":
+            self._remove_stale_frames(len(clip))
         return Written(files, self._summary(files, clip))
 
-    def _check_companion(self) -> None:
-        """A sheet has a second file, which the user did not name and may not expect."""
-        files = self.target.files(1)
-        there = [path for path in files if path.exists()]
-        if len(files) == 2 and len(there) == 1 and str(there[0]) != str(self.target):
-            with located(there[0]):
-                if not atlas.is_ours(there[0]):
-                    raise Error(f"would be replaced along with {self.target}. Choose another name.")
+    def _data_files(
+        self, clip: Clip, sheet: atlas.Atlas | None
+    ) -> tuple[list[_DataFile], list[Path]]:
+        """The data files to write beside a PNG, and those that use it but will no longer match.
 
-    def _lay_out(self, clip: Clip, image: str) -> atlas.Atlas:
-        options, scale = self.options, clip.scale
-        tag = self.target.head if options.tag is None else options.tag
-        for place, name in (self.target, image), ("--tag", tag):
-            if not name.strip() or _NOT_TEXT.search(name):
-                raise Error(
-                    f"{place}: {quote(name)} is empty or has control characters. Rename it."
-                )
-        whole = clip.view[0] * scale, clip.view[1] * scale
-        # A tile fills its cell from the bottom left.
-        x, y = (0, clip.view[1]) if self.target.format == "tsx" else clip.origin
-        sheet = atlas.Atlas(
-            image,
-            tag,
-            len(clip),
-            clip.fps,
-            clip.repeats,
-            whole,
-            clip.box,
-            options.pivot or (x * scale, y * scale),
-            options.padding,
-            options.extrude,
-        )
-        sheet = dataclasses.replace(
-            sheet, columns=min(options.columns or sheet.squarest, len(clip))
-        )
-        if max(sheet.size) > MAX_SIDE:
-            raise Error(
-                f"{self.target}: a sheet of {sheet.size[0]}x{sheet.size[1]} is past the "
-                f"{MAX_SIDE:,} pixels a side that engines load. "
-                + "Change --columns. " * bool(options.columns)
-                + "Lower --seconds, --fps, --scale or --size, or add --trim."
+        A t.json and a t.tres share t.png. Writing one also updates the other, if it is ours.
+        """
+        target, options = self.target, self.options
+        image, written, mismatched = target.files(1)[0], [], []
+        if sheet:
+            contents = sheets.data(clip, target, options)
+            written.append(_DataFile(target.files(1)[1], contents, sheets.data_notes(options)))
+        for path in overwrite.other_data_files(target):
+            if not sheet:
+                mismatched.append(path)
+                continue
+            with located(path):
+                notes = signature.read(path) or {}
+                other = Target(path.suffix[1:], target.folder, target.head, path.suffix)
+                contents = sheets.data(clip, other, sheets.with_notes(options, notes))
+                if signature.unsigned_text(path) == contents:
+                    continue
+                if overwrite.can_rewrite(path, self.inputs):
+                    written.append(_DataFile(path, contents, notes))
+                elif not image.exists() or signature.read(image) != sheets.image_notes(sheet):
+                    mismatched.append(path)
+        if mismatched and image.exists() and not (options.force or target.names(image)):
+            overwrite.refuse_to_break(mismatched[0], image)
+        return written, mismatched
+
+    def _remove_stale_frames(self, count: int) -> None:
+        stale, left = overwrite.stale_frames(self.target, count, self.inputs)
+        for path in stale:
+            try:
+                path.unlink()
+            except OSError:
+                left.append(path)
+        if left:
+            more = f" and {len(left) - 1} more" * (len(left) > 1)
+            _warn(f"{left[0]}{more}: numbered past the last frame, but not pyrefx's to remove.")
+
+    def _warn_of_losses(self, subject: object, clip: Clip) -> None:
+        options, kind = self.options, self.target.format
+        if clip.cut_off:
+            _warn(
+                f"{self.name}: particles fly more than {FURTHEST_BAKED:,} pixels away, and are cut "
+                "off there. Give a size, or shorten their life."
             )
-        return sheet
-
-    def _write_sheet(self, parts: list[Path], sheet: atlas.Atlas, frames: Iterator[Frame]) -> None:
-        with parts[0].open("xb") as file:
-            atlas.write_image(file, sheet, frames)
-        if self.target.format == "tres":
-            parts[1].write_bytes(godot.as_resource(sheet))
-        elif self.target.format == "tsx":
-            parts[1].write_bytes(tileset.as_tsx(sheet))
-        else:
-            parts[1].write_bytes(atlas.as_json(sheet, self.options.json == "array"))
+        # With a camera, the user has chosen which part to show.
+        is_sized = options.size and not options.camera
+        if (
+            is_sized
+            and isinstance(subject, Effect)
+            and clipping.is_clipped(subject, clip, options, kind)
+        ):
+            _warn(
+                f"{self.name}: a size of {clip.view[0]}x{clip.view[1]} cuts off part of the "
+                "effect. Give a larger size or none, or choose the part to show with a camera."
+            )
+        if options.fps > MAX_FPS.get(kind, options.fps) and not options.frames:
+            _warn(
+                f"{self.target}: has {MAX_FPS[kind]} frames a second and not {options.fps:g}, "
+                "because browsers slow down a faster animation. Write a video or a sheet for more."
+            )
 
     def _summary(self, files: list[Path], clip: Clip) -> str:
         names = f"{files[0]} to {files[-1].name}" if self.target.digits else files[0]
         size = clip.size
         if self.target.format in SHEETS:
-            names = f"{files[0]} and {files[1].name}"
+            names = " and ".join([str(files[0]), *(path.name for path in files[1:])])
         elif self.target.format in VIDEOS:
             from ..formats import video
 
             size = video.stored_size(self.target.format, size)
         return f"{names} ({size[0]}x{size[1]}{f', {len(clip)} frames' * (len(clip) > 1)})"
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=1)
 
 
 def _watched(clip: Clip, progress: Progress) -> Iterator[Frame]:
@@ -146,7 +194,9 @@ def _watched(clip: Clip, progress: Progress) -> Iterator[Frame]:
         progress(number / len(clip))
 
 
-def _write(parts: list[Path], kind: str, clip: Clip, progress: Progress) -> None:
+def _encode(
+    parts: list[Path], kind: str, clip: Clip, sheet: atlas.Atlas | None, progress: Progress
+) -> None:
     frames = _watched(clip, progress)
     if kind in ("png", "frames"):
         for part, frame in zip(parts, frames, strict=True):
@@ -154,26 +204,12 @@ def _write(parts: list[Path], kind: str, clip: Clip, progress: Progress) -> None
     elif kind in VIDEOS:
         from ..formats import video
 
-        alpha: video.Alpha = "premultiplied" if clip.premultiplied else "straight"
-        opaque = clip.background[3] == 255
-        video.write(parts[0], frames, kind, clip.size, clip.fps, None if opaque else alpha)
+        video.write(parts[0], frames, kind, clip.size, clip.fps, clip.alpha)
     else:
         with parts[0].open("xb") as file:
-            if kind == "gif":
+            if sheet:
+                atlas.write_image(file, sheet, frames)
+            elif kind == "gif":
                 gif.write(file, lambda: clip, len(clip), clip.fps, progress=progress)
             else:
                 (apng if kind == "apng" else webp).write(file, frames, len(clip), clip.fps)
-
-
-def _check_files(files: Sequence[Path], inputs: Sequence[Path]) -> None:
-    def identity(path: Path) -> tuple[int, int]:
-        return path.stat().st_dev, path.stat().st_ino
-
-    kept = {identity(path) for path in inputs if os.path.exists(path)}  # noqa: PTH110 (never raises)
-    for path in files:
-        # From Python 3.14, `exists` would hide a name that is too long.
-        with located(path), contextlib.suppress(FileNotFoundError):
-            if not stat.S_ISREG(path.stat().st_mode):
-                raise Error("is a folder or a device, not a file. Choose another name.")
-            if identity(path) in kept:
-                raise Error("is one of the inputs, and would be lost. Choose another name.")

@@ -88,7 +88,7 @@ class Options(Description):
     size: tuple[int, int] | None = setting(
         None,
         "The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is centred "
-        "in it. By default it fits the whole effect or map.",
+        "in it, with a warning if that cuts it off. By default it fits the whole effect or map.",
         read=_read_size,
         usual=(1, 256),
     )
@@ -109,8 +109,8 @@ class Options(Description):
     fps: float = setting(30, "Frames a second. A GIF holds at most 50.", 0.1, 1000, usual=(1, 60))
     frames: int | None = setting(
         None,
-        "How many frames there are. They span `seconds`, or all of an effect that ends, in place "
-        "of coming at `fps`.",
+        "How many frames there are. Unless `fps` is given too, they span `seconds`, or all of an "
+        "effect that ends.",
         1,
         MAX_FRAMES,
         usual=(1, 64),
@@ -121,6 +121,9 @@ class Options(Description):
         None, "Write this many versions, with seeds that count up from the seed.", 1, MAX_VARIANTS
     )
     format: Format | None = setting(None, "What to write into a folder. By default gif.")
+    force: bool = setting(
+        False, "Also replace files that you did not name, and that pyrefx did not make."
+    )
     scale: int = setting(1, "Enlarge by a whole number, with hard pixels.", 1, 256, usual=(1, 8))
     trim: bool = setting(False, "Cut off the border that is empty in every frame.")
     background: Any = setting(
@@ -202,7 +205,7 @@ class Options(Description):
         "Picture": "camera scale trim background alpha premultiplied",
         "Sheet": "columns padding extrude pivot tag json",
         "3D": "yaw pitch turn",
-        "Maps and batches": "sheet variants transition set mark place",
+        "Maps and batches": "force sheet variants transition set mark place",
     }
 
     @classmethod
@@ -214,6 +217,20 @@ class Options(Description):
             with located(f"--{name}"):
                 checked[name] = declared[name].check(value)
         return cls(**checked)
+
+    @classmethod
+    def for_render(cls, given: Mapping[str, Any]) -> Self:
+        """As `read`, with `frames` and `fps` together setting the length."""
+        options = cls.read(given)
+        if not (options.frames and "fps" in given):
+            return options
+        if options.seconds and round(options.seconds * options.fps) != options.frames:
+            raise Error(
+                f"--frames: {options.frames} at --fps {options.fps:g} do not last --seconds "
+                f"{options.seconds:g}. Give only two of the three."
+            )
+        with located("--frames"):
+            return options.replace(seconds=options.frames / options.fps)
 
     def refuse(self, names: str, reason: str) -> None:
         """Raise an error if any of these options has been given."""

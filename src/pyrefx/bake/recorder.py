@@ -1,65 +1,54 @@
 """Records what a game draws."""
 
+import atexit
 import contextlib
+import dataclasses
+import itertools
 import math
+import os
 import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
 from .. import checks
 from ..errors import Error, located
 from ..files import StrPath
-from ..picture import as_picture
-from . import targets
-from .clip import Frame
+from ..formats import apng, lzw
+from ..geometry import Size
+from ..picture import MAX_SIDE
+from . import overwrite, sheets, targets
+from .capture import Capture, capture, fitted
+from .clip import Clip, Frame
 from .framing import Framing
 from .job import Job, Progress
-from .options import MAX_SECONDS, Options, in_python
-from .shooting import check_work
+from .live_encoder import LiveEncoder
+from .options import MAX_FRAMES, MAX_SECONDS, Options, in_python
+from .shooting import MAX_FPS, shoot
+from .targets import SHEETS, Target
 
 _REFUSED = "size start seconds loop seed variants background camera set mark place yaw pitch turn"
 
 
-class Footage:
-    """Frames in a temporary file. It is shot as a map is, and is its own scene."""
+class _Footage:
+    """Recorded frames, with the methods of a map and of a scene that `shoot` and `Clip` call."""
 
-    def __init__(self, folder: Path, fps: float) -> None:
-        self.size, self.whole = (0, 0), True
-        self._fps, self._time = fps, 0.0
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (see close)
-        self._places: list[int] = []
-        """Where each frame lies in the file."""
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def add(self, picture: Any, times: int) -> None:
-        pixels = as_picture(picture).pixels
-        width, height = size = pixels.shape[1], pixels.shape[0]
-        if self._places and size != self.size:
-            raise Error(f"is {width}x{height}, but the first was {self.size[0]}x{self.size[1]}.")
-        check_work(size, 1, len(self) + times, "")
-        place, self.size = self._file.tell(), size
-        self._file.write(pixels.tobytes())
-        self._places += [place] * times
-
-    def close(self) -> None:
-        self._file.close()
-
-    @property
-    def framing(self) -> Framing:
-        return Framing((0, 0, *self.size), (self.size[0] / 2, self.size[1] / 2), 0, None, None)
+    def __init__(self, size: Size, fps: float, play: Callable[[], Iterator[Frame]]) -> None:
+        self.framing = Framing((0, 0, *size), (size[0] / 2, size[1] / 2), 0, None, None)
+        self._fps, self._play = fps, play
 
     def start(self, _seed: int) -> Self:
-        self._time = 0.0
+        self._frames, self._time, self._taken = self._play(), 0.0, 0
         return self
 
     def advance(self, seconds: float) -> None:
         self._time += seconds
 
     def draw(self, frame: Frame, _camera: Any) -> None:
-        self._file.seek(self._places[min(int(self._time * self._fps + 1e-6), len(self) - 1)])
-        self._file.readinto(frame.data)
+        due = int(self._time * self._fps + 1e-6) + 1
+        for shown in itertools.islice(self._frames, due - self._taken):
+            self._shown, self._taken = shown, self._taken + 1
+        frame[:] = self._shown
 
 
 class Recorder:
@@ -71,53 +60,204 @@ class Recorder:
                 clip.add(screen, dt)
 
     The ending of `out` chooses the format. The options are those of `fx.render` that say how
-    frames are written, such as `fps`, `scale`, `palette` and `transition`.
+    frames are written, such as `fps`, `scale`, `palette` and `transition`. Whatever goes wrong
+    later, the frames that were recorded until then are kept.
     """
 
     def __init__(self, out: StrPath, **options: Any) -> None:
         with in_python():
-            self._options = Options.read(options)
-            self._options.refuse(_REFUSED, "does not apply to a recording.")
-            (self._target,) = targets.choose(out, ["clip"], self._options)
-            if self._target.format == "png":
+            self._options = given = Options.read(options)
+            given.refuse(_REFUSED, "does not apply to a recording.")
+            if given.frames and "fps" in options:
+                raise Error("--frames: span the whole recording, which sets --fps. Give only one.")
+            (target,) = targets.choose(out, ["clip"], given)
+            if target.format == "png":
                 raise Error(f"{out}: is one still. Add --sheet, or write .apng or .gif.")
-        with located(self._target):
-            self._target.folder.mkdir(parents=True, exist_ok=True)
-            self._footage: Footage | None = Footage(self._target.folder, self._options.fps)
-        self._time = 0.0
+            # The game may change its working folder before the recording ends.
+            self._target, self._home = target, Path.cwd()
+            self._check_target()
+        self._fps = min(given.fps, MAX_FPS.get(target.format, math.inf))
+        self._is_direct = target.format not in ("gif", *SHEETS) and not (
+            given.trim or given.transition or given.frames
+        )
+        """Whether frames go straight into the format. If not, they wait in an APNG."""
+        if target.format == "gif":
+            lzw.encode.prepare()  # compiling needs threads, which cannot start as Python exits
+        self._encoder: LiveEncoder | None = None
+        self._last: Capture | None = None
+        self._size, self._time, self._count = (0, 0), 0.0, 0
+        self._is_closed = self._has_reported = False
 
     def add(self, picture: Any, dt: float | None = None) -> None:
         """Take a surface or array that shows for `dt` seconds, or by default for one frame."""
-        footage, fps = self._footage, self._options.fps
-        if footage is None:
+        if self._is_closed:
             raise Error("add: this recorder has been closed.")
-        time = self._time + (1 / fps if dt is None else checks.number("dt", dt, 0, MAX_SECONDS))
-        if (times := math.ceil(time * fps - 1e-6) - len(footage)) > 0:
-            with in_python(), located(f"{self._target}: frame {len(footage)}"):
-                if time > MAX_SECONDS:
-                    raise Error(f"a recording may last {MAX_SECONDS:,} seconds.")
-                footage.add(picture, times)
-        self._time = time
+        step = 1 / self._options.fps if dt is None else checks.number("dt", dt, 0, MAX_SECONDS)
+        count = math.ceil((self._time + step) * self._fps - 1e-6)
+        if count > self._count:
+            with in_python(), located(f"{self._target}: frame {self._count}"):
+                if not (captured := capture(picture) or self._last):
+                    return
+                encoder = self._encoder or self._begin(captured)
+                self._check_room(encoder, count, self._time + step)
+            encoder.put(captured, count - self._count)
+            self._last, self._count = captured, count
+        self._time += step
 
     def close(self, progress: Progress | None = None) -> list[Path]:
         """Write what has been added, and return the files. Leaving a `with` block does this."""
-        footage, self._footage = self._footage, None
-        if footage is None:
-            return []
-        with contextlib.closing(footage), in_python():
-            if not len(footage):
-                raise Error(f"{self._target}: nothing was recorded. Call add for each frame.")
-            options = self._options.replace(seconds=len(footage) / self._options.fps)
-            job = Job(str(self._target), self._target, options)
-            return job.write(footage, [], progress or (lambda _share: None)).files
+        was_closed, self._is_closed = self._is_closed, True
+        encoder, tell = self._encoder, progress or (lambda _share: None)
+        if encoder is None:
+            if was_closed:
+                return []
+            raise Error(f"{self._target}: nothing was recorded. Call add for each frame.")
+        with in_python():
+            encoder.finish(lambda done: tell(done / self._count if self._is_direct else 0))
+            reason = encoder.failure and _reason(encoder.failure)
+            if not encoder.count:
+                self._forget(encoder)
+                raise Error(f"{self._target}: nothing was recorded. {reason or ''}".strip())
+            files = self._save(encoder, tell)
+            tell(1)
+            if reason and not self._has_reported:
+                raise Error(
+                    f"{self._target}: holds only the first {encoder.count} frames, as the "
+                    f"recording stopped there: {reason}"
+                )
+        return files
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_details: object) -> None:
-        """A game may end by `sys.exit`. After any other exception, nothing is written."""
-        if kind in (None, SystemExit):
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        """The recording is written however the block ends. The game's own error still shows."""
+        if error is not None and not self._count:
+            self._is_closed = True
+            if self._encoder:
+                self._encoder.finish(lambda _done: None)
+                self._forget(self._encoder)
+            return
+        try:
             self.close()
-        elif self._footage is not None:
-            self._footage.close()
-            self._footage = None
+        except Error as failure:
+            if error is None or isinstance(error, SystemExit):
+                raise
+            error.add_note(str(failure))
+
+    def _check_target(self) -> None:
+        target, options = self._target, self._options
+        if target.format in SHEETS:
+            sheets.check_names(target, options)
+        # The recording may be of any length, so any numbered file may be in its way.
+        frames = target.existing_frames().items() if target.digits else ()
+        reached = [path for number, path in frames if number < (options.frames or MAX_FRAMES)]
+        self._job(target).check(reached or target.files(1))
+        if not (options.force or target.names(image := target.files(1)[0])) and image.exists():
+            for other in overwrite.other_data_files(target):
+                if not overwrite.can_rewrite(other):
+                    overwrite.refuse_to_break(other, image)
+
+    def _job(self, target: Target) -> Job:
+        palette = self._options.palette and self._options.palette.path
+        return Job(str(target), target, self._options, [palette] if palette else [])
+
+    def _located(self) -> Target:
+        """The target, wherever the working folder is now."""
+        with contextlib.suppress(OSError):
+            if Path.cwd() == self._home:
+                return self._target
+        return dataclasses.replace(self._target, folder=self._home / self._target.folder)
+
+    def _clip(self, count: int, play: Callable[[], Iterator[Frame]], **changes: Any) -> Clip:
+        options = self._options.replace(seconds=min(count / self._fps, MAX_SECONDS), **changes)
+        footage = _Footage(self._size, self._fps, play)
+        return shoot(footage, options, self._target.format, max_pixels=math.inf)
+
+    def _begin(self, first: Capture) -> LiveEncoder:
+        """The first picture gives the size, so all that depends on the size is checked here."""
+        self._size = size = first.size
+        current = [first.frame()]
+        self._one = one = self._clip(1, lambda: iter(current), trim=False, frames=None)
+        self._check_sheet(self._options.frames or 1)
+        next(iter(dataclasses.replace(one, scale=1)))  # kernels must compile on this thread
+
+        def prepare(captured: Capture) -> Frame:
+            current[0] = fitted(captured.frame(), size)
+            return next(iter(one)) if self._is_direct else current[0]
+
+        folder = self._home / self._target.folder
+        folder.mkdir(parents=True, exist_ok=True)
+        kind = self._target.format if self._is_direct else "apng"
+        self._encoder = LiveEncoder(folder, kind, one, prepare)
+        atexit.register(self.close)
+        return self._encoder
+
+    def _check_sheet(self, count: int) -> None:
+        """The size of a trimmed sheet is not known until the end."""
+        if self._target.format in SHEETS and not self._options.trim:
+            clip = dataclasses.replace(self._one, times=range(count))
+            try:
+                sheets.lay_out(clip, self._target, self._options)
+            except Error:
+                raise Error(
+                    f"{count:,} frames of {clip.size[0]}x{clip.size[1]} pass the limit of a sheet, "
+                    f"{MAX_SIDE:,} pixels a side. Lower --fps or --scale, change --columns "
+                    "or write an animation."
+                ) from None
+
+    def _check_room(self, encoder: LiveEncoder, count: int, time: float) -> None:
+        if encoder.failure:
+            self._has_reported = True
+            raise Error(f"the recording has stopped: {_reason(encoder.failure)}")
+        if count > MAX_FRAMES or time > MAX_SECONDS + 1e-6:
+            raise Error(
+                f"passes the limit of {MAX_FRAMES:,} frames or {MAX_SECONDS:,} seconds. Close this "
+                "recorder, and start another."
+            )
+        if not self._options.frames:
+            self._check_sheet(count)
+
+    def _save(self, encoder: LiveEncoder, progress: Progress) -> list[Path]:
+        """Write the target. If that fails, keep the recording elsewhere, and say where."""
+        target, reason = self._located(), ""
+        folders = dict.fromkeys(
+            [self._home / target.folder, self._home, Path(tempfile.gettempdir())]
+        )
+        copy = encoder.copy_to if self._is_direct else None
+        for place in target, *(_unused(target, folder) for folder in folders):
+            try:
+                clip = self._clip(encoder.count, lambda: apng.decoded(encoder.file))
+                files = self._job(place).write(clip, progress, copy).files
+            except (Error, OSError, MemoryError) as error:
+                reason = reason or _reason(error)
+                continue
+            self._forget(encoder)
+            if reason:
+                raise Error(f"{reason} The recording was saved as {files[0]} instead.")
+            return files
+        if encoder.kind == "frames" or not encoder.path.exists():
+            raise Error(f"{reason} The recording is still held. Mend that, and call close again.")
+        # The file that the frames were encoded into plays as it is.
+        self._forget(encoder, keep_file=True)
+        raise Error(f"{reason} The recording was saved as {encoder.path} instead.")
+
+    def _forget(self, encoder: LiveEncoder, keep_file: bool = False) -> None:
+        self._encoder = self._last = None
+        atexit.unregister(self.close)
+        if keep_file:
+            encoder.file.close()
+        else:
+            encoder.discard()
+
+
+def _unused(target: Target, folder: Path) -> Target:
+    """A target of the same format in this folder, with a name that no file has."""
+    name = f"{target.head.rstrip('-_ ')[:100]}-recovered-{os.urandom(3).hex()}".lstrip("-")
+    head = f"{name}-" if target.digits else name
+    return dataclasses.replace(target, folder=folder, head=head, is_named=False)
+
+
+def _reason(error: BaseException) -> str:
+    words = getattr(error, "strerror", None) or str(error) or "out of memory"
+    return words if words.endswith(".") else f"{words}."

@@ -31,7 +31,7 @@ def render(
     is_many = isinstance(source, Iterable) and not isinstance(source, str | bytes)
     listed: Any = list(source) if is_many else [source]  # type: ignore[arg-type]
     with in_python():
-        outcomes = run(listed, out, Options.read(options), progress or (lambda _share: None))
+        outcomes = run(listed, out, Options.for_render(options), progress or (lambda _share: None))
         if failures := [str(each) for each in outcomes if isinstance(each, Error)]:
             raise Error("\n".join(failures))
     return [path for each in outcomes if isinstance(each, Written) for path in each.files]

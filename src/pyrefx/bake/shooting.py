@@ -26,14 +26,14 @@ MAX_SIDE = 16_384
 MAX_FRAME_PIXELS = 1 << 26
 MAX_PIXELS = 10_000_000_000
 
-_MAX_FPS = {"gif": gif.MAX_FPS, "apng": animation.MAX_FPS, "webp": animation.MAX_FPS}
+MAX_FPS = {"gif": gif.MAX_FPS, "apng": animation.MAX_FPS, "webp": animation.MAX_FPS}
 
 
-def shoot(subject: Any, options: Options, kind: str) -> Clip:
+def shoot(subject: Any, options: Options, kind: str, max_pixels: float = MAX_PIXELS) -> Clip:
     """The clip that the options ask for of an effect, a map or footage, for this format."""
-    fps = min(options.fps, _MAX_FPS.get(kind, math.inf))
+    fps = min(options.fps, MAX_FPS.get(kind, math.inf))
     asked = 1 if kind == "png" else options.frames or round((options.seconds or 0) * fps)
-    check_work(options.size or (1, 1), options.scale, asked, kind)
+    check_work(options.size or (1, 1), options.scale, asked, kind, max_pixels)
     if kind == "gif" and isinstance(subject, Effect) and not lzw.encode.ready:
         planning.prepare_all([subject], [lzw.encode])  # so that one core does not compile it last
     effect, framed, start = _stage(subject, options)
@@ -41,6 +41,8 @@ def shoot(subject: Any, options: Options, kind: str) -> Clip:
         options, fps = _with_frames(options, framed, fps, kind)
     if not framed.z:
         options.refuse("yaw pitch turn", "camera angles need a 3D effect. Try --set dimensions=3.")
+    if kind == "png" and (effect is None or options.start is not None):
+        options.refuse("seconds", "a still shows one moment. Choose it with --start alone.")
     if options.loop:
         if options.turn % 360:
             raise Error("--turn: a loop needs whole turns, such as 360.")
@@ -52,7 +54,7 @@ def shoot(subject: Any, options: Options, kind: str) -> Clip:
     else:
         times = _times(framed, options, fps, kind == "png", effect is not None)
     view = options.size or framed.size
-    check_work(view, options.scale, len(times), kind)
+    check_work(view, options.scale, len(times), kind, max_pixels)
 
     background, cutout, finish = _look(options, kind)
     margin = (cutout or finish).margin
@@ -62,7 +64,7 @@ def shoot(subject: Any, options: Options, kind: str) -> Clip:
     clip = Clip(start, times, fps, framed.lifetime is None, *_aim(framed, view, view, options))
     if framed.z and not options.size:
         clip = _widened_in_3d(clip, framed, options, margin)
-    check_work(clip.view, options.scale, len(times), kind)
+    check_work(clip.view, options.scale, len(times), kind, max_pixels)
     clip = dataclasses.replace(clip, background=background, cutout=cutout, finish=finish)
     crop = (clip.bounds() or animation.ONE_PIXEL) if options.trim else None
     return dataclasses.replace(
@@ -109,7 +111,7 @@ def _with_frames(options: Options, framed: Framing, fps: float, kind: str) -> tu
         options = options.replace(start=1 / RATE)  # before its first tick, an effect shows nothing
     count, rest = options.frames or 1, (framed.lifetime or 0) - (options.start or 0)
     seconds = options.seconds or (rest if rest > 0 else count / fps)
-    if count / seconds > (most := _MAX_FPS.get(kind, math.inf)) + 1e-9:
+    if count / seconds > (most := MAX_FPS.get(kind, math.inf)) + 1e-9:
         raise Error(
             f"--frames: {count} in {seconds:.2f} s is more than the {most} a second that this "
             "format holds. Ask for fewer."
@@ -175,7 +177,9 @@ def _widened_in_3d(clip: Clip, framed: Framing, options: Options, margin: int) -
     return seen_in(max(width, 2 * (across + margin)), max(height, 2 * (down + margin)))
 
 
-def check_work(size: Size, scale: int, frames: int, kind: str) -> None:
+def check_work(
+    size: Size, scale: int, frames: int, kind: str, max_pixels: float = MAX_PIXELS
+) -> None:
     width, height = size[0] * scale, size[1] * scale
     side = webp.MAX_SIDE if kind == "webp" else MAX_SIDE
     if min(size) < 1 or max(width, height) > side or width * height > MAX_FRAME_PIXELS:
@@ -187,7 +191,7 @@ def check_work(size: Size, scale: int, frames: int, kind: str) -> None:
         raise Error(
             f"{frames:,} frames pass the limit of {MAX_FRAMES:,} frames. Lower --seconds or --fps."
         )
-    if frames * width * height > MAX_PIXELS:
+    if frames * width * height > max_pixels:
         raise Error(
             f"{frames:,} frames of {width}x{height} pass the limit of {MAX_PIXELS:,} pixels in "
             "all. Lower --seconds, --fps or --size."

@@ -49,7 +49,23 @@ def load(source: Source, options: Options) -> "tuple[Effect | MapShow, list[Path
         return show, files + [files[0].parent / str(each) for each in show.map.properties.values()]
     effect = source if isinstance(source, Effect) else loading.read(source)
     changed = overrides.apply(effect, options.set)
+    if options.size:
+        _check_size_keeps_changes(effect, changed, options.set, options.size)
     return changed, _files(effect, changed)
+
+
+def _check_size_keeps_changes(
+    effect: Effect, changed: Effect, changes: tuple[str, ...], size: tuple[int, int]
+) -> None:
+    """Resizing a plasma or a wall of fire would undo a `--set` of its size."""
+    for change in changes:
+        try:
+            without = overrides.apply(effect, tuple(each for each in changes if each != change))
+            is_undone = without != changed and without.fitted(size) == changed.fitted(size)
+        except Error:  # the other changes depend on this one, or the size is refused later
+            continue
+        if is_undone:
+            raise Error(f"--set: {quote(change)} would be undone by --size. Give only one of them.")
 
 
 def _files(*effects: Effect) -> list[Path]:

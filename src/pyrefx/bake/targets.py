@@ -18,7 +18,8 @@ SHEETS = "json", "tres", "tsx"
 VIDEOS = "mp4", "webm", "mov"
 ENDINGS = ".png", ".gif", ".apng", ".webp", *(f".{name}" for name in VIDEOS + SHEETS)
 
-_NUMBERED = re.compile(r"(.*?)(?:(#{2,9})|%(?:0([1-9]))?d)(.*)", re.DOTALL)
+_NUMBERED = re.compile(r"(.*?)(?:(#{2,9})|%0([1-9])d|%d(?![^\W_]))(.*)", re.DOTALL)
+"""A `%d` that runs on into a word, as in `50%dim.png`, is part of the name."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Target:
     head: str
     tail: str
     digits: int = 0
+    is_named: bool = False
+    """Whether the user gave this very file's name, and not a folder or a pattern."""
 
     def __str__(self) -> str:
         return str(self.folder / f"{self.head}{'#' * self.digits}{self.tail}")
@@ -47,9 +50,20 @@ class Target:
     def frame(self, number: int) -> Path:
         return self.folder / f"{self.head}{number:0{self.digits}}{self.tail}"
 
+    def existing_frames(self) -> dict[int, Path]:
+        """The files in the folder that have the name of a frame, in order of their numbers."""
+        pattern = re.compile(f"{re.escape(self.head)}([0-9]+){re.escape(self.tail)}")
+        names = (pattern.fullmatch(path.name) for path in self.folder.glob("*"))
+        numbers = sorted({int(match[1]) for match in names if match})
+        return {number: self.frame(number) for number in numbers if self.frame(number).is_file()}
+
+    def names(self, path: Path) -> bool:
+        """Whether the user gave the name of this one of its files."""
+        return self.is_named and str(path) == str(self)
+
     def variant(self, seed: int) -> "Target":
         head = f"{self.head}seed{seed}-" if self.digits else f"{self.head}-seed{seed}"
-        return dataclasses.replace(self, head=head)
+        return dataclasses.replace(self, head=head, is_named=False)
 
 
 def choose(out: StrPath, names: Sequence[str], options: Options) -> list[Target]:
@@ -89,7 +103,7 @@ def _named(path: Path, options: Options) -> Target:
     if kind != ending[1:] and not (ending == ".png" and kind in ("apng", "frames", "json")):
         raise Error(f"is not a name for --format {kind}. Leave that out, or change the ending.")
     if kind != "frames":
-        return Target(kind, path.parent, path.stem, path.suffix)
+        return Target(kind, path.parent, path.stem, path.suffix, is_named=True)
     if not numbered:
         return Target(kind, path.parent, f"{path.stem}-", path.suffix, 4)
     digits = len(numbered[2]) if numbered[2] else int(numbered[3] or 1)
@@ -143,7 +157,8 @@ def check_options(kind: str, options: Options) -> None:
         raise Error("--alpha: a GIF has no smooth alpha. Write .webp, or give a --background.")
     if kind == "png":
         options.refuse(
-            "loop frames transition", "a .png is one still. Add --sheet, or write .apng or .gif."
+            "loop frames fps transition turn",
+            "a .png is one still. Add --sheet, or write .apng or .gif.",
         )
     if kind not in SHEETS:
         reason = "is only for a sheet. Add --sheet to a .png, or write .tres or .tsx."

@@ -115,6 +115,7 @@ def convert(
     /,
     *,
     y_up: Annotated[bool | None, Parameter(negative="--y-down", show_default=False)] = None,
+    force: bool = False,
 ) -> None:
     """Convert a Particle Designer file to an effect file, with its texture beside it.
 
@@ -122,12 +123,14 @@ def convert(
         source: A .pex or .plist file.
         output: The .toml file to write.
         y_up: Which way the source's y points, if it comes out upside down.
+        force: Replace an effect file that differs from what would be written.
     """
     from .. import drafts, loading
 
     if source.suffix.lower() not in loading.IMPORTED:
         raise Error(f"{source}: only .pex and .plist files can be converted.")
-    written = drafts.write(drafts.imported(loading.read(source, y_up).parts[0]), output)
+    draft = drafts.imported(loading.read(source, y_up).parts[0])
+    written = drafts.write(draft, output, may_replace=force)
     print(messages.printable(f"Wrote {' and '.join(map(str, written))}"))
 
 
@@ -136,9 +139,9 @@ def demo(
     *,
     auto: bool = False,
     record: Path | None = None,
-    start: float = 0,
-    seconds: float = 32,
-    fps: float = 20,
+    start: float | None = None,
+    seconds: float | None = None,
+    fps: float | None = None,
     seed: int | None = None,
 ) -> None:
     """Walk about a small village that shows the tile-world effects.
@@ -147,15 +150,19 @@ def demo(
         auto: Let it play itself, until a key is pressed.
         record: Write its own play to this .gif file. This needs no window.
         start: When recording, the seconds to play before the first frame.
-        seconds: The length of the recording.
-        fps: Its frames a second.
+        seconds: The length of the recording. By default 32.
+        fps: Its frames a second, up to 50. By default 20.
         seed: The same seed plays the same way.
     """
+    timing = {"start": start, "seconds": seconds, "fps": fps}
+    given = {name: value for name, value in timing.items() if value is not None}
+    if given and not record:
+        raise Error(f"--{next(iter(given))}: is only for a recording. Add --record tour.gif.")
     if record:
         from ..demo import tour
 
         with messages.compile_notice(), messages.progress_bar("Recording") as progress:
-            tour.record(record, start, seconds, fps, seed or 0, progress)
+            tour.record(record, **given, seed=seed or 0, progress=progress)
         print(messages.printable(f"Wrote {record}"))
     else:
         from . import window

@@ -29,7 +29,7 @@ def render(
             Tiled's .tsx. A name such as fire-###.png numbers the frames.
     """
     with _quick_start():
-        options = Options.read(given)
+        options = Options.for_render(given)
         from ..bake.render import run
 
     def report(outcome: Any) -> None:

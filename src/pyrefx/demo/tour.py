@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from .. import checks
-from ..atomic_write import replacing
+from ..atomic_write import staged
+from ..bake import overwrite
 from ..bake.clip import Frame
 from ..errors import Error, located
-from ..formats import gif
+from ..formats import gif, signature
 from .village import SIZE, SPEED, Village
 
 _STEP = 1 / 60
@@ -57,9 +58,9 @@ def frames(start: float, count: int, fps: float, seed: int) -> Iterator[Frame]:
 
 def record(
     out: Path,
-    start: float,
-    seconds: float,
-    fps: float,
+    start: float = 0,
+    seconds: float = 32,
+    fps: float = 20,
     seed: int = 0,
     progress: Callable[[float], object] = lambda _share: None,
 ) -> None:
@@ -67,7 +68,10 @@ def record(
     if out.suffix.lower() != ".gif":
         raise Error(f"{out}: the demo is recorded as a .gif file.")
     checks.number("--start", start, 0, 600)
-    fps = min(checks.number("--fps", fps, 0.1, 1000), gif.MAX_FPS)
+    checks.number("--fps", fps, 0.1, gif.MAX_FPS)
     count = max(1, round(checks.number("--seconds", seconds, 0.001, 600) * fps))
-    with located(out), replacing(out) as file:
-        gif.write(file, lambda: frames(start, count, fps, seed), count, fps, progress=progress)
+    overwrite.check_replaceable([out], [])
+    with located(out), staged([out]) as (part,):
+        with part.open("xb") as file:
+            gif.write(file, lambda: frames(start, count, fps, seed), count, fps, progress=progress)
+        signature.sign(part, out.suffix)

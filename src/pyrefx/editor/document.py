@@ -165,7 +165,10 @@ class Document(QObject):
         """Change the state, with no step in the history."""
         if reread:
             try:
-                state = replace(state, draft=edits.reread(state.draft)).checked()
+                draft = edits.reread(state.draft)
+                if any(entry.stand_ins for entry in draft.entries):
+                    draft = draft.with_stand_ins()  # a file may have come back
+                state = replace(state, draft=draft).checked()
             except Error as error:
                 self.failed.emit(str(error))
         self.state = state

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ..bake import targets
+from ..bake import overwrite, targets
 from ..bake.options import Options, as_keywords
 from ..errors import Error
 from ..geometry import Box
@@ -79,20 +79,34 @@ class ExportPanel(QWidget):
         words, ending = exporting.FORMATS[self._document.state.options.format or "gif"]
         if self.is_busy:
             self._document.said.emit("Wait for the bar under Export to end, or cancel it.")
-        elif (path := ask_for_path(self, "Export", self.path, words, ending)) and self._may(path):
-            self.start(path)
+        elif path := ask_for_path(self, "Export", self.path, words, ending):
+            question = self._question(path)
+            if not question or confirm(self, question):
+                self.start(path, force=bool(question))
 
-    def _may(self, path: Path) -> bool:
-        """The dialog has asked about its own file, but knows nothing of numbered frames."""
-        with contextlib.suppress(Error):  # the export will say the same
+    def _question(self, path: Path) -> str:
+        """The dialog has asked about its own file. This asks about any other of the user's."""
+        questions = []
+        with contextlib.suppress(Error, OSError):  # the export will say the same
             (target,) = targets.choose(path, [path.stem], self._document.state.options_in_use)
-            if target.format == "frames" and target.frame(0).exists():
-                return confirm(self, f"Replace {target.frame(0).name} and the frames after it?")
-        return True
+            files = [*target.existing_frames().values()] if target.digits else target.files(1)
+            if theirs := overwrite.users_files(target, files):
+                more = f" and {len(theirs) - 1} more" * (len(theirs) > 1)
+                questions.append(
+                    f"Replace {theirs[0].name}{more}, which pyrefx did not make, or which you have "
+                    "edited since?"
+                )
+            questions += [
+                f"{other.name} uses {files[0].name} too, and may no longer match it. Export anyway?"
+                for other in overwrite.other_data_files(target)
+                if not overwrite.can_rewrite(other)
+            ]
+        return "\n".join(questions)
 
-    def start(self, path: Path) -> None:
+    def start(self, path: Path, force: bool = False) -> None:
         state, self._written = self._document.state, path
-        self._hire(Export(state.shown, path, state.options_in_use))
+        if self._document.attempt(state.draft.complete):
+            self._hire(Export(state.shown, path, state.options_in_use.replace(force=force)))
 
     def _hire(self, task: Export | Reach) -> None:
         self._remote, self._task = Remote(self, self._receive), task

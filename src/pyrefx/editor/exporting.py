@@ -40,11 +40,14 @@ def unused(export: Table, effect: Effect) -> set[str]:
     names |= set() if kind in SHEETS else set(groups["Sheet"])
     names |= set() if kind == "json" else {"json"}
     names |= set() if "palette" in export else {"dither"}
-    names |= {"loop", "frames", "fps"} if kind == "png" else set()
+    names |= {"loop", "frames", "fps", "turn"} if kind == "png" else set()
+    names |= {"seconds"} if kind == "png" and "start" in export else set()
     shown = [part for part in effect.parts if not part.hidden]
     set_off = {name.lower() for part in shown for name in part.links.values()}
     ends = shown and all(part.ends or part.name.lower() in set_off for part in shown)
     names |= {"loop"} if ends else set()
+    # A number of frames over a known length leaves no choice of rate.
+    names |= {"fps"} if "frames" in export and (ends or "seconds" in export) else set()
     is_3d = any(part.is_3d for part in shown)
     names |= set() if is_3d else set(groups["3D"])
     names |= set() if "size" in export and not is_3d else {"camera"}

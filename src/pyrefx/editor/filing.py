@@ -151,6 +151,9 @@ class Filing(QObject):
         state = self._document.state
         palette = state.options.palette and state.options.palette.path
         paths = [*state.draft.effect.files(), *filter(None, [palette])]
+        for entry in state.draft.entries:
+            lost = (entry.table.get(key) for key in entry.stand_ins)
+            paths += [Path(name) for name in lost if isinstance(name, str)]
         new = stamps(path for path in paths if path not in self._others)
         self._others = {path: self._others.get(path, new.get(path)) for path in paths}
 
@@ -218,9 +221,17 @@ class Filing(QObject):
 
     def _restore(self, left: Left) -> None:
         """If that fails, the work stays on offer."""
-        if self._document.attempt(edits.valid, left.draft) and self.may_close():
-            self._start(left.draft, left.source, left.export, left.digest)
+        draft = left.draft.with_stand_ins()
+        if self._document.attempt(edits.valid, draft) and self.may_close():
+            self._start(draft, left.source, left.export, left.digest)
             self._document.keep(None, left.source)
+            try:
+                draft.complete()
+            except Error as error:
+                self._document.failed.emit(
+                    f"Your work is restored, but a file that it uses cannot be read. {error} "
+                    "Put the file back, or choose another."
+                )
             if self.recovery.write():
                 left.discard()
         else:

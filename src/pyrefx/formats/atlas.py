@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from .. import __version__
 from ..geometry import Box
@@ -79,17 +79,7 @@ def write_image(file: BinaryIO, atlas: Atlas, frames: Iterable[Frame]) -> None:
 
 
 def save_png(file: Path | BinaryIO, pixels: Frame) -> None:
-    """It is signed, so that a later render can tell it from an artist's own picture."""
-    info = PngImagePlugin.PngInfo()
-    info.add_text("Software", "pyrefx")
-    Image.fromarray(pixels).save(file, "PNG", pnginfo=info)
-
-
-def is_ours(path: Path) -> bool:
-    """Whether a PNG or a sheet's JSON was written by a render."""
-    with path.open("rb") as file:
-        head = file.read(64 << 20 if path.suffix.lower() == ".json" else 100)
-    return b"Software\0pyrefx" in head or b'"app": "pyrefx"' in head
+    Image.fromarray(pixels).save(file, "PNG")
 
 
 def as_json(atlas: Atlas, listed: bool) -> bytes:

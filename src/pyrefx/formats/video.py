@@ -1,11 +1,12 @@
 """Writes H.264 in MP4, VP9 in WebM and ProRes 4444 in QuickTime, a frame at a time, with PyAV."""
 
 import contextlib
+import io
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 import av
 import numpy as np
@@ -22,6 +23,12 @@ _CODECS = {
     "webm": ("libvpx-vp9", {"crf": "12", "b": "0", "deadline": "good", "cpu-used": "4"}),
     "mov": ("prores_ks", {"profile": "4444", "vendor": "apl0"}),
 }
+_LIVE = {
+    "mp4": {"preset": "veryfast"},
+    "webm": {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "row-mt": "1"},
+}
+"""Quicker settings, to keep up with a game."""
+_WEBM_CLUSTER, _LARGEST_CLUSTER = b"\x1f\x43\xb6\x75", 64 << 20
 _THREADS = 4
 """The same on every machine, since the bytes depend on it."""
 _BT709, _BT601, _LIMITED, _SRGB = 1, 6, 1, 13
@@ -47,6 +54,26 @@ def write(
         last.result()
 
 
+def salvage(file: BinaryIO, kind: str) -> int:
+    """Remove the broken end of a live recording that was cut short. Returns the frames left."""
+    size, end = file.seek(0, io.SEEK_END), 0
+    if kind == "webm":
+        start = file.seek(max(size - _LARGEST_CLUSTER, 0))
+        end = start + max(file.read().rfind(_WEBM_CLUSTER), 0)
+    else:  # a row of boxes, each starting with its length and type
+        place = 0
+        while file.seek(place) + 8 <= size:
+            length, is_frames = int.from_bytes(file.read(4)), file.read(4) == b"mdat"
+            if length < 8 or (place := place + length) > size:
+                break
+            end = place if is_frames else end
+    file.truncate(end)
+    file.seek(0)
+    with contextlib.suppress(av.FFmpegError), av.open(file, "r") as container:
+        return sum(1 for packet in container.demux() if packet.size)
+    return 0
+
+
 def encode(stream: Any, picture: av.VideoFrame | None) -> None:
     """`None` ends the video."""
     stream.container.mux(stream.encode(picture))
@@ -54,15 +81,27 @@ def encode(stream: Any, picture: av.VideoFrame | None) -> None:
 
 @contextlib.contextmanager
 def encoding(
-    path: Path, kind: str, size: tuple[int, int], fps: float, alpha: bool
+    path: Path | BinaryIO, kind: str, size: tuple[int, int], fps: float, alpha: bool
 ) -> Iterator[Any]:
-    """Gives the stream of a new file, and finishes the file afterwards."""
+    """Gives the stream of a new file, and finishes the file afterwards.
+
+    An open file takes a live recording. That is written half a second at a time, so it plays even
+    if it is never finished.
+    """
     codec, settings = _CODECS[kind]
     if codec not in av.codecs_available:
         raise Error(f"this PyAV has no {codec} encoder. Install its wheel: 'pip install av'.")
     flags = {"fflags": "+bitexact"} | ({} if kind == "webm" else {"movflags": "+faststart"})
+    if not isinstance(path, Path):
+        settings = settings | _LIVE.get(kind, {})
+        flags["flush_packets"] = "1"
+        if kind == "webm":
+            flags["cluster_time_limit"] = "500"
+        else:  # fragments, which become an ordinary file when it is finished
+            flags |= {"movflags": "+hybrid_fragmented+delay_moov", "frag_duration": "500000"}
+    where = str(path.absolute()) if isinstance(path, Path) else path
     try:
-        with av.open(str(path.absolute()), "w", kind, container_options=flags) as container:
+        with av.open(where, "w", kind, container_options=flags) as container:
             stream: Any = container.add_stream(
                 codec, Fraction(fps).limit_denominator(1001), settings
             )

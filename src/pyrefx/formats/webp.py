@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from PIL import Image
@@ -12,7 +12,8 @@ from .animation import MAX_FPS as MAX_FPS
 from .animation import Frame, changes, cut, delays
 
 MAX_SIDE = 16_383
-MAX_BYTES = (1 << 32) - 10
+MAX_BYTES = (1 << 32) - 100
+"""It leaves room for a signature."""
 
 _ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
 _REPLACE = b"\x02"
@@ -23,25 +24,37 @@ _HEADER = 12
 def write(
     file: BinaryIO, frames: Iterable[Frame], count: int, fps: float, loop: bool = True
 ) -> None:
-    """Write `count` frames to a file that can seek. Delays are whole milliseconds."""
-    start, lengths = file.tell(), delays(fps, 1000)
-    for number, (frame, box) in zip(range(count), changes(frames), strict=True):
+    """Write `count` frames to a new file that can seek."""
+    for _, data in zip(range(count), encoded(frames, fps, loop), strict=True):
+        file.write(data)
+    finish(file)
+
+
+def encoded(frames: Iterable[Frame], fps: float, loop: bool = True) -> Iterator[bytes]:
+    """The bytes of each frame. The first has the file's header too. Delays are milliseconds."""
+    total, lengths = 0, delays(fps, 1000)
+    for frame, box in changes(frames):
         left, top, right, bottom = box[0] & ~1, box[1] & ~1, *box[2:]  # corners must be even
-        if number == 0:
+        data = b""
+        if not total:
             if max(right, bottom) > MAX_SIDE:
                 raise Error(f"WebP holds at most {MAX_SIDE:,} pixels a side. Use a smaller frame.")
-            file.write(b"RIFF\0\0\0\0WEBP")
-            file.write(_chunk(b"VP8X", _ANIMATED_WITH_ALPHA + _triples(right - 1, bottom - 1)))
-            file.write(_chunk(b"ANIM", struct.pack("<IH", 0, not loop)))
+            data = b"RIFF\0\0\0\0WEBP"
+            data += _chunk(b"VP8X", _ANIMATED_WITH_ALPHA + _triples(right - 1, bottom - 1))
+            data += _chunk(b"ANIM", struct.pack("<IH", 0, not loop))
         head = _triples(left // 2, top // 2, right - left - 1, bottom - top - 1, next(lengths))
         picture = _compressed(cut(frame, (left, top, right, bottom)))
-        file.write(_chunk(b"ANMF", head + _REPLACE + picture))
-        if file.tell() - start > MAX_BYTES:
+        data += _chunk(b"ANMF", head + _REPLACE + picture)
+        if (total := total + len(data)) > MAX_BYTES:
             raise Error("a WebP file holds at most 4 GB. Use fewer or smaller frames, or video.")
-    end = file.tell()
-    file.seek(start + 4)
-    file.write(struct.pack("<I", end - start - 8))
-    file.seek(end)
+        yield data
+
+
+def finish(file: BinaryIO) -> None:
+    """End a file to which encoded frames have been written."""
+    length = file.tell() - 8
+    file.seek(4)
+    file.write(struct.pack("<I", length))
 
 
 def _triples(*numbers: int) -> bytes:

@@ -1,0 +1,70 @@
+"""Copies a game's picture as quickly as possible, and turns it into a frame later."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+from PIL import Image
+
+from ..geometry import Size
+from ..picture import MAX_SIDE, as_picture
+from .clip import Frame
+
+
+class Capture(NamedTuple):
+    size: Size
+    frame: Callable[[], Frame]
+    """Converts the copy to RGBA. It may be called on any thread."""
+
+
+def capture(picture: Any) -> Capture | None:
+    """A copy of the picture, or `None` if it has no pixels, as when a window is minimised."""
+    is_surface, is_array = hasattr(picture, "get_bitsize"), isinstance(picture, np.ndarray)
+    size: Any = picture.get_size() if is_surface else picture.shape[1::-1] if is_array else ()
+    if len(size) == 2 and min(size) == 0:
+        return None
+    if len(size) == 2 and max(size) <= MAX_SIDE:
+        if is_surface and (channels := _channels(picture)):
+            words = np.array(np.asarray(picture.get_view("2")).T, order="C")
+            pixels = words.view(np.uint8).reshape(size[1], size[0], 4)
+            return Capture(size, functools.partial(_as_rgba, pixels, channels))
+        if is_array and picture.dtype == np.uint8 and picture.shape[2:] in ((3,), (4,)):
+            channels = list(range(picture.shape[2]))
+            return Capture(size, functools.partial(_as_rgba, picture.copy("K"), channels))
+    read = as_picture(picture)
+    return Capture(read.size, lambda: read.pixels)
+
+
+def fitted(frame: Frame, size: Size) -> Frame:
+    """The frame scaled to fit `size` and centred. Any bars are black, or clear if it has alpha."""
+    height, width = frame.shape[:2]
+    if (width, height) == size:
+        return frame
+    scale = min(size[0] / width, size[1] / height)
+    inner = max(round(width * scale), 1), max(round(height * scale), 1)
+    method = Image.Resampling.NEAREST if scale >= 1 else Image.Resampling.BOX
+    canvas = Image.new("RGBA", size, (0, 0, 0, 255 if frame[..., 3].min() == 255 else 0))
+    corner = (size[0] - inner[0]) // 2, (size[1] - inner[1]) // 2
+    canvas.paste(Image.fromarray(frame).resize(inner, method), corner)
+    return np.asarray(canvas)
+
+
+def _channels(surface: Any) -> list[int]:
+    """Which byte of a pixel holds red, green, blue and any alpha. Empty if it is not so simple."""
+    is_plain = surface.get_colorkey() is None and surface.get_alpha() == 255
+    if surface.get_bitsize() != 32 or not is_plain:
+        return []
+    masks = (mask & 0xFFFFFFFF for mask in surface.get_masks() if mask)
+    return [mask.to_bytes(4, sys.byteorder).index(255) for mask in masks]
+
+
+def _as_rgba(pixels: npt.NDArray[np.uint8], channels: list[int]) -> Frame:
+    if channels == [0, 1, 2, 3]:
+        return np.ascontiguousarray(pixels)
+    frame = np.full((*pixels.shape[:2], 4), 255, np.uint8)
+    for channel, source in enumerate(channels):
+        frame[..., channel] = pixels[..., source]
+    return frame

@@ -1,0 +1,159 @@
+"""Encodes a recording on a thread of its own, into a file that survives a failure."""
+
+import contextlib
+import io
+import itertools
+import os
+import queue
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ..errors import Error
+from ..formats import apng, atlas, webp
+from .capture import Capture
+from .clip import Clip, Frame
+from .targets import VIDEOS
+
+_QUEUE_BYTES = 128 << 20
+"""The most memory for frames that wait to be encoded. Past that, the game waits."""
+_SPARE_BYTES = 1 << 18
+"""For what a video's encoder still holds, and its index."""
+_ENDING_BYTES = 128
+"""Enough for the end of an animation, and its signature."""
+_QUICK_ZLIB = 3
+_POLL = 0.1
+"""On Windows, only a wait with a time limit notices Ctrl-C."""
+
+
+class LiveEncoder:
+    """Writes a video, an APNG, a WebP, or for `frames` one PNG after another."""
+
+    def __init__(
+        self, folder: Path, kind: str, clip: Clip, prepare: Callable[[Capture], Frame]
+    ) -> None:
+        """`clip` gives the size, rate and alpha of the frames that `prepare` makes."""
+        self.kind = kind
+        self.count = 0
+        """The frames in the file, once it is finished."""
+        self.failure: Exception | None = None
+        """Why it stopped early. The frames before that are kept."""
+        self.path = folder / f"recording-{os.urandom(4).hex()}.{kind}"
+        self.file = self.path.open("x+b", buffering=0)  # so a failed write leaves none waiting
+        self._clip, self._prepare = clip, prepare
+        self._ends = [0]
+        """Where each frame ends in the file, after a 0 for where the first starts."""
+        room = max(_QUEUE_BYTES // (4 * clip.view[0] * clip.view[1]), 1)
+        self._queue = queue.Queue[tuple[Capture, int] | None](min(room, 256))
+        self._is_ending = False
+        self._done = threading.Event()
+        threading.Thread(target=self._run, name="pyrefx", daemon=True).start()
+
+    def put(self, captured: Capture, times: int) -> None:
+        while not self._done.is_set():
+            with contextlib.suppress(queue.Full):
+                return self._queue.put((captured, times), timeout=_POLL)
+
+    def finish(self, progress: Callable[[int], object]) -> None:
+        """Wait for the frames that are left. `progress` is told how many are in the file."""
+        self._is_ending = True
+        with contextlib.suppress(queue.Full):  # wakes the thread, if it is waiting
+            self._queue.put_nowait(None)
+        while not self._done.wait(_POLL):
+            progress(self.count)
+
+    def copy_to(self, paths: list[Path]) -> None:
+        """Make the finished file, or one for each frame, at new paths."""
+        if self.kind == "frames":
+            self.file.seek(0)
+            for path, (start, end) in zip(paths, itertools.pairwise(self._ends), strict=True):
+                path.write_bytes(self.file.read(end - start))
+            return
+        # The open file can still be read if its folder has been removed.
+        self.file.seek(0)
+        with paths[0].open("xb") as copy:
+            shutil.copyfileobj(self.file, copy)
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            self.file.close()
+            self.path.unlink()
+
+    def _run(self) -> None:
+        try:
+            if self.kind in VIDEOS:
+                self._write_video()
+            else:
+                self._write_images()
+        except Exception as error:
+            self.failure = self.failure or error
+        finally:
+            self._done.set()
+
+    def _frames(self) -> Iterator[Frame]:
+        """A failure here ends them, so that the file is finished as usual."""
+        try:
+            while not (self._is_ending and self._queue.empty()):
+                if item := self._queue.get():
+                    captured, times = item
+                    self._check_room()
+                    yield from itertools.repeat(self._prepare(captured), times)
+        except Exception as error:
+            self.failure = error
+
+    def _check_room(self) -> None:
+        """Leave room on the disk for the final file, which is written beside this one."""
+        with contextlib.suppress(OSError):
+            two_frames = 8 * self._clip.size[0] * self._clip.size[1]
+            needed = os.fstat(self.file.fileno()).st_size + two_frames + _SPARE_BYTES
+            if self.count and shutil.disk_usage(self.path.parent).free < needed:
+                raise Error("the disk is nearly full.")
+
+    def _write_video(self) -> None:
+        from ..formats import video
+
+        clip, has_alpha = self._clip, self._clip.alpha is not None
+        try:
+            with (
+                open(self.file.fileno(), "wb", closefd=False) as file,
+                video.encoding(file, self.kind, clip.size, clip.fps, has_alpha) as stream,
+            ):
+                for picture in video.converted(self._frames(), stream, clip.alpha):
+                    video.encode(stream, picture)
+                    self.count += 1
+        except Exception:
+            self.count = video.salvage(self.file, self.kind)
+            raise
+
+    def _write_images(self) -> None:
+        if self.kind == "frames":
+            encoded: Iterator[bytes] = map(_as_png, self._frames())
+        elif self.kind == "apng":
+            encoded = apng.encoded(self._frames(), self._clip.fps, _QUICK_ZLIB)
+        else:
+            encoded = webp.encoded(self._frames(), self._clip.fps)
+        try:
+            for data in encoded:
+                self._append(data)
+        finally:
+            self.file.seek(self._ends[-1])
+            self.file.truncate()
+            if self.count and self.kind == "apng":
+                apng.finish(self.file, self.count)
+            elif self.count and self.kind == "webp":
+                webp.finish(self.file)
+
+    def _append(self, data: bytes) -> None:
+        """A frame counts only once there is also room to end the file after it."""
+        self.file.seek(self._ends[-1])
+        rest = memoryview(data + bytes(_ENDING_BYTES))
+        while rest:
+            rest = rest[self.file.write(rest) :]
+        self._ends.append(self._ends[-1] + len(data))
+        self.count += 1
+
+
+def _as_png(frame: Frame) -> bytes:
+    atlas.save_png(file := io.BytesIO(), frame)
+    return file.getvalue()
