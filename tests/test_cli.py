@@ -106,6 +106,7 @@ def test_a_background_is_opaque_even_under_a_copy(run):
 
 
 @pytest.mark.parametrize("fps", [30, 60, 7])
+@pytest.mark.filterwarnings("ignore:.*50 frames a second and not 60")
 def test_a_two_second_gif_lasts_two_seconds(run, fps):
     assert run("render", "torch", "-o", "a.gif", "--seconds", "2", "--fps", str(fps)) == 0
     durations = decode("a.gif")[1]

@@ -306,6 +306,7 @@ def test_tile_animations_play_whole_times(tmp_path):
     assert shown[:, 0, 0, 0].tolist() == [10, 10, 20, 20, 30, 30] * 2
 
 
+@pytest.mark.filterwarnings("ignore:.*cuts off part of the effect")
 @pytest.mark.parametrize("source", ["campfire", FILES / "meadow.tmx"], ids=["effect", "map"])
 def test_a_baked_loop_goes_on_as_it_began(source, tmp_path):
     options = {"loop": True, "seconds": 0.5, "fps": 12, "size": (64, 64)}

@@ -62,7 +62,10 @@ def test_a_file_that_was_not_named_is_replaced_only_by_force(capsys, options, th
     names, line = theirs.split(), f"render torch --frames 2 {options}"
     for name in names:
         Path(name).write_text("mine")
-    assert_refused("", lambda: command(line))
+    with pytest.raises(fx.Error) as caught:
+        command(line)
+    assert f"{names[0]}: would be replaced" in f"{caught.value}{capsys.readouterr().err}"
+    assert contents(".") == dict.fromkeys(names, b"mine")
     command(f"{line} --force")
     assert all(Path(name).read_bytes() != b"mine" for name in names)
 

@@ -206,6 +206,7 @@ def test_a_write_that_fails_keeps_the_frames_before_it(tmp_path, monkeypatch, na
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     pictures = np.random.default_rng(1).integers(0, 256, (120, 48, 48, 3), np.uint8)
+    pictures &= 0xC0 if name == "a.gif" else 0xFF  # few enough colours to stay exact
     pictures[:, :16, :16] = np.arange(0, 240, 2)[:, None, None, None]
     clip, limits = fx.Recorder(name, fps=10), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))  # writes past this size fail

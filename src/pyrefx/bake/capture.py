@@ -2,11 +2,11 @@
 
 import functools
 import sys
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 from PIL import Image
 
 from ..geometry import Size
@@ -20,20 +20,22 @@ class Capture(NamedTuple):
     """Converts the copy to RGBA. It may be called on any thread."""
 
 
-def capture(picture: Any) -> Capture | None:
-    """A copy of the picture, or `None` if it has no pixels, as when a window is minimised."""
+def capture(picture: Any, spare: list[Frame]) -> Capture | None:
+    """A copy of the picture, or `None` if it has no pixels, as when a window is minimised.
+
+    `spare` holds the memory of captures that are done with. Copying into new memory is many times
+    slower, as the system has to map each page.
+    """
     is_surface, is_array = hasattr(picture, "get_bitsize"), isinstance(picture, np.ndarray)
     size: Any = picture.get_size() if is_surface else picture.shape[1::-1] if is_array else ()
     if len(size) == 2 and min(size) == 0:
         return None
     if len(size) == 2 and max(size) <= MAX_SIDE:
         if is_surface and (channels := _channels(picture)):
-            words = np.array(np.asarray(picture.get_view("2")).T, order="C")
-            pixels = words.view(np.uint8).reshape(size[1], size[0], 4)
-            return Capture(size, functools.partial(_as_rgba, pixels, channels))
+            words = np.asarray(picture.get_view("2")).T
+            return _copied(words[..., None].view(np.uint8), channels, spare)
         if is_array and picture.dtype == np.uint8 and picture.shape[2:] in ((3,), (4,)):
-            channels = list(range(picture.shape[2]))
-            return Capture(size, functools.partial(_as_rgba, picture.copy("K"), channels))
+            return _copied(picture, list(range(picture.shape[2])), spare)
     read = as_picture(picture)
     return Capture(read.size, lambda: read.pixels)
 
@@ -52,6 +54,16 @@ def fitted(frame: Frame, size: Size) -> Frame:
     return np.asarray(canvas)
 
 
+def _copied(pixels: Frame, channels: list[int], spare: list[Frame]) -> Capture:
+    copy = spare.pop() if spare else None
+    if copy is None or copy.shape != pixels.shape:
+        copy = np.empty_like(pixels)
+    copy[:] = pixels
+    convert = functools.partial(_as_rgba, copy, channels)
+    weakref.finalize(convert, spare.append, copy).atexit = False
+    return Capture((copy.shape[1], copy.shape[0]), convert)
+
+
 def _channels(surface: Any) -> list[int]:
     """Which byte of a pixel holds red, green, blue and any alpha. Empty if it is not so simple."""
     is_plain = surface.get_colorkey() is None and surface.get_alpha() == 255
@@ -61,9 +73,9 @@ def _channels(surface: Any) -> list[int]:
     return [mask.to_bytes(4, sys.byteorder).index(255) for mask in masks]
 
 
-def _as_rgba(pixels: npt.NDArray[np.uint8], channels: list[int]) -> Frame:
+def _as_rgba(pixels: Frame, channels: list[int]) -> Frame:
     if channels == [0, 1, 2, 3]:
-        return np.ascontiguousarray(pixels)
+        return pixels.copy()
     frame = np.full((*pixels.shape[:2], 4), 255, np.uint8)
     for channel, source in enumerate(channels):
         frame[..., channel] = pixels[..., source]

@@ -9,6 +9,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import Error
 from ..formats import apng, atlas, webp
@@ -114,14 +115,16 @@ class LiveEncoder:
         from ..formats import video
 
         clip, has_alpha = self._clip, self._clip.alpha is not None
+        sink = _VideoSink(self.file)
         try:
-            with (
-                open(self.file.fileno(), "wb", closefd=False) as file,
-                video.encoding(file, self.kind, clip.size, clip.fps, has_alpha) as stream,
-            ):
+            with video.encoding(sink, self.kind, clip.size, clip.fps, has_alpha) as stream:
                 for picture in video.converted(self._frames(), stream, clip.alpha):
                     video.encode(stream, picture)
                     self.count += 1
+                    if sink.error:
+                        break
+            if sink.error:
+                raise sink.error
         except Exception:
             self.count = video.salvage(self.file, self.kind)
             raise
@@ -147,11 +150,35 @@ class LiveEncoder:
     def _append(self, data: bytes) -> None:
         """A frame counts only once there is also room to end the file after it."""
         self.file.seek(self._ends[-1])
-        rest = memoryview(data + bytes(_ENDING_BYTES))
-        while rest:
-            rest = rest[self.file.write(rest) :]
+        _write_all(self.file, data + bytes(_ENDING_BYTES))
         self._ends.append(self._ends[-1] + len(data))
         self.count += 1
+
+
+class _VideoSink:
+    """The file as PyAV sees it. A failed write is noted, as PyAV would garble the error.
+
+    Nothing is written after that, so the start of the file stays true of what it holds.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.seek, self.tell = file, file.seek, file.tell
+        self.error: OSError | None = None
+
+    def write(self, data: bytes) -> int:
+        try:
+            if not self.error:
+                _write_all(self._file, data)
+        except OSError as error:
+            self.error = error
+        return len(data)
+
+
+def _write_all(file: BinaryIO, data: bytes) -> None:
+    """An unbuffered file may take only part of what it is given."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
 
 
 def _as_png(frame: Frame) -> bytes:

@@ -85,6 +85,7 @@ class Recorder:
             lzw.encode.prepare()  # compiling needs threads, which cannot start as Python exits
         self._encoder: LiveEncoder | None = None
         self._last: Capture | None = None
+        self._spare: list[Frame] = []
         self._size, self._time, self._count = (0, 0), 0.0, 0
         self._is_closed = self._has_reported = False
 
@@ -96,7 +97,7 @@ class Recorder:
         count = math.ceil((self._time + step) * self._fps - 1e-6)
         if count > self._count:
             with in_python(), located(f"{self._target}: frame {self._count}"):
-                if not (captured := capture(picture) or self._last):
+                if not (captured := capture(picture, self._spare) or self._last):
                     return
                 encoder = self._encoder or self._begin(captured)
                 self._check_room(encoder, count, self._time + step)
@@ -244,6 +245,7 @@ class Recorder:
 
     def _forget(self, encoder: LiveEncoder, keep_file: bool = False) -> None:
         self._encoder = self._last = None
+        self._spare.clear()
         atexit.unregister(self.close)
         if keep_file:
             encoder.file.close()

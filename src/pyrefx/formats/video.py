@@ -81,12 +81,12 @@ def encode(stream: Any, picture: av.VideoFrame | None) -> None:
 
 @contextlib.contextmanager
 def encoding(
-    path: Path | BinaryIO, kind: str, size: tuple[int, int], fps: float, alpha: bool
+    path: Path | Any, kind: str, size: tuple[int, int], fps: float, alpha: bool
 ) -> Iterator[Any]:
     """Gives the stream of a new file, and finishes the file afterwards.
 
-    An open file takes a live recording. That is written half a second at a time, so it plays even
-    if it is never finished.
+    A file object in place of a path takes a live recording. That is written half a second at a
+    time, so it plays even if it is never finished.
     """
     codec, settings = _CODECS[kind]
     if codec not in av.codecs_available:
