@@ -210,6 +210,7 @@ def test_a_signed_json_is_still_json_with_its_other_keys():
     assert meta["app"] == "pyrefx" and meta["signature"].startswith("pyrefx checksum=")
 
 
-def test_the_demo_refuses_a_recordings_options_without_one():
+def test_the_demo_refuses_a_recordings_options_without_one(monkeypatch):
+    monkeypatch.setattr("pyrefx.cli.demo_window.run", lambda *_: None)
     with pytest.raises(fx.Error, match="--fps: is only for a recording"):
         command("demo --fps 9")

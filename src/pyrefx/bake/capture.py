@@ -66,7 +66,7 @@ def _copied(pixels: Frame, channels: list[int], spare: list[Frame]) -> Capture:
 
 def _channels(surface: Any) -> list[int]:
     """Which byte of a pixel holds red, green, blue and any alpha. Empty if it is not so simple."""
-    is_plain = surface.get_colorkey() is None and surface.get_alpha() == 255
+    is_plain = surface.get_colorkey() is None and surface.get_alpha() in (None, 255)
     if surface.get_bitsize() != 32 or not is_plain:
         return []
     masks = (mask & 0xFFFFFFFF for mask in surface.get_masks() if mask)
