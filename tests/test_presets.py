@@ -25,6 +25,7 @@ SHOWN = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:.*cuts off part of the effect")
 @pytest.mark.parametrize("name", fx.preset_names())
 def test_preset_looks_as_it_did(name, tmp_path):
     reference = ROOT / f"tests/references/{name}.png"

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from .. import checks
+from ..attributes import FixedAttributes
 from ..errors import Error, located
 from ..files import StrPath
 from ..formats import apng, lzw
@@ -51,7 +52,7 @@ class _Footage:
         frame[:] = self._shown
 
 
-class Recorder:
+class Recorder(FixedAttributes):
     """Writes the pictures that it is given as an animation, a video or a sprite sheet.
 
         with fx.Recorder("clip.gif", scale=2) as clip:
