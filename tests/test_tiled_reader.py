@@ -13,7 +13,6 @@ import pytest
 from map_files import (
     Folder,
     X,
-    animation,
     chunks,
     csv,
     layer,
@@ -229,10 +228,6 @@ def test_what_is_not_drawn_is_named(folder):
         (tag("layer", name="huge", width=99999, height=99999), ["layer 'huge'", "limit", "cells"]),
         (layer(GIDS, opacity="nan"), ["layer 'ground'", "opacity"]),
         (layer(GIDS, tintcolor="#12"), ["layer 'ground'", "not a colour"]),
-        (tag("tileset", firstgid=9, source="gone.tsx"), ["tileset", "gone.tsx", "no such file"]),
-        (tag("tileset", firstgid=9, source="art1.png"), ["art1.png", "not a Tiled tileset"]),
-        (tag("tileset", firstgid=9, source="map.tmx"), ["refers back to itself"]),
-        (tag("tileset", tag("image", source="art1.png"), name="b"), ["tileset 'b'", "tilewidth"]),
         (
             tag("imagelayer", tag("image", source="art.png"), name="sky"),
             ["layer 'sky'", "art1.png"],
@@ -256,8 +251,6 @@ def test_other_files_are_told_apart(folder):
     refused(folder.write("sheet.json", '{"frames": []}'), "is not a Tiled map")
     refused(folder.write("deep.json", "[" * 100_000), "nested too deeply")
     refused(folder.write("empty.tmx", ""), "not a Tiled map")
-    art = folder.tileset(noise(4, 4), (4, 4), tag("tile", animation((1, 9)), id=0))
-    refused(folder.map((1, 1), (4, 4), art), "tileset 'art'", "tile 0", "animation", "no tile 1")
 
 
 def test_many_tiles_cut_from_one_large_image_are_refused(folder):

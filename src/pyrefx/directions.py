@@ -1,5 +1,6 @@
 """Reads what a map's properties say about its effects: how they look, and where they stand."""
 
+import os
 import re
 import warnings
 from collections.abc import Iterator, Mapping
@@ -13,6 +14,8 @@ from .color import RGBA, rgba
 from .effects.base import Effect
 from .effects.fire import Fire
 from .errors import Error, located, quote, suggest
+from .files import find_input
+from .formats.tiled.model import EnumNumber
 from .tiles.marks import is_true
 from .tiles.tilemap import TileMap
 
@@ -29,8 +32,17 @@ VALUES = "hour", "wind"
 
 
 def _lowered(properties: Mapping[str, Any]) -> dict[str, Any]:
-    """Tiled saves an empty text or file for a property that has been added but not filled in."""
-    return {name.strip().lower(): value for name, value in properties.items() if value != ""}
+    return {name.strip().lower(): value for name, value in properties.items() if _is_set(value)}
+
+
+def _is_set(value: Any) -> bool:
+    """Tiled saves an empty text, file or colour for a property that has not been filled in."""
+    return value is not None and value != ""
+
+
+def _named(value: Any) -> Any:
+    """An enum's value by its name, even if Tiled saved its number."""
+    return value.name if isinstance(value, EnumNumber) else value
 
 
 def _number(name: str, value: Any, low: float = -checks.FAR, high: float = checks.FAR) -> float:
@@ -51,8 +63,9 @@ def _changes(properties: Mapping[str, Any], group: str) -> tuple[str, ...]:
         if name.startswith(f"{group}.")
     }
     return tuple(
-        f"{key}={list(value) if isinstance(value, tuple) else value}"
+        f"{key}={list(value) if isinstance(value, tuple) else _named(value)}"
         for key, value in found.items()
+        if _is_set(value)
     )
 
 
@@ -85,8 +98,19 @@ class Directions:
             changes = _changes(self._properties, group)
             return overrides.apply(effect, changes, f"property {group}", self._file.parent)
 
+    def named_files(self) -> list[Path]:
+        """The palettes and pictures that `styled` would read."""
+        values = (
+            change.partition("=")[2]
+            for group in GROUPS
+            for change in _changes(self._properties, group)
+        )
+        with located(self._file):
+            paths = [find_input(value, self._file.parent) for value in values if "." in value]
+        return list(filter(os.path.isfile, paths))
+
     def allows(self, group: str) -> bool:
-        """A class whose members all have their defaults is empty."""
+        """With no project to give its defaults, a class whose members all have them is empty."""
         return (value := self._properties.get(group, True)) == {} or is_true(value)
 
     @property
@@ -108,8 +132,8 @@ class Directions:
 
     def weather(self, kinds: list[str]) -> str | None:
         value = self._properties.get("weather", "clear")
-        value = value.get("kind", kinds[0]) if isinstance(value, Mapping) else value
-        kind = str(self._properties.get("weather.kind", value)).strip().lower()
+        value = _lowered(value).get("kind", kinds[0]) if isinstance(value, Mapping) else value
+        kind = str(_named(self._properties.get("weather.kind", value))).strip().lower()
         if kind not in (*kinds, "clear", "none"):
             hint = suggest(kind, [*kinds, "clear"])
             _warn(f"{self._file}: property weather: {quote(value)} is left out. {hint}")
@@ -149,11 +173,11 @@ class Directions:
                 yield f"layer {tile.layer.name!r}: tile {tile.tile}", "", tile.box, True, properties
 
     def _effect(self, place: str, properties: dict[str, Any]) -> Effect | None:
-        source, changes = properties["effect"], _changes(properties, "effect")
+        source, changes = _named(properties["effect"]), _changes(properties, "effect")
         if (key := (str(source), changes)) not in self._effects:
             name, effect = str(source).strip().lower().replace("_", "-"), None
             if name.endswith((".toml", *loading.IMPORTED)):
-                self.files.append(self._file.parent / str(source).strip().replace("\\", "/"))
+                self.files.append(find_input(str(source).strip(), self._file.parent))
                 effect = loading.read(self.files[-1])
             elif name in loading.preset_names():
                 effect = loading.read(name)

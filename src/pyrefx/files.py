@@ -1,6 +1,7 @@
 """Finds a user's file, and reads it within a size limit."""
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -17,6 +18,42 @@ def as_path(value: object) -> Path:
         raise Error(f"expected the path of a file, not {quote(value)}.")
     typed = str(value).replace("\\", "/") if isinstance(value, str) else value
     return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def find_input(value: object, folder: Path = Path()) -> Path:
+    """The path of a file to read, as it is spelt on disk. A relative path starts from `folder`.
+
+    Windows and macOS ignore letter case, and macOS ignores Unicode form too, so a path that was
+    saved there may differ from the file's own. If no file matches, the path is returned as given.
+    Never use this for a file that will be written.
+    """
+    path = folder / as_path(value)
+    if os.path.isfile(path):  # noqa: PTH113 (never raises)
+        return path
+    found = [Path(path.anchor)]
+    for name in path.parts[bool(path.anchor) :]:
+        matches = (match for parent in found for match in _entries_like(name, parent))
+        # Links to one place count once.
+        found = list({os.path.realpath(match): match for match in matches}.values())
+    found = sorted(filter(os.path.isfile, found))
+    if len(found) > 1:
+        raise Error(
+            f"{path}: no such file, and several differ from it only in letter case or Unicode "
+            f"form: {', '.join(map(str, found))}. Name one exactly, or remove the others."
+        )
+    return found[0] if found else path
+
+
+def _entries_like(name: str, folder: Path) -> list[Path]:
+    """What the folder holds under this name, in any letter case or Unicode form."""
+    names, wanted = {name} if os.path.exists(folder / name) else set(), _folded(name)  # noqa: PTH110
+    with suppress(OSError, UnicodeError):
+        names.update(other for other in os.listdir(folder) if _folded(other) == wanted)  # noqa: PTH208
+    return [folder / each for each in sorted(names)]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

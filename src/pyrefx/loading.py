@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .effects.base import Effect, Origin
 from .errors import Error, located, quote, suggest
-from .files import StrPath, as_path, stamps
+from .files import StrPath, as_path, find_input, stamps
 from .formats import effect_file, particle_designer
 
 PRESETS = Path(__file__).with_name("presets")
@@ -30,6 +30,8 @@ def read(source: StrPath, y_up: bool | None = None) -> Effect:
     """As `load`, but nothing is compiled."""
     path = as_path(source)
     ending = path.suffix.lower()
+    if ending in (".toml", *IMPORTED):
+        path = find_input(path)
     with located(path):
         if ending in IMPORTED:
             return _read_file(path, y_up)

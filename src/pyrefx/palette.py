@@ -11,7 +11,7 @@ import numpy.typing as npt
 from . import checks
 from .color import RGBA, ColorLike, rgba
 from .errors import Error, located, quote, suggest
-from .files import StrPath, as_path
+from .files import StrPath, as_path, find_input
 from .formats import palette_file
 from .ramps import CYCLIC, RAMPS
 
@@ -47,7 +47,7 @@ class Palette:
     @classmethod
     def load(cls, path: StrPath) -> "Palette":
         """Read a `.gpl`, `.pal`, `.act`, `.txt`, `.hex`, `.map` or `.png` file."""
-        path = as_path(path)
+        path = find_input(path)
         with located(path):
             palette = cls(palette_file.read(path))
         palette.path = path.absolute()

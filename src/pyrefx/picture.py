@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,13 +10,17 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-from PIL import Image, ImageOps
+from PIL import Image
 
 from .errors import Error, located, quote
-from .files import as_path, read_bytes
+from .files import find_input, read_bytes
+from .formats.image import load, open_image, to_8_bit
 
 MAX_SIDE = 8192
-"""The longest side of a picture or an effect, in pixels."""
+"""The longest side of an effect, a tile or a texture, in pixels."""
+
+MAX_PIXELS = MAX_SIDE * MAX_SIDE
+"""The greatest area of any picture."""
 
 MAX_CELLS = 1 << 28
 MAX_BYTES = 256 << 20
@@ -30,7 +33,7 @@ class Picture:
     """Straight RGBA `pixels`; for an indexed picture also its `indices` and palette `colors`."""
 
     def __init__(self, image: Image.Image, path: Path | None = None) -> None:
-        self.path = path
+        self.path, image = path, to_8_bit(image)
         self.pixels: npt.NDArray[np.uint8] = np.asarray(image.convert("RGBA"))
         self.indices: npt.NDArray[np.uint8] | None = None
         self.colors: npt.NDArray[np.uint8] | None = None
@@ -58,14 +61,18 @@ class Picture:
         return f"<picture {self.path or ''} {self.size[0]}x{self.size[1]}>"
 
 
-def as_picture(value: PictureLike, folder: Path = Path()) -> Picture:
-    """Read a picture. A relative path starts from `folder`."""
+def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = False) -> Picture:
+    """Read a picture. A relative path starts from `folder`.
+
+    With `any_side` only its area is limited. That suits a picture that is cut into smaller ones.
+    """
     if isinstance(value, Picture):
+        _check_size(value.size, any_side)
         return value
     if isinstance(value, str | os.PathLike):
-        path = folder / as_path(value)
+        path = find_input(value, folder)
         with located(path):
-            return decode(read_bytes(path, MAX_BYTES), path.absolute())
+            return decode(read_bytes(path, MAX_BYTES), path.absolute(), any_side=any_side)
     if isinstance(value, np.ndarray):
         value = _from_array(value)
     elif hasattr(value, "get_bitsize"):
@@ -74,14 +81,16 @@ def as_picture(value: PictureLike, folder: Path = Path()) -> Picture:
         raise Error(
             f"expected a path, a Pillow image, a pygame Surface or an array, not {quote(value)}."
         )
-    _check_size(value)
-    return Picture(value)
+    _check_size(value.size, any_side)
+    with _decoding():  # Pillow reads an image's file only when its pixels are needed
+        return Picture(value)
 
 
 def as_grid(value: Any) -> npt.NDArray[np.bool_] | None:
     """Where a `pygame.Mask`, or rows of numbers or booleans, are set. `None` for anything else."""
     if hasattr(value, "to_surface"):
-        return as_picture(value.to_surface(unsetcolor=(0, 0, 0, 0))).pixels[..., 3] != 0
+        surface = value.to_surface(unsetcolor=(0, 0, 0, 0))
+        return as_picture(surface, any_side=True).pixels[..., 3] != 0
     if not (isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 2):
         return None
     try:
@@ -93,28 +102,31 @@ def as_grid(value: Any) -> npt.NDArray[np.bool_] | None:
     return cells != 0
 
 
-def decode(data: bytes, path: Path | None = None) -> Picture:
-    """The picture in the bytes of an image file."""
-    with _opened(data) as image:
-        return Picture(ImageOps.exif_transpose(image), path)
+def decode(
+    data: bytes, path: Path | None = None, *, any_side: bool = False, guess_alpha: bool = True
+) -> Picture:
+    """The picture in the bytes of an image file. `formats.image.load` explains `guess_alpha`."""
+    with _decoding(), open_image(data) as image:
+        _check_size(image.size, any_side)
+        return Picture(load(image, data, guess_alpha), path)
 
 
 def size_of(data: bytes) -> tuple[int, int]:
-    """The size that an image file states. Its pixels are not decoded."""
-    with _opened(data) as image:
+    """The size that an image file states, if its area is within the limit. Nothing is decoded."""
+    with _decoding(), open_image(data) as image:
+        _check_size(image.size, any_side=True)
         return image.size
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Image.Image]:
+def _decoding() -> Iterator[None]:
+    """Turn Pillow's exceptions into ours."""
     try:
-        with _open(data) as image:
-            _check_size(image)
-            yield image
+        yield
     except Error:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise Error(f"is too large: each side may be {MAX_SIDE} pixels.") from None
+        raise Error(f"has more than the limit of {MAX_PIXELS:,} pixels. Split it.") from None
     except Exception:  # Pillow's decoders raise many kinds
         raise Error("is not a picture, or is damaged. Save it again as PNG.") from None
 
@@ -131,20 +143,12 @@ def encode(picture: Picture) -> bytes:
     return data.getvalue()
 
 
-def _open(data: bytes) -> Image.Image:
-    """Pillow lacks SGI's grey with alpha, but reads it as one grey picture of twice the height."""
-    if data[:2] != b"\x01\xda" or data[4:6] != b"\0\3" or data[10:12] not in (b"\0\1", b"\0\2"):
-        return Image.open(io.BytesIO(data))
-    width, height, planes = struct.unpack_from(">3H", data, 6)
-    header = data[:4] + struct.pack(">4H", 2, width, height * planes, 1)
-    with Image.open(io.BytesIO(header + data[12:])) as tall:
-        bands = [tall.crop((0, top, width, top + height)) for top in range(0, tall.height, height)]
-    return Image.merge("LA"[:planes], bands[::-1])
-
-
-def _check_size(image: Image.Image) -> None:
-    if not 1 <= min(image.size) <= max(image.size) <= MAX_SIDE:
-        raise Error(f"is {image.width}x{image.height}; each side must be 1 to {MAX_SIDE} pixels.")
+def _check_size(size: tuple[int, int], any_side: bool) -> None:
+    width, height = size
+    if min(size) < 1 or (max(size) > MAX_SIDE and not any_side):
+        raise Error(f"is {width}x{height}; each side must be 1 to {MAX_SIDE} pixels.")
+    if width * height > MAX_PIXELS:
+        raise Error(f"is {width}x{height}, more than the limit of {MAX_PIXELS:,} pixels. Split it.")
 
 
 def _from_array(array: npt.NDArray[Any]) -> Image.Image:

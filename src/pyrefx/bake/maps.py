@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from .. import loading
@@ -11,7 +10,7 @@ from ..directions import GROUPS, VALUES, Directions
 from ..effects.base import Effect
 from ..effects.periodic import fitted
 from ..errors import Error, located, quote, suggest
-from ..files import as_path
+from ..files import as_path, find_input
 from ..formats import tiled
 from ..formats.tiled.model import Tile, Tilesets
 from ..tiles.marks import KEYED
@@ -61,6 +60,7 @@ class MapShow:
         for change in changes:
             with located("--set"):
                 self._set(change)
+        self.files += Directions(self.map).named_files()
         for mark in marks:
             with located("--mark"):
                 self._mark(mark)
@@ -113,7 +113,7 @@ class MapShow:
         source, at, where = place.rpartition("@")
         if not at:
             raise Error(f"expected EFFECT@X,Y, such as campfire@120,80, not {quote(place)}.")
-        self.files += [Path(source)] * ("." in source)
+        self.files += [find_input(source)] if "." in source else []
         return loading.read(source), point(where)
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..clock import RATE
 from ..errors import Error
-from ..files import stamps
+from ..files import find_input, stamps
 from ..geometry import Point, Size
 from ..watching import INTERVAL
 from .messages import printable
@@ -31,6 +31,7 @@ class Playing:
         self._background = 0
         self._cost = self._spent = self._checked = 0.0
         self._load()
+        self._path = find_input(source) if "." in source else Path(source)
         self._stamps = self._file_stamps()
 
     @property
@@ -84,7 +85,7 @@ class Playing:
             self.problem = printable(str(error))
 
     def _file_stamps(self) -> dict[Path, tuple[int, int]]:
-        return stamps([Path(self.source).expanduser(), *self._files()])
+        return stamps([self._path, *self._files()])
 
     def fit(self, frame: Size) -> None:
         """From now on, resize whatever fills its box to this frame."""

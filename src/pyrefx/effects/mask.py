@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ..files import as_path
+from ..files import find_input
 from ..picture import as_grid, as_picture
 from ..sheet import SpriteSheet
 
@@ -46,12 +46,12 @@ def as_cells(value: MaskLike, folder: Path = Path()) -> tuple[npt.NDArray[np.boo
     """Where a grid is true or a picture is opaque, and the file that it is from."""
     if (cells := as_grid(value)) is not None:
         return cells, None
-    picture = as_picture(value, folder)
+    picture = as_picture(value, folder, any_side=True)
     return picture.pixels[..., 3] >= 128, picture.path
 
 
 def as_art(value: Any, folder: Path = Path()) -> Any:
     """A `SpriteSheet` for a sheet or its `.json`, and else a `Picture`."""
     if isinstance(value, str | Path) and str(value).lower().endswith(".json"):
-        return SpriteSheet.load(folder / as_path(value))
+        return SpriteSheet.load(find_input(value, folder))
     return value if isinstance(value, SpriteSheet) else as_picture(value, folder)

@@ -140,7 +140,7 @@ def _act(data: bytes) -> Colors:
 
 
 def _swatches(data: bytes) -> Colors:
-    image = picture.decode(data)
+    image = picture.decode(data, any_side=True)
     if image.colors is not None:
         return image.colors
     pixels = image.pixels.view(np.uint32)[..., 0]

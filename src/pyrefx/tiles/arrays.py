@@ -9,7 +9,8 @@ from .. import checks
 from ..errors import Error, located, quote
 from ..formats.tiled import fields, model
 from ..formats.tiled.model import NUMBER, Chunk, Map, Tile, Tileset, Tilesets
-from ..formats.tiled.reader import LIMITS, ORIENTATIONS
+from ..formats.tiled.reader import ORIENTATIONS
+from ..formats.tiled.resources import LIMITS
 from ..picture import MAX_SIDE, as_picture
 from ..sheet import SpriteSheet
 
@@ -37,7 +38,7 @@ def build(
         files = sheet.files
     else:
         with located("tileset"):
-            picture = as_picture(tileset)
+            picture = as_picture(tileset, any_side=True)
         own = Tileset("tiles", size, picture.pixels, _whole("margin", gaps[0], 0))
         own.spacing, files = _whole("spacing", gaps[1], 0), (picture.path,) if picture.path else ()
     with located("properties"):

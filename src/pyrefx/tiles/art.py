@@ -95,7 +95,7 @@ def frames(tilesets: Tilesets, gid: int) -> tuple[list[Pixels], list[float]]:
     pictures, shown, seconds = {}, [], []
     for number, milliseconds in tile.frames:
         if number not in pictures:
-            pictures[number] = pixels = tileset.tile(number).pixels
+            pictures[number] = pixels = tileset.frame(number).pixels
             if pixels.shape != tile.pixels.shape:
                 resized = Image.fromarray(pixels).resize(tile.size, Image.Resampling.NEAREST)
                 pictures[number] = np.asarray(resized)

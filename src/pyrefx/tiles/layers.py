@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import Error
 from ..formats.tiled import model
 from ..formats.tiled.model import NUMBER, Chunk, Map, Properties, Tile, Tileset, Tilesets
 from ..geometry import Box, Point, Rect
+from ..picture import MAX_PIXELS
 from . import placing
 from .cells import Cells
 from .lattice import Layout
-from .marks import said
+from .marks import MASKS, said
 from .records import CHUNK
 
 _SMALLEST_REPEAT = 128
@@ -35,6 +37,8 @@ class Layer:
         self.name, self.kind, self.type = source.name, source.kind, source.type
         self.properties, self.group = source.properties, group
         self._visible, self._changed = source.visible, changed
+        self._planes: list[Plane] = []
+        """Its own, or those of all layers in the group."""
 
     @property
     def visible(self) -> bool:
@@ -44,6 +48,9 @@ class Layer:
     @visible.setter
     def visible(self, value: bool) -> None:
         if bool(value) != self._visible:
+            for plane in self._planes if value else ():
+                if all(layer.visible or layer is self for layer in plane.line):
+                    plane.require_image()
             self._visible = bool(value)
             self._changed()
 
@@ -105,6 +112,11 @@ class Plane:
         self.tint[3] *= math.prod(p.opacity for p in parts)
         self.blend, self.saved_shown, self.top_down = own.blend, self.shown, own.top_down
         self.words = set().union(*(said(p.type, p.properties) for p in parts))
+        self._fault = own.fault
+        if not self.words.isdisjoint(MASKS):
+            self.require_image()
+        for layer in self.line:
+            layer._planes.append(self)
         self.tilesets, self.layout = source.tilesets, layout
         self.cells, self.repeat = Cells(), (False, False)
         self.rising = layout.square and source.render_order.endswith("up")
@@ -130,8 +142,14 @@ class Plane:
         """The offset of its cells."""
         return math.floor(self.offset[0] + 0.5), math.floor(self.offset[1] + 0.5)
 
+    def require_image(self) -> None:
+        """Raise the error of a hidden image that could not be read, now that it is needed."""
+        if self._fault:
+            raise Error(self._fault)
+
     def _hold_image(self, image: model.Pixels, repeat: tuple[bool, bool]) -> None:
-        times = (-(-_SMALLEST_REPEAT // image.shape[i]) if repeat[1 - i] else 1 for i in (0, 1))
+        least = min(_SMALLEST_REPEAT, MAX_PIXELS // max(image.shape[:2]))
+        times = (-(-least // image.shape[i]) if repeat[1 - i] else 1 for i in (0, 1))
         tile = Tile(np.tile(image, (*times, 1)) if any(repeat) else image)
         self.tilesets, self.repeat = Tilesets(), repeat
         self.tilesets.add(1, Tileset(self.layer.name, tile.size, tiles={0: tile}))

@@ -17,20 +17,29 @@ def terrains(tilesets: Tilesets) -> list[str]:
     return list(dict.fromkeys(name for each in tilesets.sets for name in each.terrains if name))
 
 
-def overlays(tilesets: Tilesets, marks: Marks, table: Any) -> Pairs:
-    """From a game's table of tiles, or with `None` from the tiles' property `overlay`."""
+def overlays(tilesets: Tilesets, marks: Marks, table: Any, planes: Sequence[Plane]) -> Pairs:
+    """From a game's table of tiles, or with `None` from the tiles' property `overlay`.
+
+    A faulty property is an error only if a cell has that tile.
+    """
     if isinstance(table, Mapping):
         pairs = {arguments.gid(tilesets, a): arguments.gid(tilesets, b) for a, b in table.items()}
         return tuple(sorted(pairs.items()))
     if table is not None:
         raise Error("table: expected a dictionary from ground tile to overlay tile.")
     found = []
+    layers = (plane for plane in planes if plane.tilesets is tilesets)
+    used = {gid & NUMBER for plane in layers for gid in plane.cells.used()}
     for gid in sorted(marks.described()):
         if (over := tilesets.tile(gid).properties.get("overlay", "")) != "":
             tileset, number = tilesets.find(gid)
-            with located(f"tileset {tileset.name!r}: tile {number}: overlay"):
-                tileset.tile(over := fields.convert(over, int))
-            found.append((gid, gid - number + over))
+            try:
+                with located(f"tileset {tileset.name!r}: tile {number}: overlay"):
+                    tileset.tile(over := fields.convert(over, int))
+                found.append((gid, gid - number + over))
+            except Error:
+                if gid in used:
+                    raise
     return tuple(found)
 
 
@@ -70,6 +79,8 @@ class Marking:
 
     def layers(self, layers: Sequence[Any]) -> None:
         self._marked += [plane for plane in self._planes if set(layers) & set(plane.line)]
+        for plane in self._marked:
+            plane.require_image()
 
     def colors(self, colors: Any) -> None:
         self._colors += (keys := arguments.colors(colors))

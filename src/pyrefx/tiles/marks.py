@@ -106,7 +106,10 @@ class Marks:
         pairs = zip(self._tilesets.firsts, self._tilesets.sets, strict=True)
         found = self._tilesets.find
         gids = {
-            first + n for first, each in pairs for n in each.tiles if found(first + n)[0] is each
+            first + n
+            for first, each in pairs
+            for n in each.tiles.keys() - each.tile_faults.keys()
+            if found(first + n)[0] is each
         }
         return gids | self._added.keys()
 

@@ -69,9 +69,13 @@ class TileMap:
         self._picture(None, True, None)
 
     @classmethod
-    def load(cls, path: StrPath) -> "TileMap":
-        """Read a Tiled map, XML or JSON. After it returns, nothing compiles."""
-        source = tiled.read(as_path(path))
+    def load(cls, path: StrPath, *, project: StrPath | None = None) -> "TileMap":
+        """Read a Tiled map, XML or JSON. After it returns, nothing compiles.
+
+        The defaults of its classes come from `project`, or else from the nearest `.tiled-project`
+        in its folder or above.
+        """
+        source = tiled.read(as_path(path), None if project is None else as_path(project))
         with located(path):
             return cls(source)
 
@@ -320,7 +324,7 @@ class TileMap:
 
         By default the table comes from the tiles' property `overlay`, an id in the same tileset.
         """
-        pairs = marking.overlays(self._tilesets, self._marks, table)
+        pairs = marking.overlays(self._tilesets, self._marks, table, self._planes)
         if pairs and pairs not in self._overlays:
             self._overlays[pairs] = stencils.Live(is_mask=False)
             self._show_stencils()

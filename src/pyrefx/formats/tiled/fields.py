@@ -10,11 +10,11 @@ from msgspec import Meta, Struct
 
 from ...checks import FAR
 from ...color import RGBA
-from ...errors import Error, located, quote
-from ...files import as_path
-from ...picture import MAX_SIDE
-from .model import NUMBER, Properties
-from .syntax import Table, property_list
+from ...errors import Error, quote
+from ...files import as_path, find_input
+from ...picture import MAX_PIXELS, MAX_SIDE
+from .model import NUMBER
+from .syntax import Table
 
 MAX_CELL = 1 << 24
 """How far from the origin a cell may be."""
@@ -22,6 +22,7 @@ MAX_CELL = 1 << 24
 Real = Annotated[float, Meta(ge=-FAR, le=FAR)]
 Factor = Annotated[float, Meta(ge=-1000, le=1000)]
 Side = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
+Pixel = Annotated[int, Meta(ge=0, le=MAX_PIXELS)]
 Count = Annotated[int, Meta(ge=0, le=MAX_CELL)]
 Cell = Annotated[int, Meta(ge=-MAX_CELL, le=MAX_CELL)]
 Id = Annotated[int, Meta(ge=0, le=NUMBER)]
@@ -54,6 +55,7 @@ class Map(Struct):
     parallaxoriginx: Real = 0
     parallaxoriginy: Real = 0
     backgroundcolor: str = ""
+    class_: str = msgspec.field(name="class", default="")
     tilesets: list[Table] = []
     layers: list[Table] = []
 
@@ -103,7 +105,7 @@ class Tileset(Pictured):
     objectalignment: str = "unspecified"
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
-    wangsets: list[TerrainSet] = []
+    wangsets: list[Table] = []
 
 
 class Frame(Struct):
@@ -115,10 +117,13 @@ class Shapes(Struct):
     objects: list[Table] = []
 
 
-class Tile(Pictured):
+class TileId(Struct):
     id: Id = 0
-    x: Side = 0
-    y: Side = 0
+
+
+class Tile(Pictured):
+    x: Pixel = 0
+    y: Pixel = 0
     width: Side = 0
     height: Side = 0
     animation: list[Frame] = []
@@ -187,10 +192,17 @@ class Template(Struct):
     tileset: Table | None = None
 
 
-class _Property(Struct):
+class Property(Struct):
     name: str = ""
     type: str = ""
     value: Any = ""
+    propertytype: str = ""
+    project_type: str = msgspec.field(name="propertyType", default="")
+
+    @property
+    def custom(self) -> str:
+        """The name of its class or enum. Maps and projects spell the key differently."""
+        return self.propertytype or self.project_type
 
 
 def convert(value: Any, kind: type[_T]) -> _T:
@@ -218,38 +230,11 @@ def color(text: str) -> RGBA | None:
     return red, green, blue, alpha
 
 
-def path(text: str, folder: Path) -> Path:
+def written_path(text: str, folder: Path) -> Path:
     """As in Tiled, `..` undoes the name before it even if that is a link."""
     return Path(os.path.normpath(folder / as_path(text)))
 
 
-def properties(table: Table, folder: Path) -> Properties:
-    return _members(property_list(table), folder) if "properties" in table else {}
-
-
-def _members(entries: Any, folder: Path) -> Properties:
-    found = {}
-    for entry in convert(entries, list[_Property]):
-        with located(f"property {quote(entry.name)}"):
-            found[entry.name] = _value(entry, folder)
-    return found
-
-
-def _value(entry: _Property, folder: Path) -> Any:
-    value = entry.value
-    match entry.type:
-        case "int" | "object":
-            return convert(value or 0, int)
-        case "float":
-            return convert(value or 0, float)
-        case "bool":
-            return convert(value or False, bool)
-        case "color":
-            return color(convert(value, str))
-        case "file":
-            return path(convert(value, str), folder) if value else None
-        case "class":  # JSON does not give its members' types
-            return value if isinstance(value, dict) else _members(value or [], folder)
-        case "list":
-            return [_value(item, folder) for item in convert(value or [], list[_Property])]
-    return value
+def path(text: str, folder: Path) -> Path:
+    """The file that a path in a Tiled file means, as it is spelt on disk."""
+    return find_input(written_path(text, folder))

@@ -25,6 +25,12 @@ Pixels = npt.NDArray[np.uint8]
 Properties = dict[str, Any]
 
 
+class EnumNumber(int):
+    """The value of an enum that Tiled saves as a number."""
+
+    name: str
+
+
 @dataclass(slots=True)
 class Object:
     id: int = 0
@@ -51,6 +57,8 @@ class Tile:
     frames: tuple[tuple[int, float], ...] = ()
     """The id and milliseconds of each."""
     shapes: tuple[Object, ...] = ()
+    own_properties: Properties = field(default_factory=dict)
+    """Without its class's defaults. An object takes these, and the defaults of its own class."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -77,6 +85,10 @@ class Tileset:
     """Those that the file describes."""
     terrains: dict[str, dict[int, bool]] = field(default_factory=dict)
     """By each terrain's name: the ids of the tiles that have it, and whether it fills them."""
+    fault: str = ""
+    """Why none of it could be read. This is the error for using any of its tiles."""
+    tile_faults: dict[int, str] = field(default_factory=dict)
+    """The error for using each tile that could not be read."""
     _cut: dict[int, Tile] = field(default_factory=dict)
 
     @property
@@ -94,7 +106,7 @@ class Tileset:
     def count(self) -> int:
         """One more than the highest id."""
         columns, rows = self.grid
-        return max(columns * rows, max(self.tiles, default=-1) + 1)
+        return max(columns * rows, max([*self.tiles, *self.tile_faults], default=-1) + 1)
 
     def get(self, id: int) -> Tile | None:
         if tile := self.tiles.get(id) or self._cut.get(id):
@@ -108,7 +120,16 @@ class Tileset:
         return self._cut.setdefault(id, Tile(self.image[y : y + height, x : x + width]))
 
     def tile(self, id: int) -> Tile:
+        """A tile for a cell or an object."""
+        if id in self.tile_faults:
+            raise Error(self.tile_faults[id])
+        return self.frame(id)
+
+    def frame(self, id: int) -> Tile:
+        """A tile of which only the picture is needed, so that its other faults do not matter."""
         if (tile := self.get(id)) is None:
+            if fault := self.fault or self.tile_faults.get(id):
+                raise Error(fault)
             raise Error(
                 f"tileset {self.name!r} has no tile {id}; its ids end at {self.count - 1}. "
                 "Was a tile removed, or its image made smaller?"
@@ -140,7 +161,9 @@ class Tilesets:
         try:
             return tileset.tile(id)
         except Error as error:
-            raise Error(f"tile number {gid & NUMBER} is out of range: {error}") from None
+            faulty = tileset.fault or id in tileset.tile_faults
+            problem = "cannot be used" if faulty else "is out of range"
+            raise Error(f"tile number {gid & NUMBER} {problem}: {error}") from None
 
 
 class Chunk(NamedTuple):
@@ -166,6 +189,8 @@ class Layer:
     objects: list[Object] = field(default_factory=list)
     top_down: bool = True
     image: Pixels | None = None
+    fault: str = ""
+    """Why its image could not be read. This is the error for showing it or marking it."""
     repeat: tuple[bool, bool] = False, False
     layers: list["Layer"] = field(default_factory=list)
 

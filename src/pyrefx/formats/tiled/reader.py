@@ -2,19 +2,20 @@
 
 import math
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
 
-from ... import picture
 from ...errors import Error, located, quote
-from ...files import read_bytes
+from ...files import find_input
+from ...picture import MAX_SIDE
 from . import cells, fields, syntax
 from .fields import choice, convert
-from .model import NUMBER, WHITE, Chunk, Layer, Map, Object, Pixels, Tile, Tileset, Tilesets
+from .model import NUMBER, WHITE, Chunk, Layer, Map, Object, Properties, Tile, Tileset, Tilesets
+from .project import Types
+from .properties import PropertyReader
+from .resources import DETAILS, MAX_DEPTH, Resources
 from .syntax import Table
 
 ORIENTATIONS = "orthogonal", "isometric", "staggered", "hexagonal"
@@ -23,33 +24,34 @@ ALIGNMENTS = (
     *("left", "center", "right"),
     *("bottomleft", "bottom", "bottomright"),
 )
-_DETAILS = "objects, points and properties"
-LIMITS = {
-    "cells": 1 << 27,
-    "different tiles": 1 << 18,
-    "pixels in its images": 1 << 28,
-    "pixels in its tiles and their frames": 1 << 29,
-    _DETAILS: 1 << 23,
-    "layers": 4096,
-}
-"""The most of each that one map may have."""
 
 _AT_ONCE = 1 << 24
 """A map with more cells or pixels is first only counted, so that past a limit it fails soon."""
 
 _BLANK = Object()
-_MAX_FILE, _MAX_DEPTH, _PIECE = 256 << 20, 32, 1 << 16
+_PIECE = 1 << 16
 _ORDERS = "right-down", "right-up", "left-down", "left-up"
 _KINDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "image", "group": "group"}
 _BLENDS = {"normal": "alpha", "add": "add", "multiply": "multiply", "screen": "screen"}
 
 
-def read(path: Path) -> Map:
-    """Read a map. What it holds that cannot be drawn is an error or a warning."""
-    reader = _Reader(_AT_ONCE)
-    result = reader.read(path)
-    if reader.only_counts:
-        result = _Reader(math.inf).read(path)
+def read(path: Path, project: Path | None = None) -> Map:
+    """Read a map. What it holds that cannot be drawn is an error or a warning.
+
+    A fault in a tileset, tile or image is an error only once something uses that part. `project`
+    is the file that defines its classes; by default the nearest one is looked for.
+    """
+    path, project = find_input(path), project and find_input(project)
+    for most_decoded in _AT_ONCE, math.inf:
+        resources = Resources(most_decoded)
+        with resources.opened(path, "map") as table:
+            reader = _Reader(resources, Types(path, project, resources.read))
+            try:
+                result = reader.read(table, path.absolute().parent)
+            except RecursionError:
+                raise Error("is nested too deeply to be a Tiled file.") from None
+        if not resources.only_counts:
+            break
     for message in reader.warnings:
         warnings.warn(f"{path}: {message}", stacklevel=3)
     return result
@@ -59,18 +61,17 @@ def _add_terrains(tileset: Tileset, given: fields.TerrainSet) -> None:
     names, places = dict(enumerate(given.colors, 1)), 8 if given.type == "mixed" else 4
     for tile in convert(given.wangtiles if names else [], list[fields.TerrainTile]):
         found = [names[number].name for number in tile.wangid if number in names]
-        for name in dict.fromkeys(found) if tileset.get(tile.tileid) else ():
+        usable = tileset.get(tile.tileid) and tile.tileid not in tileset.tile_faults
+        for name in dict.fromkeys(found) if usable else ():
             whole = found.count(name) == len(found) >= places
             tileset.terrains.setdefault(name, {})[tile.tileid] = whole
 
 
 class _Reader:
-    def __init__(self, most_decoded: float) -> None:
-        self.only_counts, self._most_decoded = False, most_decoded
+    def __init__(self, resources: Resources, types: Types) -> None:
         self.warnings: list[str] = []
-        self._files: dict[Path, None] = {}
-        self._open: list[Path] = []
-        self._images: dict[tuple[Path, str], Pixels] = {}
+        self._resources, self._properties = resources, PropertyReader(types)
+        self._template_paths: dict[tuple[str, Path], Path] = {}
         self._external: dict[Path, Tileset] = {}
         self._templates: dict[Path, tuple[Object, Tileset | None]] = {}
         self._listed = Tilesets()  # by the map itself
@@ -79,39 +80,8 @@ class _Reader:
         self._checked = {0}
         self._size = 0, 0
         self._infinite = False
-        self._left = dict(LIMITS)
 
-    def read(self, path: Path) -> Map:
-        with self._opened(path, "map") as table:
-            try:
-                return self._map(table, path.absolute().parent)
-            except RecursionError:
-                raise Error("is nested too deeply to be a Tiled file.") from None
-
-    @contextmanager
-    def _opened(self, path: Path, kind: str) -> Iterator[Table]:
-        with located(path):
-            if path.absolute() in self._open:
-                raise Error(f"this {kind} refers back to itself. Break the cycle.")
-            if len(self._open) > _MAX_DEPTH:
-                raise Error(f"files refer to one another more than {_MAX_DEPTH} deep.")
-            self._files[path.absolute()] = None
-            self._open.append(path.absolute())
-            yield syntax.parse(read_bytes(path, _MAX_FILE), kind)
-            self._open.pop()
-
-    def _spend(self, what: str, amount: int) -> None:
-        self._left[what] -= amount
-        if self._left[what] < 0:
-            raise Error(f"the map has more than the limit of {LIMITS[what]:,} {what}. Split it.")
-
-    def _decodes(self, what: str, amount: int) -> bool:
-        """Count them, and say whether to decode them now."""
-        self._spend(what, amount)
-        self.only_counts |= LIMITS[what] - self._left[what] > self._most_decoded
-        return not self.only_counts
-
-    def _map(self, table: Table, folder: Path) -> Map:
+    def read(self, table: Table, folder: Path) -> Map:
         given = convert(table, fields.Map)
         orientation = choice("orientation", given.orientation, ORIENTATIONS)
         self._size, self._infinite = (given.width, given.height), given.infinite
@@ -132,9 +102,18 @@ class _Reader:
             hex_side=given.hexsidelength if orientation == "hexagonal" else 0,
             parallax_origin=(given.parallaxoriginx, given.parallaxoriginy),
             background=fields.color(given.backgroundcolor),
-            properties=fields.properties(table, folder),
-            files=tuple(self._files),
+            properties=self._all_properties(table, folder, given.class_, "map"),
+            files=tuple(self._resources.files),
         )
+
+    def _all_properties(self, table: Table, folder: Path, class_: str, use: str) -> Properties:
+        return self._properties.with_defaults(self._properties.own(table, folder), class_, use)
+
+    def _warn_of_unused(self, *faults: str) -> None:
+        """If the map uses a faulty part, reading ends in an error and no warning is given."""
+        if faults:
+            more = f" Of its tiles, {len(faults):,} have faults." * (len(faults) > 1)
+            self.warnings.append(f"an unused part is left out: {faults[0]}{more}")
 
     def _include(self, tileset: Tileset, first: int) -> None:
         self._tilesets.add(first, tileset)
@@ -142,16 +121,23 @@ class _Reader:
 
     def _link(self, table: Table, folder: Path) -> tuple[int, Tileset]:
         link = convert(table, fields.Link)
-        if not link.source:
-            with located(f"tileset {quote(table.get('name', ''))}"):
-                return link.firstgid, self._tileset(table, folder)
-        path = fields.path(link.source, folder)
-        if path not in self._external:
-            with located("tileset"), self._opened(path, "tileset") as inner:
-                self._external[path] = self._tileset(inner, path.parent)
-        return link.firstgid, self._external[path]
+        name = str(table.get("name", ""))
+        try:
+            if not link.source:
+                with located(place := f"tileset {quote(name)}"):
+                    return link.firstgid, self._tileset(table, folder, place)
+            with located("tileset"):
+                name = fields.written_path(link.source, folder).stem
+                if (path := fields.path(link.source, folder)) not in self._external:
+                    with self._resources.opened(path, "tileset") as inner:
+                        name = str(inner.get("name", name))
+                        self._external[path] = self._tileset(inner, path.parent, f"tileset: {path}")
+            return link.firstgid, self._external[path]
+        except Error as error:
+            self._warn_of_unused(fault := self._resources.deferred(error))
+            return link.firstgid, Tileset(name, (0, 0), fault=fault)
 
-    def _tileset(self, table: Table, folder: Path) -> Tileset:
+    def _tileset(self, table: Table, folder: Path, place: str) -> Tileset:
         given = convert(table, fields.Tileset)
         if (given.image or given.imagedata) and not (given.tilewidth and given.tileheight):
             raise Error("tilewidth and tileheight must be 1 or more.")
@@ -160,7 +146,7 @@ class _Reader:
         tileset = Tileset(
             name=given.name,
             tile_size=(given.tilewidth, given.tileheight),
-            image=self._image(given, folder),
+            image=self._resources.image(given, folder),
             margin=given.margin,
             spacing=given.spacing,
             offset=(offset.x, offset.y),
@@ -171,68 +157,61 @@ class _Reader:
             keeps_aspect=given.fillmode == "preserve-aspect-fit",
             isometric_grid=(grid.width, grid.height) if isometric else None,
             type=given.class_,
-            properties=fields.properties(table, folder),
+            properties=self._all_properties(table, folder, given.class_, "tileset"),
         )
-        for entry in convert(syntax.tile_list(table), list[Table]):
-            with located(f"tile {str(entry.get('id'))[:20]}"):
-                self._describe(tileset, entry, folder)
-        for number, tile in tileset.tiles.items():
-            for frame, _ in tile.frames:
-                with located(f"tile {number}: animation"):
-                    tileset.tile(frame)
-        with located("wangsets"):
-            for terrains in given.wangsets:
-                _add_terrains(tileset, terrains)
+        self._add_tiles(tileset, convert(syntax.tile_list(table), list[Table]), folder, place)
+        for terrains in given.wangsets:
+            try:
+                _add_terrains(tileset, convert(terrains, fields.TerrainSet))
+            except Error as error:
+                self._warn_of_unused(f"{place}: wangsets: {error}")
         return tileset
 
-    def _describe(self, tileset: Tileset, table: Table, folder: Path) -> None:
+    def _add_tiles(self, tileset: Tileset, entries: list[Table], folder: Path, place: str) -> None:
+        faults = tileset.tile_faults
+        for entry in entries:
+            number = -1  # no cell can use a tile whose id is unreadable
+            try:
+                with located(f"tile {str(entry.get('id'))[:20]}"):
+                    number = convert(entry, fields.TileId).id
+                    self._describe(tileset, number, entry, folder)
+            except Error as error:
+                faults[number] = f"{place}: {self._resources.deferred(error)}"
+        for number, tile in tileset.tiles.items():
+            try:
+                for frame, _ in tile.frames:
+                    tileset.frame(frame)
+            except Error as error:
+                faults[number], tile.frames = f"{place}: tile {number}: animation: {error}", ()
+        self._warn_of_unused(*faults.values())
+
+    def _describe(self, tileset: Tileset, number: int, table: Table, folder: Path) -> None:
         given = convert(table, fields.Tile)
-        if (pixels := self._image(given, folder)) is not None:
+        if (pixels := self._resources.image(given, folder)) is not None:
             pixels = pixels[given.y :, given.x :][: given.height or None, : given.width or None]
             if not pixels.size:
                 raise Error("its rectangle lies outside its image.")
-        elif plain := tileset.get(given.id):
+            if max(pixels.shape) > MAX_SIDE:
+                raise Error(f"a tile's side may be {MAX_SIDE} pixels. Use an image layer.")
+        elif plain := tileset.get(number):
             pixels = plain.pixels
         else:  # Tiled keeps what was said of tiles that an image no longer has
             return
         frames = len({frame.tileid for frame in given.animation}) or 1
-        self._spend("pixels in its tiles and their frames", pixels.size // 4 * frames)
+        self._resources.spend("pixels in its tiles and their frames", pixels.size // 4 * frames)
+        # Added first, so that it can be another tile's frame even if the rest is faulty.
+        tile = tileset.tiles[number] = Tile(pixels, given.class_ or given.type)
+        tile.own_properties = self._properties.own(table, folder)
+        tile.properties = self._properties.with_defaults(tile.own_properties, tile.type, "tile")
+        self._resources.spend(DETAILS, len(tile.properties) - len(tile.own_properties))
         shapes = given.objectgroup.objects if given.objectgroup else []
-        tileset.tiles[given.id] = Tile(
-            pixels,
-            given.class_ or given.type,
-            fields.properties(table, folder),
-            tuple((frame.tileid, frame.duration) for frame in given.animation),
-            tuple(self._object(shape, folder)[0] for shape in shapes),
-        )
+        tile.shapes = tuple(self._object(shape, folder)[0] for shape in shapes)
+        tile.frames = tuple((frame.tileid, frame.duration) for frame in given.animation)
 
-    def _image(self, given: fields.Pictured, folder: Path) -> Pixels | None:
-        if not given.image:
-            if not given.imagedata:
-                return None
-            return self._pixels(cells.from_base64(given.imagedata), given)
-        path = fields.path(given.image, folder)
-        if (key := (path, given.transparentcolor)) not in self._images:
-            self._files[path] = None
-            with located(f"image: {path}"):
-                self._images[key] = self._pixels(read_bytes(path, picture.MAX_BYTES), given)
-        return self._images[key]
-
-    def _pixels(self, data: bytes, given: fields.Pictured) -> Pixels:
-        width, height = picture.size_of(data)
-        if not self._decodes("pixels in its images", width * height):
-            return np.broadcast_to(np.uint8(0), (height, width, 4))
-        image = picture.decode(data)
-        if (key := fields.color(given.transparentcolor)) is None:
-            return image.pixels
-        packed = image.pixels.view(np.uint32)
-        keyed = packed == np.array([*key[:3], 255], np.uint8).view(np.uint32)
-        return np.where(keyed, np.uint32(0), packed).view(np.uint8)
-
-    def _layer(self, table: Table, folder: Path, depth: int) -> Layer:
+    def _layer(self, table: Table, folder: Path, depth: int, shown: bool = True) -> Layer:
         place = f"layer {quote(table.get('name', ''))}"
         with located(place):
-            self._spend("layers", 1)
+            self._resources.spend("layers", 1)
             given = convert(table, fields.Layer)
             kind = _KINDS[choice("type", given.type, tuple(_KINDS))]
             x, y = (given.x, given.y) if kind == "image" else (0, 0)  # before Tiled 0.15
@@ -241,7 +220,7 @@ class _Reader:
                 name=given.name,
                 kind=kind,
                 type=given.class_,
-                properties=fields.properties(table, folder),
+                properties=self._all_properties(table, folder, given.class_, "layer"),
                 visible=given.visible,
                 opacity=min(max(given.opacity, 0), 1),
                 tint=fields.color(tint) or WHITE,
@@ -251,16 +230,25 @@ class _Reader:
                 top_down=given.draworder != "index",
                 repeat=(given.repeatx, given.repeaty),
             )
+            shown &= given.visible
             if kind == "tiles":
                 layer.chunks = self._chunks(given)
             elif kind == "objects":
                 layer.objects = [self._placed(each, folder) for each in given.objects]
             elif kind == "image":
-                layer.image = self._image(given, folder)
-            elif depth >= _MAX_DEPTH:
-                raise Error(f"groups may be nested {_MAX_DEPTH} deep.")
+                try:
+                    layer.image = self._resources.image(given, folder)
+                except Error as error:
+                    if shown:
+                        raise
+                    layer.fault = f"{place}: {self._resources.deferred(error)}"
+                    self._warn_of_unused(layer.fault)
+            elif depth >= MAX_DEPTH:
+                raise Error(f"groups may be nested {MAX_DEPTH} deep.")
             else:
-                layer.layers = [self._layer(each, folder, depth + 1) for each in given.layers]
+                layer.layers = [
+                    self._layer(each, folder, depth + 1, shown) for each in given.layers
+                ]
         if given.mode not in (("normal",) if kind == "group" else _BLENDS):
             self.warnings.append(
                 f"{place}: blend mode {quote(given.mode)} is not supported here; using 'normal'"
@@ -280,7 +268,7 @@ class _Reader:
             parts = [fields.Chunk(0, 0, width, height, given.data or [])]
         # Cells are kept in squares of 16.
         count = sum((part.width + 15 & -16) * (part.height + 15 & -16) for part in parts)
-        if not self._decodes("cells", count):
+        if not self._resources.decodes("cells", count):
             return []
         chunks = []
         for part in parts:
@@ -296,31 +284,36 @@ class _Reader:
         flat, found = gids.reshape(-1), list[int]()
         for start in range(0, len(flat), _PIECE):
             new = set(np.unique(flat[start : start + _PIECE] & NUMBER).tolist()) - self._checked
-            self._spend("different tiles", len(new))
+            self._resources.spend("different tiles", len(new))
             self._checked |= new
             found += new
         for gid in sorted(found):
             self._listed.tile(gid)
 
     def _placed(self, table: Table, folder: Path) -> Object:
-        """An object of a layer, with what it takes from its tile."""
+        """An object of a layer, with what it takes from its tile and its class."""
         try:
             item, tileset = self._object(table, folder, self._listed)
+            own = len(item.properties)
+            if tileset is not None:
+                self._take_from_tile(item, tileset)
+            item.properties = self._properties.with_defaults(item.properties, item.type, "object")
+            self._resources.spend(DETAILS, len(item.properties) - own)
         except Error as error:  # `located` would take a third of an object's time
             raise Error(
                 f"object {quote(table.get('name') or table.get('id', ''))}: {error}"
             ) from None
-        if tileset is not None:
-            if id(tileset) not in self._firsts:
-                sets = self._tilesets
-                self._include(tileset, sets.firsts[-1] + sets.sets[-1].count if sets.sets else 1)
-            tile = tileset.tile(item.gid & NUMBER)
-            item.gid += self._firsts[id(tileset)]
-            item.size = item.size[0] or tile.size[0], item.size[1] or tile.size[1]
-            item.type = item.type or tile.type
-            item.properties = tile.properties | item.properties
-            self._spend(_DETAILS, len(tile.properties))
         return item
+
+    def _take_from_tile(self, item: Object, tileset: Tileset) -> None:
+        tile = tileset.tile(item.gid & NUMBER)
+        if id(tileset) not in self._firsts:
+            sets = self._tilesets
+            self._include(tileset, sets.firsts[-1] + (sets.sets[-1].count or 1) if sets.sets else 1)
+        item.gid += self._firsts[id(tileset)]
+        item.size = item.size[0] or tile.size[0], item.size[1] or tile.size[1]
+        item.type = item.type or tile.type
+        item.properties = tile.own_properties | item.properties
 
     def _object(
         self, table: Table, folder: Path, tilesets: Tilesets | None = None
@@ -329,10 +322,11 @@ class _Reader:
         given = convert(table, fields.Object)
         base, tileset = _BLANK, None
         if given.template:
-            base, tileset = self._template(fields.path(given.template, folder))
+            base, tileset = self._template(given.template, folder)
         gid, shape, points = base.gid, base.shape, base.points
         if given.gid & NUMBER and tilesets is not None:
-            tilesets.tile(given.gid)
+            if tilesets is self._listed:  # a template's tile is checked if an object keeps it
+                tilesets.tile(given.gid)
             tileset, number = tilesets.find(given.gid)
             gid, shape = given.gid & ~NUMBER | number, "tile"
         elif (line := given.polygon or given.polyline) is not None:
@@ -354,14 +348,17 @@ class _Reader:
             gid=gid,
             points=points,
             text=given.text.text if given.text else base.text,
-            properties=base.properties | fields.properties(table, folder),
+            properties=base.properties | self._properties.own(table, folder),
         )
-        self._spend(_DETAILS, 1 + len(points) + len(item.properties))
+        self._resources.spend(DETAILS, 1 + len(points) + len(item.properties))
         return item, tileset
 
-    def _template(self, path: Path) -> tuple[Object, Tileset | None]:
-        if path not in self._templates:
-            with located("template"), self._opened(path, "template") as table:
+    def _template(self, name: str, folder: Path) -> tuple[Object, Tileset | None]:
+        if (name, folder) not in self._template_paths:
+            with located("template"):
+                self._template_paths[name, folder] = fields.path(name, folder)
+        if (path := self._template_paths[name, folder]) not in self._templates:
+            with located("template"), self._resources.opened(path, "template") as table:
                 given, own = convert(table, fields.Template), Tilesets()
                 if given.tileset is not None:
                     own.add(*self._link(given.tileset, path.parent))

@@ -5,6 +5,8 @@ Values from XML stay text, and `fields` converts them.
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -26,25 +28,52 @@ _LAYERS = {
 
 def parse(data: bytes, kind: str) -> Table:
     """The `kind` of thing, "map", "tileset" or "template", that a file should hold."""
+    with _parsed(data, kind) as root:
+        if isinstance(root, Element):
+            found, table = root.tag, _table(root)
+        else:
+            found, table = _kind_of(root), root
+    if found != kind:
+        known = found in ("map", "tileset", "template")
+        raise Error(f"is a Tiled {found}, not a {kind}." if known else f"is not a Tiled {kind}.")
+    return table
+
+
+def parse_project(data: bytes) -> Table:
+    with _parsed(data, "project") as root:
+        if not isinstance(root, dict):
+            raise Error("is not a Tiled project.")
+        return root
+
+
+def parse_object_types(data: bytes) -> list[Table]:
+    """The object types file of Tiled 1.8 and before, as the classes of a project."""
+    with _parsed(data, "object types file") as root:
+        if isinstance(root, Element):
+            root = [
+                kind.attrib
+                | {"properties": [p.attrib | {"value": p.get("default", "")} for p in kind]}
+                for kind in root
+            ]
+        if not (isinstance(root, list) and all(isinstance(kind, dict) for kind in root)):
+            raise Error("is not a Tiled object types file.")
+    uses = {"type": "class", "useAs": ["object", "tile"]}
+    return [kind | uses | {"members": kind.get("properties", [])} for kind in root]
+
+
+@contextmanager
+def _parsed(data: bytes, kind: str) -> Iterator[Any]:
+    """The root element of XML, or the value of JSON."""
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     is_xml = b"<" in data[:4]
     _check_count(data.count(b"<") - data.count(b"</") if is_xml else data.count(b"{"))
     _check_count(sum(data.count(b",", *line.span()) for line in _POINTS.finditer(data)))
     try:
-        if is_xml:
-            root = _parse_xml(data)
-            found, table = root.tag, _table(root)
-        else:
-            table = json.loads(data)
-            found = _kind_of(table)
+        yield _parse_xml(data) if is_xml else json.loads(data)
     except (ValueError, LookupError, expat.ExpatError) as error:
         raise Error(f"is not a Tiled {kind}, or is damaged ({error}). Save it again.") from None
     except RecursionError:
         raise Error("is nested too deeply to be a Tiled file.") from None
-    if found != kind:
-        known = found in ("map", "tileset", "template")
-        raise Error(f"is a Tiled {found}, not a {kind}." if known else f"is not a Tiled {kind}.")
-    return table
 
 
 def _check_count(parts: int) -> None:
