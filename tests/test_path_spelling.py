@@ -34,23 +34,23 @@ def test_every_file_that_a_map_names(folder):
     tileset = folder.write("Sets/a.tsx", tag("tileset", source, tilewidth=4, tileheight=4))
     template = folder.write("Lamp.tx", tag("template", thing(properties(effect="fx/GLOW.toml"))))
     effect = folder.write("FX/glow.toml", 'version = 1\ntype = "fire"')
-    palette, sound = folder.write("Blues.hex", "0000ff"), folder.write("Drip.wav", "")
+    texture, sound = folder.picture("Waves.png"), folder.write("Drip.wav", "")
     own = (
-        tag("property", name="water.palette", value="blues.HEX"),
+        tag("property", name="water.texture", value="waves.PNG"),
         tag("property", name="sound", type="file", value="drip.wav"),
     )
     parts = tag("tileset", source="sets/A.TSX"), layer([[1]]), objects(thing(template="lamp.tx"))
     path = folder.map((1, 1), (4, 4), tag("properties", *own), *parts)
     show = MapShow(str(path.with_name("MAP.tmx")))
     assert (whole(show.map) == PIXELS).all() and show.map.properties["sound"] == sound
-    assert show.files == [path, tileset, image, template, palette]
+    assert show.files == [path, tileset, image, template, texture]
     told = Directions(show.map)
     assert len(told.placements()) == 1 and told.files == [effect]
 
 
 def test_an_effect_files_own_path_and_those_in_it(folder):
     picture, palette = folder.picture("Art/Sea.png"), folder.write("Blues.hex", "0000ff")
-    text = 'version = 1\ntype = "water"\nmask = "art/sea.PNG"\npalette = "blues.hex"'
+    text = 'version = 1\ntype = "particles"\ntexture = "art/sea.PNG"\npalette = "blues.hex"'
     path = folder.write("sea.toml", text)
     effect = fx.loading.read(path.with_name("Sea.toml"))
     assert set(effect.files()) == {picture, palette}

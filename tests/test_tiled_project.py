@@ -96,7 +96,7 @@ def test_effects_follow_enums_and_ignore_members_that_are_not_filled_in(folder):
     blank = member("tint", "", "color"), member("effect.palette", "", "file")
     folder.project(
         {"name": "Kind", "type": "enum", "storageType": "int", "values": ["torch", "snow"]},
-        class_("Wet", ["property"], member("texture", "", "file"), palette="", pixel=3),
+        class_("Wet", ["property"], member("texture", "", "file"), color="", pixel=3),
         class_("Pond", ["map"], member("weather", 1, custom="Kind"), water),
         class_("Lamp", ["object"], member("effect", 0, custom="Kind"), *blank),
         class_("Post", ["object"], member("effect", "", "file")),
