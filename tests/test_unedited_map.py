@@ -133,7 +133,7 @@ def test_a_terrain_marks_its_own_tiles_and_waters_shores(tmp_path, ending):
 def test_a_damaged_terrain_is_named(tmp_path):
     path = write(tmp_path)
     path.write_text(path.read_text().replace("wangid='0,1", "wangid='x,1"))
-    with pytest.raises(fx.Error, match=r"coast.tmx: tileset 'tiles': wangsets: .*wangid"):
+    with pytest.warns(UserWarning, match=r"coast.tmx: .*tileset 'tiles': wangsets: .*wangid"):
         fx.TileMap.load(path)
 
 
