@@ -12,7 +12,7 @@ clock = pygame.time.Clock()
 
 with tempfile.TemporaryDirectory() as folder:
     path = Path(folder, "flame.toml")
-    path.write_text('version = 1\ntype = "fire"\nsource = "disc"\nheight = 60\npalette = "fire"\n')
+    path.write_text('version = 2\ntype = "fire"\nsource = "disc"\nheight = 60\npalette = "fire"\n')
     print(f"Open {path}, change its height, and save.")
 
     flame = fx.load(path)

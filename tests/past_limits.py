@@ -110,6 +110,9 @@ def colors(count):
 CASES = {
     "A side of an effect's box": effect(fx.Fire, size=(8193, 1)),
     "Layers in an effect": effect(fx.Layers, layers=[{"type": "fire"}] * 65),
+    "Memory for one effect's pictures and boxes": effect(
+        fx.Layers, layers=[{"type": "plasma", "size": (8192, 8192)}] * 64
+    ),
     "Letters in a burning text": effect(fx.Fire, text="a" * 2001),
     "Waves in a plasma": effect(fx.Plasma, waves=[{}] * 65),
     "Cells in a plasma's radial and angular waves, with their orbits": effect(
@@ -132,8 +135,11 @@ CASES = {
     "An effect file": lambda: partial(fx.load, oversized("a.toml", 1)),
     "Parts in a dotted key": lambda: partial(fx.load, HERE.write("a.toml", "a." * 500_000 + "a=1")),
     "A picture file": lambda: partial(fx.Cycle, picture=oversized("a.png", 256)),
-    "A side of a picture": lambda: partial(
-        fx.Cycle, picture=png("a.png", Image.new("1", (8193, 8193)))
+    "Pixels in a picture": lambda: partial(
+        fx.TileMap.from_array, [[0]], png("a.png", Image.new("1", (8193, 8192))), 1
+    ),
+    "A side of a texture or of a sprite sheet's frame": lambda: partial(
+        fx.Cycle, picture=png("a.png", Image.new("1", (8193, 1)))
     ),
     "A font file": lambda: partial(fx.Fire, text="a", font=oversized("a.ttf", 256)),
     "A palette file": lambda: partial(fx.Palette.load, oversized("a.hex", 8)),
@@ -153,7 +159,12 @@ CASES = {
     "Frames in all of a sprite sheet's tags": lambda: sheet(
         [{}] * 2048, [{"name": str(n), "from": 0, "to": 2047} for n in range(2049)]
     ),
-    "A map, tileset or template file": lambda: partial(fx.TileMap.load, oversized("a.tmx", 256)),
+    "A sprite sheet's tags times its Aseprite files": lambda: sheet(
+        [{"filename": f"{n} 0.ase"} for n in range(2048)], [{"name": "a"}] * 2049
+    ),
+    "A map, tileset, template or project file": lambda: partial(
+        fx.TileMap.load, oversized("a.tmx", 256)
+    ),
     "XML elements or JSON tables in one such file": lambda: tiled(objects("<object/>" * (1 << 23))),
     "Points in one such file": lambda: tiled(
         objects(thing(tag("polygon", points="0,0 " * 9_000_000)))
@@ -174,7 +185,9 @@ CASES = {
         *[tag("tile", animation((0, 9), (1, 9), (2, 9), (3, 9)), id=0)] * 9
     ),
     "A cell's coordinate": lambda: tiled(chunks({((1 << 24) + 1, 0): [[1]]}), infinite=1),
-    "A tile's side or offset": lambda: tiled(tag("tileset", tag("tileoffset", x=8193))),
+    "A tile's side or offset": lambda: tiled(
+        tag("tileset", tag("tileoffset", x=8193), firstgid=9), layer([[9]])
+    ),
     "A parallax factor": lambda: tiled(layer([[1]], parallaxx=1001)),
     "A side of a `marked` box": lambda: partial(tiled()().marked, "solid", (0, 0, 16_385, 1)),
     "Cells in a map's `grid`": lambda: partial(tiled()().grid, "solid", 1, (0, 0, 16_385, 16_384)),

@@ -151,3 +151,12 @@ def test_a_pillow_image_of_a_damaged_file_gives_our_error():
     image = Image.open(io.BytesIO(saved(Image.fromarray(noise(9, 9)), "PNG")[:99]))
     with pytest.raises(fx.Error, match="damaged"):
         as_picture(image)
+
+
+def test_a_sprite_sheet_is_limited_by_area_and_its_frames_by_side(tmp_path):
+    Image.fromarray(strip := noise(8200, 4)).save(tmp_path / "a.png")
+    (tmp_path / "a.json").write_text('{"frames": [{"frame": {"x": 8196, "y": 0, "w": 4, "h": 4}}]}')
+    for sheet in fx.SpriteSheet.load(strip, (4, 4)), fx.SpriteSheet.load(tmp_path / "a.json"):
+        assert (sheet.frames[-1] == strip[:, -4:]).all()
+    with pytest.raises(fx.Error, match="side may be 8192"):
+        fx.SpriteSheet.load(strip)

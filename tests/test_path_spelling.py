@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 from map_files import Folder, layer, noise, objects, properties, tag, thing
 from map_views import whole
-from PIL import Image
+from PIL import Image, ImageFont
 
 import pyrefx as fx
 from pyrefx.bake.maps import MapShow
@@ -77,3 +77,12 @@ def test_an_input_is_not_written_over_and_an_output_is_not_redirected(folder):
         fx.render(path, picture, scale=2)
     fx.render(path, folder.path / "TILES.png", scale=2)
     assert picture.read_bytes() == before and (folder.path / "TILES.png").exists()
+
+
+def test_a_sheets_json_and_a_font(folder):
+    picture = folder.picture("Art/hero.png")
+    frames = '{"frames": [{"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}]'
+    sheet = folder.write("hero.json", frames + ', "meta": {"image": "art/Hero.png"}}')
+    assert fx.SpriteSheet.load(folder.path / "HERO.json").files == (sheet, picture)
+    font = folder.write("Fonts/a.ttf", ImageFont.load_default(10).font_bytes)
+    assert fx.Fire(text="a", font=folder.path / "fonts/A.TTF").files() == [font.resolve()]

@@ -204,6 +204,12 @@ def test_a_sub_emitter_has_no_timing_of_its_own(name):
         fx.Layers(layers=[PARENT, CHILD.replace(**{name: 1})])
 
 
+def test_a_sub_emitters_offset_acts():
+    assert (
+        outcome(fx.Particles, {"burst": 2}, "offset", With((5, 3), observer="as_child")) == "acts"
+    )
+
+
 def test_a_change_to_all_layers_needs_to_act_in_only_one():
     pair = fx.Layers(layers=[fx.Fire(style="blur"), fx.Fire()])
     assert pair.replace(curl=0.9) == overrides.apply(pair, ["curl=0.9"]) != pair

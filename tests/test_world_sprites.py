@@ -129,3 +129,16 @@ def test_the_default_shadow_shows_below_and_beside_a_solid_sprite(size):
     scene.spawn(fx.Shadows())
     rows, columns = np.nonzero(changed(before, picture(scene, (100, 100), (200, 200, 200))))
     assert np.ptp(columns) + 1 > width and rows.max() >= 71 and len(rows) >= 2 * width
+
+
+@pytest.mark.parametrize("y", [8, 8.25, 8.5, 8.9])
+def test_a_tiles_effect_is_in_front_of_it_at_any_fraction_of_a_pixel(tmp_path, y):
+    pygame.image.save(pygame.Surface((8, 8)), tmp_path / "t.png")
+    (tmp_path / "map.tmx").write_text(
+        '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+        '<tileset firstgid="1" name="t" tilewidth="8" tileheight="8"><image source="t.png"/>'
+        f'</tileset><objectgroup><object id="1" gid="1" x="0" y="{y}" width="8" height="8">'
+        '<properties><property name="effect" value="lava"/></properties></object></objectgroup>'
+        "</map>"
+    )
+    assert picture(fx.World(tmp_path / "map.tmx"), (8, 8))[4, 4].any()

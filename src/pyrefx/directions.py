@@ -1,5 +1,6 @@
 """Reads what a map's properties say about its effects: how they look, and where they stand."""
 
+import math
 import os
 import re
 import warnings
@@ -217,11 +218,13 @@ def _placement(
     y = _number("effect_y", properties.get("effect_y", height if based else height / 2))
     with located("tint"):
         tint = rgba(properties["tint"]) if "tint" in properties else None
+    # Tiles and effects both stand on whole rows of pixels.
+    in_front = math.floor(top + height + 0.5) - math.floor(top + y) + 0.5
     return Placement(
         name,
         effect,
         (left + x, top + y),
-        _number("depth", properties.get("depth", height - y + 0.5 if is_tile else 0)),
+        _number("depth", properties.get("depth", in_front if is_tile else 0)),
         _number("intensity", properties.get("intensity", 1), 0, 100),
         _number("scale", properties.get("scale", 1), 0, 1000),
         tint,

@@ -73,6 +73,8 @@ def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = Fa
         path = find_input(value, folder)
         with located(path):
             return decode(read_bytes(path, MAX_BYTES), path.absolute(), any_side=any_side)
+    if _has_no_pixels(value):  # a game's art may shrink to nothing, and that is no error
+        value = np.zeros((1, 1), np.uint8)
     if isinstance(value, np.ndarray):
         value = _from_array(value)
     elif hasattr(value, "get_bitsize"):
@@ -86,6 +88,14 @@ def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = Fa
         return Picture(value)
 
 
+def _has_no_pixels(value: PictureLike) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 1 and 0 in value.shape[:2]
+    if isinstance(value, Image.Image):
+        return 0 in value.size
+    return hasattr(value, "get_bitsize") and 0 in value.get_size()
+
+
 def as_grid(value: Any) -> npt.NDArray[np.bool_] | None:
     """Where a `pygame.Mask`, or rows of numbers or booleans, are set. `None` for anything else."""
     if hasattr(value, "to_surface"):
@@ -97,6 +107,8 @@ def as_grid(value: Any) -> npt.NDArray[np.bool_] | None:
         cells = np.asarray(value)
     except ValueError:
         raise Error("the rows must all be of one length.") from None
+    if not cells.size:
+        return np.zeros((1, 1), np.bool_)
     if cells.ndim != 2 or cells.dtype.kind not in "biuf" or cells.size > MAX_CELLS:
         raise Error(f"expected rows of numbers or booleans, with at most {MAX_CELLS:,} in all.")
     return cells != 0
@@ -123,7 +135,7 @@ def _decoding() -> Iterator[None]:
     """Turn Pillow's exceptions into ours."""
     try:
         yield
-    except Error:
+    except (Error, MemoryError):
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise Error(f"has more than the limit of {MAX_PIXELS:,} pixels. Split it.") from None

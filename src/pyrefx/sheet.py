@@ -15,7 +15,7 @@ import numpy as np
 from . import checks
 from .color import RGBA, ColorLike, rgba
 from .errors import Error, located, quote, suggest
-from .files import as_path
+from .files import as_path, find_input
 from .formats import aseprite
 from .formats.sheets.fields import MAX_FRAMES
 from .formats.sheets.frames import Pixels
@@ -88,12 +88,12 @@ class SpriteSheet:
         seconds for every frame, or for each. `tags` names lists of frame numbers.
         """
         if isinstance(source, str | os.PathLike) and as_path(source).suffix.lower() == ".json":
-            with located(as_path(source)):
+            with located(path := find_input(source)):
                 if size is not None or grid is not None or margin or spacing:
                     raise Error("says where its frames are. Leave out size, grid and the gaps.")
-                read = aseprite.read(as_path(source), checks.number("delay", delay, 0))
+                read = aseprite.read(path, checks.number("delay", delay, 0))
         else:
-            picture = as_picture(source)
+            picture = as_picture(source, any_side=True)
             with located(picture.path or "SpriteSheet"):
                 frames = _cut(picture.pixels, size, grid, margin, spacing)
                 files = (picture.path,) if picture.path else ()
@@ -253,6 +253,8 @@ def _cut(pixels: Pixels, size: Any, grid: Any, margin: Any, spacing: Any) -> lis
     step_x, step_y = width + spacing, height + spacing
     if min(width, height) < 1 or columns * step_x > across or rows * step_y > down:
         raise Error(f"{whole}, too small for such frames. Check size, grid, margin and spacing.")
+    if max(width, height) > MAX_SIDE:
+        raise Error(f"{whole}, and a frame's side may be {MAX_SIDE} pixels. Give size or grid.")
     if columns * rows > MAX_FRAMES:
         raise Error(f"that makes {columns * rows:,} frames; the limit is {MAX_FRAMES:,}.")
     return [

@@ -18,7 +18,7 @@ from .. import checks
 from ..color import ColorLike, read_color
 from ..curve import MAX_KEYS, Curve
 from ..errors import Error, quote, suggest
-from ..files import as_path
+from ..files import find_input
 from ..palette import Palette
 from ..picture import MAX_SIDE, PictureLike, as_picture
 from ..settings import Requirement, setting
@@ -39,7 +39,7 @@ def _read_direction(value: Any, _folder: Path) -> tuple[float, float, float]:
 
 
 def _read_texture(value: Any, folder: Path) -> Any:
-    if not isinstance(value, str) or "." in value or (folder / as_path(value)).is_file():
+    if not isinstance(value, str) or "." in value or find_input(value, folder).is_file():
         return as_picture(value, folder)
     if value.lower() not in _SHAPES:
         raise Error(f"no texture is called {quote(value)}. {suggest(value, _SHAPES)}")

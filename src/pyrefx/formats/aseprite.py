@@ -122,7 +122,7 @@ def _read_picture(image: _Image) -> Picture:
     if image.name.startswith("data:"):
         with located("the embedded picture"):
             try:
-                return decode(base64.b64decode(image.name.partition(",")[2]))
+                return decode(base64.b64decode(image.name.partition(",")[2]), any_side=True)
             except ValueError:
                 raise Error("is not valid base64. Export the sheet again.") from None
     # A web game may add a query, as in `atlas.png?v=2`.
@@ -131,7 +131,7 @@ def _read_picture(image: _Image) -> Picture:
         names.append(f"{image.json.stem}.png")
     for name in names:
         if (found := find_linked(image.json.parent, name)).is_file():
-            return as_picture(found)
+            return as_picture(found, any_side=True)
     raise Error(f"its picture {quote(names[0])} is missing. Put it beside the JSON.")
 
 

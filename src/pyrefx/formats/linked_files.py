@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..files import as_path
+from ..files import as_path, find_input
 
 
 def find_linked(folder: Path, name: str) -> Path:
@@ -10,6 +10,8 @@ def find_linked(folder: Path, name: str) -> Path:
 
     If it is in neither place, the path is returned as named.
     """
-    named = folder / as_path(name)
-    beside = (path for path in sorted(folder.iterdir()) if path.name.lower() == named.name.lower())
-    return next((path for path in (named, folder / named.name, *beside) if path.is_file()), named)
+    named = find_input(name, folder)
+    if named.is_file():
+        return named
+    beside = find_input(as_path(name).name, folder)
+    return beside if beside.is_file() else named

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..attributes import FixedAttributes
 from ..errors import Error
 from ..formats.tiled import model
 from ..formats.tiled.model import NUMBER, Chunk, Map, Properties, Tile, Tileset, Tilesets
@@ -22,7 +23,7 @@ _SMALLEST_REPEAT = 128
 """A repeating image is first repeated to this size, so that few cells fill a view."""
 
 
-class Layer:
+class Layer(FixedAttributes):
     """One layer or group of a map. Only `visible` may be changed."""
 
     name: str

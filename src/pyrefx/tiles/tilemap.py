@@ -1,5 +1,7 @@
 """A map of tiles: its picture, its objects, and its water, grass, walls and roofs."""
 
+import contextlib
+import functools
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping
@@ -9,6 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .. import checks
+from ..attributes import FixedAttributes
 from ..color import RGBA
 from ..draw import figure_painter, renderer
 from ..draw.listing import Listing, Source
@@ -18,6 +21,7 @@ from ..files import StrPath, as_path
 from ..formats import tiled
 from ..formats.tiled.model import NUMBER, Map, Properties
 from ..native import compiling
+from ..recovery import Recoverable, guarded
 from . import arguments, arrays, art, bounds, grids, lister, marking, stencils, steps
 from .arguments import MAX_QUERY, LayerLike, TileLike
 from .lattice import Layout
@@ -31,7 +35,7 @@ _KEPT_PICTURES, _KEPT_BACKDROPS = 64, 4
 _LATEST = 1e12
 
 
-class TileMap:
+class TileMap(Recoverable, FixedAttributes):
     """Make one with `load` or `from_array`. Positions are Tiled's own pixels, with y down."""
 
     layers: tuple[Layer, ...]
@@ -44,6 +48,8 @@ class TileMap:
     properties: Properties
     files: tuple[Path, ...]
     """All that it was read from."""
+    followers: "weakref.WeakSet[Any]"
+    """`mark` calls the `follow_marks` of each."""
     changes = 0
     """Rises with each change to its tiles, marks or layers."""
 
@@ -64,8 +70,7 @@ class TileMap:
         self._pictures: dict[Any, lister.Picture] = {}
         self._masks: dict[str, stencils.Live] = {}
         self._overlays: dict[Pairs, stencils.Live] = {}
-        self.followers: weakref.WeakSet[Any] = weakref.WeakSet()
-        """`mark` calls the `follow_marks` of each."""
+        self.followers = weakref.WeakSet()
         self._picture(None, True, None)
 
     @classmethod
@@ -112,6 +117,7 @@ class TileMap:
         """In pixels."""
         return self.bounds[2:]
 
+    @guarded
     def draw(
         self,
         target: Any,
@@ -133,15 +139,16 @@ class TileMap:
         if not picture.paint_alone(target, x, y, time):
             self._renderer.compose(target, (x, y), time, (picture.add_to,))
 
+    @guarded
     def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> Source:
         """The map for a listing that is sorted afterwards, split among these three ranks."""
         ranks = ground, standing, above
         self._picture(None, parallax, ranks)
+        return functools.partial(self._add_to, parallax, ranks)
 
-        def add(listing: Listing) -> None:
-            self._picture(None, parallax, ranks).add_to(listing)
-
-        return add
+    @guarded
+    def _add_to(self, parallax: bool, ranks: Ranks, listing: Listing) -> None:
+        self._picture(None, parallax, ranks).add_to(listing)
 
     def layer(self, layer: LayerLike) -> Layer:
         """The lowest layer of this name."""
@@ -165,6 +172,7 @@ class TileMap:
         place = self._layout.place(*arguments.cell(cell))
         return (self._tile_plane(layer).cells.get(*place) & NUMBER) - 1
 
+    @guarded
     def set_tile(
         self, layer: LayerLike, cell: tuple[int, int], tile: TileLike | None, flip: str = ""
     ) -> None:
@@ -208,6 +216,7 @@ class TileMap:
             for gid, tile in plane.used_with(name)
         ]
 
+    @guarded
     def mark(
         self,
         kind: str,
@@ -244,7 +253,7 @@ class TileMap:
             warnings.warn(
                 f"no {kind} is marked, as the ground has no pixel of exactly {quote(colors)}. "
                 "Mark it by a point of the map instead.",
-                stacklevel=2,
+                stacklevel=3,
             )
         for follower in list(self.followers):
             follower.follow_marks()
@@ -254,6 +263,7 @@ class TileMap:
         """The names in its tilesets' terrain sets."""
         return marking.terrains(self._tilesets)
 
+    @guarded
     def has(self, kind: str) -> bool:
         """Whether anything is marked as water, grass, solid or roof."""
         return any(
@@ -285,6 +295,7 @@ class TileMap:
         """Whether some water has no art: it is marked as transparent, or by the key magenta."""
         return "water" in self._marks.holes or 0xFF00FF in self._marks.colors["water"]
 
+    @guarded
     def mask(self, kind: str) -> Stencil:
         """The pixels that are water, grass, solid or roof. It follows changes to the map."""
         if (kind := arguments.kind(kind, MASKS)) not in self._masks:
@@ -292,12 +303,14 @@ class TileMap:
             self._show_stencils()
         return self._masks[kind]
 
+    @guarded
     def marked(self, kind: str, place: Any, time: float = 0.0) -> bool:
         """Whether a point, or any of a rectangle (x, y, width, height), has this mark."""
         box = arguments.box("place", place, MAX_QUERY)
         time = checks.number("time", time, -_LATEST, _LATEST)
         return bool(stencils.any_set.run(self.mask(kind).address, *box, time))
 
+    @guarded
     def grid(
         self, kind: str = "solid", cell: int | None = None, area: Any = None, time: float = 0.0
     ) -> grids.Grid:
@@ -312,6 +325,7 @@ class TileMap:
             grids.fill(grid, self.mask(kind), time)
         return grid
 
+    @guarded
     def mend_solids(self, grid: grids.Grid, changes: int) -> bool:
         """Update in place what `grid()` gave at that value of `changes`, or else return false."""
         boxes = self._solid_edits.after(changes)
@@ -319,6 +333,7 @@ class TileMap:
             grids.refill(grid, self.mask("solid"), box)
         return boxes is not None
 
+    @guarded
     def overlay(self, table: Mapping[TileLike, TileLike] | None = None) -> Stencil | None:
         """The overlay tile of each ground cell, in its own colours, or `None` for an empty table.
 
@@ -371,7 +386,24 @@ class TileMap:
             parts = list(self._views.overlay(pairs))
             stencil.show(steps.joined(parts), (parts, self._planes))
 
+    @guarded
     def _refresh(self) -> None:
         self.changes += 1
         self._pictures.clear()
         self._show_stencils()
+
+    def _detach(self) -> None:
+        """Scenes read its masks without calling it, so it cannot wait for its next call."""
+        for stencil in *self._masks.values(), *self._overlays.values():
+            stencil.hide()
+        with contextlib.suppress(MemoryError):
+            self._recover()
+
+    def _rebuild(self) -> None:
+        self._renderer = renderer.Renderer()
+        for plane in self._planes:
+            plane.cells.repair()
+            plane.cache.clear()
+        self._views.forget()
+        self._refresh()
+        self._solid_edits.add_everywhere(self.changes)

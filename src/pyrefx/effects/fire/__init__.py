@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from ...errors import Error
-from ...files import StrPath, as_path
+from ...files import StrPath, find_input
 from ...palette import PaletteLike, as_palette
 from ...picture import MAX_SIDE, PictureLike, as_picture
 from ...settings import Requirement, setting
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _read_font(path: Any, folder: Path) -> Path:
-    return Path(os.path.realpath(folder / as_path(path)))  # `resolve` raises at a loop of links
+    return Path(os.path.realpath(find_input(path, folder)))  # `resolve` raises at a loop of links
 
 
 class Fire(FieldLayer):
