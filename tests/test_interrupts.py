@@ -75,7 +75,7 @@ def effect_story(effect, camera=(0, 0), show=None):
         second = scene.spawn(effect, (60, 30))
         draw(scene if show else large, camera)
         scene.update(0.02)
-        first.change(effect.replace(offset=(1, 0)))
+        first.change(effect.updated(offset=(1, 0)))
         second.remove()
 
     def go_on():

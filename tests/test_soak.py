@@ -27,7 +27,7 @@ for tick in range(1, ticks + 1):
         scene.spawn(brief[tick // 50 % 5], (80, 45), tint=(255, tick % 256, 0))
         scene.draw(target)
     if tick % 200 == 100:
-        held.change(held.effect.replace(offset=(tick / ticks, 0)))
+        held.change(held.effect.updated(offset=(tick / ticks, 0)))
     if tick % 200 == 0:
         held.stop() if tick % 400 else held.remove()
         held = scene.spawn(lasting[tick // 200 % 5])
