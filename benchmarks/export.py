@@ -8,10 +8,10 @@ from pathlib import Path
 from harness import figure, label, race, table, verdict
 
 import pyrefx as fx
+from pyrefx.bake.encoders import video
 from pyrefx.bake.options import Options
-from pyrefx.bake.shooting import shoot
+from pyrefx.bake.timing import shoot
 from pyrefx.bake.workers import cores
-from pyrefx.formats import video
 
 VIDEO = "mp4", "webm", "mov"
 PEAK = """

@@ -9,10 +9,10 @@ from harness import SIZES, STEP, Row, compare, display, label, pygame, race
 from PIL import Image, ImageSequence
 
 import pyrefx as fx
+from pyrefx.bake.encoders import gif
 from pyrefx.bake.options import Options
 from pyrefx.bake.render import render
-from pyrefx.bake.shooting import shoot
-from pyrefx.formats import gif
+from pyrefx.bake.timing import shoot
 
 VILLAGE = Path(fx.__file__).parent / "demo/map/village.tmx"
 FIRES = {

@@ -10,7 +10,7 @@ from particles import MIDDLE, PEX, SIZE
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx.effects.particles.generated import puffs
+from pyrefx.effects.particles.procedural_shapes import puffs
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from plain_room import PlainRoom

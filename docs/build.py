@@ -13,12 +13,12 @@ from PIL import Image, ImageDraw, ImageSequence
 from schema import schema_text
 
 import pyrefx as fx
+from pyrefx.bake.encoders import gif
 from pyrefx.bake.render import render
+from pyrefx.composite import TYPES
+from pyrefx.core.settings import ListOf
 from pyrefx.demo import tour
-from pyrefx.effects.base import Layer
-from pyrefx.formats import gif
-from pyrefx.layers import TYPES
-from pyrefx.settings import ListOf
+from pyrefx.engine.effect import Layer
 
 DOCS = Path(__file__).parent
 FORMS = {

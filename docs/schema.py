@@ -6,10 +6,10 @@ import typing
 import msgspec
 
 import pyrefx as fx
-from pyrefx.curve import MAX_KEYS
-from pyrefx.formats.effect_file import VERSION
-from pyrefx.layers import MAX_LAYERS, TYPES
-from pyrefx.settings import ListOf
+from pyrefx.composite import MAX_LAYERS, TYPES
+from pyrefx.core.curve import MAX_KEYS
+from pyrefx.core.settings import ListOf
+from pyrefx.effect_files.reader import VERSION
 
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}
 

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse
 import scipy.sparse.linalg
 
-from pyrefx.effects.room import flow, grid, pressure
+from pyrefx.effects.room import advection, grid, pressure
 from pyrefx.native.hashing import hash3
 
 RING = 3
@@ -19,7 +19,7 @@ def before(values, axis, steps=1):
 
 
 def sweep(values, speed, axis, advective):
-    speed = speed.clip(-flow.FASTEST, flow.FASTEST)
+    speed = speed.clip(-advection.FASTEST, advection.FASTEST)
     near = values - before(values, axis)
     far = np.where(speed > 0, before(near, axis), before(near, axis, -1))
     product = near * far
@@ -104,7 +104,7 @@ class PlainRoom:
     def push(self):
         buoyancy, weight, swirl, keep_speed, keep_heat, keep_smoke = self.rules.item()
         self.smoke = (self.smoke * self.keep * keep_smoke).clip(0)
-        self.heat = (self.heat * self.keep * keep_heat).clip(-flow.HOTTEST, flow.HOTTEST)
+        self.heat = (self.heat * self.keep * keep_heat).clip(-advection.HOTTEST, advection.HOTTEST)
         curl = self.v - before(self.v, ACROSS) - self.u + before(self.u, DOWN)
         down, across = (
             before(abs(curl), axis, -1) - before(abs(curl), axis) for axis in (DOWN, ACROSS)
@@ -113,9 +113,9 @@ class PlainRoom:
         u = self.u * keep_speed + (down * force + before(down * force, DOWN, -1)) / 2
         v = self.v * keep_speed - (across * force + before(across * force, ACROSS, -1)) / 2
         v -= buoyancy * (self.heat + before(self.heat, DOWN)) / 2
-        v += weight * np.minimum((self.smoke + before(self.smoke, DOWN)) / 2, flow.HOTTEST)
-        self.u = u.clip(-flow.FASTEST, flow.FASTEST) * self.open_x
-        self.v = v.clip(-flow.FASTEST, flow.FASTEST) * self.open_y
+        v += weight * np.minimum((self.smoke + before(self.smoke, DOWN)) / 2, advection.HOTTEST)
+        self.u = u.clip(-advection.FASTEST, advection.FASTEST) * self.open_x
+        self.v = v.clip(-advection.FASTEST, advection.FASTEST) * self.open_y
 
     def project(self):
         inflow = (self.u - before(self.u, ACROSS, -1) + self.v - before(self.v, DOWN, -1))[self.air]

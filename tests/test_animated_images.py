@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import pyrefx as fx
+from pyrefx.bake.encoders import apng, gif, lzw, webp
 from pyrefx.bake.pixel_art import PixelArt
-from pyrefx.formats import apng, gif, lzw, webp
 
 KINDS = ["gif", "png", "webp"]
 READERS = [

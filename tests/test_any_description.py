@@ -12,9 +12,9 @@ from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
 import pyrefx as fx
-from pyrefx.effects.base import Filter
+from pyrefx.composite import TYPES
 from pyrefx.effects.particles import EVENTS
-from pyrefx.layers import TYPES
+from pyrefx.engine.effect import Filter
 
 LARGEST = {"size": 90, "height": 150, "width": 150, "font_size": 40, "orbit": 40, "delay": 0.1}
 LARGEST |= {"rate": 240, "burst": 200, "capacity": 300, "prewarm": 0.1, "at": 40, "tile": 12}

@@ -13,8 +13,8 @@ from PIL import Image, ImageSequence
 
 import pyrefx as fx
 from pyrefx import cli
+from pyrefx.bake.encoders import gif
 from pyrefx.bake.render import render
-from pyrefx.formats import gif
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from helpers import ROOT
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx import loading, overrides
-from pyrefx.layers import TYPES
+from pyrefx.composite import TYPES
+from pyrefx.effect_files import loading, overrides
 
 FILE = 'version = 1\ntype = "fire"\nstyle = "blur"\nheight = 30\nfont_size = 9\n'
 

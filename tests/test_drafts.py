@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from PIL import Image, ImageFont
 
 import pyrefx as fx
-from pyrefx import drafts, loading
-from pyrefx.drafts import Draft, Entry
-from pyrefx.picture import Picture, as_picture
+from pyrefx.assets.image import Picture, as_picture
+from pyrefx.effect_files import document, loading
+from pyrefx.effect_files.document import Draft, Entry
 
 FILES = Path(__file__).with_name("files")
 AWKWARD = sorted(path.name for path in FILES.glob("awkward-*.toml"))
@@ -29,11 +29,11 @@ def folder(tmp_path):
 
 def opened(folder, text):
     (folder / "in.toml").write_bytes(text.encode())
-    return drafts.read(folder / "in.toml")
+    return document.read(folder / "in.toml")
 
 
 def saved(draft, folder):
-    drafts.write(draft, folder / "out.toml")
+    document.write(draft, folder / "out.toml")
     assert loading.read(folder / "out.toml") == draft.effect
     return (folder / "out.toml").read_bytes().decode()
 
@@ -52,11 +52,11 @@ def edited(draft, number=0, **changes):
 
 @pytest.mark.parametrize("name", loading.preset_names())
 def test_a_preset_is_saved_as_the_same_effect(name, tmp_path):
-    draft = drafts.read(name)
+    draft = document.read(name)
     assert draft.effect == loading.read(name)
     first = saved(draft, tmp_path)
     assert re.findall("# .*", first) == re.findall("# .*", draft.text)
-    assert saved(drafts.read(tmp_path / "out.toml"), tmp_path) == first
+    assert saved(document.read(tmp_path / "out.toml"), tmp_path) == first
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -169,7 +169,7 @@ def test_a_new_stop_goes_in_its_place(tmp_path):
 
 
 def test_paths_are_absolute_in_a_draft_and_relative_in_a_file(folder, tmp_path):
-    draft = drafts.read(folder / "version-1-worlds.toml")
+    draft = document.read(folder / "version-1-worlds.toml")
     assert draft.entries[0].table["texture"] == str(folder / "hero.json")
     assert draft.entries[-1].table["palette"] == str(folder / "ember.hex")
     names = ["hero.json", "hero.png", "water.png", "ember.hex"]
@@ -184,7 +184,7 @@ def test_paths_are_absolute_in_a_draft_and_relative_in_a_file(folder, tmp_path):
         assert re.findall(r'"(.*\.(?:png|json|hex))"', saved(draft, place)) == [
             way + name for name in names
         ]
-        assert drafts.read(place / "out.toml").effect == draft.effect
+        assert document.read(place / "out.toml").effect == draft.effect
 
 
 def test_a_linked_art_folder_is_not_followed(folder, tmp_path):
@@ -200,7 +200,7 @@ def test_a_font_and_text_that_looks_like_a_path(folder, tmp_path):
     (tmp_path / "fx").mkdir()
     text = saved(Draft((Entry(table),)), tmp_path / "fx")
     assert 'font = "../game/a.ttf"' in text
-    assert drafts.read(tmp_path / "fx/out.toml").entries[0].table == table
+    assert document.read(tmp_path / "fx/out.toml").entries[0].table == table
 
 
 def test_a_file_on_another_drive_keeps_its_whole_path(folder, monkeypatch):
@@ -219,7 +219,7 @@ def test_a_picture_with_no_file_is_saved_once_and_over_no_other(mode, tmp_path):
     entry = Entry({"type": "particles", "texture": Picture(image)})
     (tmp_path / "out-texture.png").write_text("mine")
     for _ in range(2):
-        files = drafts.write(Draft((entry, entry)), tmp_path / "out.toml")
+        files = document.write(Draft((entry, entry)), tmp_path / "out.toml")
         assert [file.name for file in files] == ["out.toml", "out-texture-2.png"]
     assert loading.read(files[0]).parts == (entry.layer, entry.layer)
     assert (tmp_path / "out-texture.png").read_text() == "mine"
@@ -228,7 +228,7 @@ def test_a_picture_with_no_file_is_saved_once_and_over_no_other(mode, tmp_path):
 def test_a_presets_picture_is_copied(folder, tmp_path, monkeypatch):
     (folder / "pond.toml").write_text('version = 1\ntype = "cycle"\npicture = "water.png"\n')
     monkeypatch.setattr(loading, "PRESETS", folder)
-    assert 'picture = "out-picture.png"' in saved(drafts.read("pond"), tmp_path)
+    assert 'picture = "out-picture.png"' in saved(document.read("pond"), tmp_path)
 
 
 def test_a_failure_harms_nothing_and_leaves_nothing(tmp_path):
@@ -245,7 +245,7 @@ def test_a_failure_harms_nothing_and_leaves_nothing(tmp_path):
         (Draft((sparks,)), "absent/out.toml", "No such file"),
     ]:
         with pytest.raises(fx.Error, match=message):
-            drafts.write(draft, tmp_path / name)
+            document.write(draft, tmp_path / name)
         assert sorted(path.name for path in tmp_path.rglob("*")) == ["dir.toml", "out.toml"]
         assert (tmp_path / "out.toml").read_text() == "mine"
 
@@ -257,11 +257,11 @@ def test_errors_are_those_of_load(source, tmp_path, monkeypatch):
     with pytest.raises(fx.Error) as expected:
         fx.load(source)
     with pytest.raises(fx.Error, match=re.escape(str(expected.value))):
-        drafts.read(source)
+        document.read(source)
 
 
 def test_a_draft_pickles_and_compares():
-    draft = drafts.read(FILES / "version-1-worlds.toml")
+    draft = document.read(FILES / "version-1-worlds.toml")
     size = len(pickle.dumps(draft))
     assert pickle.loads(pickle.dumps(draft)).effect == draft.effect
     assert len(pickle.dumps(draft)) == size
@@ -327,7 +327,7 @@ def check_random_edits(draw, draft, folder):
             changed = randomly_edited(draw, draft)
             draft = changed.effect and changed
     text = saved(draft, folder)
-    assert saved(drafts.read(folder / "out.toml"), folder) == text
+    assert saved(document.read(folder / "out.toml"), folder) == text
     return draft, text
 
 
@@ -355,4 +355,4 @@ def test_random_edits_lose_no_comment(name, tmp_path_factory, data, ending):
 @settings(max_examples=settings().max_examples // 20 + 1)
 @given(data=st.data())
 def test_random_edits_of_every_preset(name, tmp_path_factory, data):
-    check_random_edits(data.draw, drafts.read(name), tmp_path_factory.mktemp("edits"))
+    check_random_edits(data.draw, document.read(name), tmp_path_factory.mktemp("edits"))

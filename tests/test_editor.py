@@ -27,10 +27,10 @@ from PySide6.QtWidgets import QApplication, QToolButton
 
 import pyrefx as fx
 from pyrefx import cli
-from pyrefx.editor.messages import Wish
-from pyrefx.editor.remote import Remote
-from pyrefx.editor.stage import Stage
-from pyrefx.layers import TYPES
+from pyrefx.composite import TYPES
+from pyrefx.editor.preview_renderer import Stage
+from pyrefx.editor.protocol import Wish
+from pyrefx.editor.worker_client import Remote
 
 NIGHT = 22, 20, 34, 255
 PALETTE = ROOT / "tests/files/ember.hex"

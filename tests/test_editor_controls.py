@@ -11,14 +11,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QColorDialog, QInputDialog, QLineEdit
 
 import pyrefx as fx
-from pyrefx import drafts
 from pyrefx.bake.options import Options
+from pyrefx.composite import TYPES
+from pyrefx.core.settings import ListOf, setting
 from pyrefx.editor import edits
 from pyrefx.editor.controls import control_for
 from pyrefx.editor.controls.slider import Span
-from pyrefx.editor.controls.words import Toml
-from pyrefx.layers import TYPES
-from pyrefx.settings import ListOf, setting
+from pyrefx.editor.controls.text import Toml
+from pyrefx.effect_files import document
 
 KINDS = [*TYPES.values(), fx.Wave, fx.CycleRange, fx.Fixture, fx.Attractor, Options]
 BOUNDED = [each for kind in KINDS for each in kind.settings().values() if each.low is not None]
@@ -27,7 +27,7 @@ BOUNDED = [each for kind in KINDS for each in kind.settings().values() if each.l
 @pytest.fixture
 def blank(editor):
     def start(kind, **table):
-        editor.filing.new(drafts.Entry({"type": kind, **table}))
+        editor.filing.new(document.Entry({"type": kind, **table}))
         editor.preview.set_running(False)
         return editor
 
@@ -59,7 +59,7 @@ def test_a_new_setting_appears_with_no_change_to_the_editor(blank, monkeypatch):
 
     monkeypatch.setitem(TYPES, "sooty", Sooty)
     editor = blank("fire")
-    editor.document.add([drafts.Entry({"type": "sooty"})])
+    editor.document.add([document.Entry({"type": "sooty"})])
     row = editor.row("soot")
     slide(sliders(row)[0], 999)
     assert editor.table["soot"] == 2
@@ -328,7 +328,7 @@ def test_a_search_finds_a_setting_in_a_folded_group(blank):
 
 def test_resizing_scales_lengths_and_nothing_else():
     table = {"type": "particles", "size": {"curve": [8, [2, 4]]}, "life": 2, "attractors": [{}]}
-    draft = drafts.Draft((drafts.Entry(table), drafts.Entry({"type": "plasma", "pixel": 2})))
+    draft = document.Draft((document.Entry(table), document.Entry({"type": "plasma", "pixel": 2})))
     particles, plasma = edits.resized(draft, 0.5).effect.parts
     assert particles == fx.Particles(
         size=fx.Curve(4, (1, 2)), life=2, speed=(10, 30), attractors=[{"strength": 150}]

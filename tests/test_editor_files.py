@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 from test_particle_designer import pex
 
 import pyrefx as fx
-from pyrefx import drafts
+from pyrefx.effect_files import document
 
 FILE = """\
 # My sparks
@@ -165,14 +165,14 @@ def test_a_file_that_comes_back_is_followed_again(editor, file, rate):
 
 
 def test_a_change_on_disk_while_the_file_is_read_is_not_missed(editor, file, monkeypatch):
-    def read_slowly(path, read=drafts.read):
+    def read_slowly(path, read=document.read):
         draft = read(path)
         file.write_text(FILE.replace("90", "600"))
         return draft
 
     editor.open(file)
     file.write_text(FILE.replace("90", "5"))
-    monkeypatch.setattr(drafts, "read", read_slowly)
+    monkeypatch.setattr(document, "read", read_slowly)
     for _ in range(2):
         editor.filing.check()
     assert editor.table["rate"] == 600

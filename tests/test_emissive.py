@@ -7,7 +7,7 @@ import pytest
 from helpers import block, noise_picture, over, picture, solid, still
 
 import pyrefx as fx
-from pyrefx.layers import TYPES
+from pyrefx.composite import TYPES
 
 INF = float("inf")
 SIZE, GROUND, ORANGE, SHIRT = (40, 24), (90, 140, 80), (240, 120, 20), (250, 250, 250)

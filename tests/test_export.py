@@ -14,7 +14,7 @@ from PIL import Image, ImageSequence
 
 import pyrefx as fx
 from pyrefx import cli
-from pyrefx.bake import framing, shooting
+from pyrefx.bake import framing, timing
 from pyrefx.bake.options import Options
 
 ANIMATED = "gif", "apng", "webp", "mp4", "webm", "mov"
@@ -27,7 +27,7 @@ def colors_in(frames):
 
 def is_cut_off(effect, **options):
     """Whether a larger window on the same scene shows more."""
-    clip = shooting.shoot(effect, Options(**options), "frames")
+    clip = timing.shoot(effect, Options(**options), "frames")
     scene, elapsed, (width, height) = clip.start(), 0, clip.view
     for number, time in enumerate(clip.times):
         scene.advance(time - elapsed)
@@ -54,7 +54,7 @@ def covers_any_view(effect):
 def test_nothing_of_a_preset_is_cut_off(name):
     effect = fx.load(name)
     if covers_any_view(effect):
-        assert shooting.shoot(effect, Options(), "gif").view >= (320, 200)
+        assert timing.shoot(effect, Options(), "gif").view >= (320, 200)
     else:
         assert not is_cut_off(effect, fps=13, seed=5)
 

@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyrefx as fx
-from pyrefx.formats.atlas import Atlas
+from pyrefx.bake.encoders.atlas import Atlas
 
 ODD_NAME = 'a "b" \\n <c> & é🔥 ]}'
 LAYOUTS = [

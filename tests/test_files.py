@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from pyrefx.atomic_write import replacing
+from pyrefx.core.atomic_write import replacing
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs permission bits and links")

@@ -5,7 +5,7 @@ import pytest
 from helpers import TICK, picture
 
 import pyrefx as fx
-from pyrefx.effects.fire import records, styles
+from pyrefx.effects.fire import propagation, records
 from pyrefx.native.hashing import hash3
 
 SIZE = WIDTH, HEIGHT = 45, 30
@@ -83,7 +83,7 @@ def test_mixed_seeds_are_a_random_row_on_a_solid_one():
 @pytest.mark.parametrize(("levels", "decay"), [(256, 9), (37, 2)])
 def test_scatter(levels, decay):
     scene, pool = burning(style="scatter", levels=levels, decay=decay)
-    losses, moves = styles.white_noise()[0].astype(int)
+    losses, moves = propagation.white_noise()[0].astype(int)
     for _ in range(5):
         now = np.vstack([heat(scene), hidden(pool)])
         scene.update(TICK)
@@ -93,9 +93,9 @@ def test_scatter(levels, decay):
                 chance = int(hash3(state["seed"], state["steps"], y))
             sweep = range(WIDTH, -2, -1) if chance >> 31 else range(-1, WIDTH + 1)
             for x in sweep:
-                lands = x + moves[1 + chance % styles.NOISE_PLACES + x] - 1
+                lands = x + moves[1 + chance % propagation.NOISE_PLACES + x] - 1
                 if 0 <= lands < WIDTH:
-                    loss = losses[(chance >> 15) % styles.NOISE_PLACES + lands] * decay // 256
+                    loss = losses[(chance >> 15) % propagation.NOISE_PLACES + lands] * decay // 256
                     expected[y, lands] = max(0, now[y + 1, x % WIDTH] - loss)
         assert len(np.unique(expected)) > 10
         assert (heat(scene) == expected).all()

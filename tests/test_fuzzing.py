@@ -25,10 +25,10 @@ from test_palette_files import TEXTS as PALETTES
 from test_particle_designer import pex, plist
 
 import pyrefx as fx
-from pyrefx import drafts, loading
-from pyrefx.formats import effect_file
-from pyrefx.formats.tiled import syntax
-from pyrefx.layers import TYPES
+from pyrefx.composite import TYPES
+from pyrefx.effect_files import document, loading
+from pyrefx.effect_files import reader as effect_file
+from pyrefx.tiles.tiled import parse
 
 COUNT = int(os.environ.get("PYREFX_MUTATIONS", 300))
 FILES = Path(__file__).with_name("files")
@@ -51,10 +51,10 @@ def borrowed(folder, name, *endings):
 
 
 def resaved(path):
-    draft = drafts.read(path)
+    draft = document.read(path)
     out = path.with_name("out.toml")
     try:
-        drafts.write(draft, out)
+        document.write(draft, out)
         assert loading.read(out) == loading.read(path) == draft.effect
     except fx.Error as error:
         raise AssertionError("what was read cannot be saved") from error
@@ -125,7 +125,7 @@ def maps(path):
         paths.append(folder.map((2, 2), (4, 4), link, loose, *layers, **settings))
     pairs = [(folder.write(*each), paths[1]) for each in [("art.tsx", art), ("a.tx", template)]]
     for each in [*paths, path / "meadow.tmx"]:
-        as_json = json.dumps(syntax.parse(each.read_bytes(), "map"))
+        as_json = json.dumps(parse.parse(each.read_bytes(), "map"))
         pairs += [(each, each), (folder.write(f"{each.stem}.tmj", as_json),) * 2]
     pairs = pairs * 8 + [(each, each) for each in borrowed(path, "tiled", ".tmx", ".json")]
 

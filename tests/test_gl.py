@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyrefx as fx
-from pyrefx.draw.gl import shaders, storage
-from pyrefx.effects.base import Filter
+from pyrefx.draw.gl import buffers, shaders
+from pyrefx.engine.effect import Filter
 
 BLENDS = "alpha", "add", "multiply", "screen", "copy"
 
@@ -244,7 +244,7 @@ def test_memory_of_ended_effects_is_given_back(gl):
         renderer.draw(scene)
         assert renderer._painter.memory > empty + 200_000
         scene.clear()
-        for _ in range(2 * storage.PATIENCE + 5):
+        for _ in range(2 * buffers.PATIENCE + 5):
             renderer.draw(scene)
         assert renderer._painter.memory == empty
         scene = running("factory")
@@ -320,7 +320,7 @@ def test_a_second_context_a_lost_one_and_a_closed_renderer():
 def test_no_context_or_an_old_one(code, environment, words):
     hosts.need_gl()
     last = python("-c", code, environment=environment).stderr.splitlines()[-1]
-    assert last.startswith("pyrefx.errors.Error") and words in last
+    assert last.startswith("pyrefx.core.errors.Error") and words in last
 
 
 @pytest.mark.parametrize("host", ["arcade", "pyglet", "moderngl"])

@@ -11,7 +11,7 @@ from map_views import whole
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx.picture import as_picture, decode
+from pyrefx.assets.image import as_picture, decode
 
 RGBA = noise(3, 2, alphas=(40, 128, 255))
 

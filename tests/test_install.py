@@ -45,7 +45,7 @@ def test_a_cold_or_damaged_cache_compiles_once_and_says_so(tmp_path):
 
 def test_the_cache_follows_the_code_and_not_its_folder(tmp_path):
     def compiles(install):
-        script = "import pyrefx.troupe as t, logging; logging.basicConfig(level='INFO');"
+        script = "import pyrefx.scene.actor_table as t, logging; logging.basicConfig(level='INFO');"
         places = {"PYTHONPATH": str(tmp_path / install), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         result = python("-c", script + "t.frame_shown.prepare()", environment=places)
         assert result.returncode == 0, result.stderr

@@ -13,9 +13,10 @@ from PIL import Image
 from test_any_description import KINDS, MASK, made
 
 import pyrefx as fx
-from pyrefx import filters, loading
+from pyrefx import filters
 from pyrefx.bake import framing, looping
 from pyrefx.bake.maps import MapShow
+from pyrefx.effect_files import loading
 
 FILES = Path(__file__).parent / "files"
 SIZE, CORNER = (160, 140), (-80, -100)

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 from pyrefx.bake.pixel_art import PixelArt
-from pyrefx.filters import PaletteLock, lock_tables
-from pyrefx.oklab import FROM_ROOTS, oklab
+from pyrefx.core.oklab import FROM_ROOTS, oklab
+from pyrefx.filters import PaletteLock
+from pyrefx.filters.palette_lock import lookup_table
 
 SIXTEEN = [
     *[(20, 16, 28), (70, 66, 78), (128, 126, 134), (190, 190, 194), (250, 248, 240)],
@@ -83,7 +84,7 @@ def test_each_pixel_takes_exactly_the_nearest_colour_and_an_entry_stays_itself(n
 
 
 def test_no_colour_lies_outside_the_bound_of_its_block():
-    blocks = lock_tables.blocks().reshape(32, 32, 32, 4)
+    blocks = lookup_table.blocks().reshape(32, 32, 32, 4)
     for blue in 0, 1, 13, 31:
         levels = np.mgrid[8 * blue : 8 * blue + 8, :256, :256][::-1].transpose(1, 2, 3, 0)
         bounds = blocks[blue].repeat(8, 0).repeat(8, 1)

@@ -11,7 +11,8 @@ from helpers import picture, places, started
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx import cli, loading
+from pyrefx import cli
+from pyrefx.effect_files import loading
 
 
 def packed():

@@ -9,7 +9,7 @@ from PIL import Image, ImageFont
 
 import pyrefx as fx
 from pyrefx.bake.maps import MapShow
-from pyrefx.directions import Directions
+from pyrefx.world.map_properties import Directions
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "é") for form in ("NFC", "NFD"))
 PIXELS = noise(4, 4)

@@ -11,8 +11,8 @@ import pygame
 import pytest
 from helpers import python
 
-from pyrefx.cli import playing, terminal, window
-from pyrefx.cli.player import Player
+from pyrefx.cli import player_base, terminal, window
+from pyrefx.cli.effect_player import Player
 
 FLAT = 'version = 1\ntype = "plasma"\npalette = "{}"\n'
 
@@ -24,7 +24,7 @@ def frame(player, size=(8, 8)):
 
 
 def test_a_saved_file_is_reloaded_and_a_typo_keeps_the_last_good_version(tmp_path, monkeypatch):
-    monkeypatch.setattr(playing, "INTERVAL", -1)
+    monkeypatch.setattr(player_base, "INTERVAL", -1)
     effect, palette = tmp_path / "a.toml", tmp_path / "a.hex"
     palette.write_text("ff0000")
     effect.write_text(FLAT.format("a.hex"))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from helpers import still
 
-from pyrefx import drafts
+from pyrefx.assets.image import as_picture
 from pyrefx.editor import edits
-from pyrefx.picture import as_picture
+from pyrefx.effect_files import document
 
 SQUARE = as_picture(np.full((10, 10, 4), 255, np.uint8))
 AT_REST = {"type": "particles", "burst": 200, "speed": 0, "life": 9}
@@ -33,7 +33,7 @@ CASES = {
 
 
 def resized(table, scale):
-    draft = drafts.Draft((drafts.Entry(table),))
+    draft = document.Draft((document.Entry(table),))
     return edits.resized(draft, scale).effect
 
 

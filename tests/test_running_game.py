@@ -13,7 +13,7 @@ from PIL import Image
 
 import pyrefx as fx
 from pyrefx import filters
-from pyrefx.layers import TYPES
+from pyrefx.composite import TYPES
 
 SIZE, MIDDLE = (64, 64), (32, 32)
 INDICES = np.arange(64, dtype=np.uint8).reshape(8, 8)
@@ -209,7 +209,7 @@ def test_too_many_large_boxes_are_refused(layer):
 
 
 def test_a_file_stops_loading_pictures_at_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("pyrefx.effects.budget.MAX_BYTES", 2 * 12 * 64 * 64)
+    monkeypatch.setattr("pyrefx.engine.memory_budget.MAX_BYTES", 2 * 12 * 64 * 64)
     Image.new("RGBA", (64, 64), "red").save(tmp_path / "a.png")
     layer = '[[layers]]\ntype = "particles"\ntexture = "a.png"\n'
     (tmp_path / "many.toml").write_text("version = 1\n" + layer * 64)

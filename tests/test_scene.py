@@ -10,7 +10,7 @@ import pytest
 from helpers import TICK, block, picture, still
 
 import pyrefx as fx
-from pyrefx.oklab import oklab
+from pyrefx.core.oklab import oklab
 
 SIZE = 160, 120
 

@@ -8,8 +8,8 @@ import pytest
 from helpers import ROOT
 from jsonschema import Draft7Validator
 
-from pyrefx import loading
-from pyrefx.errors import Error
+from pyrefx.core.errors import Error
+from pyrefx.effect_files import loading
 
 TEXT = (ROOT / "docs/effect.schema.json").read_text(encoding="utf-8")
 SCHEMA = Draft7Validator(json.loads(TEXT))

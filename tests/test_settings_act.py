@@ -12,11 +12,11 @@ from helpers import ROOT, noise_picture, over, solid
 from setting_cases import ART, CASES, COLORS, INDICES, With
 
 import pyrefx as fx
-from pyrefx import drafts, loading, overrides
+from pyrefx.composite import TYPES
+from pyrefx.core.settings import ListOf
 from pyrefx.editor import edits
-from pyrefx.effects.weather import pool as weather_pool
-from pyrefx.layers import TYPES
-from pyrefx.settings import ListOf
+from pyrefx.effect_files import document, loading, overrides
+from pyrefx.environment.weather import pool as weather_pool
 
 SIZE = 64, 56
 BACKGROUND = noise_picture(SIZE)
@@ -168,7 +168,7 @@ def saved(tmp_path, text, version=2):
 
 
 def draft_of(*tables):
-    return drafts.Draft(tuple(map(drafts.Entry, tables)))
+    return document.Draft(tuple(map(document.Entry, tables)))
 
 
 BLURRED = 'type = "fire"\nstyle = "blur"\ncurl = 0.9\n'
@@ -244,9 +244,9 @@ def test_a_file_of_version_1_opens_whole_and_names_what_is_unused(tmp_path, capl
 @pytest.mark.parametrize("text", ["", "[[layers]]\n"])
 def test_the_editor_saves_the_settings_of_other_modes(tmp_path, caplog, version, text):
     path = saved(tmp_path, f'{text}type = "fire"\ncurl = 0.9\n', version)
-    drafts.write(edits.with_setting(drafts.read(path), 0, "style", "blur"), path)
+    document.write(edits.with_setting(document.read(path), 0, "style", "blur"), path)
     assert loading.read(path).parts[0].curl == 0.9 and not caplog.text
-    drafts.write(edits.with_setting(drafts.read(path), 0, "style", "flame"), path)
+    document.write(edits.with_setting(document.read(path), 0, "style", "flame"), path)
     assert path.read_text() == f'version = 2\n{text}type = "fire"\ncurl = 0.9\n'
 
 

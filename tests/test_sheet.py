@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx.sheet import SpriteSheet
+from pyrefx.assets.sprite_sheet import SpriteSheet
 
 HERO = ROOT / "tests/files/hero.json"
 

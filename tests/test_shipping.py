@@ -136,7 +136,10 @@ except SystemExit:
     ("setup", "by_helpers"),
     [
         ("", True),
-        ("import pyrefx.native.crew as crew; crew._SCRIPT = 'raise SystemExit(1)'", False),
+        (
+            "import pyrefx.native.compile_workers as crew; crew._SCRIPT = 'raise SystemExit(1)'",
+            False,
+        ),
         ("import sys; sys.frozen = True", False),  # but without our hook
     ],
     ids=["helpers", "helpers that fail", "no helpers"],

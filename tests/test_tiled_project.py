@@ -7,7 +7,7 @@ from map_files import Folder, layer, noise, objects, properties, tag, thing
 
 import pyrefx as fx
 from pyrefx.bake.maps import MapShow
-from pyrefx.directions import Directions
+from pyrefx.world.map_properties import Directions
 
 USES = ["map", "tileset", "tile", "layer", "object"]
 

@@ -26,8 +26,8 @@ from map_views import whole
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx.formats import tiled
-from pyrefx.formats.tiled.cells import zstd
+from pyrefx.tiles import tiled
+from pyrefx.tiles.tiled.layer_data import zstd
 
 GIDS = [[1, 0, 2], [4 | X, 3, 1]]
 RAW = np.array(GIDS, "<u4").tobytes()

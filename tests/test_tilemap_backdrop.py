@@ -12,7 +12,7 @@ from map_views import LAYOUTS
 
 import pyrefx as fx
 from pyrefx.native import threads
-from pyrefx.tiles.backdrop import PATIENCE
+from pyrefx.tiles.scroll_cache import PATIENCE
 
 MASKS = (0xFF0000, 0xFF00, 0xFF, 0), (0xFF, 0xFF00, 0xFF0000, 0)
 SIZE = 70, 40

@@ -20,7 +20,7 @@ from map_views import LAYOUTS
 from rasterizer import difference, needs_tiled, ours, theirs
 
 import pyrefx as fx
-from pyrefx.formats.tiled.reader import ALIGNMENTS
+from pyrefx.tiles.tiled.reader import ALIGNMENTS
 
 pytestmark = needs_tiled
 

@@ -7,7 +7,7 @@ from map_views import whole
 
 import pyrefx as fx
 from pyrefx.draw.canvas import MIRRORED, SHADOWED
-from pyrefx.draw.listing import REACH, Listing
+from pyrefx.draw.draw_list import REACH, Listing
 from pyrefx.draw.renderer import Renderer
 
 GROUND, STANDING, ABOVE = 10, 20, 30

@@ -11,7 +11,8 @@ from helpers import ROOT, picture, started
 from PIL import Image, ImageFont
 
 import pyrefx as fx
-from pyrefx import files, watching
+from pyrefx.core import files
+from pyrefx.scene import hot_reload
 
 DOT = 'version = 1\ntype = "particles"\nburst = 1\nspeed = 0\nlife = 99\nsize = 4\n'
 RED, GREEN, BLUE = [255, 0, 0], [0, 255, 0], [0, 0, 255]
@@ -20,7 +21,7 @@ _saves = itertools.count(1)
 
 @pytest.fixture(autouse=True)
 def at_every_update(monkeypatch, tmp_path):
-    monkeypatch.setattr(watching, "INTERVAL", 0)
+    monkeypatch.setattr(hot_reload, "INTERVAL", 0)
     monkeypatch.chdir(tmp_path)
 
 
@@ -159,14 +160,14 @@ def test_a_world_reloads_what_its_map_places(tmp_path):
 
 
 def test_files_are_looked_at_only_now_and_then_and_nothing_is_kept_for_ever(monkeypatch):
-    monkeypatch.setattr(watching, "INTERVAL", 1e6)
+    monkeypatch.setattr(hot_reload, "INTERVAL", 1e6)
     scene, _ = watched(fx.load("torch"))
     for number in range(20):
         scene.spawn(fx.Fire(height=10 + number)).remove()
     gc.collect()
     scene.update(0)
     assert len(scene._watcher._watched) == 1
-    monkeypatch.setattr(watching, "stamps", None)
+    monkeypatch.setattr(hot_reload, "stamps", None)
     scene.update(0.1)
 
 

@@ -8,10 +8,11 @@ from helpers import block, changed, picture, solid
 from PIL import Image
 
 import pyrefx as fx
-from pyrefx import cli, watching
+from pyrefx import cli
 from pyrefx.bake.maps import MapShow
-from pyrefx.cli import playing
+from pyrefx.cli import player_base
 from pyrefx.cli.map_player import MapPlayer
+from pyrefx.scene import hot_reload
 
 LAND, WATER, TREE, ROOF, RED = (90, 70, 30), (0, 0, 200), (0, 120, 0), (120, 120, 120), (255, 0, 0)
 SIZE, LAWN = (96, 96), "width='40' height='20'"
@@ -421,7 +422,7 @@ def test_a_marks_kind_is_in_any_case_and_a_wrong_one_is_explained(write, name):
 def test_watching_reloads_a_placed_effects_file_and_keeps_the_maps_changes(
     write, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(watching, "INTERVAL", 0)
+    monkeypatch.setattr(hot_reload, "INTERVAL", 0)
     (file := tmp_path / "own.toml").write_text('version = 1\ntype = "light"\ncolor = "red"')
     world = fx.World(write({"hour": "23"}, point({"effect": "own.toml", "effect.radius": "20"})))
     world.watch()
@@ -482,7 +483,7 @@ def test_bad_options_for_a_map(write, arguments, words):
 
 
 def test_play_reloads_a_map_when_it_or_its_art_is_saved(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(playing, "INTERVAL", -1)
+    monkeypatch.setattr(player_base, "INTERVAL", -1)
     path = write(water={})
     player = MapPlayer(str(path), lambda: MapShow(str(path)), 1)
 

@@ -16,79 +16,79 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from . import filters as filters
     from . import sound as sound
-    from .actor import Actor as Actor
+    from .assets.palette import Palette as Palette
+    from .assets.sprite_sheet import SpriteSheet as SpriteSheet
     from .bake.recorder import Recorder as Recorder
     from .bake.render import render as render
-    from .camera import Camera as Camera
-    from .curve import Curve as Curve
-    from .effects.base import Effect as Effect
+    from .composite import Layers as Layers
+    from .core.curve import Curve as Curve
+    from .core.errors import Error as Error
+    from .effect_files.loading import load as load
+    from .effect_files.loading import preset_names as preset_names
     from .effects.cycle import Cycle as Cycle
     from .effects.cycle import CycleRange as CycleRange
     from .effects.fire import Fire as Fire
-    from .effects.grass import Grass as Grass
-    from .effects.light import Daylight as Daylight
-    from .effects.light import Light as Light
     from .effects.particles import Attractor as Attractor
     from .effects.particles import Particles as Particles
     from .effects.plasma import Plasma as Plasma
     from .effects.plasma import Wave as Wave
     from .effects.room import Fixture as Fixture
     from .effects.room import Room as Room
-    from .effects.shadows import Shadows as Shadows
     from .effects.smoke import Smoke as Smoke
-    from .effects.water import Water as Water
-    from .effects.weather import Weather as Weather
-    from .errors import Error as Error
-    from .filters.transition import Transition as Transition
-    from .handle import Handle as Handle
-    from .layers import Layers as Layers
-    from .loading import load as load
-    from .loading import preset_names as preset_names
+    from .engine.effect import Effect as Effect
+    from .environment.grass import Grass as Grass
+    from .environment.light import Daylight as Daylight
+    from .environment.light import Light as Light
+    from .environment.shadows import Shadows as Shadows
+    from .environment.water import Water as Water
+    from .environment.weather import Weather as Weather
     from .native.threads import set_threads as set_threads
-    from .palette import Palette as Palette
-    from .preparing import prepare as prepare
-    from .scene import Scene as Scene
-    from .sheet import SpriteSheet as SpriteSheet
+    from .precompile import prepare as prepare
+    from .scene.actor import Actor as Actor
+    from .scene.camera import Camera as Camera
+    from .scene.handle import Handle as Handle
+    from .scene.scene import Scene as Scene
     from .tiles.tilemap import TileMap as TileMap
-    from .world import World as World
+    from .transitions.transition import Transition as Transition
+    from .world.world import World as World
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Actor": "actor",
+    "Actor": "scene.actor",
     "Attractor": "effects.particles",
-    "Camera": "camera",
-    "Curve": "curve",
+    "Camera": "scene.camera",
+    "Curve": "core.curve",
     "Cycle": "effects.cycle",
     "CycleRange": "effects.cycle",
-    "Daylight": "effects.light",
-    "Effect": "effects.base",
-    "Error": "errors",
+    "Daylight": "environment.light",
+    "Effect": "engine.effect",
+    "Error": "core.errors",
     "Fire": "effects.fire",
     "Fixture": "effects.room",
-    "Grass": "effects.grass",
-    "Handle": "handle",
-    "Layers": "layers",
-    "Light": "effects.light",
-    "Palette": "palette",
+    "Grass": "environment.grass",
+    "Handle": "scene.handle",
+    "Layers": "composite",
+    "Light": "environment.light",
+    "Palette": "assets.palette",
     "Particles": "effects.particles",
     "Plasma": "effects.plasma",
     "Recorder": "bake.recorder",
     "Room": "effects.room",
-    "Scene": "scene",
-    "Shadows": "effects.shadows",
+    "Scene": "scene.scene",
+    "Shadows": "environment.shadows",
     "Smoke": "effects.smoke",
-    "SpriteSheet": "sheet",
+    "SpriteSheet": "assets.sprite_sheet",
     "TileMap": "tiles.tilemap",
-    "Transition": "filters.transition",
-    "Water": "effects.water",
+    "Transition": "transitions.transition",
+    "Water": "environment.water",
     "Wave": "effects.plasma",
-    "Weather": "effects.weather",
-    "World": "world",
+    "Weather": "environment.weather",
+    "World": "world.world",
     "filters": "filters",
-    "load": "loading",
-    "prepare": "preparing",
-    "preset_names": "loading",
+    "load": "effect_files.loading",
+    "prepare": "precompile",
+    "preset_names": "effect_files.loading",
     "render": "bake.render",
     "set_threads": "native.threads",
     "sound": "sound",

@@ -10,10 +10,10 @@ from typing import Any, BinaryIO
 import numpy as np
 import numpy.typing as npt
 
-from . import checks
-from .atomic_write import replacing
-from .errors import located
-from .files import StrPath, as_path
+from .core import validation
+from .core.atomic_write import replacing
+from .core.errors import located
+from .core.files import StrPath, as_path
 
 Samples = npt.NDArray[np.float32]
 """Rows of left and right, from -1 to 1."""
@@ -28,8 +28,8 @@ _added_channels: list[int] = []
 def rain(rate: int = 44100, seconds: float = 8.0, *, heavy: float = 0.5, seed: int = 0) -> Samples:
     """A loop whose end runs into its start. `heavy` goes from 0, a drizzle, to 1, a downpour."""
     rate, random = _rate(rate), _random(seed)
-    count = round(rate * checks.number("seconds", seconds, 0.5, 60))
-    heavy = checks.number("heavy", heavy, 0, 1)
+    count = round(rate * validation.number("seconds", seconds, 0.5, 60))
+    heavy = validation.number("heavy", heavy, 0, 1)
     hertz = np.fft.rfftfreq(count, 1 / rate).astype(np.float32)
 
     # Every filter is a product of spectra, so all that rings past the end wraps round.
@@ -123,7 +123,7 @@ class RainSound:
         The loop is queued a piece at a time, so it falls silent within two seconds of the last
         call: when the game pauses, or drops its scene.
         """
-        volume = checks.number("volume", volume, 0, 1)
+        volume = validation.number("volume", volume, 0, 1)
         if volume == 0:
             _stop(self._sounds[:_PIECES])
         elif _mixer():
@@ -139,7 +139,7 @@ class RainSound:
 
     def thunder(self, volume: float = 1.0) -> None:
         """Play one clap. Claps differ, and may overlap."""
-        if checks.number("volume", volume, 0, 1) and _mixer():
+        if validation.number("volume", volume, 0, 1) and _mixer():
             self.prepare()
             _play(self._sounds[_PIECES + self._claps % _CLAPS], float(volume))
             self._claps += 1
@@ -204,11 +204,11 @@ def _write(file: BinaryIO, samples: Samples, rate: int) -> None:
 
 
 def _rate(rate: int) -> int:
-    return checks.whole_in("rate", rate, 4000, 384000)
+    return validation.whole_in("rate", rate, 4000, 384000)
 
 
 def _random(seed: int) -> np.random.Generator:
-    return np.random.default_rng(checks.whole("seed", seed) % 2**64)
+    return np.random.default_rng(validation.whole("seed", seed) % 2**64)
 
 
 def _noise(random: np.random.Generator, count: int) -> _Array:

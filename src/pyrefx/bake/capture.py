@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..geometry import Size
-from ..picture import MAX_SIDE, as_picture
+from ..assets.image import MAX_SIDE, as_picture
+from ..core.geometry import Size
 from .clip import Frame
 
 

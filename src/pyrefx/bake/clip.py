@@ -7,10 +7,10 @@ from typing import Any, Literal
 import numpy as np
 from PIL import Image
 
-from ..color import RGBA
-from ..formats.animation import Frame as Frame
-from ..formats.animation import box_of, cut, words
-from ..geometry import Box, Size
+from ..core.color import RGBA
+from ..core.geometry import Box, Size
+from .encoders.frame_diff import Frame as Frame
+from .encoders.frame_diff import box_of, cut, words
 from .pixel_art import PixelArt
 
 CLEAR = 0, 0, 0, 0

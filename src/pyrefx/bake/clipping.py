@@ -3,16 +3,16 @@
 import math
 from dataclasses import replace
 
-from ..camera import Camera
-from ..effects.base import Effect, Filter
-from ..errors import Error
+from ..composite import Layers
+from ..core.errors import Error
+from ..core.geometry import Box
+from ..engine.effect import Effect, Filter
 from ..filters import Glow
-from ..formats.animation import cut, words
-from ..geometry import Box
-from ..layers import Layers
+from ..scene.camera import Camera
 from .clip import CLEAR, Clip
+from .encoders.frame_diff import cut, words
 from .options import Options
-from .shooting import shoot
+from .timing import shoot
 
 _MARGIN_IN_3D = 32
 

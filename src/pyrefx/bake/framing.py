@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from ..camera import Camera
-from ..effects.base import Effect, Filter
-from ..effects.pool import centred
+from ..core.geometry import Box, Size
+from ..engine.effect import Effect, Filter
+from ..engine.pool import centred
 from ..filters import Glow
-from ..geometry import Box, Size
-from ..scene import Scene
+from ..scene.camera import Camera
+from ..scene.scene import Scene
 from .options import MAX_SECONDS
 from .options import PITCH as PITCH
 from .options import YAW as YAW

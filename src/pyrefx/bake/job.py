@@ -8,17 +8,17 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..atomic_write import staged
-from ..effects.base import Effect
-from ..errors import located
-from ..formats import apng, atlas, gif, signature, webp
-from ..formats.signature import Notes
+from ..core.atomic_write import staged
+from ..core.errors import located
+from ..engine.effect import Effect
 from . import clipping, overwrite, sheets, sources
 from .clip import Clip, Frame
+from .encoders import apng, atlas, gif, signature, webp
+from .encoders.signature import Notes
 from .framing import FURTHEST_BAKED
 from .options import Options
-from .shooting import MAX_FPS, shoot
-from .targets import SHEETS, VIDEOS, Target
+from .outputs import SHEETS, VIDEOS, Target
+from .timing import MAX_FPS, shoot
 
 Progress = Callable[[float], object]
 
@@ -178,7 +178,7 @@ class Job:
         if self.target.format in SHEETS:
             names = " and ".join([str(files[0]), *(path.name for path in files[1:])])
         elif self.target.format in VIDEOS:
-            from ..formats import video
+            from .encoders import video
 
             size = video.stored_size(self.target.format, size)
         return f"{names} ({size[0]}x{size[1]}{f', {len(clip)} frames' * (len(clip) > 1)})"
@@ -202,7 +202,7 @@ def _encode(
         for part, frame in zip(parts, frames, strict=True):
             atlas.save_png(part, frame)
     elif kind in VIDEOS:
-        from ..formats import video
+        from .encoders import video
 
         video.write(parts[0], frames, kind, clip.size, clip.fps, clip.alpha)
     else:

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import Error
-from ..formats import apng, atlas, webp
+from ..core.errors import Error
 from .capture import Capture
 from .clip import Clip, Frame
-from .targets import VIDEOS
+from .encoders import apng, atlas, webp
+from .outputs import VIDEOS
 
 _QUEUE_BYTES = 128 << 20
 """The most memory for frames that wait to be encoded. Past that, the game waits."""
@@ -112,7 +112,7 @@ class LiveEncoder:
                 raise Error("the disk is nearly full.")
 
     def _write_video(self) -> None:
-        from ..formats import video
+        from .encoders import video
 
         clip, has_alpha = self._clip, self._clip.alpha is not None
         sink = _VideoSink(self.file)

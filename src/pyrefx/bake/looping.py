@@ -6,21 +6,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .. import checks
-from ..clock import PHASES, RATE
-from ..draw.stages import COVER, HAZE, LENS
-from ..effects.base import Effect, Filter
+from ..core import validation
+from ..core.clock import PHASES, RATE
+from ..core.errors import Error
+from ..draw.passes import COVER, HAZE, LENS
 from ..effects.particles import Particles
-from ..effects.pool import Plan, Pool
 from ..effects.room import Room
 from ..effects.room.looping import WARM
-from ..errors import Error
-from ..handle import Handle
-from ..scene import Scene
-from ..world import World
-from . import lengths
+from ..engine.effect import Effect, Filter
+from ..engine.pool import Plan, Pool
+from ..scene.handle import Handle
+from ..scene.scene import Scene
+from ..world.world import World
+from . import loop_length
 from .maps import BareMap, MapShow
-from .steady import MAX_RUN_IN, steady
+from .steady_state import MAX_RUN_IN, steady
 
 MAX_SECONDS = 600
 
@@ -72,7 +72,7 @@ class Playback:
         self._time, self._played = 0.0, 0
 
     def advance(self, seconds: float) -> None:
-        self._time += checks.number("seconds", seconds, 0)
+        self._time += validation.number("seconds", seconds, 0)
         lap = self._period.ticks * PHASES
         # No frame falls just this far between two phases, so each period's are rounded alike.
         wanted = math.floor(self._time / self._period.seconds * lap + 0.487123)
@@ -103,15 +103,17 @@ class Loop:
 
 def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float) -> Loop:
     """A loop of about `seconds`, or of a length that suits the effect or map."""
-    checks.number("--fps", fps, 0.01, 1000)
-    if seconds is not None and checks.number("--seconds", seconds, 0) > MAX_SECONDS:
+    validation.number("--fps", fps, 0.01, 1000)
+    if seconds is not None and validation.number("--seconds", seconds, 0) > MAX_SECONDS:
         raise Error(f"--seconds: a loop may last {MAX_SECONDS} s, not {seconds:g}. Shorten it.")
     endless: list[Any] = _endless(subject, seed)
     if seconds is None:
-        count = lengths.choose(endless, fps, subject.beats if isinstance(subject, MapShow) else ())
+        count = loop_length.choose(
+            endless, fps, subject.beats if isinstance(subject, MapShow) else ()
+        )
     else:
         count = max(round(seconds * fps), 1)
-    lengths.check_formulas(endless, count / fps)
+    loop_length.check_formulas(endless, count / fps)
     # A checkerboard that swaps at each tick needs an even number of them.
     pair = 1 + any(getattr(each.effect, "checker", "") == "swap" for each in endless)
     period = _Period(pair * max(round(count / fps * RATE / pair), 1), count / fps)

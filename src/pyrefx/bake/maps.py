@@ -5,17 +5,17 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .. import loading
-from ..directions import GROUPS, VALUES, Directions
-from ..effects.base import Effect
-from ..effects.periodic import fitted
-from ..errors import Error, located, quote, suggest
-from ..files import as_path, find_input
-from ..formats import tiled
-from ..formats.tiled.model import Tile, Tilesets
-from ..tiles.marks import KEYED
+from ..core.errors import Error, located, quote, suggest
+from ..core.files import as_path, find_input
+from ..effect_files import loading
+from ..engine.effect import Effect
+from ..engine.loop_time import fitted
+from ..tiles import tiled
+from ..tiles.tags import KEYED
+from ..tiles.tiled.model import Tile, Tilesets
 from ..tiles.tilemap import TileMap
-from ..world import WEATHERS, World
+from ..world.map_properties import GROUPS, VALUES, Directions
+from ..world.world import WEATHERS, World
 from . import framing
 from .options import MARKS, point
 

@@ -3,11 +3,11 @@
 import dataclasses
 import io
 
-from ..effects.base import Effect
-from ..formats import apng
+from ..engine.effect import Effect
 from . import framing
+from .encoders import apng
 from .options import Options
-from .shooting import shoot
+from .timing import shoot
 
 _FPS = 20
 _LONGEST = 5

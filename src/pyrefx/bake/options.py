@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
-from .. import checks
-from ..errors import Error, located, quote, suggest
-from ..settings import Description, plain, setting
+from ..core import validation
+from ..core.errors import Error, located, quote, suggest
+from ..core.settings import Description, plain, setting
 
 MAX_SECONDS = 3600
 MAX_FRAMES = 36_000
@@ -37,7 +37,7 @@ def point(text: str, count: int = 2) -> tuple[float, ...]:
 
 
 def _read_point(value: Any, _folder: Path) -> tuple[float, ...]:
-    return point(value) if isinstance(value, str) else checks.pair("X,Y", value)
+    return point(value) if isinstance(value, str) else validation.pair("X,Y", value)
 
 
 def _read_size(value: Any, _folder: Path) -> tuple[int, int]:
@@ -48,20 +48,20 @@ def _read_size(value: Any, _folder: Path) -> tuple[int, int]:
 
 
 def _read_color(value: Any, _folder: Path) -> Any:
-    from ..color import rgba
+    from ..core.color import rgba
 
     return rgba(value)
 
 
 def _read_palette(value: Any, folder: Path) -> Any:
-    from ..filters.lock_settings import read_palette
+    from ..filters.palette_lock.settings import read_palette
 
     is_list = isinstance(value, str) and re.fullmatch(r"(\s*#[0-9a-fA-F]+\s*(,|$))+", value)
     return read_palette(re.findall(r"#\w+", value) if is_list else value, folder)
 
 
 def _read_transition(value: Any, _folder: Path) -> Any:
-    from ..filters.transition import Transition
+    from ..transitions.transition import Transition
 
     given = value if isinstance(value, Transition) else Transition(kind=value, duration=1.6)
     return given.replace(color=given.color or "black")

@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from ..atomic_write import check_not_read_only, is_read_only
-from ..errors import Error, located
-from ..formats import signature
-from .targets import SHEETS, Target
+from ..core.atomic_write import check_not_read_only, is_read_only
+from ..core.errors import Error, located
+from .encoders import signature
+from .outputs import SHEETS, Target
 
 
 def check_replaceable(files: Sequence[Path], inputs: Sequence[Path]) -> None:

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 import numpy.typing as npt
 
-from ..color import ColorLike, read_color, rgba
-from ..errors import Error
-from ..filters.lock_settings import (
+from ..assets.palette import Palette, PaletteLike
+from ..core.color import ColorLike, read_color, rgba
+from ..core.errors import Error
+from ..core.settings import Description, setting
+from ..filters.palette_lock.settings import (
     Alpha,
     dither_setting,
     least_alphas,
     palette_setting,
     read_palette,
 )
-from ..formats.animation import Frame, words
-from ..palette import Palette, PaletteLike
-from ..settings import Description, setting
+from .encoders.frame_diff import Frame, words
 
 if TYPE_CHECKING:
-    from ..filters.lock import Lock
+    from ..filters.palette_lock.pool import Lock
 
 _OPAQUE = 0xFF000000
 
@@ -90,10 +90,10 @@ class PixelArt(Description):
 
 @functools.lru_cache(2)
 def _lock(palette: Palette, dither: float, alpha: Alpha) -> "Lock":
-    from ..filters import lock
+    from ..filters.palette_lock import pool
 
-    lock.paint.prepare()
-    return lock.Lock(palette, dither, alpha)
+    pool.paint.prepare()
+    return pool.Lock(palette, dither, alpha)
 
 
 @functools.lru_cache(1)

@@ -11,22 +11,22 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from .. import checks
-from ..attributes import FixedAttributes
-from ..errors import Error, located
-from ..files import StrPath
-from ..formats import apng, lzw
-from ..geometry import Size
-from ..picture import MAX_SIDE
-from . import overwrite, sheets, targets
+from ..assets.image import MAX_SIDE
+from ..core import validation
+from ..core.attributes import FixedAttributes
+from ..core.errors import Error, located
+from ..core.files import StrPath
+from ..core.geometry import Size
+from . import outputs, overwrite, sheets
 from .capture import Capture, capture, fitted
 from .clip import Clip, Frame
+from .encoders import apng, lzw
 from .framing import Framing
 from .job import Job, Progress
 from .live_encoder import LiveEncoder
 from .options import MAX_FRAMES, MAX_SECONDS, Options, in_python
-from .shooting import MAX_FPS, shoot
-from .targets import SHEETS, Target
+from .outputs import SHEETS, Target
+from .timing import MAX_FPS, shoot
 
 _REFUSED = "size start seconds loop seed variants background camera set mark place yaw pitch turn"
 
@@ -71,7 +71,7 @@ class Recorder(FixedAttributes):
             given.refuse(_REFUSED, "does not apply to a recording.")
             if given.frames and "fps" in options:
                 raise Error("--frames: span the whole recording, which sets --fps. Give only one.")
-            (target,) = targets.choose(out, ["clip"], given)
+            (target,) = outputs.choose(out, ["clip"], given)
             if target.format == "png":
                 raise Error(f"{out}: is one still. Add --sheet, or write .apng or .gif.")
             # The game may change its working folder before the recording ends.
@@ -94,7 +94,7 @@ class Recorder(FixedAttributes):
         """Take a surface or array that shows for `dt` seconds, or by default for one frame."""
         if self._is_closed:
             raise Error("add: this recorder has been closed.")
-        step = 1 / self._options.fps if dt is None else checks.number("dt", dt, 0, MAX_SECONDS)
+        step = 1 / self._options.fps if dt is None else validation.number("dt", dt, 0, MAX_SECONDS)
         count = math.ceil((self._time + step) * self._fps - 1e-6)
         if count > self._count:
             with in_python(), located(f"{self._target}: frame {self._count}"):

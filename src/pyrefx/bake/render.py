@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import Error
-from ..files import StrPath
-from . import sources, targets, workers
+from ..core.errors import Error
+from ..core.files import StrPath
+from . import outputs, sources, workers
 from .job import Job, Progress, Written
 from .options import Options, in_python
 from .sources import Source
@@ -57,7 +57,7 @@ def run(
     """What became of each output. An error that stops all of them is raised instead."""
     if not given:
         raise Error("give a preset's name, an effect file or a map to render.")
-    chosen = targets.choose(out, [sources.name_of(source) for source in given], options)
+    chosen = outputs.choose(out, [sources.name_of(source) for source in given], options)
     inputs = [options.palette.path] if options.palette and options.palette.path else []
     if len(given) == 1 and not options.variants:
         report(written := Job(given[0], chosen[0], options, inputs).run(progress))

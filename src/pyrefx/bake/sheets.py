@@ -3,13 +3,13 @@
 import dataclasses
 import re
 
-from ..errors import Error, quote
-from ..formats import atlas, godot, tileset
-from ..formats.signature import Notes
-from ..picture import MAX_SIDE
+from ..assets.image import MAX_SIDE
+from ..core.errors import Error, quote
 from .clip import Clip
+from .encoders import atlas, godot, tiled_tileset
+from .encoders.signature import Notes
 from .options import Options
-from .targets import Target
+from .outputs import Target
 
 _NOT_TEXT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -53,7 +53,7 @@ def data(clip: Clip, target: Target, options: Options) -> bytes:
     sheet = lay_out(clip, target, options)
     if target.format == "json":
         return atlas.as_json(sheet, options.json == "array")
-    return godot.as_resource(sheet) if target.format == "tres" else tileset.as_tsx(sheet)
+    return godot.as_resource(sheet) if target.format == "tres" else tiled_tileset.as_tsx(sheet)
 
 
 def image_notes(sheet: atlas.Atlas) -> Notes:

@@ -6,10 +6,10 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import loading, overrides
-from ..effects.base import Effect
-from ..errors import Error, quote
-from ..files import StrPath, as_path
+from ..core.errors import Error, quote
+from ..core.files import StrPath, as_path
+from ..effect_files import loading, overrides
+from ..engine.effect import Effect
 from .options import Options
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def name_of(source: Source) -> str:
 def load(source: Source, options: Options) -> "tuple[Effect | MapShow, list[Path]]":
     """The effect or map with the options' changes, and the files that must not be written over."""
     if is_map(source, options.mark, options.place):
-        from ..directions import Directions
+        from ..world.map_properties import Directions
         from .maps import MapShow
 
         show = MapShow(str(source), options.set, options.mark, options.place)

@@ -18,8 +18,8 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..atomic_write import sweep
-from ..errors import Error
+from ..core.atomic_write import sweep
+from ..core.errors import Error
 from ..native import compiling, threads
 from .job import Job, Progress, Written
 

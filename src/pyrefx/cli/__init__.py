@@ -12,13 +12,13 @@ from cyclopts import App, Parameter
 
 from .. import __version__
 from ..bake.options import Options
-from ..errors import Error
+from ..core.errors import Error
 from . import messages
 from .render import render
 
 if TYPE_CHECKING:
     from ..bake.maps import MapShow
-    from .playing import Playing
+    from .player_base import Playing
 
 app = App(
     name="pyrefx",
@@ -38,7 +38,7 @@ Places = Annotated[tuple[str, ...], Parameter(name="--place", show_default=False
 @app.command(name="list")
 def list_presets() -> None:
     """List the built-in effects."""
-    from ..loading import preset_names, read
+    from ..effect_files.loading import preset_names, read
 
     width = max(map(len, preset_names()))
     for name in preset_names():
@@ -86,7 +86,7 @@ def play(
 
             player: Playing = MapPlayer(source, lambda: _map(source, changes, marks, places), seed)
         else:
-            from .player import Player
+            from .effect_player import Player
 
             player = Player(source, changes, seed)
     run(player)
@@ -125,12 +125,12 @@ def convert(
         y_up: Which way the source's y points, if it comes out upside down.
         force: Replace an effect file that differs from what would be written.
     """
-    from .. import drafts, loading
+    from ..effect_files import document, loading
 
     if source.suffix.lower() not in loading.IMPORTED:
         raise Error(f"{source}: only .pex and .plist files can be converted.")
-    draft = drafts.imported(loading.read(source, y_up).parts[0])
-    written = drafts.write(draft, output, may_replace=force)
+    draft = document.imported(loading.read(source, y_up).parts[0])
+    written = document.write(draft, output, may_replace=force)
     print(messages.printable(f"Wrote {' and '.join(map(str, written))}"))
 
 

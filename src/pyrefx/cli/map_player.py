@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..bake.maps import MapShow
-from ..geometry import Point, Size
-from ..world import WEATHERS, World
-from .playing import Playing
+from ..core.geometry import Point, Size
+from ..world.world import WEATHERS, World
+from .player_base import Playing
 
 _VIEW = 480, 300
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}

@@ -12,8 +12,8 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from ..bake.options import Options, Texts
-from ..errors import Error
-from ..settings import Setting
+from ..core.errors import Error
+from ..core.settings import Setting
 from . import messages
 
 

@@ -13,8 +13,8 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
-from ..errors import Error
-from .playing import Playing
+from ..core.errors import Error
+from .player_base import Playing
 
 Picture = npt.NDArray[np.uint8]
 

@@ -8,8 +8,8 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import Error
-from .playing import Playing
+from ..core.errors import Error
+from .player_base import Playing
 
 _SIZE = 960, 644
 _BAR = 44

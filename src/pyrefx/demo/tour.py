@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import checks
-from ..atomic_write import staged
 from ..bake import overwrite
 from ..bake.clip import Frame
-from ..errors import Error, located
-from ..formats import gif, signature
+from ..bake.encoders import gif, signature
+from ..core import validation
+from ..core.atomic_write import staged
+from ..core.errors import Error, located
 from .village import SIZE, SPEED, Village
 
 _STEP = 1 / 60
@@ -67,9 +67,9 @@ def record(
     """Write a stretch of the tour as a GIF."""
     if out.suffix.lower() != ".gif":
         raise Error(f"{out}: the demo is recorded as a .gif file.")
-    checks.number("--start", start, 0, 600)
-    checks.number("--fps", fps, 0.1, gif.MAX_FPS)
-    count = max(1, round(checks.number("--seconds", seconds, 0.001, 600) * fps))
+    validation.number("--start", start, 0, 600)
+    validation.number("--fps", fps, 0.1, gif.MAX_FPS)
+    count = max(1, round(validation.number("--seconds", seconds, 0.001, 600) * fps))
     overwrite.check_replaceable([out], [])
     with located(out), staged([out]) as (part,):
         with part.open("xb") as file:

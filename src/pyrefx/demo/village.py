@@ -4,13 +4,13 @@ import math
 from pathlib import Path
 from typing import Any
 
-from ..effects.light import Light
+from ..assets.sprite_sheet import SpriteSheet
+from ..effect_files.loading import load
+from ..environment.light import Light
 from ..filters import Glow
-from ..filters.transition import Running, Transition
-from ..loading import load
-from ..sheet import SpriteSheet
 from ..tiles.layers import MapObject
-from ..world import World
+from ..transitions.transition import Running, Transition
+from ..world.world import World
 
 SIZE = 640, 360
 SPEED = 60

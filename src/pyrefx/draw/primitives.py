@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 if TYPE_CHECKING:
-    from .texture import Texture
+    from .particles.texture import Texture
 
 Form = Literal["block", "line", "stamp", "quad"]
 Blend = Literal["alpha", "add", "multiply", "screen", "copy"]

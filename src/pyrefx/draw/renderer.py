@@ -15,12 +15,13 @@ from ..native import threads
 from ..native.jit import INT, array, helper, kernel
 from ..native.memory import address_of, array_at, call, packer, stack_array, start_of
 from ..native.simd import load, maximum, minimum, store
-from . import conversion, field_painter, scratch, sprite_painters, targets
+from . import indexed_image, pixel_formats, staging_buffer, targets
 from .blending import OPAQUE
 from .canvas import CANVAS, ITEM, UNSEEN
-from .listing import Listing, Source, is_near, shown_pixels
+from .draw_list import Listing, Source, is_near, shown_pixels
+from .particles import rasterize
 from .primitives import PLACE, RUN, Field, Primitive, Records
-from .scratch import TILE_HEIGHT, Tiles, Words, carry_tiles, mark_tiles
+from .staging_buffer import TILE_HEIGHT, Tiles, Words, carry_tiles, mark_tiles
 from .targets import INDEXED, Target
 
 _SPLIT = 8
@@ -131,7 +132,7 @@ def _draw_bands(
         band = threads.next_part(job, thread)
 
 
-KERNELS = _survey, _draw_bands, conversion.carry
+KERNELS = _survey, _draw_bands, pixel_formats.carry
 """What drawing on any target needs, besides painters."""
 
 
@@ -144,7 +145,7 @@ class Renderer:
 
     def __init__(self) -> None:
         self._listing = Listing()
-        self._scratch = scratch.Scratch()
+        self._scratch = staging_buffer.Scratch()
         self._bytes = bytearray(CANVAS.itemsize)
         self._canvas = np.frombuffer(self._bytes, np.int64)
         self._target: Target | None = None
@@ -225,7 +226,7 @@ class Renderer:
         indices = address if form.layout == INDEXED else 0
         if form.in_place:
             memory, step, opaque, spare = address, pitch, OPAQUE, form.spare
-            route, tiles = scratch.UNUSED
+            route, tiles = staging_buffer.UNUSED
         else:
             memory, step = self._scratch.memory(width, crew * rows)
             route, tiles = self._scratch.route(target)
@@ -268,9 +269,9 @@ def batch_addresses(primitives: Sequence[Primitive]) -> Words:
 def _new_batch(primitive: Primitive) -> list[Any]:
     """A batch is a primitive as integers: its painter, its places, and the painter's own record."""
     if isinstance(primitive, Field):
-        painter, words = field_painter.paint, list(field_painter.pack(primitive))
+        painter, words = indexed_image.paint, list(indexed_image.pack(primitive))
     else:
-        painter, words = sprite_painters.PAINTERS[primitive.form], sprite_painters.pack(primitive)
+        painter, words = rasterize.PAINTERS[primitive.form], rasterize.pack(primitive)
     record = np.array((painter.address, address_of(primitive.places), *words), np.int64)
     primitive.batch[:] = address_of(record), record
     return primitive.batch
@@ -284,4 +285,4 @@ def _reserve_entries(target: Target, primitives: Sequence[Primitive], order: Rec
             and len(slots := order["slot"][order["batch"] == number])
         ):
             colors = field.palettes[slots[-1] % len(field.palettes)]
-            scratch.reserve(target.surface, field.reserved, colors)
+            staging_buffer.reserve(target.surface, field.reserved, colors)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from ..errors import Error, quote
+from ..core.errors import Error, quote
 from ..native.memory import address_of
 
 BYTES, BITS, INDEXED = range(3)

@@ -7,7 +7,7 @@ import sys
 import platformdirs
 from PySide6.QtWidgets import QApplication
 
-from ..errors import Error
+from ..core.errors import Error
 from . import theme
 from .window import Window
 

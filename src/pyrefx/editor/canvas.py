@@ -17,10 +17,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ..bake.options import as_keywords
-from . import exporting, theme
+from . import export_options, theme
 from .document import Document
-from .messages import Picture
 from .preview import Preview
+from .protocol import Picture
 
 _NOTCH = 120
 
@@ -109,7 +109,7 @@ class Canvas(QWidget):
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             x, y = state.entry.layer.offset
             self._move = lambda right, down: document.put("offset", [x + right, y + down], False)
-        elif preview.is_baked and "camera" not in exporting.unused(state.export, state.shown):
+        elif preview.is_baked and "camera" not in export_options.unused(state.export, state.shown):
             x, y = map(round, preview.extent.origin)
             self._move = lambda right, down: document.put_option(
                 "camera", [-x - right, -y - down], False

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
-from .. import drafts
-from ..drafts import Entry
-from ..layers import TYPES
-from . import exporting, theme
+from ..composite import TYPES
+from ..effect_files import document as drafts
+from ..effect_files.document import Entry
+from . import export_options, theme
 from .dialogs import PICTURES, ask_for_file
 from .edits import Table
-from .start import families
+from .gallery_page import families
 from .widgets import menu_of, offer, tip
 
 if TYPE_CHECKING:
@@ -152,13 +152,15 @@ def _resize(window: "Window") -> None:
 def _copy_command(window: "Window") -> None:
     if source := window.filing.saved_source():
         state = window.document.state
-        options = exporting.in_use(state.export, state.draft.effect)
-        _copy(window, exporting.command(source, window.export.path, options), "the command line")
+        options = export_options.in_use(state.export, state.draft.effect)
+        _copy(
+            window, export_options.command(source, window.export.path, options), "the command line"
+        )
 
 
 def _copy_python(window: "Window") -> None:
     if source := window.filing.saved_source():
-        _copy(window, exporting.python(source), "the Python")
+        _copy(window, export_options.python(source), "the Python")
 
 
 def _copy(window: "Window", words: str, what: str) -> None:

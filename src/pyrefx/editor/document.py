@@ -11,10 +11,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ..bake.options import Options
-from ..drafts import Draft, Entry
-from ..effects.base import Effect
-from ..errors import Error
-from . import edits, exporting
+from ..core.errors import Error
+from ..effect_files.document import Draft, Entry
+from ..engine.effect import Effect
+from . import edits, export_options
 from .edits import Table
 
 _CARRIED = "format", "palette", "dither"
@@ -37,7 +37,7 @@ class State:
     @functools.cached_property
     def options_in_use(self) -> Options:
         """Those that apply to this format and effect."""
-        names = exporting.in_use(self.export, self.shown)
+        names = export_options.in_use(self.export, self.shown)
         return Options(**{name: getattr(self.options, name) for name in names})
 
     @functools.cached_property
@@ -138,7 +138,9 @@ class Document(QObject):
 
     def open(self, draft: Draft, source: str | None, export: Table | None = None) -> None:
         """With no `export` options of its own, it keeps the last effect's format and palette."""
-        state = State(edits.valid(draft), exporting.suggested(draft.effect), _main_layer(draft))
+        state = State(
+            edits.valid(draft), export_options.suggested(draft.effect), _main_layer(draft)
+        )
         last = {name: value for name, value in self.state.export.items() if name in _CARRIED}
         wanted, trouble = export or {**state.export, **last}, ""
         for options in wanted, edits.without(wanted, "palette"):  # its file may have gone

@@ -11,10 +11,10 @@ from typing import Any
 
 from PIL import Image
 
-from ..drafts import Draft, Entry, as_written
-from ..errors import Error
-from ..picture import MAX_SIDE, Picture, encode
-from ..settings import Description, ListOf, Setting, unused_error
+from ..assets.image import MAX_SIDE, Picture, encode
+from ..core.errors import Error
+from ..core.settings import Description, ListOf, Setting, unused_error
+from ..effect_files.document import Draft, Entry, as_written
 
 Table = Mapping[str, Any]
 Factor = Callable[[Description, str], float]

@@ -6,20 +6,20 @@ from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ..bake import overwrite, targets
+from ..bake import outputs, overwrite
 from ..bake.options import Options, as_keywords
-from ..errors import Error
-from ..geometry import Box
-from . import edits, exporting
+from ..core.errors import Error
+from ..core.geometry import Box
+from . import edits, export_options
 from .controls.base import Context
-from .controls.words import Choice, Toggle
+from .controls.text import Choice, Toggle
 from .dialogs import ask_for_path, confirm
 from .document import Document
 from .form import Groups
-from .messages import Done, Export, Reach
 from .preview import Preview
-from .remote import Remote
+from .protocol import Done, Export, Reach
 from .widgets import across, button, down, holding, scrolling, text, tip
+from .worker_client import Remote
 
 _FILLS = 0.96
 """The share of its frame that a fitted effect takes. The rest allows for rounding and chance."""
@@ -27,10 +27,10 @@ _FILLS = 0.96
 
 class _Format(Choice):
     def options(self) -> list[Any]:
-        return list(exporting.FORMATS)
+        return list(export_options.FORMATS)
 
     def words(self, option: Any) -> str:
-        return exporting.FORMATS[option or "gif"][0]
+        return export_options.FORMATS[option or "gif"][0]
 
 
 class ExportPanel(QWidget):
@@ -65,7 +65,7 @@ class ExportPanel(QWidget):
     def path(self) -> Path:
         """Where the last export went, or where the next would."""
         document = self._document
-        ending = exporting.FORMATS[document.state.options.format or "gif"][1]
+        ending = export_options.FORMATS[document.state.options.format or "gif"][1]
         if self._written:
             return self._written.with_suffix(ending)
         return self._context.folder() / f"{document.name}{ending}"
@@ -76,7 +76,7 @@ class ExportPanel(QWidget):
 
     def ask(self) -> None:
         """Ask where to write, and start."""
-        words, ending = exporting.FORMATS[self._document.state.options.format or "gif"]
+        words, ending = export_options.FORMATS[self._document.state.options.format or "gif"]
         if self.is_busy:
             self._document.said.emit("Wait for the bar under Export to end, or cancel it.")
         elif path := ask_for_path(self, "Export", self.path, words, ending):
@@ -88,7 +88,7 @@ class ExportPanel(QWidget):
         """The dialog has asked about its own file. This asks about any other of the user's."""
         questions = []
         with contextlib.suppress(Error, OSError):  # the export will say the same
-            (target,) = targets.choose(path, [path.stem], self._document.state.options_in_use)
+            (target,) = outputs.choose(path, [path.stem], self._document.state.options_in_use)
             files = [*target.existing_frames().values()] if target.digits else target.files(1)
             if theirs := overwrite.users_files(target, files):
                 more = f" and {len(theirs) - 1} more" * (len(theirs) > 1)
@@ -178,7 +178,7 @@ class ExportPanel(QWidget):
 
     def _show(self) -> None:
         state = self._document.state
-        left_out = {"seed", *exporting.unused(state.export, state.shown)}
+        left_out = {"seed", *export_options.unused(state.export, state.shown)}
         self.groups.show_table(state.export, state.options, left_out)
 
     def _show_work(self) -> None:

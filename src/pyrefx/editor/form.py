@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ..drafts import as_written
-from ..errors import Error
-from ..settings import Description, ListOf, Setting
+from ..core.errors import Error
+from ..core.settings import Description, ListOf, Setting
+from ..effect_files.document import as_written
 from . import edits, theme
 from .controls import control_for
 from .controls.base import Context, Control, Put

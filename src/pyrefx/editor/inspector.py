@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from ..settings import Description
+from ..core.settings import Description
 from .controls.base import Context
 from .document import Document
 from .form import Groups

@@ -6,8 +6,8 @@ from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QWidget
 
-from ..drafts import Entry
-from ..effects.base import Layer
+from ..effect_files.document import Entry
+from ..engine.effect import Layer
 from . import theme
 from .controls.base import Context
 from .document import Document

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ..bake.options import PITCH, YAW, Options
-from ..clock import RATE
-from ..effects.base import Effect, Filter
-from ..errors import Error
-from ..geometry import Point, Size
+from ..core.clock import RATE
+from ..core.errors import Error
+from ..core.geometry import Point, Size
+from ..engine.effect import Effect, Filter
 from .document import Document
-from .messages import Backdrop, Extent, Picture, Wish
-from .remote import Remote
+from .protocol import Backdrop, Extent, Picture, Wish
+from .worker_client import Remote
 
 VILLAGE = Path(__file__).with_name("gallery") / "backdrop.png"
 ZOOMS = 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32

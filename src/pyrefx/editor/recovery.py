@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from .. import picture
-from ..atomic_write import replacing
-from ..drafts import Draft, Entry
-from ..errors import Error, located
+from ..assets import image
+from ..core.atomic_write import replacing
+from ..core.errors import Error, located
+from ..effect_files.document import Draft, Entry
 from .document import Document
 from .edits import Table
 
@@ -101,9 +101,9 @@ def _lock_for(file: Path) -> QLockFile:
     return lock
 
 
-def _packed(value: picture.Picture) -> dict[str, str]:
-    return {_PICTURE: base64.b64encode(picture.encode(value)).decode()}
+def _packed(value: image.Picture) -> dict[str, str]:
+    return {_PICTURE: base64.b64encode(image.encode(value)).decode()}
 
 
 def _unpacked(table: dict[str, Any]) -> Any:
-    return picture.decode(base64.b64decode(table[_PICTURE])) if _PICTURE in table else table
+    return image.decode(base64.b64decode(table[_PICTURE])) if _PICTURE in table else table

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from ..color import rgba
-from ..picture import as_picture
+from ..assets.image import as_picture
+from ..core.color import rgba
 from . import theme
 from .canvas import Canvas
 from .controls.base import Context

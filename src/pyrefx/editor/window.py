@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..color import RGBA, rgba
-from ..errors import Error
-from ..formats import palette_file
+from ..assets import palette_formats
+from ..core.color import RGBA, rgba
+from ..core.errors import Error
 from . import commands
 from .banners import Banners
 from .controls.base import Context
@@ -27,11 +27,11 @@ from .controls.slider import Slider, Span
 from .dialogs import PICTURES, confirm
 from .document import Document
 from .export_panel import ExportPanel
-from .filing import Filing
+from .file_io import Filing
+from .gallery_page import Start
 from .inspector import Inspector
 from .layer_list import LayerList
 from .preview import Preview
-from .start import Start
 from .viewer import Viewer
 from .widgets import button, down, holding, text
 
@@ -223,7 +223,7 @@ class Window(QMainWindow):
     def _take(self, path: Path, on_export: bool) -> None:
         """A picture goes behind the effect, a palette locks the export, and anything else opens."""
         ending = path.suffix.lower()
-        if ending not in (*PICTURES, *palette_file.ENDINGS):
+        if ending not in (*PICTURES, *palette_formats.ENDINGS):
             self.filing.open(path)
         elif not self._is_editing:
             raise Error(f"Choose an effect first, and then drop {path.name} on it.")

@@ -11,10 +11,10 @@ import time
 import warnings
 from typing import Any, BinaryIO
 
-from ..bake import render, shooting
-from ..errors import Error
-from .messages import HEADER, Compiling, Done, Export, Reach, Wish, packed
-from .stage import Stage
+from ..bake import render, timing
+from ..core.errors import Error
+from .preview_renderer import Stage
+from .protocol import HEADER, Compiling, Done, Export, Reach, Wish, packed
 
 _GRACE = 0.5, 3
 """The seconds that work has to notice the end of input, and then to tidy up once interrupted."""
@@ -62,7 +62,7 @@ class _Worker(logging.Handler):
             return self._stage.show(asked)
         if isinstance(asked, Reach):
             options = asked.options.replace(size=None, camera=None, scale=1, trim=True)
-            return shooting.shoot(asked.effect, options, options.format or "gif").reach
+            return timing.shoot(asked.effect, options, options.format or "gif").reach
         with warnings.catch_warnings(record=True, action="always") as caught:
             (outcome,) = render.run([asked.effect], asked.path, asked.options, self._send)
         if isinstance(outcome, Error):

@@ -14,25 +14,25 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from .. import checks
-from ..color import ColorLike, read_color
-from ..curve import MAX_KEYS, Curve
-from ..errors import Error, quote, suggest
-from ..files import find_input
-from ..palette import Palette
-from ..picture import MAX_SIDE, PictureLike, as_picture
-from ..settings import Requirement, setting
-from .base import BlendedLayer
+from ..assets.image import MAX_SIDE, PictureLike, as_picture
+from ..assets.palette import Palette
+from ..core import validation
+from ..core.color import ColorLike, read_color
+from ..core.curve import MAX_KEYS, Curve
+from ..core.errors import Error, quote, suggest
+from ..core.files import find_input
+from ..core.settings import Requirement, setting
+from ..engine.effect import BlendedLayer
 from .particles import MAX_FRAMES, MAX_PARTICLES, Particles
 
 if TYPE_CHECKING:
-    from .pool import Plan
+    from ..engine.pool import Plan
 
 _SHAPES = {"smoke": "puff", "fire": "flame"}
 
 
 def _read_direction(value: Any, _folder: Path) -> tuple[float, float, float]:
-    direction = checks.triple("each part", value)
+    direction = validation.triple("each part", value)
     if not any(direction):
         raise Error("is zero, so points nowhere. Up is [0, -1].")
     return direction

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..color import ColorLike, read_color
+from ..assets.image import MAX_SIDE, PictureLike, as_picture
+from ..assets.palette import PaletteLike, exact_palette
+from ..assets.sprite_sheet import Swaps, read_swaps, swaps_between
+from ..core.color import ColorLike, read_color
+from ..core.easing import Easing
+from ..core.errors import Error, located
+from ..core.settings import ListOf, Requirement, setting
+from ..draw.passes import COVER, HAZE
 from ..draw.primitives import Blend
-from ..draw.stages import COVER, HAZE
-from ..effects.base import Filter, Layer
 from ..effects.cycle import CycleRange
-from ..errors import Error, located
-from ..palette import PaletteLike, exact_palette
-from ..picture import MAX_SIDE, PictureLike, as_picture
-from ..settings import ListOf, Requirement, setting
-from ..sheet import Swaps, read_swaps, swaps_between
-from .easing import Easing
-from .lock_settings import Alpha, dither_setting, palette_setting
+from ..engine.effect import Filter, Layer
+from .palette_lock.settings import Alpha, dither_setting, palette_setting
 
 if TYPE_CHECKING:
-    from ..effects.pool import Plan
+    from ..engine.pool import Plan
 
 __all__ = ["Fade", "Flash", "Glow", "Haze", "PaletteLock", "Recolor", "Warp"]
 
@@ -214,7 +214,7 @@ class PaletteLock(_Boxed):
             raise Error("palette: is missing. Give a palette file or a list of colours.")
 
     def _make_plan(self) -> "Plan":
-        from .lock import LockPlan
+        from .palette_lock.pool import LockPlan
 
         return LockPlan(self)
 

@@ -5,21 +5,21 @@ from typing import Self
 
 from numpy import uint32
 
-from ..clock import RATE
-from ..color import rgba
+from ..core.clock import RATE
+from ..core.color import rgba
+from ..core.easing import eased
 from ..draw.blending import ALPHA, LANES, lay_at, plus, swap_red_and_blue, times
 from ..draw.canvas import CANVAS, ITEM, pixel_address
-from ..draw.listing import Listing
+from ..draw.draw_list import Listing
 from ..draw.primitives import BLENDS
-from ..effects.filter import FilterPool
-from ..effects.pool import Pool
-from ..effects.surroundings import Surroundings
+from ..engine.context import Surroundings
+from ..engine.filter_pool import FilterPool
+from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
 from ..native.memory import array_at, record
 from ..native.simd import load, maximum, minimum, splat, store
 from . import Fade, Flash
-from .easing import eased
-from .running import BoxPlan
+from .base import BoxPlan
 
 _VEIL = record("color mode")
 

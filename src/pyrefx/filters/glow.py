@@ -12,11 +12,11 @@ from numpy import int16, uint8, uint16, uint32, uint64
 
 from ..draw.blending import LANES, OPAQUE, Pixels, swap_red_and_blue
 from ..draw.canvas import CANVAS, ITEM, WAITS, pixel_address
-from ..draw.listing import Listing
+from ..draw.draw_list import Listing
 from ..draw.primitives import Record
-from ..effects.filter import FilterPool
-from ..effects.pool import Pool
-from ..effects.surroundings import Surroundings
+from ..engine.context import Surroundings
+from ..engine.filter_pool import FilterPool
+from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel, helper
 from ..native.memory import address_of, aligned_zeros, array_at, record
 from ..native.simd import (
@@ -37,8 +37,8 @@ from ..native.simd import (
     where,
 )
 from . import Glow
-from .pixels import fetch, put
-from .running import BoxPlan, shown
+from .base import BoxPlan, shown
+from .pixel_math import fetch, put
 
 _GLOW = record(
     # Cells are 1 << shift pixels wide, with cell (0, 0) at (x, y) on the canvas. Each has four

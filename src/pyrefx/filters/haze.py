@@ -3,22 +3,22 @@
 import numpy as np
 from numpy import int32, uint32
 
-from ..clock import RATE
+from ..core.clock import RATE
 from ..draw.blending import LANES
 from ..draw.canvas import CANVAS, ITEM, pixel_address
-from ..draw.listing import Listing, shown_pixels
+from ..draw.draw_list import Listing, shown_pixels
+from ..draw.passes import STAGES
 from ..draw.primitives import Records
-from ..draw.stages import STAGES
-from ..effects.filter import FilterPool
-from ..effects.periodic import travel
-from ..effects.pool import NEVER, Pool
-from ..effects.surroundings import Surroundings
+from ..engine.context import Surroundings
+from ..engine.filter_pool import FilterPool
+from ..engine.loop_time import travel
+from ..engine.pool import NEVER, Pool
 from ..native.jit import INT, Callback, Kernel, array, int64, kernel
 from ..native.memory import array_at, record, stack_array, start_of
 from ..native.simd import convert, counting, gather, load, maximum, minimum, shuffle, store
 from . import Haze
-from .pixels import TURN, clamp, copy_pixels, mix, put, ramp, sine, taper
-from .running import BoxPlan
+from .base import BoxPlan
+from .pixel_math import TURN, clamp, copy_pixels, mix, put, ramp, sine, taper
 
 _HAZE = record("smooth boxed", "amplitude wavelength speed period")
 _CHUNK, _MARGIN = 1024, 64

@@ -7,23 +7,23 @@ import numpy as np
 import numpy.typing as npt
 from numpy import int32, uint32
 
+from ..assets.palette import Colors, exact_palette, rotations
 from ..draw.blending import LANES, OPAQUE, RGB, swap_red_and_blue
 from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.draw_list import Listing
 from ..draw.gl.records import BACKDROPS
-from ..draw.listing import Listing
 from ..effects.cycle import CycleRange
-from ..effects.filter import FilterPool
-from ..effects.flash_budget import MAX_FLASHES
-from ..effects.periodic import travel
-from ..effects.pool import Pool
-from ..effects.surroundings import Surroundings
+from ..engine.context import Surroundings
+from ..engine.filter_pool import FilterPool
+from ..engine.flash_budget import MAX_FLASHES
+from ..engine.loop_time import travel
+from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, record
 from ..native.simd import mask_bits, maximum, minimum, view, where
-from ..palette import Colors, exact_palette, rotations
 from . import MAX_COLORS, Recolor
-from .pixels import fetch, pick, put
-from .running import BoxPlan
+from .base import BoxPlan
+from .pixel_math import fetch, pick, put
 
 _TABLES = record("keys factor shift colors")
 

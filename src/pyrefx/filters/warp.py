@@ -7,15 +7,16 @@ from numpy import float32, int32, uint32
 
 from ..draw.blending import ALPHA, LANES, lay_at, premultiply, swap_red_and_blue, times
 from ..draw.canvas import CANVAS, ITEM, WAITS, pixel_address
-from ..draw.listing import Listing
-from ..effects.filter import FilterPool
-from ..effects.pool import Pool, centred
-from ..effects.surroundings import Surroundings
+from ..draw.draw_list import Listing
+from ..engine.context import Surroundings
+from ..engine.filter_pool import FilterPool
+from ..engine.pool import Pool, centred
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, record, stack_array
 from ..native.simd import counting, floor, gather, minimum, splat, square_root, store
 from . import Warp
-from .pixels import (
+from .base import BoxPlan, shown
+from .pixel_math import (
     CHUNK,
     WAVES,
     copy_pixels,
@@ -27,7 +28,6 @@ from .pixels import (
     taper,
     waves_in_row,
 )
-from .running import BoxPlan, shown
 
 _WARP = record(
     # The pixels that it reads, their corner on the canvas, and for a picture its tint.

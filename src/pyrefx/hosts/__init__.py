@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from ..errors import Error
+from ..core.errors import Error
 
 
 def require(host: str) -> None:

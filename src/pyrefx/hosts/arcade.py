@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..errors import Error
+from ..core.errors import Error
 from . import require
 
 require("arcade")
@@ -12,7 +12,7 @@ import arcade  # noqa: E402
 from . import base, pyglet  # noqa: E402
 
 if TYPE_CHECKING:
-    from ..scene import Scene
+    from ..scene.scene import Scene
 
 
 class Renderer(pyglet.Renderer):

@@ -4,17 +4,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from .. import checks
-from ..camera import Camera, Floats, as_matrix
-from ..draw.gl import driver, views
-from ..draw.gl.painter import Painter
+from ..core import validation
+from ..core.errors import Error, quote
+from ..draw.gl import context
+from ..draw.gl import viewport as views
+from ..draw.gl.renderer import Painter
+from ..draw.passes import GROUND, STAGES
 from ..draw.primitives import NOT_3D, Records
-from ..draw.stages import GROUND, STAGES
-from ..errors import Error, quote
-from ..filters.running import BoxPlan
-from ..ranks import Chooser
-from ..scene import Scene
-from ..world import World
+from ..filters.base import BoxPlan
+from ..scene.camera import Camera, Floats, as_matrix
+from ..scene.scene import Scene
+from ..scene.sorting_layers import Chooser
+from ..world.world import World
 
 Layer = int | str | None
 Depth = tuple[float, float] | None
@@ -33,7 +34,7 @@ class BaseRenderer:
     _REMEDY = "Make the renderer's own context current, or make a renderer for each context."
 
     def __init__(self) -> None:
-        self._driver = driver.Driver()
+        self._driver = context.Driver()
         with self._driver.borrowed(starting=True):
             self._painter: Painter | None = Painter(self._driver)
 
@@ -44,7 +45,7 @@ class BaseRenderer:
 
     def close(self) -> None:
         """Free all that it holds on the GPU. If its context has gone, so has all that."""
-        if self._painter and self._is_open() and driver.has_context():
+        if self._painter and self._is_open() and context.has_context():
             if not self._driver.is_current:
                 raise Error(f"close: another OpenGL context is current. {self._REMEDY}")
             if self._painter.is_whole:
@@ -74,7 +75,7 @@ class BaseRenderer:
 
     def _draw(self, painter: Painter, scene: Scene, eye: Any, layer: Layer, depth: Depth) -> None:
         """Inside `borrowed`. `eye` is a `Camera`, or gives `to_screen` for a viewport's size."""
-        viewport = self._driver.box(driver.VIEWPORT)
+        viewport = self._driver.box(context.VIEWPORT)
         size = viewport[2], viewport[3]
         chosen = scene._ranks.chooser(layer, depth)
         if not all(size):
@@ -129,8 +130,8 @@ def from_corner(scene: Scene, camera: Any, zoom: float, ratio: float = 1) -> Any
     """The eye for a camera as `Scene.draw` takes it."""
     if isinstance(camera, Camera):
         return camera
-    zoom = ratio * checks.number("zoom", zoom, 1e-3, 1e3)
-    x, y = np.floor(np.multiply(scene._inward(checks.pair("camera", camera)), zoom))
+    zoom = ratio * validation.number("zoom", zoom, 1e-3, 1e3)
+    x, y = np.floor(np.multiply(scene._inward(validation.pair("camera", camera)), zoom))
     return lambda _width, _height: np.array([(zoom, 0, -x), (0, zoom, -y), (0, 0, 1)])
 
 

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..attributes import FixedAttributes
-from ..errors import Error, quote
+from ..core.attributes import FixedAttributes
+from ..core.errors import Error, quote
 from . import require
 
 require("moderngl")
@@ -11,11 +11,11 @@ require("moderngl")
 import moderngl  # noqa: E402
 import numpy as np  # noqa: E402
 
-from ..draw.gl import driver  # noqa: E402
+from ..draw.gl import context as driver  # noqa: E402
 from . import base  # noqa: E402
 
 if TYPE_CHECKING:
-    from ..scene import Scene
+    from ..scene.scene import Scene
 
 
 class Renderer(base.BaseRenderer, FixedAttributes):

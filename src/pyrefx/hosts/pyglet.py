@@ -2,19 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..attributes import FixedAttributes
-from ..errors import Error, quote
+from ..core.attributes import FixedAttributes
+from ..core.errors import Error, quote
 from . import require
 
 require("pyglet")
 
 import pyglet  # noqa: E402
 
-from ..draw.gl import driver  # noqa: E402
+from ..draw.gl import context  # noqa: E402
 from . import base  # noqa: E402
 
 if TYPE_CHECKING:
-    from ..scene import Scene
+    from ..scene.scene import Scene
 
 
 class Renderer(base.BaseRenderer, FixedAttributes):
@@ -66,7 +66,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
 
     def _ratio(self) -> float:
         """The pixels of the bound framebuffer to one of the window's."""
-        if self._driver.number(driver.DRAW_BINDING):
+        if self._driver.number(context.DRAW_BINDING):
             return 1
         return float(self._window.get_framebuffer_size()[1] / max(self._window.height, 1)) or 1
 

@@ -26,7 +26,7 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
 from .. import __version__
-from ..atomic_write import replacing
+from ..core.atomic_write import replacing
 
 MAX_BYTES = 64 << 20
 """Past this, the kernels that have gone unused for longest are deleted."""
@@ -34,7 +34,7 @@ MAX_BYTES = 64 << 20
 _OURS = re.compile(r".+-[0-9a-f]{16}\.kernel|\.[0-9a-f]{12}\.part")
 _PACKAGE = Path(__file__).parent.parent
 _CLIENTS = {"bake", "cli", "demo", "editor", "hosts"}
-"""No kernel reaches their code, so an edit there recompiles nothing."""
+"""No kernel reaches their code, so an edit there recompiles nothing. GIF's encoder is a kernel."""
 _log = logging.getLogger("pyrefx.compile")
 
 
@@ -51,7 +51,8 @@ def _stamp() -> str:
     # A frozen game has only bytecode; without our hook, that is inside its executable.
     code = [*_PACKAGE.rglob("*.py")] or [*_PACKAGE.rglob("*.pyc")] or [Path(sys.executable)]
     for path in sorted(code):
-        if _CLIENTS.isdisjoint(path.parts[len(_PACKAGE.parts) :]):
+        inside = path.parts[len(_PACKAGE.parts) :]
+        if _CLIENTS.isdisjoint(inside) or "encoders" in inside:
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -6,8 +6,8 @@ import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from . import crew, threads
-from .crew import can_start_python as can_start_python
+from . import compile_workers, threads
+from .compile_workers import can_start_python as can_start_python
 from .jit import Kernel
 
 _KERNELS_PER_PROCESS = 3
@@ -41,7 +41,10 @@ def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | Non
     missing.sort(key=lambda kernel: -needed[kernel])
     processes = min(threads.usable_cores(), len(missing) // _KERNELS_PER_PROCESS)
     done, total = 0, sum(needed.values())
-    with _without_collection(), crew.hired(missing, processes - (not progress)) as helpers:
+    with (
+        _without_collection(),
+        compile_workers.hired(missing, processes - (not progress)) as helpers,
+    ):
         saved = [kernel for kernel in needed if kernel not in missing]
         for kernel in itertools.chain(saved, _turns(missing, helpers, not progress)):
             if kernel:
@@ -51,7 +54,9 @@ def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | Non
                 progress(done / total)
 
 
-def _turns(missing: list[Kernel], helpers: crew.Crew, join_in: bool) -> Iterator[Kernel | None]:
+def _turns(
+    missing: list[Kernel], helpers: compile_workers.Crew, join_in: bool
+) -> Iterator[Kernel | None]:
     """Each kernel when it is this process's to load or compile, and `None` while waiting."""
     waiting, polls = list(missing), 0
     while waiting and polls < _PATIENCE and helpers.working:

@@ -14,13 +14,13 @@ from numba import types
 from numba.core import cgutils, config
 from numba.extending import intrinsic
 
-from .arithmetic import I32, Vector, call_llvm, extreme, reorder, spread
-from .arithmetic import Vec as Vec
-from .arithmetic import add_saturating as add_saturating
-from .arithmetic import maximum as maximum
-from .arithmetic import minimum as minimum
-from .arithmetic import multiply_high as multiply_high
-from .arithmetic import subtract_saturating as subtract_saturating
+from .vector_type import I32, Vector, call_llvm, extreme, reorder, spread
+from .vector_type import Vec as Vec
+from .vector_type import add_saturating as add_saturating
+from .vector_type import maximum as maximum
+from .vector_type import minimum as minimum
+from .vector_type import multiply_high as multiply_high
+from .vector_type import subtract_saturating as subtract_saturating
 
 
 def _operation(typer: Callable[..., Any]) -> Any:

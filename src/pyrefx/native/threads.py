@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from .. import checks
+from ..core import validation
 from .jit import INT, Kernel, array, helper
 from .memory import atomic_increment, atomic_read
 
@@ -92,7 +92,7 @@ def set_threads(count: int | None) -> None:
     """
     global _limit
     if count is not None:
-        count = checks.whole_in("threads", count, 1, MAX_THREADS)
+        count = validation.whole_in("threads", count, 1, MAX_THREADS)
     _limit = count or usable_cores()
 
 

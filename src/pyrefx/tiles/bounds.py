@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ..formats.tiled.model import NUMBER, Map, walk
-from ..geometry import Box
-from .lattice import Layout
+from ..core.geometry import Box
 from .layers import Plane
-from .placing import Outline, rectangle
+from .orientation import Layout
+from .tiled.model import NUMBER, Map, walk
+from .transforms import Outline, rectangle
 
 
 def extent(source: Map) -> Box:

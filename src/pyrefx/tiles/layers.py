@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ..attributes import FixedAttributes
-from ..errors import Error
-from ..formats.tiled import model
-from ..formats.tiled.model import NUMBER, Chunk, Map, Properties, Tile, Tileset, Tilesets
-from ..geometry import Box, Point, Rect
-from ..picture import MAX_PIXELS
-from . import placing
-from .cells import Cells
-from .lattice import Layout
-from .marks import MASKS, said
+from ..assets.image import MAX_PIXELS
+from ..core.attributes import FixedAttributes
+from ..core.errors import Error
+from ..core.geometry import Box, Point, Rect
+from . import transforms
+from .chunks import Cells
+from .orientation import Layout
 from .records import CHUNK
+from .tags import MASKS, said
+from .tiled import model
+from .tiled.model import NUMBER, Chunk, Map, Properties, Tile, Tileset, Tilesets
 
 _SMALLEST_REPEAT = 128
 """A repeating image is first repeated to this size, so that few cells fill a view."""
@@ -158,19 +158,19 @@ class Plane:
         shape = [CHUNK if repeats else 1 for repeats in repeat[::-1]]
         self.cells.add(Chunk(0, 0, np.ones(shape, np.uint32)), self.layout)
 
-    def placement(self, item: model.Object, position: Point) -> placing.Affine:
+    def placement(self, item: model.Object, position: Point) -> transforms.Affine:
         """From the pixels of an object's tile to the world."""
         key = "placement", item.gid, item.size
         if key not in self.cache:
-            self.cache[key] = placing.as_object(self.tilesets, item, self.layout)
+            self.cache[key] = transforms.as_object(self.tilesets, item, self.layout)
         return self.cache[key].turned(item.rotation).moved(*position)
 
     def reach(self, place: tuple[int, int], gid: int) -> Box:
         """The pixels that a cell with this tile may show or mark."""
         if (key := ("reach", gid)) not in self.cache:
-            whole = placing.rectangle(*self.tilesets.tile(gid).size)
-            points = placing.in_cell(self.tilesets, gid, self.layout).apply(whole)
-            points += placing.rectangle(self.layout.size[0], -self.layout.size[1])
+            whole = transforms.rectangle(*self.tilesets.tile(gid).size)
+            points = transforms.in_cell(self.tilesets, gid, self.layout).apply(whole)
+            points += transforms.rectangle(self.layout.size[0], -self.layout.size[1])
             xs, ys = zip(*points, strict=True)
             lows, highs = (min(xs), min(ys)), (max(xs), max(ys))
             self.cache[key] = *map(math.floor, lows), *map(math.ceil, highs)
@@ -182,11 +182,11 @@ class Plane:
         x, y = self.layout.project(*item.position)
         position = x + self.offset[0], y + self.offset[1]
         if item.shape == "tile":
-            whole = placing.rectangle(*self.tilesets.tile(item.gid).size)
+            whole = transforms.rectangle(*self.tilesets.tile(item.gid).size)
             points = self.placement(item, position).apply(whole)
         else:
             grid = self.layout.size if self.layout.isometric else None
-            points = placing.outline(item, position, grid)
+            points = transforms.outline(item, position, grid)
         return MapObject(
             id=item.id,
             name=item.name,
@@ -194,7 +194,7 @@ class Plane:
             shape=item.shape,
             layer=self.layer,
             position=position,
-            box=placing.box_round(points),
+            box=transforms.box_round(points),
             points=points,
             rotation=item.rotation,
             visible=item.visible,
@@ -214,8 +214,8 @@ class Plane:
     def tiles_with(self, name: str) -> Iterator[PlacedTile]:
         found = {}
         for gid, tile in self.used_with(name):
-            place = placing.in_cell(self.tilesets, gid, self.layout).moved(*self.shift)
-            found[gid] = placing.box_round(place.apply(placing.rectangle(*tile.size))), tile
+            place = transforms.in_cell(self.tilesets, gid, self.layout).moved(*self.shift)
+            found[gid] = transforms.box_round(place.apply(transforms.rectangle(*tile.size))), tile
         for column, row, gid in self.cells.find(list(found)):
             (left, top, width, height), tile = found[gid]
             x, y = self.layout.lattice.corner(column, row)

@@ -10,26 +10,37 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .. import checks
-from ..attributes import FixedAttributes
-from ..color import RGBA
-from ..draw import figure_painter, renderer
-from ..draw.listing import Listing, Source
-from ..draw.stencil import Stencil
-from ..errors import Error, located, quote
-from ..files import StrPath, as_path
-from ..formats import tiled
-from ..formats.tiled.model import NUMBER, Map, Properties
+from ..core import validation
+from ..core.attributes import FixedAttributes
+from ..core.color import RGBA
+from ..core.errors import Error, located, quote
+from ..core.files import StrPath, as_path
+from ..core.recovery import Recoverable, guarded
+from ..draw import renderer
+from ..draw.draw_list import Listing, Source
+from ..draw.offscreen import Stencil
+from ..draw.sprites import blit
 from ..native import compiling
-from ..recovery import Recoverable, guarded
-from . import arguments, arrays, art, bounds, grids, lister, marking, stencils, steps
-from .arguments import MAX_QUERY, LayerLike, TileLike
-from .lattice import Layout
+from . import (
+    bounds,
+    collision_grid,
+    culling,
+    draw_commands,
+    from_arrays,
+    masks,
+    tag_search,
+    tile_images,
+    tiled,
+)
+from . import validation as arguments
+from .layer_roles import Pairs, Ranks, Views
 from .layers import Layer, MapObject, PlacedTile, Plane, unfold
-from .marks import KEYED, KINDS, MASKS, Marks
-from .views import Pairs, Ranks, Views
+from .orientation import Layout
+from .tags import KEYED, KINDS, MASKS, Marks
+from .tiled.model import NUMBER, Map, Properties
+from .validation import MAX_QUERY, LayerLike, TileLike
 
-KERNELS = *renderer.KERNELS, figure_painter.paint, *lister.KERNELS, *stencils.KERNELS
+KERNELS = *renderer.KERNELS, blit.paint, *culling.KERNELS, *masks.KERNELS
 
 _KEPT_PICTURES, _KEPT_BACKDROPS = 64, 4
 _LATEST = 1e12
@@ -65,11 +76,11 @@ class TileMap(Recoverable, FixedAttributes):
         self.objects = tuple(item for plane in self._planes for item in plane.objects)
         self._marks = Marks(source)
         self._views = Views(self._planes, self._tilesets, self._marks)
-        self._solid_edits = grids.Edits()
+        self._solid_edits = collision_grid.Edits()
         self._renderer = renderer.Renderer()
-        self._pictures: dict[Any, lister.Picture] = {}
-        self._masks: dict[str, stencils.Live] = {}
-        self._overlays: dict[Pairs, stencils.Live] = {}
+        self._pictures: dict[Any, culling.Picture] = {}
+        self._masks: dict[str, masks.Live] = {}
+        self._overlays: dict[Pairs, masks.Live] = {}
         self.followers = weakref.WeakSet()
         self._picture(None, True, None)
 
@@ -94,7 +105,7 @@ class TileMap(Recoverable, FixedAttributes):
         margin: int = 0,
         spacing: int = 0,
         orientation: str = "orthogonal",
-        animations: arrays.Animations | None = None,
+        animations: from_arrays.Animations | None = None,
         properties: Mapping[int, Mapping[str, Any]] | None = None,
     ) -> "TileMap":
         """Make a map of rows of tile numbers, in which -1 is empty.
@@ -104,7 +115,9 @@ class TileMap(Recoverable, FixedAttributes):
         and `properties` gives them what Tiled would.
         """
         tables = animations or {}, properties or {}
-        return cls(arrays.build(grid, tileset, tile_size, (margin, spacing), orientation, *tables))
+        return cls(
+            from_arrays.build(grid, tileset, tile_size, (margin, spacing), orientation, *tables)
+        )
 
     @property
     def bounds(self) -> tuple[int, int, int, int]:
@@ -134,8 +147,8 @@ class TileMap(Recoverable, FixedAttributes):
         if layers is not None:
             layers = tuple(self._named(layers))
         picture = self._picture(layers, parallax, None)
-        x, y = checks.pair("camera", camera)
-        time = checks.number("time", time, -_LATEST, _LATEST)
+        x, y = validation.pair("camera", camera)
+        time = validation.number("time", time, -_LATEST, _LATEST)
         if not picture.paint_alone(target, x, y, time):
             self._renderer.compose(target, (x, y), time, (picture.add_to,))
 
@@ -156,7 +169,7 @@ class TileMap(Recoverable, FixedAttributes):
 
     def cell_at(self, point: tuple[float, float]) -> tuple[int, int]:
         """The cell that holds a world position. It may be outside the map."""
-        return self._layout.cell_at(*checks.pair("point", point))
+        return self._layout.cell_at(*validation.pair("point", point))
 
     def cell_box(self, cell: tuple[int, int]) -> tuple[int, int, int, int]:
         """A cell's left, top, width and height in the world."""
@@ -235,7 +248,7 @@ class TileMap(Recoverable, FixedAttributes):
         `colors`, or its "transparent" holes. `areas` are rectangles, polygons or objects.
         """
         kind = arguments.kind(kind, KINDS)
-        chosen = marking.Marking(kind, self._tilesets, self._planes)
+        chosen = tag_search.Marking(kind, self._tilesets, self._planes)
         if all(each is None for each in (tiles, layers, colors, areas, terrains, at)):
             chosen.by_name()
         chosen.tiles(tiles)
@@ -261,7 +274,7 @@ class TileMap(Recoverable, FixedAttributes):
     @property
     def terrains(self) -> list[str]:
         """The names in its tilesets' terrain sets."""
-        return marking.terrains(self._tilesets)
+        return tag_search.terrains(self._tilesets)
 
     @guarded
     def has(self, kind: str) -> bool:
@@ -288,7 +301,7 @@ class TileMap(Recoverable, FixedAttributes):
             for number in step.marking
         }
         gid = max(counts, key=counts.__getitem__, default=0)
-        return art.tone(self._tilesets, gid) if gid else None
+        return tile_images.tone(self._tilesets, gid) if gid else None
 
     @property
     def has_bare_water(self) -> bool:
@@ -299,7 +312,7 @@ class TileMap(Recoverable, FixedAttributes):
     def mask(self, kind: str) -> Stencil:
         """The pixels that are water, grass, solid or roof. It follows changes to the map."""
         if (kind := arguments.kind(kind, MASKS)) not in self._masks:
-            self._masks[kind] = stencils.Live(is_mask=True)
+            self._masks[kind] = masks.Live(is_mask=True)
             self._show_stencils()
         return self._masks[kind]
 
@@ -307,30 +320,32 @@ class TileMap(Recoverable, FixedAttributes):
     def marked(self, kind: str, place: Any, time: float = 0.0) -> bool:
         """Whether a point, or any of a rectangle (x, y, width, height), has this mark."""
         box = arguments.box("place", place, MAX_QUERY)
-        time = checks.number("time", time, -_LATEST, _LATEST)
-        return bool(stencils.any_set.run(self.mask(kind).address, *box, time))
+        time = validation.number("time", time, -_LATEST, _LATEST)
+        return bool(masks.any_set.run(self.mask(kind).address, *box, time))
 
     @guarded
     def grid(
         self, kind: str = "solid", cell: int | None = None, area: Any = None, time: float = 0.0
-    ) -> grids.Grid:
+    ) -> collision_grid.Grid:
         """A mask as rows of booleans, their side and their first corner: `set_solids`'s arguments.
 
         Each is the pixel at the middle of its `cell`, which by default is the least power of two
         that makes about four million or fewer. `area` is by default the whole map.
         """
-        grid = grids.empty(arguments.box("area", self.bounds if area is None else area, 1e12), cell)
-        time = checks.number("time", time, -_LATEST, _LATEST)
+        grid = collision_grid.empty(
+            arguments.box("area", self.bounds if area is None else area, 1e12), cell
+        )
+        time = validation.number("time", time, -_LATEST, _LATEST)
         if self.has(kind):
-            grids.fill(grid, self.mask(kind), time)
+            collision_grid.fill(grid, self.mask(kind), time)
         return grid
 
     @guarded
-    def mend_solids(self, grid: grids.Grid, changes: int) -> bool:
+    def mend_solids(self, grid: collision_grid.Grid, changes: int) -> bool:
         """Update in place what `grid()` gave at that value of `changes`, or else return false."""
         boxes = self._solid_edits.after(changes)
         for box in boxes or ():
-            grids.refill(grid, self.mask("solid"), box)
+            collision_grid.refill(grid, self.mask("solid"), box)
         return boxes is not None
 
     @guarded
@@ -339,9 +354,9 @@ class TileMap(Recoverable, FixedAttributes):
 
         By default the table comes from the tiles' property `overlay`, an id in the same tileset.
         """
-        pairs = marking.overlays(self._tilesets, self._marks, table, self._planes)
+        pairs = tag_search.overlays(self._tilesets, self._marks, table, self._planes)
         if pairs and pairs not in self._overlays:
-            self._overlays[pairs] = stencils.Live(is_mask=False)
+            self._overlays[pairs] = masks.Live(is_mask=False)
             self._show_stencils()
         return self._overlays[pairs] if pairs else None
 
@@ -362,29 +377,29 @@ class TileMap(Recoverable, FixedAttributes):
                 return plane
         raise Error(f"layer {named[0].name!r} is not a layer of tiles.")
 
-    def _picture(self, layers: Any, parallax: bool, ranks: Ranks | None) -> lister.Picture:
+    def _picture(self, layers: Any, parallax: bool, ranks: Ranks | None) -> culling.Picture:
         if not (picture := self._pictures.get(key := (layers, not parallax, ranks))):
             if len(self._pictures) >= _KEPT_PICTURES:
                 self._pictures.clear()
             planes = (p for p in self._planes if layers is None or set(p.line) & set(layers))
             parts = list(self._views.picture(planes, ranks))
-            table = steps.joined(parts, self._origin)
+            table = draw_commands.joined(parts, self._origin)
             if not parallax:
                 table["lag_x"] = table["lag_y"] = 0
             kept = sum(bool(each.backdrop) for each in self._pictures.values())
-            picture = self._pictures[key] = lister.Picture(table, parts, kept < _KEPT_BACKDROPS)
+            picture = self._pictures[key] = culling.Picture(table, parts, kept < _KEPT_BACKDROPS)
         return picture
 
-    def _mask_steps(self, kind: str) -> list[tuple[Plane | None, steps.Step]]:
+    def _mask_steps(self, kind: str) -> list[tuple[Plane | None, draw_commands.Step]]:
         return list(self._views.mask(kind, bounds.inside(self._extent, self._layout)))
 
     def _show_stencils(self) -> None:
         for kind, stencil in self._masks.items():
             parts = [step for _, step in self._mask_steps(kind)]
-            stencil.show(steps.joined(parts), (parts, self._planes))
+            stencil.show(draw_commands.joined(parts), (parts, self._planes))
         for pairs, stencil in self._overlays.items():
             parts = list(self._views.overlay(pairs))
-            stencil.show(steps.joined(parts), (parts, self._planes))
+            stencil.show(draw_commands.joined(parts), (parts, self._planes))
 
     @guarded
     def _refresh(self) -> None:

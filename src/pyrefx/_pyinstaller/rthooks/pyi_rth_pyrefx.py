@@ -11,7 +11,7 @@ def _pyrefx() -> None:
     flag = "--pyrefx-compile-helper"
     if sys.argv[1:2] == [flag]:
         try:
-            from pyrefx.native.crew import serve
+            from pyrefx.native.compile_workers import serve
 
             serve(*sys.argv[2:])
         finally:

@@ -2,14 +2,14 @@
 
 import typing
 
-from ...settings import Setting
+from ...core.settings import Setting
 from .base import Control
 from .color import Color
 from .files import File
 from .numbers import Number, Numbers
 from .palettes import Gradient, Swatches
-from .varying import Varying
-from .words import Choice, Link, Text, Toggle, Toml
+from .range_or_curve import Varying
+from .text import Choice, Link, Text, Toggle, Toml
 
 _BY_FORM: dict[str, type[Control]] = {
     "range": Varying,

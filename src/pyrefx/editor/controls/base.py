@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from ...color import RGBA
-from ...settings import Setting
+from ...core.color import RGBA
+from ...core.settings import Setting
 from ..dialogs import ask_for_file
 
 Put = Callable[[Any, bool], object]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QColorDialog, QWidget
 
-from ...color import RGBA, as_hex
+from ...core.color import RGBA, as_hex
 from .. import theme
 from ..widgets import across, chequers, entry
 from .base import Context, Control, Put

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from ...curve import MAX_KEYS, Curve, Key, keys
-from ...settings import Setting
+from ...core.curve import MAX_KEYS, Curve, Key, keys
+from ...core.settings import Setting
 from .. import theme
 from ..widgets import across, button, down, takes_delete, tip
 from .base import Put

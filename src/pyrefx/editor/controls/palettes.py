@@ -11,9 +11,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ...color import RGBA, as_hex, rgba
-from ...formats.palette_file import ENDINGS
-from ...palette import Palette
+from ...assets.palette import Palette
+from ...assets.palette_formats import ENDINGS
+from ...core.color import RGBA, as_hex, rgba
 from .. import theme
 from ..widgets import Picker, across, chequers, down, holding, image_of, offer, takes_delete, tip
 from .base import Control

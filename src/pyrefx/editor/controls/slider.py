@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
-from ...settings import Setting
+from ...core.settings import Setting
 from .. import theme
 from ..edits import is_whole
 from .base import Put

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...errors import Error
-from ...palette import Palette, PaletteLike, as_palette
-from ...picture import PictureLike, as_picture
-from ...settings import Description, ListOf, setting
-from ..base import FieldLayer
+from ...assets.image import PictureLike, as_picture
+from ...assets.palette import Palette, PaletteLike, as_palette
+from ...core.errors import Error
+from ...core.settings import Description, ListOf, setting
+from ...engine.effect import FieldLayer
 
 if TYPE_CHECKING:
-    from ..pool import Plan
+    from ...engine.pool import Plan
 
 
 class CycleRange(Description):

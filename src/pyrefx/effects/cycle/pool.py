@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...draw.primitives import Field, Primitive
-from ..pool import Pool
-from ..timed import TimedPlan, TimedPool
+from ...engine.pool import Pool
 from . import Cycle
+from .palette_animation import TimedPlan, TimedPool
 
 
 class CyclePlan(TimedPlan):

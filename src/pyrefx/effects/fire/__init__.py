@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from ...errors import Error
-from ...files import StrPath, find_input
-from ...palette import PaletteLike, as_palette
-from ...picture import MAX_SIDE, PictureLike, as_picture
-from ...settings import Requirement, setting
-from ..base import FieldLayer
-from .layout import FONT_SIZE, Layout, lay_out
+from ...assets.image import MAX_SIDE, PictureLike, as_picture
+from ...assets.palette import PaletteLike, as_palette
+from ...core.errors import Error
+from ...core.files import StrPath, find_input
+from ...core.settings import Requirement, setting
+from ...engine.effect import FieldLayer
+from .grid import FONT_SIZE, Layout, lay_out
 
 if TYPE_CHECKING:
-    from ..pool import Plan
+    from ...engine.pool import Plan
 
 
 def _read_font(path: Any, folder: Path) -> Path:

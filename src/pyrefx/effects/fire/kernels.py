@@ -8,7 +8,10 @@ import numpy as np
 import numpy.typing as npt
 from numpy import float32, int16, uint8, uint16
 
+from ...assets.image import MAX_SIDE
 from ...draw.primitives import PLACE, Record, Records
+from ...engine.loop_time import wrapped
+from ...engine.pool import LIFE
 from ...native import threads
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, Kernel, array, helper, int64, kernel
@@ -23,12 +26,9 @@ from ...native.simd import (
     store,
     subtract_saturating,
 )
-from ...picture import MAX_SIDE
-from ..periodic import wrapped
-from ..pool import LIFE
-from . import styles
+from . import propagation
+from .propagation import Bytes, Drift
 from .records import HIDDEN, LANES, MIXED, PACES, PAD, RANDOM, ROW, RULES, STATE, STEADY
-from .styles import Bytes, Drift
 
 BAND = 24
 COLD, BURNING = 0.05, 0.25
@@ -233,4 +233,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
     return Kernel(step, arguments)
 
 
-STEPS = {rise.__name__: _stepper(rise) for rise in (styles.flame, styles.blur, styles.scatter)}
+STEPS = {
+    rise.__name__: _stepper(rise)
+    for rise in (propagation.flame, propagation.blur, propagation.scatter)
+}

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ...clock import RATE
-from ...draw import field_painter
+from ...assets.palette import Palette, as_palette
+from ...core.clock import RATE
+from ...draw import indexed_image
+from ...engine import noise
+from ...engine.pool import Lamp, Plan, Pool, palette_table
 from ...native.jit import Kernel
-from ...palette import Palette, as_palette
-from .. import noise
-from ..pool import Lamp, Plan, Pool, palette_table
-from . import Fire, kernels, styles
-from .layout import MAX_LEAN
+from . import Fire, kernels, propagation
+from .grid import MAX_LEAN
 from .looping import LoopingFirePool
 from .pool import FirePool
 from .records import HIDDEN, LANES, MIXED, RANDOM, ROW, RULES, STEADY, TURBULENT
@@ -74,7 +74,7 @@ class FirePlan(Plan):
         self.step = kernels.STEPS[effect.style]
 
     def kernels(self) -> list[Kernel]:
-        return [field_painter.paint, kernels.tend, self.step]
+        return [indexed_image.paint, kernels.tend, self.step]
 
     def new_pool(self) -> Pool:
         return FirePool(self)
@@ -131,7 +131,7 @@ class FirePlan(Plan):
 
     def _plan_blur(self) -> None:
         effect, height = self.effect, self.layout.height
-        self.maps = styles.white_noise()
+        self.maps = propagation.white_noise()
         # Random seeds average 128, but a shape's many rows of them add up to full heat.
         steady = effect.seeds == "solid" or self.layout.kind != "line"
         natural = (250 if steady else 195 if effect.seeds == "mixed" else 150) / height
@@ -145,7 +145,7 @@ class FirePlan(Plan):
 
     def _plan_scatter(self) -> None:
         effect = self.effect
-        self.maps = styles.white_noise()
+        self.maps = propagation.white_noise()
         loss = self.hottest * (1 - 0.1 * effect.flicker) / self.layout.height
         if effect.decay:
             whole = math.floor(effect.decay)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 import numpy.typing as npt
 
-from ...clock import RATE
+from ...core.clock import RATE
 from ...draw.primitives import Field, Primitive
+from ...engine.context import Surroundings
+from ...engine.pool import BEHIND, Pool
 from ...native import threads
-from ..pool import BEHIND, Pool
-from ..surroundings import Surroundings
 from . import Fire, kernels
 from .records import HIDDEN, PAD, STATE
 

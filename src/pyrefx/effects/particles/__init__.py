@@ -4,26 +4,26 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from ...clock import RATE
-from ...color import ColorLike
-from ...curve import Ranged, Varying, extremes, varying
-from ...errors import Error
-from ...palette import Palette, PaletteLike, as_palette, exact_palette
-from ...picture import MAX_SIDE, PictureLike, as_picture
-from ...settings import Description, ListOf, Requirement, setting
-from ..base import BlendedLayer
-from . import generated
-from .art import read_texture
+from ...assets.image import MAX_SIDE, PictureLike, as_picture
+from ...assets.palette import Palette, PaletteLike, as_palette, exact_palette
+from ...core.clock import RATE
+from ...core.color import ColorLike
+from ...core.curve import Ranged, Varying, extremes, varying
+from ...core.errors import Error
+from ...core.settings import Description, ListOf, Requirement, setting
+from ...engine.effect import BlendedLayer
+from . import procedural_shapes
+from .shapes import read_texture
 
 if TYPE_CHECKING:
-    from ..pool import Plan
+    from ...engine.pool import Plan
 
 MAX_PARTICLES = 4_000_000
 MAX_ATTRACTORS = 8
 MAX_FRAMES = 1024
 EVENTS = "on_birth", "on_death", "on_collision"
 _FAR, _FAST = 100_000, 100_000
-_SHAPE_SIZES = {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": generated.SIZE}
+_SHAPE_SIZES = {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": procedural_shapes.SIZE}
 
 
 def _read_color(value: Any, folder: Path) -> Palette:
@@ -461,7 +461,7 @@ class Particles(BlendedLayer):
         )
 
         is_line = shape in ("line", "trail")
-        has_frames = shape in generated.SHAPES or (self.texture and self.frames != (1, 1))
+        has_frames = shape in procedural_shapes.SHAPES or (self.texture and self.frames != (1, 1))
         yield Requirement(
             "colors", len(as_palette(self.color)) > 1, "a gradient or palette as color"
         )

@@ -29,7 +29,7 @@ from .records import (
     X,
     Y,
 )
-from .values import TICK, between, elapsed, origin
+from .vector_math import TICK, between, elapsed, origin
 
 _MOST_CELLS = 16_384
 _GAP = 0.02

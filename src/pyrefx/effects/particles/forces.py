@@ -5,11 +5,11 @@ import math
 from numpy import float32, uint32
 
 from ...draw.primitives import GROUP_SIZE, Record
+from ...engine.loop_time import wrapped
 from ...native.hashing import hash3
 from ...native.jit import Callback, helper
 from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, square_root, store, view, where
-from ..periodic import wrapped
 from .records import (
     AGE,
     EDDIES,
@@ -38,7 +38,7 @@ from .records import (
     Y,
     Z,
 )
-from .values import TICK, Floats, add, between, elapsed, evaluate, origin, sine, uniform
+from .vector_math import TICK, Floats, add, between, elapsed, evaluate, origin, sine, uniform
 
 _VALUES = (TURBULENCE + 1) * GROUP_SIZE
 _WAVE_X = tuple(math.cos(0.4 + 2.4 * wave) for wave in range(EDDIES))

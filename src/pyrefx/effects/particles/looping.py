@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...clock import RATE
-from ..periodic import cycles_in
+from ...core.clock import RATE
+from ...engine.loop_time import cycles_in
 from .pool import AT_ONCE, ParticlePool
 from .records import EDDIES
 

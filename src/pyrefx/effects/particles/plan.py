@@ -6,19 +6,28 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ...clock import RATE
-from ...curve import Curve, Varying, extremes
+from ...assets.palette import as_palette
+from ...core.clock import RATE
+from ...core.curve import Curve, Varying, extremes
 from ...draw.primitives import GROUP_SIZE
+from ...engine import noise
+from ...engine.pool import Plan, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
-from ...palette import as_palette
-from .. import noise
-from ..pool import Plan, Pool
-from . import MAX_PARTICLES, Particles, births, collisions, forces, looks, motion, records
-from .appearance import Appearance
+from . import (
+    MAX_PARTICLES,
+    Particles,
+    build_sprites,
+    collisions,
+    emission,
+    forces,
+    integrate,
+    records,
+)
 from .looping import LoopingParticlePool
 from .pool import ParticlePool
-from .values import BRIEF_PACE, TICK, curve_table
+from .render_mode import Appearance
+from .vector_math import BRIEF_PACE, TICK, curve_table
 
 MAX_TRIGGERED = 100_000
 """The capacity of a sub-emitter that does not set its own."""
@@ -61,8 +70,14 @@ class ParticlePlan(Plan):
         self._set(length=self.length)
 
     def kernels(self) -> list[Kernel]:
-        always = births.tend, births.emit, motion.move, looks.look, looks.enclose
-        optional = *self._stages.values(), motion.report if self.links else None
+        always = (
+            emission.tend,
+            emission.emit,
+            integrate.move,
+            build_sprites.look,
+            build_sprites.enclose,
+        )
+        optional = *self._stages.values(), integrate.report if self.links else None
         return [*self.look.kernels(), *always, *filter(None, optional)]
 
     def new_pool(self) -> Pool:

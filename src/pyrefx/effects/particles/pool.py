@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import numpy.typing as npt
 
-from ...clock import RATE
-from ...color import RGBA
+from ...core.clock import RATE
+from ...core.color import RGBA
 from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Primitive, Records, Sprites
+from ...engine.context import Surroundings
+from ...engine.pool import AHEAD, Pool, grown
 from ...native import threads
 from ...native.memory import address_of
-from ..pool import AHEAD, Pool, grown
-from ..surroundings import Surroundings
-from . import EVENTS, Particles, births, looks, motion
+from . import EVENTS, Particles, build_sprites, emission, integrate
 from .records import AGE, HOLD, ORDER, STATE, SUPPLY
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class ParticlePool(Pool):
             *(self._boxes, self._heads, self._groups, data, plan.look.form, effect.blend),
             texture=plan.look.texture,
             snap=plan.look.snap,
-            shaped=plan.look.stage is looks.shape_quads,
+            shaped=plan.look.stage is build_sprites.shape_quads,
             points=plan.points,
             threshold=effect.threshold,
             deep=plan.look.deep,
@@ -229,7 +229,7 @@ class ParticlePool(Pool):
     def _advance(self, tick: int, share: float, only: int) -> int:
         """One tick, of every instance or of `only` one. Returns how many may be over."""
         rules, states = self._rules, self._states
-        ordered, over = births.tend.run(
+        ordered, over = emission.tend.run(
             rules, self.lives, self.places, states, *self._store, self._orders, tick, share, only
         )
         self._emit(self._orders, ordered, states, self._heads)
@@ -253,10 +253,10 @@ class ParticlePool(Pool):
                 event,
                 rules,
             )
-            while (ordered := motion.report.run(*arguments, self._orders)) > len(self._orders):
+            while (ordered := integrate.report.run(*arguments, self._orders)) > len(self._orders):
                 self._orders = np.zeros(2 * ordered, ORDER)
             self._emit(self._orders, ordered, states, self._heads)
-        self._share(motion.move, rules, states, self._groups, self._holds, self._data, last=only)
+        self._share(integrate.move, rules, states, self._groups, self._holds, self._data, last=only)
         self._counts = self._shown_at = None
         return int(over)
 
@@ -298,7 +298,7 @@ class ParticlePool(Pool):
         lives["rests"] |= states["clock"] > 0  # those that have begun make no births of their own
         states["tail"] = -1
         store = self._supply, heads, self._groups, self._holds, self._data
-        ordered, _ = births.tend.run(
+        ordered, _ = emission.tend.run(
             self._rules, lives, self.places, states, *store, self._orders, tick + 1, 1.0, -1
         )
         self._emit(self._orders, ordered, states, heads)
@@ -312,10 +312,10 @@ class ParticlePool(Pool):
         else:
             self._heads[slot] = group
 
-    def _emit(self, orders: Records, count: int, states: Records, heads: births.Heads) -> None:
+    def _emit(self, orders: Records, count: int, states: Records, heads: emission.Heads) -> None:
         while count:
             store = self._supply, heads, self._groups, self._holds, self._data
-            if births.emit.run(self._rules, states, *store, orders, count):
+            if emission.emit.run(self._rules, states, *store, orders, count):
                 return
             owed = (orders["count"][:count] - orders["done"][:count]).clip(
                 max=self._rules["capacity"][0]
@@ -325,7 +325,7 @@ class ParticlePool(Pool):
     def _share(self, kernel: Any, *arguments: Any, last: float) -> None:
         high = int(self._high[0])
         crew = threads.threads_for(high * _WORK_PER_GROUP)
-        threads.share(kernel, -(-high // motion.GROUPS_PER_PART), crew, *arguments, high, last)
+        threads.share(kernel, -(-high // integrate.GROUPS_PER_PART), crew, *arguments, high, last)
 
     def primitive(self, now: float) -> Primitive:
         if now != self._shown_at:
@@ -338,7 +338,7 @@ class ParticlePool(Pool):
                 self._data,
                 self._sprites,
             )
-            self._share(looks.look, *arrays, last=(math.ceil(now) - now) / RATE)
-            looks.enclose.run(self._heads, self._groups, self.places, self._boxes)
+            self._share(build_sprites.look, *arrays, last=(math.ceil(now) - now) / RATE)
+            build_sprites.enclose.run(self._heads, self._groups, self.places, self._boxes)
             self._shown_at = now
         return self._primitives[0]

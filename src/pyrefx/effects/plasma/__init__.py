@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from ...errors import Error, quote
-from ...palette import PaletteLike, as_palette
-from ...picture import MAX_SIDE
-from ...settings import Description, ListOf, Requirement, setting
-from ..base import FieldLayer
+from ...assets.image import MAX_SIDE
+from ...assets.palette import PaletteLike, as_palette
+from ...core.errors import Error, quote
+from ...core.settings import Description, ListOf, Requirement, setting
+from ...engine.effect import FieldLayer
 
 if TYPE_CHECKING:
-    from ..pool import Plan
+    from ...engine.pool import Plan
 
 MAX_WAVES = 64
 _MAX_POLAR_CELLS = 1 << 28

@@ -11,15 +11,15 @@ import numpy as np
 import numpy.typing as npt
 from numpy import int16, uint8, uint16
 
-from ...clock import RATE
+from ...assets.image import MAX_SIDE
+from ...core.clock import RATE
 from ...draw.primitives import Record
+from ...engine.loop_time import travel
+from ...engine.pool import LIFE
 from ...native.hashing import hash3
 from ...native.jit import Callback, helper, int64
 from ...native.memory import array_at, record, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
-from ...picture import MAX_SIDE
-from ..periodic import travel
-from ..pool import LIFE
 from . import MAX_WAVES
 
 LANES = 64

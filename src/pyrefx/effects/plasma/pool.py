@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ...clock import RATE
+from ...assets.palette import as_palette
+from ...core.clock import RATE
+from ...core.errors import Error
 from ...draw.primitives import Field, Primitive
-from ...errors import Error
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of, aligned_zeros
-from ...palette import as_palette
 from ..cycle import CycleRange
-from ..pool import Pool
-from ..timed import TimedPlan, TimedPool
+from ..cycle.palette_animation import TimedPlan, TimedPool
 from . import Plasma, Wave, kernels
 
 Floats = npt.NDArray[np.floating[Any]]

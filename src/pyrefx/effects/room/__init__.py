@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 import numpy as np
 import numpy.typing as npt
 
-from ...color import ColorLike, read_color
-from ...errors import Error, quote
-from ...palette import PaletteLike, as_palette
-from ...picture import MAX_SIDE, Picture, PictureLike, as_grid, as_picture
-from ...settings import Description, ListOf, Requirement, plain, setting
-from ..base import MAX_SECONDS, FieldLayer
+from ...assets.image import MAX_SIDE, Picture, PictureLike, as_grid, as_picture
+from ...assets.palette import PaletteLike, as_palette
+from ...core.color import ColorLike, read_color
+from ...core.errors import Error, quote
+from ...core.settings import Description, ListOf, Requirement, plain, setting
+from ...engine.effect import MAX_SECONDS, FieldLayer
 
 if TYPE_CHECKING:
-    from ..pool import Plan
+    from ...engine.pool import Plan
 
 MAX_CELLS = 1 << 22
 Mask = npt.NDArray[np.bool_]

@@ -4,13 +4,13 @@ import copy
 
 import numpy as np
 
-from ...clock import RATE
+from ...core.clock import RATE
 from ...draw.primitives import Primitive
+from ...engine.context import Surroundings
+from ...engine.loop_time import cycles_in
+from ...engine.pool import grown
 from ...native.memory import aligned_zeros
-from ..periodic import cycles_in
-from ..pool import grown
-from ..surroundings import Surroundings
-from . import flow, grid
+from . import advection, grid
 from .pool import Air, RoomPlan, RoomPool
 
 WARM = 20
@@ -71,5 +71,5 @@ class LoopingRoomPool(RoomPool):
                 for plane in grid.SMOKE, grid.HEAT, grid.SHOWN:
                     before = old.planes[plane]
                     planes[plane] = before + (air.planes[plane] - before) * share
-            flow.shade.run(planes, self.plan.levels, self.effect.glow, self._cells[slot])
+            advection.shade.run(planes, self.plan.levels, self.effect.glow, self._cells[slot])
         return self._primitives[0]

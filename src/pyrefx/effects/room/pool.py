@@ -8,16 +8,16 @@ from typing import Self
 
 import numpy as np
 
-from ...clock import RATE
-from ...draw import field_painter
+from ...assets.palette import as_palette
+from ...core.clock import RATE
+from ...core.geometry import Point
+from ...draw import indexed_image
 from ...draw.primitives import Field, Primitive
-from ...geometry import Point
+from ...engine.context import Surroundings
+from ...engine.pool import BEHIND, Plan, Pool, centred, grown, palette_table
 from ...native.jit import Kernel
 from ...native.memory import aligned_zeros
-from ...palette import as_palette
-from ..pool import BEHIND, Plan, Pool, centred, grown, palette_table
-from ..surroundings import Surroundings
-from . import Fixture, Room, flow, grid, pressure
+from . import Fixture, Room, advection, grid, pressure
 
 _LOOKS = {
     "about",
@@ -48,7 +48,7 @@ class RoomPlan(Plan):
             for value in (effect.drag, effect.cooling, effect.clearing)
         )
         self.rules = np.array(
-            [(*pulls, 6 * effect.swirl / max(effect.rate, 30), *keeps)], flow.RULES
+            [(*pulls, 6 * effect.swirl / max(effect.rate, 30), *keeps)], advection.RULES
         )
         colors = as_palette(effect.palette).resized(grid.SHADES).colors
         self.palettes = palette_table(
@@ -64,15 +64,15 @@ class RoomPlan(Plan):
     def _feeds(self, fixture: Fixture) -> np.ndarray:
         effect, level = self.effect, self.levels[0]
         if fixture.kind not in ("source", "fan"):
-            return np.zeros(0, flow.FEED)
+            return np.zeros(0, advection.FEED)
         y, x = np.nonzero(effect.cells_of(fixture) & ~effect.solid)
-        feeds = np.zeros(len(x), flow.FEED)
+        feeds = np.zeros(len(x), advection.FEED)
         feeds["cell"], feeds["patch"] = (
             level["start"] + y * level["pitch"] + x,
             y // 4 << 16 | x // 4,
         )
         feeds["u"], feeds["v"] = np.clip(
-            np.multiply(fixture.velocity, self.unit), -flow.FASTEST, flow.FASTEST
+            np.multiply(fixture.velocity, self.unit), -advection.FASTEST, advection.FASTEST
         )
         feeds["grip"] = 0.3 * (fixture.kind == "fan" or any(fixture.velocity))
         if fixture.kind == "source":
@@ -84,7 +84,7 @@ class RoomPlan(Plan):
         return feeds
 
     def kernels(self) -> list[Kernel]:
-        return [flow.move, pressure.project, flow.shade, field_painter.paint]
+        return [advection.move, pressure.project, advection.shade, indexed_image.paint]
 
     def new_pool(self) -> Pool:
         return RoomPool(self)
@@ -118,7 +118,7 @@ class Air:
     def refit(self, walls: bool) -> None:
         effect = self.plan.effect
         running = [feeds for feeds, on in zip(self.plan.feeds, self.on, strict=True) if on]
-        self.feeds = np.concatenate([np.zeros(0, flow.FEED), *running])
+        self.feeds = np.concatenate([np.zeros(0, advection.FEED), *running])
         if not walls:
             return
         solid, outdoors = effect.solid.copy(), np.zeros(effect.shape, bool)
@@ -148,7 +148,7 @@ class Air:
         plan = self.plan
         for number, on in plan.switches.get(self.steps, ()):
             self.switch(number, on)
-        flow.move.run(
+        advection.move.run(
             self.planes, plan.levels, plan.rules, self.feeds, seed, self.steps, strength, *wind
         )
         pressure.project.run(self.planes, plan.levels)
@@ -249,7 +249,7 @@ class RoomPool(Pool):
     def primitive(self, now: float) -> Primitive:
         while self._stale:
             slot = self._stale.pop()
-            flow.shade.run(
+            advection.shade.run(
                 self._airs[slot].planes, self.plan.levels, self.effect.glow, self._cells[slot]
             )
         return self._primitives[0]
@@ -290,7 +290,7 @@ class RoomPool(Pool):
         for plane, opening, speed in zip(
             (grid.U, grid.V), (grid.OPEN_X, grid.OPEN_Y), velocity, strict=True
         ):
-            aim = np.clip(speed * zoom / self.effect.rate, -flow.FASTEST, flow.FASTEST)
+            aim = np.clip(speed * zoom / self.effect.rate, -advection.FASTEST, advection.FASTEST)
             air.cells(plane)[near] += (
                 (aim - air.cells(plane)[near]) * grip * air.cells(opening)[near]
             )

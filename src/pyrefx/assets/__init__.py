@@ -1,0 +1,1 @@
+"""Images, palettes, sprite sheets and masks, and the file formats that hold them."""

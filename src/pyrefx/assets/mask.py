@@ -1,0 +1,57 @@
+"""The settings that say where water, grass or a roof is, and what picture repeats there."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ..core.files import find_input
+from .image import as_grid, as_picture
+from .sprite_sheet import SpriteSheet
+
+MaskLike = Any
+"""Rows of cells that are true, a `pygame.Mask`, a picture's opaque part, or a map's `mask()`."""
+
+
+class Grid:
+    """An immutable copy of a user's cells."""
+
+    def __init__(self, cells: npt.NDArray[np.bool_], path: Path | None = None) -> None:
+        self.cells, self.path = np.ascontiguousarray(cells), path
+        self._identity = cells.shape, hashlib.sha256(np.packbits(cells).data).digest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Grid) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        return f"<mask {self.cells.shape[1]}x{self.cells.shape[0]}>"
+
+
+def is_stencil(value: Any) -> bool:
+    """Whether it is a `draw.stencil.Stencil`, which a description must not import."""
+    return hasattr(value, "painter") and hasattr(value, "words")
+
+
+def as_mask(value: MaskLike, folder: Path = Path()) -> Any:
+    """A `Grid`, or a map's own stencil."""
+    return value if isinstance(value, Grid) or is_stencil(value) else Grid(*as_cells(value, folder))
+
+
+def as_cells(value: MaskLike, folder: Path = Path()) -> tuple[npt.NDArray[np.bool_], Path | None]:
+    """Where a grid is true or a picture is opaque, and the file that it is from."""
+    if (cells := as_grid(value)) is not None:
+        return cells, None
+    picture = as_picture(value, folder, any_side=True)
+    return picture.pixels[..., 3] >= 128, picture.path
+
+
+def as_art(value: Any, folder: Path = Path()) -> Any:
+    """A `SpriteSheet` for a sheet or its `.json`, and else a `Picture`."""
+    if isinstance(value, str | Path) and str(value).lower().endswith(".json"):
+        return SpriteSheet.load(find_input(value, folder))
+    return value if isinstance(value, SpriteSheet) else as_picture(value, folder)

@@ -1,0 +1,1 @@
+"""Reads the JSON beside a sprite sheet. `reader.read` puts the parts together."""

@@ -1,0 +1,284 @@
+"""Sprite sheets: frames, how long each shows, and named animations."""
+
+import bisect
+import dataclasses
+import functools
+import hashlib
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core import validation
+from ..core.color import RGBA, ColorLike, rgba
+from ..core.errors import Error, located, quote, suggest
+from ..core.files import as_path, find_input
+from .image import MAX_SIDE, PictureLike, as_picture
+from .palette import Palette, PaletteLike, exact_palette
+from .sheet_json import reader
+from .sheet_json.frames import Pixels
+from .sheet_json.schema import MAX_FRAMES
+
+Swaps = tuple[tuple[tuple[int, int, int], RGBA], ...]
+"""Pairs of an old colour, whatever its alpha, and a new one. No old colour comes twice."""
+
+
+class _Table(dict[str, Any]):
+    """A dictionary that cannot be changed, and can still be copied and pickled."""
+
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("a sprite sheet is immutable")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Table, (dict(self),)
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class SpriteSheet:
+    """Immutable frames and their timing. Make one with `load`."""
+
+    frames: tuple[Pixels, ...]
+    """Read-only `(h, w, 4)` arrays of straight RGBA, at their untrimmed size."""
+
+    durations: tuple[float, ...]
+    """How long each frame shows, in seconds."""
+
+    tags: Mapping[str, tuple[int, ...]]
+    """The frame numbers of one cycle of each animation, in playing order."""
+
+    stops: Mapping[str, int]
+    """For each tag that does not loop for ever, how many frames it shows. It stays on the last."""
+
+    pivots: tuple[tuple[float, float] | None, ...]
+    """The artist's anchor for each frame, in pixels from its top left, if it has one."""
+
+    names: tuple[str, ...]
+    """Each frame's name in the JSON, or an empty string."""
+
+    files: tuple[Path, ...]
+    """The files that it was read from."""
+
+    _ends: dict[str | None, list[float]] = dataclasses.field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for frame in self.frames:
+            frame.flags.writeable = False
+
+    @classmethod
+    def load(
+        cls,
+        source: PictureLike,
+        size: tuple[int, int] | None = None,
+        *,
+        grid: tuple[int, int] | None = None,
+        margin: int = 0,
+        spacing: int = 0,
+        delay: float | Sequence[float] = 0.1,
+        tags: Mapping[str, Sequence[int]] | None = None,
+    ) -> "SpriteSheet":
+        """Read a sheet's `.json`, or cut a picture into frames, row by row.
+
+        Give a picture the `size` of a frame or its `grid` of (columns, rows); with neither it is
+        one frame. `margin` lies round all the frames and `spacing` between them. `delay` is the
+        seconds for every frame, or for each. `tags` names lists of frame numbers.
+        """
+        if isinstance(source, str | os.PathLike) and as_path(source).suffix.lower() == ".json":
+            with located(path := find_input(source)):
+                if size is not None or grid is not None or margin or spacing:
+                    raise Error("says where its frames are. Leave out size, grid and the gaps.")
+                read = reader.read(path, validation.number("delay", delay, 0))
+        else:
+            picture = as_picture(source, any_side=True)
+            with located(picture.path or "SpriteSheet"):
+                frames = _cut(picture.pixels, size, grid, margin, spacing)
+                files = (picture.path,) if picture.path else ()
+                count = len(frames)
+                read = reader.Contents(
+                    frames, _delays(delay, count), {}, {}, [None] * count, [""] * count, files
+                )
+        own = _read_tags({} if tags is None else tags, len(read.frames))
+        return cls(
+            tuple(read.frames),
+            tuple(read.durations),
+            _Table(read.tags | own),
+            _Table({tag: steps for tag, steps in read.stops.items() if tag not in own}),
+            tuple(read.pivots),
+            tuple(read.names),
+            read.files,
+        )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """A frame's width and height; if they differ, the greatest of each."""
+        return max(f.shape[1] for f in self.frames), max(f.shape[0] for f in self.frames)
+
+    @property
+    def pivot(self) -> tuple[float, float] | None:
+        """The first of `pivots` that is set."""
+        return next(filter(None, self.pivots), None)
+
+    def cycle(self, tag: str | None = None) -> Sequence[int]:
+        """The frame numbers of one cycle of `tag`, or of the whole sheet."""
+        if tag is None:
+            return range(len(self.frames))
+        if not isinstance(tag, str) or tag not in self.tags:
+            hint = suggest(tag, self.tags) if self.tags else "The sheet has no tags."
+            raise Error(f"there is no tag {quote(tag)}. {hint}")
+        return self.tags[tag]
+
+    def frame_at(self, time: float, tag: str | None = None) -> int:
+        """The number of the frame that shows `time` seconds into `tag`, or into the whole sheet."""
+        cycle = self.cycle(tag)
+        time = validation.number("time", time, -1e12, 1e12)
+        if tag not in self._ends:
+            self._ends[tag] = list(itertools.accumulate(self.durations[n] for n in cycle))
+        ends = self._ends[tag]
+        if ends[-1] < 1e-9:
+            return cycle[0]
+        turns, within = divmod(time + 1e-9, ends[-1])  # so that 0.3 is past three times 0.1
+        step = int(turns) * len(cycle) + bisect.bisect_right(ends, within)
+        if tag is not None and tag in self.stops:
+            step = min(max(step, 0), self.stops[tag] - 1)
+        return cycle[step % len(cycle)]
+
+    def recolored(
+        self, old: Mapping[Any, ColorLike] | PaletteLike, new: PaletteLike | None = None
+    ) -> "SpriteSheet":
+        """A copy with colours swapped: `{old: new}`, or entry for entry between two palettes.
+
+        A pixel matches by red, green and blue. Its alpha is multiplied by the new colour's.
+        """
+        if new is None:
+            pairs = read_swaps(old)
+        else:
+            pairs = swaps_between(exact_palette(old), exact_palette(new))
+        if not pairs:
+            return self
+        table = sorted((r | g << 8 | b << 16, color) for (r, g, b), color in pairs)
+        keys = np.array([key for key, _ in table], np.uint32)
+        colors = np.array([color for _, color in table], np.uint16)
+
+        def swapped(frame: Pixels) -> Pixels:
+            pixels = frame.copy()
+            packed = pixels.view("<u4")[..., 0] & 0xFFFFFF
+            places = np.searchsorted(keys, packed) % len(keys)
+            found = (keys[places] == packed) & (pixels[..., 3] > 0)
+            taken = colors[places[found]]
+            taken[:, 3] = (taken[:, 3] * pixels[found, 3] + 127) // 255
+            pixels[found] = taken
+            return pixels
+
+        done = {key: swapped(frame) for key, frame in {id(f): f for f in self.frames}.items()}
+        return dataclasses.replace(self, frames=tuple(done[id(f)] for f in self.frames))
+
+    def surfaces(self) -> list[Any]:
+        """A new `pygame.Surface` of each frame, for a game that draws them itself."""
+        import pygame
+
+        return [pygame.image.frombytes(f.tobytes(), f.shape[1::-1], "RGBA") for f in self.frames]
+
+    @functools.cached_property
+    def _identity(self) -> bytes:
+        distinct = {id(frame): frame for frame in self.frames}
+        digests = {key: hashlib.sha256(f.tobytes()).digest() for key, f in distinct.items()}
+        frames = [(frame.shape, digests[id(frame)]) for frame in self.frames]
+        parts = frames, self.durations, self.tags, self.stops, self.pivots
+        return hashlib.sha256(repr(parts).encode()).digest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SpriteSheet) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    def __repr__(self) -> str:
+        return f"<SpriteSheet of {len(self)} frames, {self.size[0]}x{self.size[1]}>"
+
+
+def read_swaps(value: Any, folder: Path = Path()) -> Swaps:
+    """From `{old: new}` or a list of `(old, new)`. Of equal old colours, the first counts."""
+    pairs = list(value.items()) if isinstance(value, Mapping) else value
+    if not isinstance(pairs, list | tuple) or not all(
+        isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs
+    ):
+        raise Error(f"expected {{old colour: new colour}}, not {quote(value)}.")
+    swaps: dict[tuple[int, int, int], RGBA] = {}
+    for old, new in pairs:
+        swaps.setdefault(rgba(old)[:3], rgba(new))
+    return tuple(swaps.items())
+
+
+def swaps_between(old: Palette, new: Palette) -> Swaps:
+    """Each entry of `old` gives way to the same entry of `new`. Transparent ones are left out."""
+    if len(old) != len(new):
+        raise Error(
+            f"the palettes must be of one length, not of {len(old)} and {len(new)} colours."
+        )
+    pairs = zip(old.colors.tolist(), new.colors.tolist(), strict=True)
+    return read_swaps([pair for pair in pairs if pair[0][3]])
+
+
+def _counts(name: str, value: Any) -> tuple[int, int]:
+    x, y = validation.pair(name, value)
+    if not (x.is_integer() and y.is_integer() and min(x, y) >= 1):
+        raise Error(f"{name}: expected two whole numbers, 1 or more, not {quote(value)}.")
+    return int(x), int(y)
+
+
+def _cut(pixels: Pixels, size: Any, grid: Any, margin: Any, spacing: Any) -> list[Pixels]:
+    margin = validation.whole_in("margin", margin, 0, MAX_SIDE)
+    spacing = validation.whole_in("spacing", spacing, 0, MAX_SIDE)
+    whole = f"the picture is {pixels.shape[1]}x{pixels.shape[0]}"
+    across, down = (side - margin + spacing for side in pixels.shape[1::-1])
+    columns, rows = (1, 1) if grid is None else _counts("grid", grid)
+    if size is None:
+        if (across - margin) % columns or (down - margin) % rows:
+            raise Error(
+                f"grid: {whole}, which does not divide into {columns} columns and {rows} rows. "
+                "Check margin and spacing, or give the size of a frame."
+            )
+        width, height = (across - margin) // columns - spacing, (down - margin) // rows - spacing
+    else:
+        width, height = _counts("size", size)
+        if grid is None:  # the last frames need no margin after them
+            columns, rows = max(across // (width + spacing), 1), max(down // (height + spacing), 1)
+    step_x, step_y = width + spacing, height + spacing
+    if min(width, height) < 1 or columns * step_x > across or rows * step_y > down:
+        raise Error(f"{whole}, too small for such frames. Check size, grid, margin and spacing.")
+    if max(width, height) > MAX_SIDE:
+        raise Error(f"{whole}, and a frame's side may be {MAX_SIDE} pixels. Give size or grid.")
+    if columns * rows > MAX_FRAMES:
+        raise Error(f"that makes {columns * rows:,} frames; the limit is {MAX_FRAMES:,}.")
+    return [
+        pixels[top : top + height, left : left + width].copy()
+        for top in range(margin, margin + rows * step_y, step_y)
+        for left in range(margin, margin + columns * step_x, step_x)
+    ]
+
+
+def _delays(delay: Any, count: int) -> list[float]:
+    if not (isinstance(delay, list | tuple) or getattr(delay, "ndim", 0) == 1):
+        return [validation.number("delay", delay, 0)] * count
+    if len(delay) != count:
+        raise Error(f"delay: expected one number, or one for each of the {count} frames.")
+    return [validation.number("delay", seconds, 0) for seconds in delay]
+
+
+def _read_tags(tags: Any, count: int) -> dict[str, tuple[int, ...]]:
+    if not isinstance(tags, Mapping):
+        raise Error(f"tags: expected {{name: frame numbers}}, not {quote(tags)}.")
+    read = {}
+    for name, numbers in tags.items():
+        listed = isinstance(numbers, list | tuple | range) or getattr(numbers, "ndim", 0) == 1
+        if not isinstance(name, str) or not listed or not len(numbers[:1]):
+            raise Error(f"tags: {quote(name)}: expected a name and a list of frame numbers.")
+        read[name] = tuple(validation.whole_in(f"tags: {name}", n, 0, count - 1) for n in numbers)
+    return read

@@ -1,0 +1,1 @@
+"""Writes each format of export: sheets, animations and video."""

@@ -1,0 +1,153 @@
+"""Writes H.264 in MP4, VP9 in WebM and ProRes 4444 in QuickTime, a frame at a time, with PyAV."""
+
+import contextlib
+import io
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, BinaryIO, Literal
+
+import av
+import numpy as np
+from av.video.reformatter import Colorspace, VideoReformatter
+from PIL import Image
+
+from ...core.errors import Error
+from .frame_diff import Frame, words
+
+Alpha = Literal["straight", "premultiplied"] | None
+
+_CODECS = {
+    "mp4": ("libx264", {"crf": "12", "preset": "medium"}),
+    "webm": ("libvpx-vp9", {"crf": "12", "b": "0", "deadline": "good", "cpu-used": "4"}),
+    "mov": ("prores_ks", {"profile": "4444", "vendor": "apl0"}),
+}
+_LIVE = {
+    "mp4": {"preset": "veryfast"},
+    "webm": {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0", "row-mt": "1"},
+}
+"""Quicker settings, to keep up with a game."""
+_WEBM_CLUSTER, _LARGEST_CLUSTER = b"\x1f\x43\xb6\x75", 64 << 20
+_THREADS = 4
+"""The same on every machine, since the bytes depend on it."""
+_BT709, _BT601, _LIMITED, _SRGB = 1, 6, 1, 13
+
+
+def stored_size(kind: str, size: tuple[int, int]) -> tuple[int, int]:
+    """Colour at half resolution needs even sides, or players misplace it or refuse the file."""
+    return size if kind == "mov" else (size[0] + size[0] % 2, size[1] + size[1] % 2)
+
+
+def write(
+    path: Path, frames: Iterable[Frame], kind: str, size: tuple[int, int], fps: float, alpha: Alpha
+) -> None:
+    """Each frame is encoded on another thread, while the next is being made."""
+    with (
+        encoding(path, kind, size, fps, alpha is not None) as stream,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        last = pool.submit(lambda: None)
+        for picture in converted(frames, stream, alpha):
+            last.result()
+            last = pool.submit(encode, stream, picture)
+        last.result()
+
+
+def salvage(file: BinaryIO, kind: str) -> int:
+    """Remove the broken end of a live recording that was cut short. Returns the frames left."""
+    size, end = file.seek(0, io.SEEK_END), 0
+    if kind == "webm":
+        start = file.seek(max(size - _LARGEST_CLUSTER, 0))
+        end = start + max(file.read().rfind(_WEBM_CLUSTER), 0)
+    else:  # a row of boxes, each starting with its length and type
+        place = 0
+        while file.seek(place) + 8 <= size:
+            length, is_frames = int.from_bytes(file.read(4)), file.read(4) == b"mdat"
+            if length < 8 or (place := place + length) > size:
+                break
+            end = place if is_frames else end
+    file.truncate(end)
+    file.seek(0)
+    with contextlib.suppress(av.FFmpegError), av.open(file, "r") as container:
+        return sum(1 for packet in container.demux() if packet.size)
+    return 0
+
+
+def encode(stream: Any, picture: av.VideoFrame | None) -> None:
+    """`None` ends the video."""
+    stream.container.mux(stream.encode(picture))
+
+
+@contextlib.contextmanager
+def encoding(
+    path: Path | Any, kind: str, size: tuple[int, int], fps: float, alpha: bool
+) -> Iterator[Any]:
+    """Gives the stream of a new file, and finishes the file afterwards.
+
+    A file object in place of a path takes a live recording. That is written half a second at a
+    time, so it plays even if it is never finished.
+    """
+    codec, settings = _CODECS[kind]
+    if codec not in av.codecs_available:
+        raise Error(f"this PyAV has no {codec} encoder. Install its wheel: 'pip install av'.")
+    flags = {"fflags": "+bitexact"} | ({} if kind == "webm" else {"movflags": "+faststart"})
+    if not isinstance(path, Path):
+        settings = settings | _LIVE.get(kind, {})
+        flags["flush_packets"] = "1"
+        if kind == "webm":
+            flags["cluster_time_limit"] = "500"
+        else:  # fragments, which become an ordinary file when it is finished
+            flags |= {"movflags": "+hybrid_fragmented+delay_moov", "frag_duration": "500000"}
+    where = str(path.absolute()) if isinstance(path, Path) else path
+    try:
+        with av.open(where, "w", kind, container_options=flags) as container:
+            stream: Any = container.add_stream(
+                codec, Fraction(fps).limit_denominator(1001), settings
+            )
+            coder = stream.codec_context
+            coder.width, coder.height = stored_size(kind, size)
+            coder.pix_fmt = f"yuv{'a' * alpha}{'444p10le' if kind == 'mov' else '420p'}"
+            coder.thread_count, coder.thread_type = _THREADS, "AUTO"
+            # A player that ignores the tag guesses the matrix from the size, so agree with it.
+            is_small = kind != "mov" and coder.width < 1280 and coder.height <= 576
+            coder.colorspace = _BT601 if is_small else _BT709
+            coder.color_primaries, coder.color_range = _BT709, _LIMITED
+            coder.color_trc = _BT709 if kind == "mov" else _SRGB  # ProRes has no code for sRGB
+            container.start_encoding()
+            yield stream
+            encode(stream, None)
+    except av.FFmpegError as error:
+        raise Error(error.strerror) from None
+
+
+def converted(frames: Iterable[Frame], stream: Any, alpha: Alpha) -> Iterator[av.VideoFrame]:
+    """RGBA frames as the stream's encoder takes them."""
+    reformatter, coder = VideoReformatter(), stream.codec_context
+    for number, frame in enumerate(frames):
+        down, across = coder.height - frame.shape[0], coder.width - frame.shape[1]
+        if down or across:
+            frame = np.pad(frame, ((0, down), (0, across), (0, 0)), "constant" if alpha else "edge")
+        if alpha == "straight" and coder.pix_fmt == "yuva420p":
+            frame = _bled(frame)
+        picture = reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(frame, "rgba"),
+            format=coder.pix_fmt,
+            dst_colorspace=Colorspace.ITU601 if coder.colorspace == _BT601 else Colorspace.ITU709,
+            dst_color_range=_LIMITED,
+            dst_color_trc=coder.color_trc,
+            dst_color_primaries=_BT709,
+            interpolation="AREA",
+            threads=1,
+        )
+        picture.pts, picture.duration, picture.time_base = number, 1, 1 / coder.framerate
+        yield picture
+
+
+def _bled(frame: Frame) -> Frame:
+    """Clear pixels take their neighbours' colour, since they share it and would grey the edges."""
+    image, pixels = Image.fromarray(frame), words(frame)
+    if pixels.min() >> 24:
+        return frame
+    near = words(np.asarray(image.reduce(2).resize(image.size, Image.Resampling.BILINEAR)))
+    return np.where(pixels >> 24, pixels, near & 0xFFFFFF).view(np.uint8).reshape(frame.shape)

@@ -1,0 +1,73 @@
+"""Writes lossless animated WebP a frame at a time. Each frame replaces the box that has changed."""
+
+import io
+import struct
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from PIL import Image
+
+from ...core.errors import Error
+from .frame_diff import MAX_FPS as MAX_FPS
+from .frame_diff import Frame, changes, cut, delays
+
+MAX_SIDE = 16_383
+MAX_BYTES = (1 << 32) - 100
+"""It leaves room for a signature."""
+
+_ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
+_REPLACE = b"\x02"
+_HEADER = 12
+"""The bytes before a file's first chunk."""
+
+
+def write(
+    file: BinaryIO, frames: Iterable[Frame], count: int, fps: float, loop: bool = True
+) -> None:
+    """Write `count` frames to a new file that can seek."""
+    for _, data in zip(range(count), encoded(frames, fps, loop), strict=True):
+        file.write(data)
+    finish(file)
+
+
+def encoded(frames: Iterable[Frame], fps: float, loop: bool = True) -> Iterator[bytes]:
+    """The bytes of each frame. The first has the file's header too. Delays are milliseconds."""
+    total, lengths = 0, delays(fps, 1000)
+    for frame, box in changes(frames):
+        left, top, right, bottom = box[0] & ~1, box[1] & ~1, *box[2:]  # corners must be even
+        data = b""
+        if not total:
+            if max(right, bottom) > MAX_SIDE:
+                raise Error(f"WebP holds at most {MAX_SIDE:,} pixels a side. Use a smaller frame.")
+            data = b"RIFF\0\0\0\0WEBP"
+            data += _chunk(b"VP8X", _ANIMATED_WITH_ALPHA + _triples(right - 1, bottom - 1))
+            data += _chunk(b"ANIM", struct.pack("<IH", 0, not loop))
+        head = _triples(left // 2, top // 2, right - left - 1, bottom - top - 1, next(lengths))
+        picture = _compressed(cut(frame, (left, top, right, bottom)))
+        data += _chunk(b"ANMF", head + _REPLACE + picture)
+        if (total := total + len(data)) > MAX_BYTES:
+            raise Error("a WebP file holds at most 4 GB. Use fewer or smaller frames, or video.")
+        yield data
+
+
+def finish(file: BinaryIO) -> None:
+    """End a file to which encoded frames have been written."""
+    length = file.tell() - 8
+    file.seek(4)
+    file.write(struct.pack("<I", length))
+
+
+def _triples(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    """`data` is of even length."""
+    return kind + struct.pack("<I", len(data)) + data
+
+
+def _compressed(pixels: Frame) -> bytes:
+    """The one chunk of a lossless still."""
+    still = io.BytesIO()
+    Image.fromarray(pixels).save(still, "WEBP", lossless=True, exact=True, method=1, quality=25)
+    return still.getvalue()[_HEADER:]

@@ -1,0 +1,169 @@
+"""Where a render goes: the format, and the names of its files."""
+
+import dataclasses
+import importlib.util
+import itertools
+import os
+import re
+import tempfile
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..core.errors import Error, located, quote, suggest
+from ..core.files import StrPath, as_path
+from .options import Options
+
+SHEETS = "json", "tres", "tsx"
+VIDEOS = "mp4", "webm", "mov"
+ENDINGS = ".png", ".gif", ".apng", ".webp", *(f".{name}" for name in VIDEOS + SHEETS)
+
+_NUMBERED = re.compile(r"(.*?)(?:(#{2,9})|%0([1-9])d|%d(?![^\W_]))(.*)", re.DOTALL)
+"""A `%d` that runs on into a word, as in `50%dim.png`, is part of the name."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Target:
+    """A file's name is `head`, then for numbered frames the number, then `tail`."""
+
+    format: str
+    folder: Path
+    head: str
+    tail: str
+    digits: int = 0
+    is_named: bool = False
+    """Whether the user gave this very file's name, and not a folder or a pattern."""
+
+    def __str__(self) -> str:
+        return str(self.folder / f"{self.head}{'#' * self.digits}{self.tail}")
+
+    def files(self, count: int) -> list[Path]:
+        """For a sheet, its picture and then its data."""
+        if self.format == "frames":
+            return [self.frame(number) for number in range(count)]
+        named = self.folder / f"{self.head}{self.tail}"
+        if self.format not in SHEETS:
+            return [named]
+        endings = ".png", f".{self.format}"
+        return [named if self.tail.lower() == end else named.with_suffix(end) for end in endings]
+
+    def frame(self, number: int) -> Path:
+        return self.folder / f"{self.head}{number:0{self.digits}}{self.tail}"
+
+    def existing_frames(self) -> dict[int, Path]:
+        """The files in the folder that have the name of a frame, in order of their numbers."""
+        pattern = re.compile(f"{re.escape(self.head)}([0-9]+){re.escape(self.tail)}")
+        names = (pattern.fullmatch(path.name) for path in self.folder.glob("*"))
+        numbers = sorted({int(match[1]) for match in names if match})
+        return {number: self.frame(number) for number in numbers if self.frame(number).is_file()}
+
+    def names(self, path: Path) -> bool:
+        """Whether the user gave the name of this one of its files."""
+        return self.is_named and str(path) == str(self)
+
+    def variant(self, seed: int) -> "Target":
+        head = f"{self.head}seed{seed}-" if self.digits else f"{self.head}-seed{seed}"
+        return dataclasses.replace(self, head=head, is_named=False)
+
+
+def choose(out: StrPath, names: Sequence[str], options: Options) -> list[Target]:
+    """A target for each source's name. It raises what can be known without the sources."""
+    path = as_path(out)
+    with located(path):
+        several = len(names) > 1
+        is_folder = path.is_dir() or os.fspath(out).endswith(("/", "\\"))
+        if is_folder or (not path.suffix and (several or options.format)):
+            targets = _in_folder(path, names, options)
+        elif several:
+            raise Error("several sources need a folder, such as out/. Choose with --format.")
+        else:
+            targets = [_named(path, options)]
+    check_options(targets[0].format, options)
+    return targets
+
+
+def _in_folder(folder: Path, names: Sequence[str], options: Options) -> list[Target]:
+    _check_writable(next(each for each in (folder, *folder.parents) if each.exists()))
+    kind = _with_sheet(options.format or ("png" if options.sheet else "gif"), options)
+    if kind == "frames":
+        return [Target(kind, folder, f"{name}-", ".png", 4) for name in _distinct(names)]
+    return [Target(kind, folder, name, f".{kind}") for name in _distinct(names)]
+
+
+def _named(path: Path, options: Options) -> Target:
+    ending = path.suffix.lower()
+    if ending not in ENDINGS:
+        hint = suggest(ending, ENDINGS) + " For a folder, end its name with a slash." * (not ending)
+        raise Error(f"cannot write {quote(ending)} files. {hint}")
+    if not path.parent.is_dir():
+        raise Error("is in a folder that does not exist. Make the folder first.")
+    _check_writable(path.parent)
+    numbered = ending == ".png" and _NUMBERED.fullmatch(path.name)
+    kind = _with_sheet(options.format or ("frames" if numbered else ending[1:]), options)
+    if kind != ending[1:] and not (ending == ".png" and kind in ("apng", "frames", "json")):
+        raise Error(f"is not a name for --format {kind}. Leave that out, or change the ending.")
+    if kind != "frames":
+        return Target(kind, path.parent, path.stem, path.suffix, is_named=True)
+    if not numbered:
+        return Target(kind, path.parent, f"{path.stem}-", path.suffix, 4)
+    digits = len(numbered[2]) if numbered[2] else int(numbered[3] or 1)
+    return Target(kind, path.parent, numbered[1], numbered[4], digits)
+
+
+def _with_sheet(kind: str, options: Options) -> str:
+    if options.sheet and kind not in ("png", *SHEETS):
+        raise Error("--sheet: writes one .png file, alone or with a .tres or .tsx. Name one.")
+    return "json" if options.sheet and kind == "png" else kind
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """Later uses of a name are numbered from 2, even where only the letter case differs."""
+
+    def key(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold()
+
+    wanted, used, result = set(map(key, names)), set[str](), []
+    for name in names:
+        if key(name) in used:
+            others = (f"{name}-{number}" for number in itertools.count(2))
+            name = next(
+                each for each in others if key(each) not in used and key(each) not in wanted
+            )
+        used.add(key(name))
+        result.append(name)
+    return result
+
+
+def _check_writable(folder: Path) -> None:
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise Error(
+            f"cannot write in the folder {folder} ({error.strerror}). Choose another."
+        ) from None
+
+
+def check_options(kind: str, options: Options) -> None:
+    if kind in VIDEOS and importlib.util.find_spec("av") is None:
+        raise Error(
+            "video needs PyAV, the extra 'video'. Run 'pip install av', or write .webp or .gif."
+        )
+    if kind == "mp4":
+        reason = "MP4 has no alpha. Write .webm or .mov, or give an opaque --background."
+        options.refuse("premultiplied" if options.background else "premultiplied alpha", reason)
+        if options.background and options.background[3] < 255:
+            raise Error(f"--background: {reason}")
+    if kind == "gif" and options.alpha == "smooth" and (options.background or [0] * 4)[3] < 255:
+        raise Error("--alpha: a GIF has no smooth alpha. Write .webp, or give a --background.")
+    if kind == "png":
+        options.refuse(
+            "loop frames fps transition turn",
+            "a .png is one still. Add --sheet, or write .apng or .gif.",
+        )
+    if kind not in SHEETS:
+        reason = "is only for a sheet. Add --sheet to a .png, or write .tres or .tsx."
+        options.refuse("columns padding extrude pivot tag json", reason)
+    elif kind != "json":
+        options.refuse("json", f"a .{kind} file has no JSON. Write a .png with --sheet.")
+    if options.palette is None:
+        options.refuse("dither", "mixes the colours of a palette. Give --palette too.")

@@ -1,0 +1,126 @@
+"""`pyrefx play` for an effect."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..bake import framing
+from ..bake.pointer_input import has, touch
+from ..core.errors import Error
+from ..core.geometry import Point, Size
+from ..effect_files import loading, overrides
+from ..engine.effect import Effect
+from ..scene.scene import Scene
+from .player_base import Playing
+
+
+class Player(Playing):
+    """One effect on a stage, played again whenever it ends."""
+
+    keys = "space pause   . step   n/p preset   r restart   s stop   b background   q quit"
+
+    def __init__(self, source: str, changes: Sequence[str], seed: int | None) -> None:
+        self._changes = changes
+        self._yaw, self._pitch, self._zoom = float(framing.YAW), float(framing.PITCH), 1.0
+        self._facing: tuple[float, float, float] | None = None
+        self._frame: Size | None = None
+        self._shown = ""
+        """The source that is on the stage."""
+        super().__init__(source, seed)
+
+    def _detail(self) -> str:
+        return f"   {self._handle.count:,} particles" if self._handle.count else ""
+
+    def fit(self, frame: Size) -> None:
+        if frame != self._frame:
+            self._frame = frame
+            if self._fitted(self._described) != self._effect:
+                self._show(self._described)
+
+    def press(self, key: str) -> None:
+        match {"right": "n", "left": "p"}.get(key, key.lower()):
+            case "n" | "p" as way:
+                names = loading.preset_names()
+                here = names.index(self.source) if self.source in names else -(way == "n")
+                self.source = names[(here + (1 if way == "n" else -1)) % len(names)]
+                self._changes = ()
+                self._reload()
+            case "s":
+                self._handle.stop()
+            case "f" if self._framing.z:
+                self._facing = None if self._facing else self._camera(self._frame or self.size).eye
+            case digit if digit in tuple("123456789"):
+                self._switch(int(digit) - 1)
+            case _:
+                super().press(key)
+
+    def mouse_help(self) -> str:
+        if self._framing.z:
+            return "drag orbit   wheel zoom   f fix facing"
+        if has(self._effect, "fixtures"):
+            return "drag stir   1-9 switch"
+        if has(self._effect, "fuel"):
+            return "mouse ignite/douse"
+        return "mouse disturb" if has(self._effect, "mask") else "mouse move"
+
+    def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
+        corner = self._framing.camera(frame)
+        at = corner[0] + point[0], corner[1] + point[1]
+        if self._framing.z:
+            self._yaw, self._pitch = (
+                self._yaw - 0.6 * moved[0],
+                min(max(self._pitch + 0.6 * moved[1], -90), 90),
+            )
+        elif not touch(self._handle, at, moved, self.size, lights=left):
+            self._handle.position = at
+
+    def zoom(self, notches: float) -> None:
+        self._zoom = min(max(self._zoom * 1.15**notches, 0.1), 30)
+
+    def ground(self, frame: Size) -> list[Any]:
+        return self._framing.ground(self._camera(frame), frame) if self._framing.z else []
+
+    def _camera(self, frame: Size) -> Any:
+        if not self._framing.z:
+            return self._framing.camera(frame)
+        camera = self._framing.orbit(frame, self._yaw, self._pitch, self._zoom)
+        camera.facing = self._facing
+        return camera
+
+    def _switch(self, number: int) -> None:
+        fixtures = [each for part in self._effect.parts for each in getattr(part, "fixtures", ())]
+        names = list(dict.fromkeys(each.name for each in fixtures if each.name))
+        if number < len(names):
+            name = names[number]
+            (self._handle.close if self._handle.is_open(name) else self._handle.open)(name)
+
+    def _step(self, dt: float) -> None:
+        if self._handle.done:
+            self._restart()
+        self._scene.update(dt)
+
+    def _fitted(self, effect: Effect) -> Effect:
+        with contextlib.suppress(Error):  # in a frame too small for it, it stays as it is
+            return effect.fitted(self._frame) if self._frame else effect
+        return effect
+
+    def _show(self, described: Effect) -> None:
+        self._described, self._effect = described, self._fitted(described).prepare()
+        self._framing = framing.measure(self._effect)
+        self.size = self._framing.size
+        if self._shown == self.source:
+            self._handle.change(self._effect)
+        else:
+            self._shown = self.source
+            self._restart()
+
+    def _restart(self) -> None:
+        self._scene = Scene(self._seed)
+        self._handle = self._scene.spawn(self._effect)
+
+    def _load(self) -> None:
+        self._show(overrides.apply(loading.read(self.source), self._changes))
+
+    def _files(self) -> Iterable[Path]:
+        return self._described.files()

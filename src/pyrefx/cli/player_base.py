@@ -1,0 +1,123 @@
+"""What `pyrefx play` does for any source, whether in a window or a terminal."""
+
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..core.clock import RATE
+from ..core.errors import Error
+from ..core.files import find_input, stamps
+from ..core.geometry import Point, Size
+from ..scene.hot_reload import INTERVAL
+from .messages import printable
+
+BACKGROUNDS = (18, 16, 28), (0, 0, 0), (110, 112, 120), (236, 232, 220)
+
+
+class Playing:
+    """A source on a stage, loaded again whenever one of its files is saved."""
+
+    size: Size
+    """What it would best be seen in, before it is enlarged."""
+    keys: str
+    _scene: Any
+
+    def __init__(self, source: str, seed: int | None) -> None:
+        self.source, self._seed = source, seed
+        self.paused = self.quitting = False
+        self.problem = ""
+        """Why the source, as it is now, cannot be played."""
+        self._background = 0
+        self._cost = self._spent = self._checked = 0.0
+        self._load()
+        self._path = find_input(source) if "." in source else Path(source)
+        self._stamps = self._file_stamps()
+
+    @property
+    def background(self) -> tuple[int, int, int]:
+        return BACKGROUNDS[self._background % len(BACKGROUNDS)]
+
+    @property
+    def status(self) -> str:
+        """The name, and the time that `update` and `draw` take for a frame."""
+        paused = "   paused" * self.paused
+        return printable(f"{self.source}   {self._cost * 1000:.2f} ms{self._detail()}{paused}")
+
+    def press(self, key: str) -> None:
+        """`key` is a letter, or left, right, up or down."""
+        match key.lower():
+            case " ":
+                self.paused = not self.paused
+            case ".":
+                self.paused = True
+                self._scene.advance(1 / RATE)
+            case "r":
+                self._restart()
+            case "b":
+                self._background += 1
+            case "q" | "\x1b":
+                self.quitting = True
+
+    def update(self, dt: float) -> None:
+        if time.monotonic() > self._checked + INTERVAL:
+            self._checked = time.monotonic()
+            if self._file_stamps() != self._stamps:
+                self._reload()
+        began = time.perf_counter()
+        if not self.paused:
+            self._step(dt)
+        self._spent = time.perf_counter() - began
+
+    def draw(self, target: Any, frame: Size) -> None:
+        camera = self._camera(frame)
+        began = time.perf_counter()
+        self._scene.draw(target, camera)
+        self._cost += (self._spent + time.perf_counter() - began - self._cost) * 0.05
+
+    def _reload(self) -> None:
+        """Read the source again. If it is faulty, the last good version plays on."""
+        self._stamps = self._file_stamps()
+        try:
+            self._load()
+            self.problem = ""
+        except Error as error:
+            self.problem = printable(str(error))
+
+    def _file_stamps(self) -> dict[Path, tuple[int, int]]:
+        return stamps([self._path, *self._files()])
+
+    def fit(self, frame: Size) -> None:
+        """From now on, resize whatever fills its box to this frame."""
+
+    def ground(self, frame: Size) -> list[Any]:
+        """The ends of lines to draw under it, as points of the frame."""
+        return []
+
+    def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
+        """A mouse button is down at a point of the frame, to which it has just `moved`."""
+        raise NotImplementedError
+
+    def mouse_help(self) -> str:
+        raise NotImplementedError
+
+    def zoom(self, notches: float) -> None:
+        raise NotImplementedError
+
+    def _load(self) -> None:
+        raise NotImplementedError
+
+    def _restart(self) -> None:
+        raise NotImplementedError
+
+    def _step(self, dt: float) -> None:
+        self._scene.update(dt)
+
+    def _camera(self, frame: Size) -> Any:
+        raise NotImplementedError
+
+    def _detail(self) -> str:
+        raise NotImplementedError
+
+    def _files(self) -> Iterable[Path]:
+        raise NotImplementedError

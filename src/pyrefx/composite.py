@@ -1,0 +1,130 @@
+"""Several effects that play as one, and the table of effect types."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from . import filters
+from .core.errors import Error, located, quote, suggest
+from .core.settings import Description, ListOf, SettingPath, setting, unused_error
+from .effects.cycle import Cycle
+from .effects.fire import Fire
+from .effects.particles import Particles
+from .effects.plasma import Plasma
+from .effects.room import Room
+from .effects.smoke import Smoke
+from .engine import memory_budget
+from .engine.effect import Effect, Layer
+from .engine.sub_emitters import resolve
+from .environment.grass import Grass
+from .environment.light import Daylight, Light
+from .environment.shadows import Shadows
+from .environment.water import Water
+from .environment.weather import Weather
+
+TYPES: dict[str, type[Layer]] = {
+    "fire": Fire,
+    "plasma": Plasma,
+    "cycle": Cycle,
+    "particles": Particles,
+    "smoke": Smoke,
+    "room": Room,
+    "water": Water,
+    "grass": Grass,
+    "shadows": Shadows,
+    "weather": Weather,
+    "daylight": Daylight,
+    "light": Light,
+    **filters.TYPES,
+}
+MAX_LAYERS = 64
+
+
+def layer_from_table(table: Mapping[str, Any], folder: Path) -> Layer:
+    """The layer that a table describes, by its `type`."""
+    settings = dict(table)
+    kind = settings.pop("type", None)
+    if kind is None:
+        hint = suggest("type", settings, "").replace("Did you mean", "Is it misspelt as")
+        raise Error(f"type: is missing; give one of {', '.join(TYPES)}. {hint}".strip())
+    if str(kind).strip().lower() not in TYPES:
+        raise Error(f"type: {quote(kind)} is not a kind of effect. {suggest(kind, TYPES)}")
+    return TYPES[kind.strip().lower()].from_table(settings, folder)
+
+
+class _LayerList(ListOf):
+    """Counts each layer as it is read, so that a file stops loading pictures at the limit."""
+
+    def __call__(self, items: Any, folder: Path) -> tuple[Description, ...]:
+        total = memory_budget.Budget()
+        read = ListOf(self.kind, self.most, lambda *table: total.add(layer_from_table(*table)))
+        return read(items, folder)
+
+
+class Layers(Effect):
+    """Several effects that play as one. Each has its own `offset` and `delay`.
+
+    `replace` changes a setting in every layer that has it.
+    """
+
+    layers: Sequence[Layer] = setting(
+        (), "The effects, back to front.", read=_LayerList(Layer, MAX_LAYERS, layer_from_table)
+    )
+
+    def _validate(self) -> None:
+        if not self.layers:
+            raise Error("layers: give at least one effect.")
+        resolve(self.layers)
+        memory_budget.check(self.layers)
+
+    @property
+    def parts(self) -> tuple[Layer, ...]:
+        return tuple(self.layers)
+
+    def fitted(self, size: tuple[int, int]) -> Self:
+        return self.updated(layers=[layer.fitted(size) for layer in self.layers])
+
+    def unused(self) -> dict[SettingPath, str]:
+        return super().unused() | self._unused_in_roles()
+
+    def _unused_in_roles(self) -> dict[SettingPath, str]:
+        _, generations = resolve(self.layers)
+        return {
+            ("layers", str(number), name): needs
+            for number, (layer, generation) in enumerate(
+                zip(self.layers, generations, strict=True), 1
+            )
+            for name, needs in layer.unused_in_role(generation > 0).items()
+        }
+
+    def refuse_unused(self, given: Mapping[str, Any]) -> None:
+        """A setting that is given to all the layers must act in at least one."""
+        super().refuse_unused(given)
+        if "layers" in given:
+            for path, needs in self._unused_in_roles().items():
+                raise unused_error(path, needs)
+        numbered = {str(number): layer for number, layer in enumerate(self.layers, 1)}
+        for name in given.keys() - self.settings().keys():
+            having = [number for number, layer in numbered.items() if name in layer.settings()]
+            self.refuse_if_all_unused([("layers", number, name) for number in having])
+
+    def _replaced(self, changes: dict[str, Any]) -> Self:
+        changes = dict(changes)
+        own = {key: changes.pop(key) for key in self.settings() if key in changes}
+        effect = super()._replaced(own)
+        known = [key for layer in effect.layers for key in layer.settings()]
+        for key in changes:
+            if key not in known:
+                raise Error(
+                    f"no layer has a setting {quote(key)}. {suggest(key, dict.fromkeys(known))}"
+                )
+        layers, (_, generations) = [], resolve(effect.layers)
+        for number, layer in enumerate(effect.layers, 1):
+            with located(f"layers: number {number}"):
+                relevant = {key: changes[key] for key in changes if key in layer.settings()}
+                changed = layer.updated(**relevant) if relevant else layer
+                # A sub-emitter has no rate or duration, so such a change is not for it.
+                unused = changed.unused_in_role(generations[number - 1] > 0)
+                kept = {key: getattr(layer, key) for key in unused if key in relevant}
+                layers.append(changed.updated(**kept) if kept else changed)
+        return super()._replaced(own | {"layers": layers})

@@ -1,0 +1,1 @@
+"""What every other package uses: errors, settings, curves, colours, files and the clock."""

@@ -1,0 +1,1 @@
+"""Rasterises particles: rectangles, lines, pre-scaled sprites and textured quads."""

@@ -1,0 +1,64 @@
+"""`Sprites` as kernels read them, on the CPU and for OpenGL."""
+
+import numpy as np
+from numpy import float32, uint32
+
+from ...native.jit import helper, int64
+from ...native.memory import array_at, record
+from ...native.simd import maximum, minimum
+from ..blending import Pixels
+from ..canvas import Data
+from ..primitives import COLOR, COS, FRAME, GROUP, GROUP_SIZE, HEIGHT, REACH, SIN, WIDTH, Record
+
+BATCH = record(
+    "heads groups data rows mode snap shaped points deep aligned normals paint_quad "
+    "style plain_style texels texel_count stamps stamp_count frames",
+    "width height lift soft",  # the first two are of an upright sprite whose reach is 1
+)
+
+_GROUP_BYTES = GROUP.itemsize
+
+
+@helper
+def first_group(batch: Record, slot: int) -> int:
+    """The number of an instance's first group, or -1."""
+    return array_at(batch.heads + 8 * slot, 1, np.int64)[0]
+
+
+@helper
+def group_at(batch: Record, number: int) -> Record:
+    return array_at(batch.groups + number * _GROUP_BYTES, 1, GROUP)[0]
+
+
+@helper
+def data_at(batch: Record, number: int) -> tuple[Data, Pixels]:
+    """A group's data, and its row of colours as pixels."""
+    length = batch.rows * GROUP_SIZE
+    address = batch.data + 4 * number * length
+    colors = array_at(address + 4 * COLOR * GROUP_SIZE, GROUP_SIZE, uint32)
+    return array_at(address, length, float32), colors
+
+
+@helper
+def shape_of(batch: Record, data: Data, i: int) -> tuple[float, float, float, float, int]:
+    """A textured sprite's width, height, cosine, sine and frame."""
+    if not batch.shaped:
+        reach = data[REACH * GROUP_SIZE + i]
+        return reach * batch.width, reach * batch.height, 1.0, 0.0, int64(0)
+    width, height = data[WIDTH * GROUP_SIZE + i] * 1.0, data[HEIGHT * GROUP_SIZE + i] * 1.0
+    cos, sin = data[COS * GROUP_SIZE + i] * 1.0, data[SIN * GROUP_SIZE + i] * 1.0
+    frame = minimum(maximum(int64(data[FRAME * GROUP_SIZE + i]), 0), batch.frames - 1)
+    return width, height, cos, sin, frame
+
+
+@helper
+def snapped(pixel: int, length: float) -> tuple[float, float]:
+    """Along one axis, the middle and the whole length of a sprite that lies about this pixel."""
+    whole = maximum(int64(length + 0.5), 1)
+    return pixel + (whole & 1) / 2, whole * 1.0
+
+
+@helper
+def tail_share(batch: Record, point: int) -> float:
+    """How much of its width and opacity a tail has on its way to this point."""
+    return 1 - (point / batch.points) ** 2

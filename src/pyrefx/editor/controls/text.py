@@ -1,0 +1,112 @@
+"""Controls for switches, choices and text."""
+
+import tomllib
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QMenu
+
+from ...effect_files import toml_syntax
+from .. import theme
+from ..widgets import Picker, across, entry, offer
+from .base import Control
+
+
+class _Switch(QAbstractButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        on, box = self.isChecked(), QRectF(1, self.height() / 2 - 8, 30, 16)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.TEXT if self.hasFocus() else "transparent"))
+            painter.setBrush(QColor(theme.ACCENT if on else theme.HOVER))
+            painter.drawRoundedRect(box, 8, 8)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.DEEP if on else theme.DIM))
+            painter.drawEllipse(QPointF(23 if on else 9, box.center().y()), 5, 5)
+
+    def nextCheckState(self) -> None:
+        """It moves only when it is told to."""
+
+
+class Toggle(Control):
+    def build(self) -> None:
+        self._switch = _Switch(self, checkable=True)
+        self._switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._switch.setFixedSize(32, theme.ROW)
+        self._switch.clicked.connect(lambda: self.put(not self._switch.isChecked(), True))
+        self.setLayout(across(self._switch, None))
+
+    def show_value(self, written: Any, value: Any) -> None:
+        self._switch.setChecked(value)
+
+
+class Choice(Control):
+    unset = "auto"
+
+    def build(self) -> None:
+        self._picker = Picker(self._fill)
+        self.setLayout(across(self._picker))
+
+    def options(self) -> list[Any]:
+        switches = [False, True] * (bool in self.declared.kinds)
+        return [None] * (self.declared.default is None) + switches + self.declared.options
+
+    def words(self, option: Any) -> str:
+        if isinstance(option, bool):
+            return "on" if option else "off"
+        return self.unset if option is None else str(option)
+
+    def show_value(self, written: Any, value: Any) -> None:
+        self._picker.show_choice(self.words(value))
+
+    def _fill(self, menu: QMenu) -> None:
+        for option in self.options():
+            offer(menu, self.words(option), self.put, option, True)
+
+
+class Link(Choice):
+    unset = "none"
+
+    def options(self) -> list[Any]:
+        return [None, *self.context.layer_names()]
+
+
+class Text(Control):
+    def build(self) -> None:
+        self._entry = entry(self._finish)
+        self.setLayout(across(self._entry))
+
+    def show_value(self, written: Any, value: Any) -> None:
+        self._entry.setText("" if written in (None, []) else self.as_text(written))
+        self._entry.setCursorPosition(0)
+
+    def as_text(self, written: Any) -> str:
+        return written.replace("\n", "\\n")
+
+    def from_text(self, text: str) -> Any:
+        return text.replace("\\n", "\n")
+
+    def _finish(self) -> None:
+        if self._entry.isModified():
+            self._entry.setModified(False)
+            text = self._entry.text()
+            self.put(self.from_text(text) if text else None, True)
+
+
+class Toml(Text):
+    """For any other setting: its value, as it is typed in a file."""
+
+    def build(self) -> None:
+        super().build()
+        examples = {"swaps": '{ red = "#40a0ff" }', "numbers": "[1.5, 4]"}
+        self._entry.setPlaceholderText(examples.get(" ".join(self.declared.forms), ""))
+
+    def as_text(self, written: Any) -> str:
+        return toml_syntax.one_line(written)
+
+    def from_text(self, text: str) -> Any:
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except (ValueError, RecursionError):
+            return text

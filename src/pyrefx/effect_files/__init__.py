@@ -1,0 +1,1 @@
+"""Loads, writes, overrides and imports effect files."""

@@ -1,0 +1,296 @@
+"""An effect file that is being edited: its layers as plain values, and the text that it had."""
+
+import functools
+import itertools
+import os
+import re
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, fields, replace
+from os.path import realpath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..assets import image
+from ..assets.image import Picture
+from ..composite import TYPES, Layers, layer_from_table
+from ..core.atomic_write import replacing
+from ..core.errors import Error, located
+from ..core.files import StrPath, as_path, read_bytes
+from ..core.settings import Description, plain
+from ..engine.effect import Effect, Layer
+from . import loading, reader, writer
+
+
+class _Cached:
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the fields, and nothing that was worked out from them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Entry(_Cached):
+    """One layer of a draft."""
+
+    table: Mapping[str, Any]
+    """As a user would write it. Paths are absolute, and a picture with no file is a `Picture`."""
+    origin: int | None = None
+    """Which layer of the draft's text it came from, and takes its comments from."""
+    stand_ins: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What `layer` uses in place of settings whose files cannot be read. `None` leaves one out."""
+
+    @functools.cached_property
+    def layer(self) -> Layer:
+        """What it describes, or an `Error`."""
+        return self._build(self.table)
+
+    def _build(self, table: Mapping[str, Any]) -> Layer:
+        kept = {key: value for key, value in table.items() if key not in self.stand_ins}
+        given = {key: value for key, value in self.stand_ins.items() if value is not None}
+        return layer_from_table(kept | given, Path())
+
+    def with_table(self, table: Mapping[str, Any]) -> "Entry":
+        """A changed copy. The pictures and palettes that both name are not read again."""
+        if self.stand_ins:
+            unchanged = [key for key in self.stand_ins if table.get(key) is self.table.get(key)]
+            return Entry(table, self.origin).with_stand_ins(unchanged)
+        entry, same = Entry(table, self.origin), self.layer.settings().keys() & table.keys()
+        kept = {key: getattr(self.layer, key) for key in same if table[key] is self.table.get(key)}
+        with suppress(Error):
+            vars(entry)["layer"] = layer_from_table({**table, **kept}, Path())
+        return entry
+
+    def with_stand_ins(self, keys: Iterable[str]) -> "Entry":
+        """A copy that has a layer, if replacing or leaving out some of these settings gives one."""
+        entry, keys = Entry(self.table, self.origin), set(keys) & self.table.keys() - {"type"}
+        while True:
+            try:
+                _ = entry.layer
+                return entry
+            except Error as error:  # its message names the settings that are at fault
+                blamed = [word for word in re.findall(r"\w+", str(error)) if word in keys]
+                if not blamed:
+                    return entry
+            key, kind = blamed[0], TYPES[self.table["type"].strip().lower()]
+            stand_in = None
+            if key in entry.stand_ins:  # leaving it out was not enough: the layer needs one
+                keys.remove(key)
+                is_picture = key in kind.settings() and "picture" in kind.settings()[key].forms
+                stand_in = np.full((16, 16), 255, np.uint8) if is_picture else ["black", "white"]
+            entry = replace(entry, stand_ins={**entry.stand_ins, key: stand_in})
+
+
+@dataclass(frozen=True)
+class Draft(_Cached):
+    """An effect file's contents."""
+
+    entries: tuple[Entry, ...]
+    about: str = ""
+    text: str = ""
+    """The file as it was opened."""
+
+    @functools.cached_property
+    def effect(self) -> Effect:
+        """What loading the saved file gives, or an `Error`."""
+        layers = []
+        for number, entry in enumerate(self.entries, 1):
+            with located(f"layers: number {number}"):
+                layers.append(entry.layer)
+        if len(layers) == 1 and not layers[0].about and not _was_layered(self.text):
+            return layers[0].replace(about=self.about)
+        return Layers.from_table({"about": self.about, "layers": layers}, Path())
+
+    def with_stand_ins(self) -> "Draft":
+        """A copy that can be shown and edited even if files that it names are lost or damaged."""
+        entries = (entry.with_stand_ins(entry.table) for entry in self.entries)
+        return replace(self, entries=tuple(entries))
+
+    def complete(self) -> "Draft":
+        """The draft with no stand-ins, or the `Error` of a file that still cannot be read."""
+        if not any(entry.stand_ins for entry in self.entries):
+            return self
+        draft = replace(self, entries=tuple(Entry(e.table, e.origin) for e in self.entries))
+        _ = draft.effect
+        return draft
+
+
+def read(source: StrPath) -> Draft:
+    """A preset by name, or a `.toml`, `.pex` or `.plist` file by path."""
+    path = as_path(source)
+    if path.suffix.lower() != ".toml":
+        effect = loading.read(source)
+        if path.suffix.lower() in loading.IMPORTED:
+            table = imported(effect.parts[0]).entries[0].table
+            named = {key: str(_absolute(v.path)) for key, v in table.items() if _has_file(v)}
+            return Draft((Entry({**table, **named}),))
+        path = loading.preset_path(str(source))
+    with located(path):
+        text = reader.read_text(path)
+        values = reader.parse(text)
+        effect = reader.build(values, path.parent)
+
+    def absolute(_key: str, name: str) -> str:
+        return str(_absolute(path.parent / as_path(name)))
+
+    pairs = zip(writer.layers_in(values), effect.parts, strict=True)
+    tables = [_with_files(table, layer, absolute) for table, layer in pairs]
+    return Draft(tuple(map(Entry, tables, itertools.count())), effect.about, text)
+
+
+def imported(layer: Layer) -> Draft:
+    """A draft of a layer whose settings are numbers, words, curves and pictures."""
+    kind = next(name for name, kind in TYPES.items() if type(layer) is kind)
+    return Draft((Entry({"type": kind} | as_written(layer)),))
+
+
+def write(draft: Draft, path: StrPath, may_replace: bool = True) -> list[Path]:
+    """Save a draft. Returns the `.toml`, and the pictures that were put beside it.
+
+    Without `may_replace`, a file that is there already must hold just what would be written.
+    """
+    path = as_path(path)
+    written = [path]
+    with located(path), ExitStack() as undo:
+        if path.suffix.lower() != ".toml":
+            raise Error("an effect file's name must end in .toml.")
+        draft = draft.complete()
+        is_layered = isinstance(draft.effect, Layers)
+        before = dict(enumerate(writer.layers_in(reader.parse(draft.text))))
+
+        def placed(entry: Entry, key: str, value: str | Picture) -> str:
+            if isinstance(value, str) and not Path(value).is_relative_to(loading.PRESETS):
+                spelt = None if entry.origin is None else before.get(entry.origin, {}).get(key)
+                return _relative(as_path(value), path.parent, spelt)
+            wanted = path.with_name(f"{path.stem}-{key}.png")
+            written.append(_save(image.encode(image.as_picture(value)), wanted, undo))
+            return _relative(written[-1], path.parent)
+
+        tables = [
+            _with_files(
+                _pruned(each.table, each.layer), each.layer, functools.partial(placed, each)
+            )
+            for each in draft.entries
+        ]
+        values = reader.header(draft.effect, reader.parse(draft.text))
+        values |= {"about": draft.about} if draft.about else {}
+        values |= {"layers": tables} if is_layered else tables[0]
+        text = writer.compose(values, [entry.origin for entry in draft.entries], draft.text)
+        data = _checked(text, path.parent)
+        if may_replace or not path.exists():
+            with replacing(path) as file:
+                file.write(data)
+        elif read_bytes(path, reader.MAX_BYTES).splitlines() != data.splitlines():
+            raise Error(
+                "exists, and differs from what would be written. Choose another name, or add "
+                "--force to replace it."
+            )
+        undo.pop_all()
+    return list(dict.fromkeys(written))
+
+
+@functools.lru_cache(4)
+def _was_layered(text: str) -> bool:
+    return reader.is_layered(reader.parse(text))
+
+
+def _checked(text: str, folder: Path) -> bytes:
+    """The bytes of a text that will load again."""
+    try:
+        data = text.encode()
+    except UnicodeEncodeError as error:
+        raise Error(f"{text[error.start]!r} cannot be saved as UTF-8. Remove it.") from None
+    if len(data) > reader.MAX_BYTES:
+        raise Error(
+            f"would be larger than the limit of {reader.MAX_BYTES >> 20} MB for an effect "
+            "file. Put its largest rows or grids into pictures."
+        )
+    reader.build(reader.parse(text), folder)
+    return data
+
+
+def as_written(value: Any) -> Any:
+    """A value made of numbers, words and descriptions, as a file would hold it."""
+    if isinstance(value, Description):
+        return {name: as_written(inner) for name, inner in value.changed().items()}
+    return list(map(as_written, value)) if isinstance(value, tuple) else plain(value)
+
+
+def _pruned(written: Any, value: Any) -> Any:
+    """What was `written` for a `value`, less the settings that are at their defaults."""
+    if isinstance(written, Mapping) and isinstance(value, Description):
+        changed = value.changed()
+        kept = [key for key in written if key in changed or key not in value.settings()]
+        return {key: _pruned(written[key], changed.get(key)) for key in kept}
+    if isinstance(written, Mapping):
+        tidy = (reader.key_for(str(key)) for key in written)
+        return OrderedDict(zip(tidy, map(plain, written.values()), strict=True))
+    if _is_listed(written, value):
+        return list(map(_pruned, written, value))
+    return plain(written)
+
+
+def _with_files(written: Any, value: Any, change: Callable[[str, Any], str], key: str = "") -> Any:
+    """What was `written` for a `value`, with each path or picture in it changed."""
+    if isinstance(written, Mapping) and isinstance(value, Description):
+        return {
+            key: _with_files(item, getattr(value, key, None), change, key)
+            for key, item in written.items()
+        }
+    if _is_listed(written, value):
+        return [_with_files(*pair, change, key) for pair in zip(written, value, strict=True)]
+    if isinstance(written, Picture) or (isinstance(written, str) and _has_file(value)):
+        return change(key, written)
+    return written
+
+
+def _is_listed(written: Any, value: Any) -> bool:
+    """Whether it is a list of descriptions."""
+    is_list = isinstance(written, list | tuple) and isinstance(value, tuple)
+    return is_list and any(isinstance(item, Description) for item in value)
+
+
+def _has_file(value: Any) -> bool:
+    return isinstance(value, Path) or any(getattr(value, name, None) for name in ("path", "files"))
+
+
+def _absolute(path: Path) -> Path:
+    """With no `..` in it. Links are followed only as far as that needs."""
+    parts = path.absolute().parts
+    last = max((number for number, part in enumerate(parts) if part == ".."), default=0)
+    return Path(realpath(Path(*parts[: last + 1])), *parts[last + 1 :])
+
+
+def _relative(target: Path, folder: Path, spelt: Any = None) -> str:
+    """The shortest way from a folder to a file, or the user's own if it leads there."""
+
+    def leads_there(way: Any) -> bool:
+        return isinstance(way, str) and realpath(folder / as_path(way)) == realpath(target)
+
+    if leads_there(spelt):
+        return str(spelt)
+    ways = []
+    ends = _absolute(target), Path(realpath(target.parent), target.name)
+    for end, start in itertools.product(ends, (str(folder), realpath(folder))):
+        with suppress(ValueError):  # on another drive
+            way = Path(os.path.relpath(end, start)).as_posix()
+            # Text with no dot is a name, and a tilde is the home folder.
+            ways.append(f"./{way}" if "." not in way or way.startswith("~") else way)
+    fallback = ends[0].as_posix()
+    return min(filter(leads_there, ways), key=lambda way: way.count("../"), default=fallback)
+
+
+def _save(data: bytes, wanted: Path, undo: ExitStack) -> Path:
+    """Put a picture under the first name that is free, or that holds the same picture."""
+    others = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
+    for path in itertools.chain([wanted], others):
+        if not os.path.lexists(path):
+            with replacing(path) as file:
+                file.write(data)
+            undo.callback(path.unlink)
+            break
+        if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+            break
+    return path

@@ -1,0 +1,70 @@
+"""Finds and reads effects: presets by name, and files by path."""
+
+import functools
+from pathlib import Path
+
+from ..core.errors import Error, located, quote, suggest
+from ..core.files import StrPath, as_path, find_input, stamps
+from ..engine.effect import Effect, Origin
+from . import particle_designer, reader
+
+PRESETS = Path(__file__).parent.with_name("presets")
+IMPORTED = ".pex", ".plist"
+MAPS = ".tmx", ".tmj", ".json"
+
+
+def preset_names() -> list[str]:
+    """The name of every built-in effect."""
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def load(source: StrPath, *, y_up: bool | None = None) -> Effect:
+    """A preset by name, or a `.toml`, `.pex` or `.plist` file by path, ready to play at once.
+
+    A Particle Designer file does not say which way is up. `y_up` overrides our guess.
+    """
+    return read(source, y_up).prepare()
+
+
+def read(source: StrPath, y_up: bool | None = None) -> Effect:
+    """As `load`, but nothing is compiled."""
+    path = as_path(source)
+    ending = path.suffix.lower()
+    if ending in (".toml", *IMPORTED):
+        path = find_input(path)
+    with located(path):
+        if ending in IMPORTED:
+            return _read_file(path, y_up)
+        if y_up is not None:
+            raise Error("y_up: is only for .pex and .plist files. Did you mean Scene(y_up=...)?")
+        if ending == ".toml":
+            return _read_file(path, None)
+        if ending in MAPS:
+            raise Error("is not an effect. For a Tiled map, use fx.TileMap.load or fx.World.")
+        if ending or len(path.parts) > 1 or not isinstance(source, str):
+            hint = suggest(ending, [".toml", *IMPORTED])
+            raise Error(f"{quote(ending)} is not an effect file's ending. {hint}")
+    return _preset(source)
+
+
+def preset_path(typed: str) -> Path:
+    """A built-in effect's file."""
+    name = typed.strip().lower().replace("_", "-")
+    if name not in preset_names():
+        raise Error(f"no preset is called {quote(name)}. {suggest(name, preset_names())}")
+    return PRESETS / f"{name}.toml"
+
+
+def _read_file(path: Path, y_up: bool | None) -> Effect:
+    whole = path.absolute()
+    before = stamps([whole])  # first, so that a save while it is being read is not missed
+    imported = path.suffix.lower() in IMPORTED
+    effect = particle_designer.read(path, y_up) if imported else reader.read(path)
+    again = functools.partial(read, whole, y_up)
+    effect.note_origin(Origin(stamps(effect.files()) | before, again, {}))
+    return effect
+
+
+@functools.cache
+def _preset(name: str) -> Effect:
+    return read(preset_path(name))

@@ -1,0 +1,183 @@
+"""Works out a fire's grid, and the shape of its source, from the settings that were given."""
+
+import io
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import numpy.typing as npt
+from PIL import Image, ImageDraw, ImageFont
+
+from ...assets.image import MAX_SIDE
+from ...core.errors import Error, located, quote
+from ...core.files import read_bytes
+
+if TYPE_CHECKING:
+    from . import Fire
+
+MAX_TEXT = 2000
+FONT_SIZE = 32
+MAX_LEAN = 2.0
+"""The most cells that heat goes sideways for each that it rises."""
+
+_HEADROOM = 1.25
+"""A box's height over its flames': single tongues pass the height before they go out."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Lengths are in cells, but for `size`."""
+
+    kind: str
+    size: tuple[int, int]
+    columns: int
+    rows: int
+    height: float
+    width: int
+    """Of the source."""
+    rise: float
+    """Cells a step, on average."""
+    shape: npt.NDArray[np.uint8] | None
+    """The alpha of a text or picture."""
+
+
+def lay_out(fire: "Fire") -> Layout:
+    given = "text" if fire.text is not None else "picture" if fire.picture is not None else "line"
+    kind, pixel = fire.source or given, fire.pixel
+    shape = _shape(fire, kind)
+    below = 0 if shape is None else shape.shape[0] * pixel
+    if (
+        fire.size
+        and shape is not None
+        and (shape.shape[1] * pixel >= fire.size[0] + pixel or below >= fire.size[1])
+    ):
+        raise Error(
+            f"size: the {kind} is {shape.shape[1] * pixel}x{below}, which leaves no room for "
+            f"flames in a box of {fire.size[0]}x{fire.size[1]}. Enlarge size, or leave it out."
+        )
+
+    height = fire.height or _natural_height(fire, below)
+    width = (
+        shape.shape[1] * pixel
+        if shape is not None
+        else fire.width or _natural_width(fire, kind, height)
+    )
+    rise = _rise(fire, height / pixel)
+    size = fire.size or _natural_size(fire, width, height, below, rise)
+    if fire.size and fire.blend != "copy" and height > size[1] - below:
+        raise Error(
+            f"height: flames of {height:g} do not fit in a box of {size[0]}x{size[1]}. "
+            "Enlarge size, or leave it out."
+        )
+    if fire.size and shape is None and width > size[0]:
+        raise Error(f"width: {width:g} is wider than the box. Enlarge size, or leave it out.")
+    if fire.tile and size[0] % pixel:
+        raise Error(f"size: to tile, the width must be a multiple of pixel, which is {pixel}.")
+    columns, rows = -(-size[0] // pixel), -(-size[1] // pixel)
+    cells = min(columns, math.ceil(width / pixel))
+    return Layout(kind, size, columns, rows, max(1, height / pixel), cells, rise, shape)
+
+
+def _natural_height(fire: "Fire", below: int) -> float:
+    if fire.size:
+        return (fire.size[1] - below) / _HEADROOM
+    if below:
+        return min(max(0.9 * below, 12), 96)
+    return min(1.6 * fire.width, 96) if fire.width else 48
+
+
+def _natural_width(fire: "Fire", kind: str, height: float) -> float:
+    room = fire.size[0] if fire.size else math.inf
+    if kind == "line":
+        return room if fire.size else 0.7 * height
+    width = 0.62 * min(height, room) if kind == "disc" else max(0.2 * height, 3 * fire.pixel)
+    return min(width, room)
+
+
+def _rise(fire: "Fire", height: float) -> float:
+    if fire.style != "flame":
+        return 1
+    # Heat takes longer to cross a tall flame, but not in proportion.
+    natural = height / (0.19 * max(height, 1) ** 0.27)
+    speed = fire.speed / fire.pixel if fire.speed else natural
+    return float(min(speed / fire.rate, height / 3))
+
+
+def _natural_size(
+    fire: "Fire", width: float, height: float, below: int, rise: float
+) -> tuple[int, int]:
+    lean = min(abs(fire.wind) / (rise * fire.rate * fire.pixel), MAX_LEAN)
+    margin = 0 if fire.tile else math.ceil(height * (0.45 + _HEADROOM * lean) / fire.pixel) + 1
+    columns = math.ceil(width / fire.pixel) + 2 * margin
+    rows = math.ceil((below + height * _HEADROOM) / fire.pixel) + 1
+    if max(columns, rows) * fire.pixel > MAX_SIDE:
+        raise Error(
+            f"height: the fire would need a box of {columns * fire.pixel}x{rows * fire.pixel}, "
+            f"past the limit of {MAX_SIDE} a side. Lower the height, width or wind, or set size."
+        )
+    return columns * fire.pixel, rows * fire.pixel
+
+
+def _shape(fire: "Fire", kind: str) -> npt.NDArray[np.uint8] | None:
+    if kind not in ("text", "picture"):
+        return None
+    if kind == "text":
+        shape = np.asarray(_lettering(fire))
+    else:
+        upside_down = Image.fromarray(np.ascontiguousarray(fire.picture.pixels[::-1, :, 3]))
+        shape = np.asarray(upside_down.reduce(fire.pixel))[::-1]
+    if kind == "text" and not shape.any():
+        raise Error(f"{kind}: has nothing in it that could burn.")
+    return shape
+
+
+def _lettering(fire: "Fire") -> Image.Image:
+    text = "\n".join((fire.text or "").expandtabs().splitlines())
+    if len(text) > MAX_TEXT or not text.strip():
+        raise Error(f"text: expected 1 to {MAX_TEXT} letters, not {quote(text)}.")
+    font = _font(fire, (fire.font_size or FONT_SIZE) / fire.pixel)
+    if fire.font_size is None and fire.size:
+        left, top, right, bottom = _measure(font, text, fire.font is None)
+        zoom = min(
+            0.8 * fire.size[0] / max(1, right - left), 0.42 * fire.size[1] / max(1, bottom - top)
+        )
+        font = _font(fire, font.size * zoom / fire.pixel)
+    missing = bytes(font.getmask("\U0010fffd"))
+    for letter in sorted(set(text)):
+        if not letter.isspace() and any(missing) and bytes(font.getmask(letter)) == missing:
+            raise Error(f"text: the font has no {quote(letter)}. Set font to a file that has it.")
+    left, top, right, bottom = _measure(font, text, fire.font is None)
+    if max(right - left, bottom - top) * fire.pixel > MAX_SIDE:
+        raise Error(f"text: is over {MAX_SIDE} pixels across. Lower font_size, or break the line.")
+    image = Image.new("L", (right - left + 1, bottom - top + 1))
+    ImageDraw.Draw(image).text((-left, -top), text, 255, **_style(font, fire.font is None))
+    return image.crop(image.getbbox())
+
+
+def _font(fire: "Fire", size: float) -> Any:
+    size = min(max(size, 4), 2048)
+    if fire.font is None:
+        return ImageFont.load_default(size)
+    with located(f"font: {fire.font}"):
+        data = read_bytes(Path(fire.font), 256 << 20)
+        try:
+            return ImageFont.truetype(io.BytesIO(data), size)
+        except OSError:
+            raise Error("is not a TrueType or OpenType font.") from None
+
+
+def _style(font: Any, bold: bool) -> dict[str, Any]:
+    """The built-in font is thin, so it is given a stroke."""
+    return {"font": font, "align": "center", "stroke_width": font.size / 26 if bold else 0}
+
+
+def _measure(font: Any, text: str, bold: bool) -> tuple[int, int, int, int]:
+    box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **_style(font, bold))
+    return (
+        math.floor(box[0]) - 1,
+        math.floor(box[1]) - 1,
+        math.ceil(box[2]) + 1,
+        math.ceil(box[3]) + 1,
+    )

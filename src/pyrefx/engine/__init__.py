@@ -1,0 +1,1 @@
+"""What every effect is built from: its description, its plan and its pool of instances."""

@@ -1,0 +1,81 @@
+"""Limits how often any part of the picture flashes, after WCAG 2.3.1.
+
+The limit is counted for each place, so flashes in different places do not use up each other's.
+Areas are in pixels of the world: a scene must decide when a flash starts, and has no view then.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.clock import RATE
+
+MAX_FLASHES = 3
+"""In any one second, at any one place. More can bring on a seizure."""
+
+SAFE_AREA = 40 * 40
+"""An area this small may flash more often. It is the 2.8% of the screen that WCAG allows, for a
+view of 320x180."""
+
+MAX_OVERLAP = 80 * 80
+"""A larger flash is still shown if no more than this, and no more than a quarter of it, has had
+its flashes already."""
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in the world."""
+
+EVERYWHERE: Box = -1e12, -1e12, 1e12, 1e12
+
+
+class _Flash(NamedTuple):
+    tick: int
+    box: Box
+    over_limit: bool
+    """It was shown only because it is within `SAFE_AREA`."""
+
+
+class FlashBudget:
+    """The flashes of the last second."""
+
+    def __init__(self) -> None:
+        self._shown: list[_Flash] = []
+
+    def take(self, tick: int, box: Box = EVERYWHERE) -> bool:
+        """Whether a flash may start at this tick. If so, it counts against the next ones."""
+        self._shown = [flash for flash in self._shown if flash.tick > tick - RATE]
+        left, top, right, bottom = box
+        overlaps = [
+            (max(west, left), max(north, top), min(east, right), min(south, bottom))
+            for _, (west, north, east, south), _ in self._shown
+            if west < right and east > left and north < bottom and south > top
+        ]
+        used_up, area = _area_covered(overlaps, MAX_FLASHES), (right - left) * (bottom - top)
+        over_limit = used_up > 0 and area <= SAFE_AREA
+        if over_limit:
+            others = {flash.box for flash in self._shown if flash.over_limit}
+            allowed = _area_covered([box, *others], 1) <= SAFE_AREA
+        else:
+            allowed = used_up <= min(area / 4, MAX_OVERLAP)
+        if allowed:
+            self._shown.append(_Flash(tick, box, over_limit))
+        return allowed
+
+
+def _area_covered(boxes: Sequence[Box], times: int) -> float:
+    """The area that lies in at least this many of the boxes, by a sweep from left to right."""
+    if len(boxes) < times:
+        return 0
+    sides = np.array(boxes)
+    ys = np.unique(sides[:, 1::2])
+    rows, heights = np.searchsorted(ys, sides[:, 1::2]).tolist(), np.diff(ys)
+    edges = [(box[0], 1, *span) for box, span in zip(boxes, rows, strict=True)]
+    edges += [(box[2], -1, *span) for box, span in zip(boxes, rows, strict=True)]
+    counts, area, last = np.zeros(len(heights), int), 0.0, -math.inf
+    for x, change, first, stop in sorted(edges):
+        if x > last > -math.inf:
+            area += (x - last) * heights[counts >= times].sum()
+        counts[first:stop] += change
+        last = x
+    return area

@@ -1,0 +1,54 @@
+"""The limit on the memory that one effect's pictures and grids take together."""
+
+from collections.abc import Iterable
+
+from ..assets.image import Picture
+from ..assets.mask import Grid
+from ..assets.sprite_sheet import SpriteSheet
+from ..core.errors import Error
+from .effect import Layer, within
+
+MAX_BYTES = 1 << 30
+
+_BYTES_PER_PIXEL = 12
+"""A picture is kept as it was loaded, and as a texture in two orders of channels."""
+
+
+class Budget:
+    """Adds up an effect's layers from their descriptions, before any grid is allocated.
+
+    A type of layer that computes on a grid gives that grid's size as its `grid_bytes`.
+    """
+
+    def __init__(self) -> None:
+        self._total = 0
+        self._counted: set[int] = set()
+
+    def add(self, layer: Layer) -> Layer:
+        """Count a layer, and return it. A picture that several layers share counts once."""
+        self._total += getattr(layer, "grid_bytes", 0)
+        for value in within(layer):
+            if (size := _bytes_of(value)) and id(value) not in self._counted:
+                self._counted.add(id(value))
+                self._total += size
+        if self._total > MAX_BYTES:
+            raise Error(
+                f"the effect's pictures and boxes would take {self._total >> 20:,} MB or more, "
+                f"past the limit of {MAX_BYTES >> 20:,} MB. Use fewer or smaller ones, or raise "
+                "pixel."
+            )
+        return layer
+
+
+def check(layers: Iterable[Layer]) -> None:
+    budget = Budget()
+    for layer in layers:
+        budget.add(layer)
+
+
+def _bytes_of(value: object) -> int:
+    if isinstance(value, Picture):
+        return _BYTES_PER_PIXEL * value.size[0] * value.size[1]
+    if isinstance(value, SpriteSheet):
+        return _BYTES_PER_PIXEL * sum(frame.shape[0] * frame.shape[1] for frame in value.frames)
+    return value.cells.size if isinstance(value, Grid) else 0

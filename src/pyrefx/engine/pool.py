@@ -1,0 +1,307 @@
+"""The running state of all instances of one description in one scene."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import numpy.typing as npt
+
+from ..core.clock import RATE
+from ..core.color import RGBA
+from ..core.geometry import Bounds
+from ..draw.primitives import PLACE, Field, Primitive
+from ..native.jit import Kernel
+from ..native.memory import aligned_zeros
+from .context import Surroundings
+from .effect import FieldLayer, Filter, Layer
+
+NEVER = 1 << 62
+
+TIMED, BEHIND, AHEAD = range(3)
+"""How a pool keeps time. It is a function of time, and is stepped once to the latest tick; or it is
+stepped to each tick once that has come; or to each tick before that, so that it can interpolate."""
+
+LIFE = np.dtype(
+    [
+        ("alive", np.int64),
+        ("seed", np.int64),
+        ("born", np.int64),  # the tick at which it starts, after its delay
+        ("stop", np.int64),  # the tick at which it is stopped, or NEVER
+        ("intensity", np.float64),
+        ("last_x", np.float64),  # where it was at the last tick
+        ("last_y", np.float64),
+        ("last_z", np.float64),
+        # The draw order, most significant first.
+        ("layer", np.int64),
+        ("depth", np.float64),
+        ("serial", np.int64),
+        ("rests", np.int64),  # it is not stepped, and keeps its picture
+    ]
+)
+
+_FIRST_STEPS = 2
+"""The most steps that a simulated grid stays blank for: its source is lit, and then heat rises."""
+
+_ALL = np.zeros(0, np.float32)
+
+
+class Lamp(NamedTuple):
+    """The light that each instance of a plan gives in the dark."""
+
+    radius: float
+    length: float
+    """It is as bright for this far to each side."""
+    lift: float
+    """Of its centre, above the instance's position."""
+    red: float
+    green: float
+    blue: float
+    flicker: float
+    fade: float
+    """The ticks that it takes to go out, once the instance is stopped."""
+
+
+class Plan:
+    """What is worked out once from a description, and shared by all of its instances."""
+
+    plays = True
+    box: Bounds | None = None
+    """For an effect that always fills the same box, about an instance's position."""
+    run_in = 0.0
+    """The seconds from its start until it is in full swing."""
+    recall: float | None = None
+    """The seconds of its past that bear on its picture. `None` if that is a function of time."""
+    head_start = 0
+    """The ticks that it runs at once when it is spawned."""
+    links: dict[str, int]
+    """The numbers of the effect's layers that it sets off, by the setting that names each."""
+    generation = 0
+    """Above 0, it emits only when an earlier generation sets it off."""
+
+    lamp: Lamp | None = None
+    burns = False
+    """Whether it is a flame, which water mirrors as it does added light."""
+
+    def kernels(self) -> list[Kernel]:
+        """What must be compiled before it plays."""
+        raise NotImplementedError
+
+    def new_pool(self) -> "Pool":
+        raise NotImplementedError
+
+    def looping_pool(self, period: float) -> "Pool":
+        """The pool for a scene that repeats after these seconds, a whole number of ticks."""
+        pool = self.new_pool()
+        pool.period = period
+        return pool
+
+
+class Pool:
+    """Instances keep their slot for life. The arrays named in `_per_slot` have a row a slot."""
+
+    timing = TIMED
+    period = 0.0
+    """For the functions of `periodic`, in seconds."""
+    _per_slot: tuple[str, ...] = ("places", "lives")
+
+    def __init__(self, effect: Layer, plan: Plan) -> None:
+        self.effect, self.plan = effect, plan
+        self.places = np.zeros(0, PLACE)
+        self.lives = np.zeros(0, LIFE)
+        self.owners: dict[int, Any] = {}
+        self._free: list[int] = []
+        self._primitives: list[Primitive] = []
+
+    def tick_at(self, now: float) -> int:
+        """The tick that the pool has reached at this time."""
+        return math.ceil(now) if self.timing == AHEAD else math.floor(now)
+
+    def add(self, owner: Any, seed: int, now: float, rank: tuple[int, float, int]) -> int:
+        """Add an instance, and return its slot. The owner sets its place, then calls `begin`."""
+        if not self._free:
+            self._grow()
+        slot = self._free.pop()
+        self.owners[slot] = owner
+        box = self.plan.box or (0, 0, 0, 0)
+        self.places[slot] = 0, 0, 1, *box, 0xFFFFFFFF, 1, 1, 0, 0, 0, 1, 0
+        born = self.tick_at(now) + round(self.effect.delay * RATE)
+        self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, 0, *rank, 0
+        self._start(slot)
+        self._time(slot, born)
+        return slot
+
+    def _time(self, slot: int, start: int) -> None:
+        if self.effect.duration is not None:
+            self.stop(slot, start + math.ceil(self.effect.duration * RATE - 1e-6))
+
+    def resume(self, slot: int, now: float) -> None:
+        """Undo a stop: its duration, if it has one, starts again."""
+        self.lives["stop"][slot] = NEVER
+        self._time(slot, max(self.tick_at(now), self.lives["born"][slot]))
+
+    def begin(self, slot: int, world: Surroundings) -> None:
+        """Called once an instance is in place."""
+
+    def link(self, slot: int, number: int, parts: "dict[int, Part]") -> None:
+        """Join an instance, which is this one of an effect's `parts`, to those that it sets off."""
+
+    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+        """Keep what a replay cannot give of the instance that this one replaces.
+
+        `whole` says that the replay will be of all of its past.
+        """
+
+    def skip(self, slot: int, since: int, tick: int, world: Surroundings) -> None:
+        """Set a new instance's counters as if it had been stepped from `since` to `tick`."""
+
+    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
+        """Step one instance alone to a tick, and say whether it has finished.
+
+        Only the pools of plans that have a `recall` need it.
+        """
+        raise NotImplementedError
+
+    @property
+    def ticks_to_show(self) -> int:
+        """The ticks that a new instance needs to have a picture. Until then it is previewed."""
+        if self.timing != BEHIND or not isinstance(self.effect, FieldLayer):
+            return 0
+        return math.ceil(_FIRST_STEPS * RATE / getattr(self.effect, "rate", RATE))
+
+    @contextlib.contextmanager
+    def preview(self, now: float, world: Surroundings) -> Iterator[None]:
+        """Within this, instances that have no picture yet have the first that they will have.
+
+        So an effect shows at once, even while time stands still. Nothing of it lasts.
+        """
+        tick, born, wait = self.tick_at(now), self.lives["born"], self.ticks_to_show
+        slots = np.flatnonzero(self.lives["alive"] & (born <= tick) & (tick < born + wait)).tolist()
+        with contextlib.ExitStack() as saved:
+            for slot in slots:
+                saved.enter_context(self._saved(slot))
+                for later in range(tick + 1, born[slot] + wait + 1):
+                    if isinstance(field := self.primitive(now), Field) and field.cells[slot].any():
+                        break
+                    self.replay(slot, later, world)
+            yield
+
+    @contextlib.contextmanager
+    def _saved(self, slot: int) -> Iterator[None]:
+        """Put an instance's state back afterwards."""
+        rows = [getattr(self, name)[slot : slot + 1] for name in self._per_slot]
+        copies = [row.copy() for row in rows]
+        try:
+            yield
+        finally:
+            for row, copy in zip(rows, copies, strict=True):
+                row[:] = copy
+
+    def _grow(self) -> None:
+        old = len(self.places)
+        new = max(1, 2 * old)
+        for name in self._per_slot:
+            setattr(self, name, grown(getattr(self, name), new))
+        self._free.extend(reversed(range(old, new)))
+        self._primitives = self._describe()
+
+    def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
+        """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
+        place, (right, down) = self.places[slot], self.effect.offset
+        place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
+        place["z"], place["ground"] = z + getattr(self.effect, "z", 0) * scale, y
+
+    def settle(self, slot: int) -> None:
+        """Forget that an instance has moved since the last tick."""
+        place, life = self.places[slot], self.lives[slot]
+        life["last_x"], life["last_y"], life["last_z"] = place["x"], place["y"], place["z"]
+
+    def stop(self, slot: int, now: float) -> None:
+        """Let an instance finish, from this time on."""
+        self.lives["stop"][slot] = min(self.tick_at(now), self.lives["stop"][slot])
+
+    def set_intensity(self, slot: int, intensity: float) -> None:
+        self.lives["intensity"][slot] = intensity
+
+    def set_tint(self, slot: int, tint: RGBA) -> None:
+        self.places["tint"][slot] = int.from_bytes(tint, "little")
+
+    def release(self, slot: int) -> None:
+        """Forget an instance."""
+        del self.owners[slot]
+        self.lives["alive"][slot] = 0
+        self._free.append(slot)
+
+    def count(self, slot: int) -> int:
+        """An instance's live particles."""
+        return 0
+
+    def burning(self) -> npt.NDArray[np.float32]:
+        """For a plan with a lamp: how much of each instance is alight, or nothing for all."""
+        return _ALL
+
+    def memory(self) -> bytes:
+        """In a loop, any state that takes an unknown time to start repeating."""
+        return b""
+
+    def _start(self, slot: int) -> None:
+        """Reset a slot's own state for a new instance."""
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        """Move on to `tick`, and return the slots that have finished.
+
+        The game's last moves are to be spread over `left` ticks, of which this is the first.
+        """
+        raise NotImplementedError
+
+    def _describe(self) -> list[Primitive]:
+        """The primitives that `primitive` picks from. They last until the arrays next grow."""
+        raise NotImplementedError
+
+    def primitive(self, now: float) -> Primitive:
+        """What to draw at this time, in ticks."""
+        raise NotImplementedError
+
+
+class FadingPool(Pool):
+    """Its instances are over once their effect's `fade` has passed since they were stopped."""
+
+    def __init__(self, effect: FieldLayer | Filter, plan: Plan) -> None:
+        super().__init__(effect, plan)
+        self._fade, self._next_end = effect.fade * RATE, math.inf
+
+    def stop(self, slot: int, now: float) -> None:
+        super().stop(slot, now)
+        self._next_end = min(self._next_end, self.tick_at(now) + self._fade)
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        if tick < self._next_end:
+            return []
+        stops = self.lives["stop"]
+        ends = np.where(self.lives["alive"] & (stops != NEVER), stops + self._fade, math.inf)
+        self._next_end = float(ends.min(where=ends > tick, initial=math.inf))
+        return np.flatnonzero(ends <= tick).tolist()
+
+
+Part = tuple[Pool, int]
+"""One running layer: its pool, and its slot there."""
+
+
+def grown(rows: npt.NDArray[Any], count: int) -> npt.NDArray[Any]:
+    """A copy with `count` rows, the new ones zero."""
+    larger = aligned_zeros((count, *rows.shape[1:]), rows.dtype)
+    larger[: len(rows)] = rows
+    return larger
+
+
+def centred(width: int, height: int) -> Bounds:
+    """The box of this size whose centre is the instance's position."""
+    return -(width // 2), -(height // 2), width - width // 2, height - height // 2
+
+
+def palette_table(colors: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
+    """Up to 256 colours as the `palettes` of a `Field` whose instances share them."""
+    table = np.zeros((1, 256, 4), np.uint8)
+    table[0, : len(colors)] = colors
+    return table

@@ -1,0 +1,1 @@
+"""Effects that belong to a place: water, grass, shadows, light and weather."""

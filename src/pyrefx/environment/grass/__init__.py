@@ -1,0 +1,72 @@
+"""Tall grass: generated blades, or art that covers the feet of whoever stands in it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...assets.image import MAX_SIDE
+from ...assets.mask import Grid, MaskLike, as_art, as_mask, is_stencil
+from ...assets.palette import PaletteLike, as_palette
+from ...core.settings import Requirement, setting
+from ...draw.passes import THINGS
+from ...engine.effect import Filter
+
+if TYPE_CHECKING:
+    from ...engine.pool import Plan
+
+
+def _read_overlay(value: Any, folder: Path) -> Any:
+    return value if is_stencil(value) else as_art(value, folder)
+
+
+class Grass(Filter):
+    """Blades that sway, and part round actors. Its position is the first corner of its mask."""
+
+    stage = THINGS
+
+    mask: MaskLike = setting(
+        None, "Where it grows. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")
+    )
+    cell: float | tuple[float, float] = setting(
+        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px", usual=(1, 64)
+    )
+    overlay: Any = setting(
+        None,
+        "In place of blades: a picture or sheet that repeats within the mask, or a map's "
+        "`overlay()`. It shows only over actors' feet.",
+        read=_read_overlay,
+        forms=("picture",),
+    )
+    height: float = setting(
+        11,
+        "Of the tallest blades; or how far up an actor an overlay reaches, but never past a third.",
+        2,
+        96,
+        "px",
+    )
+    palette: PaletteLike = setting(
+        ("#24553c", "#32703f", "#478a44", "#68a94a", "#9ccc5e"),
+        "From root to tip.",
+        read=as_palette,
+        forms=("gradient", "palette"),
+    )
+    colors: int = setting(5, "Use only this many of the palette's colours.", 2, 256, usual=(2, 16))
+    density: float = setting(1, "How closely the tufts stand.", 0.05, 2)
+    sway: float = setting(1, "How much it moves, with and without wind.", 0, 4)
+    push: float = setting(1, "How far it parts round actors, and rustles behind them.", 0, 3)
+    pixel: int = setting(1, "The side of a pixel of a blade.", 1, 8, "px")
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement(
+            "palette colors density sway push pixel",
+            self.overlay is None,
+            "blades, with no overlay",
+        )
+        yield Requirement("mask", not is_stencil(self.overlay), "an overlay that is not a map's")
+        has_grid = isinstance(self.mask, Grid) and not is_stencil(self.overlay)
+        yield Requirement("cell offset", has_grid, "a grid or picture as the mask")
+
+    def _make_plan(self) -> "Plan":
+        from .pool import GrassPlan
+
+        return GrassPlan(self)

@@ -1,0 +1,221 @@
+"""Finds the tufts in view and how each is bent, and paints them a row at a time.
+
+Each row is an item of its own, so actors stand between the rows.
+"""
+
+import math
+
+import numpy as np
+from numpy import float32, int32, uint8, uint16, uint32
+
+from ...draw.blending import ALPHA, LANES, alphas, lay_at, swap_red_and_blue, times
+from ...draw.canvas import CANVAS, ITEM, WALKS, pixel_address
+from ...draw.offscreen import paint_stencil, start_block
+from ...draw.primitives import Record, Records
+from ...engine.mask_region import paint_drawn
+from ...native.hashing import hash3
+from ...native.jit import INT, Callback, array, helper, int64, kernel
+from ...native.memory import array_at, record, stack_array, start_of
+from ...native.simd import (
+    Vec,
+    absolute,
+    convert,
+    load,
+    maximum,
+    minimum,
+    splat,
+    store,
+    subtract_saturating,
+    view,
+)
+from ...native.simd import gather as pick
+from ..footsteps import LASTS, STEP
+from .tuft_atlas import BENDS, KINDS, SIZES, STRIP
+
+GRASS = record(
+    "atlas strips starts noise height work is_opaque "
+    "across down pixel "  # tufts are `across` and `down` apart
+    "painter stencil seed drawn tint tufts rank steps step_count x y width view_height",
+    "depth time flutter lean sway gusts_x gusts_y push",
+)
+TUFT = np.dtype([("x", int32), ("frame", int32)])
+NOISE = 128
+"""The side of the map of gusts and of patches. Each of its rows ends with its first cell again."""
+
+_NEAR, _SPAN = 64, 1024
+_PUSHER = record("", "x nearness lean")
+"""`x` is in the view, and `nearness` is 1 over its reach."""
+_COVER = 1 << 15
+_CHUNK = _SPAN // 2 + LANES
+_STRIP_BYTES = STRIP.itemsize
+
+
+@helper
+def _turns(xs: Vec, step: float, start: float) -> Vec:
+    """The fraction of `xs * step + start`, in 32 bits. It is as exact however far off `xs` are."""
+    return xs * uint32(int64(step * 2**32)) + uint32(int64((start - math.floor(start)) * 2**32))
+
+
+@helper
+def _noise(grass: Record, xs: Vec, step: float, x: float, y: float) -> Vec:
+    """From about -1 to 1, at `xs * step + x` in row `y` of the map."""
+    row = array_at(grass.noise + (math.floor(y) & NOISE - 1) * (NOISE + 1), NOISE + 1, uint8)
+    turns, columns = _turns(xs, step / NOISE, x / NOISE), stack_array(LANES, int32)
+    store(columns, 0, view(turns >> 25, int32))
+    pairs = convert(view(pick(row, columns, 0, LANES, 2), uint16), int32)
+    first, second = convert(pairs & 255, float32), convert(pairs >> 8, float32)
+    return (first + (second - first) * _share(turns << 7) - 128) * (1 / 80)
+
+
+@helper
+def _share(bits: Vec) -> Vec:
+    """From 0 up to 1."""
+    return convert(view(bits >> 8, int32), float32) * 2.0**-24
+
+
+@helper
+def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Records) -> int:
+    """List the actors and footsteps that reach a row of the world. Returns their number."""
+    count = 0
+    for i in range(len(items) + len(steps)):
+        if i < len(items):
+            if not items[i].flags & WALKS:
+                continue
+            x, foot = grass.x + (items[i].left + items[i].right) / 2, grass.y + items[i].foot
+            reach, lean, age = (items[i].right - items[i].left) / 2 + 0.4 * grass.height, 1.0, 0.0
+        else:
+            step = steps[i - len(items)]
+            x, foot, reach = step.x, int64(step.y), 1.2 * grass.height * step.size
+            age = grass.time - step.time
+            lean = 0.45 * (1 - age / LASTS) ** 2
+        away = abs(y - foot - 0.1 * grass.height)
+        margin = reach + grass.height + 4 * grass.pixel  # tufts lean in from outside the view
+        if away < 0.75 * reach and count < _NEAR and -margin < x - grass.x < grass.width + margin:
+            lean *= 3 * (1 - (away / (0.75 * reach)) ** 2) * grass.push
+            near[count].x, near[count].nearness = x - grass.x, 1 / reach
+            near[count].lean = lean if i < len(items) else lean * math.sin(17 * age)
+            count += 1
+    return count
+
+
+@helper
+def _frames(grass: Record, xs: Vec, y: int, bits: Vec, near: Records, count: int) -> Vec:
+    """For tufts in one row of the world, in order from the left."""
+    scale, own = 1 / (6 * grass.pixel), view(xs, uint32)
+    gust = _noise(grass, own, scale, -grass.gusts_x * scale, (y - grass.gusts_y) * scale)
+    turn = _turns(own, -0.07 * scale, grass.flutter) + (bits >> 16 & 255) * 10_737_418
+    flutter = absolute(_share(turn) - 0.5) * 4 - 1
+    bend = gust * (0.6 * grass.lean + 0.13 * grass.sway) + grass.lean
+    bend += flutter * (grass.sway * (0.05 + 0.15 * abs(grass.lean)))
+    bend, across = maximum(minimum(bend, 0.85), -0.85), convert(xs - grass.x, float32)
+    for i in range(count):  # those in the middle stay up, and hide the feet
+        away = (across - near[i].x) * near[i].nearness
+        bend += away * maximum(1 - absolute(away), 0) * near[i].lean
+    patch = _noise(grass, own, scale * 1.7, 40.0, y * scale * 1.7) * 0.7 + _share(bits) * 1.53 + 0.7
+    size = maximum(minimum(convert(patch, int32), SIZES - 1), 0)
+    step = convert(maximum(minimum(bend, 1), -1) * BENDS + (BENDS + 0.5), int32)
+    return (size * KINDS + view((bits >> 8 & 255) * KINDS >> 8, int32)) * (2 * BENDS + 1) + step
+
+
+@kernel(INT, array(TUFT), array(ITEM), INT)
+def gather(grass_at: int, tufts: Records, items: Records, count: int) -> tuple[int, int]:
+    """Add an item for each row that has tufts. Returns the new count, and their painting's work."""
+    copies, listed, total = stack_array(1, GRASS), array_at(start_of(items), count, ITEM), 0
+    copies[0] = array_at(grass_at, 1, GRASS)[0]
+    views, blocks, mask = stack_array(1, CANVAS), stack_array(1, CANVAS), stack_array(_SPAN, uint32)
+    grass, near = copies[0], stack_array(_NEAR, _PUSHER)
+    views[0].x = views[0].y = views[0].bgr = 0
+    views[0].time, steps = grass.time, array_at(grass.steps, grass.step_count, STEP)
+    xs, chances = stack_array(_CHUNK, int32), stack_array(_CHUNK, uint32)
+    frames = stack_array(_CHUNK, int32)
+    across, margin = grass.across, grass.height + 4 * grass.pixel
+    west, east = (grass.x - margin) // across, (grass.x + grass.width + margin) // across + 1
+    last = (grass.y + grass.view_height + grass.height) // grass.down
+    for row in range(grass.y // grass.down, last + 1):
+        y, before, pushers = row * grass.down + grass.pixel - 1, total, -1
+        for first in range(west, east, _SPAN // across):
+            stop, found = minimum(first + _SPAN // across, east), 0
+            left, width = first * across, (stop - first) * across
+            block = start_block(blocks, views[0], mask, left, y, width, grass.stencil != 0)
+            if grass.stencil and not paint_stencil(grass.stencil, block):
+                continue
+            for column in range(first, stop):
+                chances[found] = bits = hash3(grass.seed, row, column)
+                xs[found] = x = column * across + ((bits & 255) * across >> 8)
+                found += mask[x - left] >> 7 & 1 if grass.stencil else 1
+            if found and pushers < 0:
+                pushers = _pushers(grass, y, listed, steps, near)
+            for i in range(0, found, LANES):
+                some = load(xs, i, LANES)
+                store(frames, i, _frames(grass, some, y, load(chances, i, LANES), near, pushers))
+            for i in range(found):
+                x = int64(xs[i])
+                tufts[total].x = (x if grass.pixel == 1 else x - x % grass.pixel) - grass.x
+                tufts[total].frame = frames[i]
+                total += 1
+        if total > before:
+            item = items[count]
+            item.painter, item.batch = grass.painter, grass_at
+            item.slot, item.place = before, total  # its tufts
+            item.left, item.right = tufts[before].x - margin, tufts[total - 1].x + margin
+            item.foot = item.bottom = y + 1 - grass.y
+            item.top, item.flags = item.bottom - grass.height, 0
+            item.rank, item.depth = grass.rank, y + 1.5 + grass.depth
+            count += 1
+    return count, total * grass.work
+
+
+@helper
+def _stamp(canvas: Record, source: int, target: int, rows: int, bgr: bool) -> None:
+    """Lay a strip whose pixels are opaque or clear.
+
+    LLVM would make a masked store of a `where`, and on some CPUs that is far slower.
+    """
+    for _ in range(rows):
+        pixels, under = load(array_at(source, LANES, uint32), 0, LANES), array_at(target, 8, uint32)
+        left = subtract_saturating(view(load(under, 0, LANES), uint8), view(alphas(pixels), uint8))
+        pixels = (swap_red_and_blue(pixels) if bgr else pixels) | view(left, uint32)
+        store(under, 0, pixels & ~canvas.opaque | canvas.spare)
+        source, target = source + 4 * LANES, target + canvas.pitch
+
+
+@Callback
+def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    canvases, covers = stack_array(1, CANVAS), stack_array(1, CANVAS)
+    item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
+    canvas, grass = canvases[0], array_at(item.batch, 1, GRASS)[0]
+    tufts, cover = array_at(grass.tufts, item.place, TUFT), stack_array(_COVER, uint32)
+    tint, north = splat(uint32(grass.tint), LANES), item.top
+    plain, atlas, drawn = grass.is_opaque and grass.tint == 0xFFFFFFFF, grass.atlas, grass.drawn
+    # Sprites that the game has drawn in front of this row are kept clear, a stretch at a time.
+    stretch = minimum(_COVER // (bottom - top), item.right - item.left + 4 * LANES) & -LANES
+    edge, covered = -(1 << 62), False
+    for i in range(item.slot, item.place):
+        own = array_at(grass.starts + 4 * tufts[i].frame, 2, int32)
+        root = int64(tufts[i].x) + grass.x - canvas.x  # the canvas may be a block of the view
+        for number in range(own[0], own[1]):
+            strip = array_at(grass.strips + _STRIP_BYTES * number, 1, STRIP)[0]
+            left, first = root + strip.x, maximum(top, north + strip.top)
+            x, stop = maximum(left, 0), minimum(bottom, north + strip.bottom)
+            room = minimum(left + LANES, canvas.width) - x
+            if room <= 0 or first >= stop:
+                continue
+            if drawn and not edge <= x <= edge + stretch - LANES:
+                edge = x - stretch // 3
+                block = start_block(covers, canvas, cover, edge, top, stretch, bottom - top)
+                covered = paint_drawn(canvas, block, item.foot)
+            source = atlas + 4 * ((strip.start + first - north) * LANES + x - left)
+            if plain and room == LANES and not covered:
+                if canvas.bgr:
+                    _stamp(canvas, source, pixel_address(canvas, x, first), stop - first, True)
+                else:
+                    _stamp(canvas, source, pixel_address(canvas, x, first), stop - first, False)
+                continue
+            for y in range(first, stop):
+                pixels = times(load(array_at(source, LANES, uint32), 0, LANES), tint)
+                if covered:
+                    hidden = load(cover, (y - top) * stretch + x - edge, LANES)
+                    pixels = times(pixels, alphas(hidden) ^ -1)
+                pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
+                lay_at(canvas, ALPHA, pixels, pixel_address(canvas, x, y), room)
+                source += 4 * LANES

@@ -1,0 +1,67 @@
+"""Draws a ground's overlay art over the feet of those who stand on it."""
+
+from numpy import uint32
+
+from ...draw.blending import ALPHA, LANES, alphas, lay_at, swap_red_and_blue, times
+from ...draw.canvas import CANVAS, ITEM, WALKS, pixel_address
+from ...draw.draw_list import shown_pixels
+from ...draw.offscreen import paint_stencil, repaint, start_block
+from ...draw.primitives import Records
+from ...engine.mask_region import repeated
+from ...native.jit import INT, Callback, array, kernel
+from ...native.memory import array_at, record, stack_array
+from ...native.simd import load, maximum, minimum, splat, where
+
+OVERLAY = record("painter stencil height tint texture texture_width texture_height")
+"""With no texture, the stencil paints the art itself."""
+
+_WIDE, _ITEM_BYTES = 64, ITEM.itemsize
+
+
+@kernel(INT, array(ITEM), INT, INT, INT)
+def gather(overlay_at: int, items: Records, count: int, width: int, height: int) -> int:
+    """Add an item just in front of each actor's feet. Returns the new count."""
+    overlay = array_at(overlay_at, 1, OVERLAY)[0]
+    for i in range(count):
+        actor, item = items[i], items[count]
+        if actor.flags & WALKS:
+            item.painter, item.batch = overlay.painter, overlay_at
+            item.slot, item.place = actor.place, 0
+            item.left, item.right, item.foot = actor.left, actor.right, actor.foot
+            reach = minimum(overlay.height, (actor.foot - actor.top + 2) // 3)
+            item.top, item.bottom = actor.foot - reach, actor.bottom
+            item.rank, item.depth, item.flags = actor.rank, actor.depth + 1e-6, 0
+            count += shown_pixels(item, width, height) > 0
+    return count
+
+
+@Callback
+def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
+    overlay, items = array_at(item.batch, 1, OVERLAY)[0], array_at(canvas.items, canvas.count, ITEM)
+    blocks, tint = stack_array(1, CANVAS), splat(uint32(overlay.tint), LANES)
+    tint = swap_red_and_blue(tint) if canvas.bgr else tint
+    art, body = stack_array(_WIDE, uint32), stack_array(_WIDE, uint32)
+    under = start_block(blocks, canvas, art, (item.left + item.right >> 1) - 4, item.foot - 1, 8, 1)
+    if overlay.stencil and not paint_stencil(overlay.stencil, under):
+        return
+    actor = (item_at - canvas.items) // _ITEM_BYTES
+    while items[actor].place != item.slot:  # the list has been sorted since the item was added
+        actor -= 1
+    for y in range(top, bottom):
+        for left in range(maximum(item.left, 0), minimum(item.right, canvas.width), _WIDE):
+            width = minimum(minimum(item.right, canvas.width) - left, _WIDE)
+            repaint(items[actor], canvas, start_block(blocks, canvas, body, left, y, width, 1))
+            block = start_block(blocks, canvas, art, left, y, width, 1)
+            if overlay.stencil and not paint_stencil(overlay.stencil, block):
+                continue
+            for x in range(0, width, LANES):
+                pixels = load(art, x, LANES)
+                if overlay.texture:
+                    column = (block.x + x) % overlay.texture_width
+                    texture = repeated(
+                        overlay, column, block.y % overlay.texture_height, canvas.bgr
+                    )
+                    pixels = where(pixels & 128 != 0, texture, 0) if overlay.stencil else texture
+                pixels = times(pixels, times(alphas(load(body, x, LANES)), tint))
+                lay_at(canvas, ALPHA, pixels, pixel_address(canvas, left + x, y), width - x)

@@ -1,0 +1,83 @@
+"""The time of day, and lights that shine in its dark."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...assets.palette import Palette, PaletteLike, as_palette
+from ...core.color import ColorLike, read_color
+from ...core.settings import Requirement, setting
+from ...draw.passes import LIGHT
+from ...engine.effect import MAX_SECONDS, Filter
+
+if TYPE_CHECKING:
+    from ...engine.pool import Plan
+
+_HOURS = {
+    0: "#4858a6",
+    4: "#4858a6",
+    5.3: "#7c6c9e",
+    6.3: "#eab0a0",
+    7.5: "#fff0dc",
+    9: "#ffffff",
+    16: "#ffffff",
+    17.5: "#ffe6bc",
+    18.6: "#f4ac84",
+    19.5: "#9c74a0",
+    20.6: "#5660aa",
+    22: "#4858a6",
+}
+_DAY = Palette.gradient(
+    [(round(hour / 24 * 256), color) for hour, color in _HOURS.items()], cyclic=True
+)
+
+
+class Daylight(Filter):
+    """Tints the view by the time of day. Fires, lights and added light shine in the dark."""
+
+    stage = LIGHT
+
+    hour: float = setting(12, "The time of day at which it starts.", 0, 24, "h")
+    day: float | None = setting(
+        None,
+        "How long 24 hours take. If not set, the hour stays.",
+        1,
+        MAX_SECONDS,
+        "s",
+        usual=(1, 600),
+    )
+    palette: PaletteLike | None = setting(
+        None,
+        "The colour of the light, from midnight round to midnight. If not set, our own.",
+        read=as_palette,
+        forms=("gradient", "palette"),
+    )
+    steps: int | None = setting(
+        None, "Makes each light this many flat rings.", 1, 64, usual=(1, 16)
+    )
+
+    def _requirements(self) -> Iterator[Requirement]:
+        yield Requirement(
+            "offset", False, "an effect with a position, which daylight does not have"
+        )
+
+    def _make_plan(self) -> "Plan":
+        from .pool import DaylightPlan
+
+        return DaylightPlan(self, as_palette(self.palette or _DAY))
+
+
+class Light(Filter):
+    """A round light. It shows only where `Daylight` or `Weather` has made it dark."""
+
+    stage = LIGHT
+
+    radius: float = setting(64, "How far it reaches.", 1, 4096, "px")
+    color: ColorLike = setting(
+        "#ffd9a0", "Its alpha is its brightness.", read=read_color, forms=("color",)
+    )
+    flicker: float = setting(0, "How unsteady it is. A fire's is 1.", 0, 4)
+
+    def _make_plan(self) -> "Plan":
+        from .pool import LightPlan
+
+        return LightPlan(self)

@@ -1,0 +1,78 @@
+"""Running daylight, and lights."""
+
+from ...assets.palette import Palette
+from ...core.clock import RATE
+from ...core.color import rgba
+from ...draw.draw_list import Listing
+from ...engine.context import Sky, Surroundings
+from ...engine.filter_pool import FilterPool
+from ...engine.loop_time import travel
+from ...engine.pool import Lamp, Plan, Pool
+from ...native.jit import Kernel
+from . import Daylight, Light, lightmap
+
+
+class DaylightPlan(Plan):
+    def __init__(self, effect: Daylight, palette: Palette) -> None:
+        self.effect, self.colors = effect, (palette.colors[:, :3] / 255).tolist()
+
+    def kernels(self) -> list[Kernel]:
+        return [*lightmap.KERNELS]
+
+    def new_pool(self) -> Pool:
+        return DaylightPool(self.effect, self)
+
+
+class DaylightPool(FilterPool):
+    effect: Daylight
+    plan: DaylightPlan
+
+    def __init__(self, effect: Daylight, plan: DaylightPlan) -> None:
+        super().__init__(effect, plan)
+        self._shade = lightmap.Shade(effect.steps or 0)
+        self._pace = 24 / effect.day if effect.day else 0
+        self._set: dict[int, tuple[float, float]] = {}
+        """For each slot, an hour and the scene's time at that hour."""
+
+    def _start(self, slot: int) -> None:
+        self.set_hour(slot, self.effect.hour, self.lives["born"].item(slot) / RATE)
+
+    def set_hour(self, slot: int, hour: float, time: float) -> None:
+        self._set[slot] = hour, time
+
+    def hour(self, slot: int, time: float) -> float:
+        hour, then = self._set[slot]
+        return (hour + travel(self._pace, time - then, 24, self.period, 0)) % 24
+
+    def sky(self, slot: int, time: float) -> Sky:
+        """What it multiplies the picture by."""
+        colors, strength = self.plan.colors, self.strength(slot, time)
+        entry, share = divmod(self.hour(slot, time) / 24 * len(colors), 1)
+        first, second = colors[int(entry) % len(colors)], colors[(int(entry) + 1) % len(colors)]
+        red, green, blue = [
+            max(1 + (a + (b - a) * share - 1) * strength, 0)
+            for a, b in zip(first, second, strict=True)
+        ]
+        return red, green, blue
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        self._shade.add_to(listing, (self, slot), rank, depth, world)
+
+
+class LightPlan(Plan):
+    def __init__(self, effect: Light) -> None:
+        self.effect, (*color, alpha) = effect, rgba(effect.color)
+        red, green, blue = (channel * alpha / 255**2 for channel in color)
+        self.lamp = Lamp(effect.radius, 0, 0, red, green, blue, effect.flicker, effect.fade * RATE)
+
+    def kernels(self) -> list[Kernel]:
+        return []
+
+    def new_pool(self) -> Pool:
+        return LightPool(self.effect, self)
+
+
+class LightPool(FilterPool):
+    lists = False

@@ -1,0 +1,64 @@
+"""Weather over the whole view: rain, snow, fog and storms."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from ...assets.image import MAX_SIDE
+from ...assets.mask import Grid, MaskLike, as_mask
+from ...core.color import ColorLike, read_color
+from ...core.settings import Requirement, setting
+from ...draw.passes import WEATHER
+from ...engine.effect import Filter
+
+if TYPE_CHECKING:
+    from ...engine.pool import Plan
+
+
+class Weather(Filter):
+    """Weather that is fixed to the world and fills any view. Its intensity sets all of it.
+
+    A setting that is not set suits the kind.
+    """
+
+    stage = WEATHER
+
+    kind: Literal["rain", "storm", "snow", "fog"] = setting("rain", "What it is.")
+    amount: float | None = setting(None, "How much falls, or how thick the fog is.", 0, 2.5)
+    color: ColorLike | None = setting(
+        None, "Of drops, flakes or fog.", read=read_color, forms=("color",)
+    )
+    gloom: float | None = setting(None, "How much it darkens the view.", 0, 1)
+    wind: float | None = setting(
+        None, "Added, in gusts, to the wind that every effect feels.", -1e4, 1e4, "px/s"
+    )
+    lightning: float | None = setting(None, "Strikes a minute, at intensity 1.", 0, 60)
+    ease: float = setting(0, "How long it takes to begin, or to change intensity.", 0, 3600, "s")
+    volume: float = setting(
+        0.5, "Of rain and thunder, if the game has started pygame's mixer.", 0, 1
+    )
+    roofs: MaskLike = setting(
+        None,
+        "A mask of where nothing falls, from its position on.",
+        read=as_mask,
+        forms=("picture", "grid"),
+    )
+    cell: float | tuple[float, float] = setting(
+        1, "The size of a cell of that mask.", 1, MAX_SIDE, "px", usual=(1, 64)
+    )
+    pixel: int = setting(1, "The side of a pixel of a drop or flake.", 1, 16, "px")
+
+    def _requirements(self) -> Iterator[Requirement]:
+        falls, rains = self.kind != "fog", self.kind in ("rain", "storm")
+        yield Requirement(
+            "cell offset", isinstance(self.roofs, Grid), "a grid or picture as the roofs"
+        )
+        if not falls:
+            yield Requirement("roofs cell offset", False, "rain, a storm or snow")
+        yield Requirement("pixel", falls or self.lightning, "rain, snow or lightning")
+        if self.volume:  # silence can be asked of any weather
+            yield Requirement("volume", rains or self.lightning, "rain or lightning")
+
+    def _make_plan(self) -> "Plan":
+        from .pool import WeatherPlan
+
+        return WeatherPlan(self)

@@ -1,0 +1,243 @@
+"""Running weather."""
+
+import math
+import random
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from ...core.clock import RATE
+from ...core.color import rgba
+from ...draw.draw_list import Listing
+from ...draw.passes import FOG, LIGHT, WEATHER
+from ...engine.context import Sky, Surroundings
+from ...engine.filter_pool import FilterPool
+from ...engine.mask_region import Region
+from ...engine.pool import BEHIND, Plan, Pool
+from ...native.jit import Kernel
+from ...native.memory import address_of
+from ...sound import RainSound
+from ..light import lightmap
+from ..streaks import Specks, packed
+from . import Weather, fog, precipitation
+
+_KINDS: dict[str, dict[str, Any]] = {
+    "rain": {"amount": 1, "color": "#d2e4ffb4", "gloom": 0.25, "wind": 0, "lightning": 0},
+    "storm": {"amount": 2, "color": "#d8e6ffc0", "gloom": 0.52, "wind": 75, "lightning": 10},
+    "snow": {"amount": 1, "color": "#ffffff", "gloom": 0.08, "wind": 0, "lightning": 0},
+    "fog": {"amount": 1, "color": "#dde4ee", "gloom": 0.08, "wind": 0, "lightning": 0},
+}
+_GLOOM = 0.86, 0.78, 0.6
+"""The share of red, green and blue that the deepest gloom takes."""
+
+FLASH = 0.3
+"""The seconds for which a stroke of lightning lights the view."""
+
+RETURN = 11
+"""The ticks from a strike's first stroke to its second."""
+
+
+class WeatherPlan(Plan):
+    def __init__(self, effect: Weather) -> None:
+        self.effect, self.run_in = effect, effect.ease + 0.5
+        self.recall = 0
+        own = {key: getattr(effect, key) for key in _KINDS["rain"]}
+        own = {key: _KINDS[effect.kind][key] if own[key] is None else own[key] for key in own}
+        self.amount, self.gloom, self.wind = own["amount"], own["gloom"], own["wind"]
+        self.color, self.lightning = rgba(own["color"]), own["lightning"]
+        self.rains = effect.kind in ("rain", "storm")
+        self.fall = precipitation.rain if self.rains else precipitation.snow
+        self.fog = address_of(fog.sheet()) if effect.kind == "fog" else 0
+        self.sounds = effect.volume > 0 and (self.rains or self.lightning > 0)
+        if self.sounds:
+            RainSound().prepare()
+
+    def kernels(self) -> list[Kernel]:
+        own = [fog.paint] if self.fog else [self.fall]
+        own += [precipitation.bolt] * (self.lightning > 0)
+        return [*own, precipitation.paint, *lightmap.KERNELS, *Region.kernels(self.effect.roofs)]
+
+    def new_pool(self) -> Pool:
+        return WeatherPool(self.effect, self)
+
+    def looping_pool(self, period: float) -> Pool:
+        from .looping import LoopingWeatherPool
+
+        pool = LoopingWeatherPool(self.effect, self)
+        pool.period = period
+        return pool
+
+
+@dataclass
+class _Spell:
+    """One instance."""
+
+    roofs: Region
+    specks: Specks
+    bolt: Specks
+    chance: random.Random
+    sound: RainSound | None
+    easing: tuple[float, float, float]
+    """The level that it left, when it did, and the level that it is going to."""
+    ease: float
+    ends: float = math.inf
+    charge: float = 0.7
+    """Lightning strikes when this reaches 1."""
+    charged: int = -(1 << 40)
+    """The last tick that has added to it."""
+    struck: int = -(1 << 40)
+    strokes: list[float] = field(default_factory=list)
+    """The times of the last strike's flashes."""
+
+
+class WeatherPool(FilterPool):
+    timing = BEHIND
+    record = fog.FOG
+    effect: Weather
+    plan: WeatherPlan
+
+    def __init__(self, effect: Weather, plan: WeatherPlan) -> None:
+        super().__init__(effect, plan)
+        self._spells: dict[int, _Spell] = {}
+        self._shade, self._stepped = lightmap.Shade(0), 0.0
+
+    def begin(self, slot: int, world: Surroundings) -> None:
+        effect, (_, seed, born, _, intensity, *_) = self.effect, self.lives.item(slot)
+        self._spells[slot] = _Spell(
+            Region(effect.roofs or world.roofs, effect.cell, world.y_up),
+            Specks(effect.pixel, self.period),
+            Specks(effect.pixel),
+            random.Random(seed),
+            RainSound() if self.plan.sounds else None,
+            (0, born / RATE, intensity),
+            effect.ease,
+        )
+
+    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+        spell, was = self._spells[slot], old._spells[old_slot]
+        if was.easing[1] > old.lives["born"].item(old_slot) / RATE:
+            spell.easing = was.easing
+        if was.ends < math.inf:
+            spell.easing, spell.ease, spell.ends = was.easing, was.ease, was.ends
+        if spell.sound and was.sound:
+            spell.sound, was.sound = was.sound, spell.sound
+        if not whole:
+            spell.chance, spell.charge, spell.struck = was.chance, was.charge, was.struck
+            spell.strokes, spell.charged = was.strokes, was.charged
+
+    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
+        """Only its lightning has a past."""
+        spell, time = self._spells[slot], tick / RATE
+        self._stepped = time
+        if tick > spell.charged:
+            spell.charged, level = tick, self.strength(slot, time)
+            spell.charge += min(self.plan.lightning * level * level, 60) / 60 / RATE
+            if spell.charge >= 1:
+                spell.charge, spell.struck = spell.chance.uniform(-0.6, 0.6), tick
+                spell.strokes = []
+            if tick - spell.struck in (0, RETURN) and world.may_flash(tick):
+                spell.strokes.append(time)
+        return spell.ends <= time or self.lives["stop"].item(slot) + self._fade <= tick
+
+    def set_intensity(self, slot: int, intensity: float) -> None:
+        super().set_intensity(slot, intensity)
+        if slot in self._spells and intensity != self._spells[slot].easing[2]:
+            now = max(self._stepped, self.lives["born"].item(slot) / RATE)
+            self._spells[slot].easing = self._eased(slot, now), now, intensity
+
+    def end(self, slot: int, time: float, seconds: float) -> None:
+        """Die away over this long, whatever the effect's own `ease` and `fade`."""
+        spell = self._spells[slot]
+        spell.easing, spell.ease = (self._eased(slot, time), time, 0), seconds
+        spell.ends = time + seconds
+
+    def release(self, slot: int) -> None:
+        super().release(slot)
+        if sound := self._spells.pop(slot).sound:
+            sound.close()
+
+    def _eased(self, slot: int, time: float) -> float:
+        spell = self._spells[slot]
+        start, then, end = spell.easing
+        share = min(max(time - then, 0) / spell.ease, 1) if spell.ease else 1
+        return start + (end - start) * share
+
+    def strength(self, slot: int, time: float) -> float:
+        return self.presence(slot, time) * self._eased(slot, time)
+
+    def gust(self, slot: int, time: float) -> float:
+        """What it adds to the wind."""
+        if not self.plan.wind:
+            return 0
+        slow, quick = self._swell(time)
+        return self.wind(slot, time) * (1 + 0.3 * math.sin(slow) + 0.15 * math.sin(quick + 1))
+
+    def wind(self, slot: int, time: float) -> float:
+        """The mean of its gusts."""
+        return float(self.plan.wind * min(self.strength(slot, time), 3))
+
+    def _swell(self, time: float) -> tuple[float, float]:
+        return 0.9 * time, 2.3 * time
+
+    def rain(self, slot: int, time: float) -> tuple[int, float, int]:
+        """Its seed, how hard it rains, and the stencil of its roofs."""
+        amount = self.plan.rains * self.plan.amount * self.strength(slot, time)
+        return self.lives["seed"].item(slot), amount, self._roofs(slot)
+
+    def _roofs(self, slot: int) -> int:
+        return self._spells[slot].roofs.at(self.place(slot))
+
+    def flash(self, slot: int, time: float) -> float:
+        """How bright its lightning is, from 0 to 1."""
+        ages = [time - stroke + 1e-9 for stroke in self._spells[slot].strokes]
+        return max([(1 - age / FLASH) ** 2 for age in ages if 0 <= age < FLASH], default=0)
+
+    def sky(self, slot: int, time: float) -> Sky:
+        gloom = min(self.plan.gloom * self.strength(slot, time), 1)
+        return 1 - gloom * _GLOOM[0], 1 - gloom * _GLOOM[1], 1 - gloom * _GLOOM[2]
+
+    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+        plan, time = self.plan, tick / RATE
+        ended = [slot for slot in self._spells if self.replay(slot, tick, world)]
+        for slot, spell in self._spells.items():
+            if spell.sound and left == 1:
+                level = self.strength(slot, time)
+                loudness = plan.rains * min(math.sqrt(plan.amount * level / 2), 1)
+                spell.sound.set_volume(self.effect.volume * loudness)
+            if spell.sound and tick == spell.struck + RATE // 3 and left < RATE:
+                spell.sound.thunder(self.effect.volume)
+        return ended
+
+    def _sheets(self, time: float, world: Surroundings) -> tuple[float, ...]:
+        """How far right and down each sheet of fog has slid."""
+        right, down = world.drift_at(time)
+        return right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
+
+    def _fall(self, slot: int, listing: Listing, look: Any, world: Surroundings) -> int:
+        """Work out the drops or flakes in view, and return how many specks they make."""
+        wind = world.breeze[:1] if self.plan.rains else world.drift_at(listing.time)
+        return self._spells[slot].specks.fill(listing, self.plan.fall.run, *look, *wind)
+
+    def add_to(
+        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+    ) -> None:
+        plan, spell, time = self.plan, self._spells[slot], listing.time
+        amount, seed = plan.amount * self.strength(slot, time), self.lives["seed"].item(slot)
+        own = self.tinted(slot, plan.color)
+        if amount and plan.fog:
+            sheets = (math.floor(each) + seed % 1024 for each in self._sheets(time, world))
+            color, clear = packed(own, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
+            address = self.write(slot, plan.fog, color, clear, *sheets)
+            listing.add(fog.paint.address, address, rank + FOG - WEATHER, depth)
+        elif amount:
+            # What falls is drawn after the light, and only half dimmed, or night would hide it.
+            dimmed = zip(own, (1, 1, 1) if self.effect.emissive else world.sky(time), strict=False)
+            red, green, blue = (round(part * min(0.5 + 0.5 * sky, 1)) for part, sky in dimmed)
+            look = seed, packed((red, green, blue, own[3])), time, amount
+            if self._fall(slot, listing, look, world):
+                painter, roofs = precipitation.paint.address, self._roofs(slot)
+                listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
+        self._shade.add_to(listing, (self, slot), rank + LIGHT - WEATHER, depth, world)
+        if (flash := self.flash(slot, time) * world.flashes) > 0.3:
+            color = packed((245, 245, 255, 255), 1.5 * flash)
+            spell.bolt.fill(listing, precipitation.bolt.run, seed + spell.struck, color)
+            listing.add(precipitation.paint.address, spell.bolt.address, rank, depth, pixel_work=0)

@@ -1,0 +1,25 @@
+"""What the running filters of this package share."""
+
+from typing import Any
+
+from ..core.geometry import Box
+from ..draw.draw_list import Listing
+from ..engine.pool import Plan, centred
+
+
+class BoxPlan(Plan):
+    """A box about the instance's position, or with no size the whole view."""
+
+    exact = False
+    """Whether it matches colours in a way that OpenGL's two backdrops cannot stand in for."""
+
+    def __init__(self, effect: Any) -> None:
+        self.effect = effect
+        self.box = None if effect.size is None else centred(*effect.size)
+
+
+def shown(box: Box, listing: Listing, margin: int = 0) -> Box | None:
+    """The part of a box, grown by `margin`, that is on the canvas."""
+    left, top = max(box[0] - margin, 0), max(box[1] - margin, 0)
+    right, bottom = min(box[2] + margin, listing.width), min(box[3] + margin, listing.height)
+    return (left, top, right, bottom) if left < right and top < bottom else None

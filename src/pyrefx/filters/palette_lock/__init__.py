@@ -1,0 +1,1 @@
+"""Restricts the picture to the colours of a palette."""

@@ -1,1 +1,0 @@
-"""The parts of the sprite sheet reader. `formats.aseprite.read` puts them together."""

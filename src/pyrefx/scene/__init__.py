@@ -1,0 +1,1 @@
+"""The scene, which plays effects and actors, and the handles that a game holds."""

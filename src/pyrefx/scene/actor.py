@@ -1,0 +1,199 @@
+"""Actors: animated pictures that a scene draws among its effects."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..assets.sprite_sheet import SpriteSheet
+from ..core import validation
+from ..core.color import RGBA, ColorLike, rgba
+from ..core.errors import Error, located, quote
+from ..core.geometry import PointLike
+from ..draw.canvas import MIRRORED, SHADOWED, WALKS
+from .actor_table import AlignedReel, Troupe, frame_shown, reel_of
+
+if TYPE_CHECKING:
+    from .scene import Scene
+
+Animation = str | Sequence[int] | int | None
+"""A tag of the sheet, some of its frames' numbers, or one; `None` is all of its frames."""
+
+
+def _flag(bit: int, meaning: str) -> Any:
+    def get(actor: "Actor") -> bool:
+        return bool(actor._figure["flags"] & bit)
+
+    def put(actor: "Actor", value: bool) -> None:
+        actor._figure["flags"] = actor._figure["flags"] & ~bit | bit * bool(value)
+
+    return property(get, put, doc=meaning)
+
+
+class Actor:
+    """One actor, from `Scene.add`. Once it is removed, changing it shows nothing."""
+
+    __slots__ = (
+        *("__weakref__", "_flip", "_lift", "_playing", "_position", "_row", "_scale"),
+        *("_scene", "_troupe", "sheet"),
+    )
+
+    shadow = _flag(SHADOWED, "Whether it casts a shadow.")
+    reflection = _flag(MIRRORED, "Whether water mirrors it.")
+    walks = _flag(WALKS, "Whether it parts grass and makes rings.")
+
+    def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
+        self.sheet, self._scene, self._troupe = sheet, scene, scene._troupe
+        self._flip, self._scale, self._lift = False, 1.0, 0.0
+        self._position: tuple[float, float] = 0.0, 0.0
+        self._playing: tuple[Any, ...] = ()
+        self._row = self._troupe.claim(self)
+
+    @property
+    def _figure(self) -> Any:
+        return self._troupe.figures[self._row]
+
+    def remove(self) -> None:
+        """Take it out of the scene."""
+        self._scene._remove_actor(self)
+
+    def _leave(self) -> None:
+        """Move to a table of its own, which nothing draws."""
+        shared, old, own = self._troupe, self._row, Troupe()
+        row = own.claim(None)  # not `self`: a reference cycle would keep its pictures in memory
+        own.figures[row] = self._figure
+        if old in shared.reels:
+            own.show(row, shared.reels[old])
+        self._troupe, self._row = own, row
+        shared.release(old)
+
+    @property
+    def _reel(self) -> AlignedReel:
+        return self._troupe.reels[self._row]
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """Where its feet are: its frame's pivot, or else the middle of its bottom edge."""
+        return self._position
+
+    @position.setter
+    def position(self, position: PointLike) -> None:
+        point, troupe, row = validation.pair("position", position), self._troupe, self._row
+        if point != self._position:
+            self._position = point
+            troupe.x[row], troupe.y[row] = point[0], point[1] * self._scene._down
+            troupe.moved[row] = self._scene.time
+
+    def play(
+        self,
+        animation: Animation = None,
+        *,
+        delay: float | None = None,
+        phase: float = 0,
+        loop: bool = True,
+    ) -> None:
+        """Start an animation, `phase` seconds into it, unless that one is still playing.
+
+        `delay` is the seconds for each frame, in place of the sheet's own.
+        """
+        frames, loop = self._frames(animation, loop)
+        if loop and (frames, delay, loop) == self._playing:
+            return
+        if delay is not None:
+            delay = validation.number("delay", delay, 1e-4)
+        start = self._scene.time - validation.number("phase", phase)
+        if (frames, delay, loop) != self._playing or self.done:
+            self._troupe.show(self._row, reel_of(self.sheet, frames))
+            figure = self._figure
+            figure["start"], figure["delay"], figure["once"] = start, delay or 0, not loop
+            self._pose()
+            self._playing = frames, delay, loop
+
+    def _frames(self, animation: Animation, loop: bool) -> tuple[tuple[int, ...], bool]:
+        if animation is None or isinstance(animation, str):
+            cycle = self.sheet.cycle(animation)
+            if animation and animation in self.sheet.stops:
+                return tuple(
+                    cycle[i % len(cycle)] for i in range(self.sheet.stops[animation])
+                ), False
+            return tuple(cycle), bool(loop)
+        numbers: Any = animation if hasattr(animation, "__len__") else [animation]
+        if not 0 < len(numbers) <= 1 << 16 or not all(
+            hasattr(number, "__index__") and 0 <= number < len(self.sheet) for number in numbers
+        ):
+            raise Error(
+                f"animation: expected a tag, or frame numbers from 0 to {len(self.sheet) - 1}, "
+                f"not {quote(animation)}."
+            )
+        return tuple(map(int, numbers)), bool(loop)
+
+    @property
+    def frame(self) -> int:
+        """The number of the sheet's frame that it shows now."""
+        frames = self._playing[0]
+        number = frame_shown.run(self._troupe.figures, self._row, self._scene.time)
+        return frames[min(number, len(frames) - 1)]  # an interrupted `play` leaves another reel
+
+    @property
+    def done(self) -> bool:
+        """Whether an animation that does not loop has reached its end."""
+        frames, delay, loop = self._playing
+        length = delay * len(frames) if delay else self._reel.frames["end"].item(-1)
+        return not loop and self._scene.time - self._figure["start"].item() + 1e-7 >= length
+
+    @property
+    def flip(self) -> bool:
+        """Whether it is mirrored left to right."""
+        return self._flip
+
+    @flip.setter
+    def flip(self, flip: bool) -> None:
+        if bool(flip) != self._flip:
+            self._flip = bool(flip)
+            self._pose()
+
+    @property
+    def scale(self) -> float:
+        """Enlarges it about its position, with hard pixels."""
+        return self._scale
+
+    @scale.setter
+    def scale(self, scale: float) -> None:
+        self._scale = validation.number("scale", scale, 0, 1000)
+        self._pose()
+
+    @property
+    def lift(self) -> float:
+        """How far above the ground it is drawn, as in a jump. Its shadow stays below."""
+        return self._lift
+
+    @lift.setter
+    def lift(self, lift: float) -> None:
+        self._lift = validation.number("lift", lift, 0, 1e6)
+        self._pose()
+
+    def _pose(self) -> None:
+        width, scale, figure = self._reel.cutouts[0].size[0], self._scale, self._figure
+        x, y = self._reel.pivot
+        left = math.floor(-(width - x if self._flip else x) * scale + 0.5)
+        figure["xx"], figure["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
+        figure["yy"], figure["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
+        figure["foot"] = 0 if self._reel.has_pivot else round((self._reel.words[-1] - y) * scale)
+
+    @property
+    def depth(self) -> float:
+        """Added to its y, to give its place in the draw order."""
+        return self._figure["depth"].item()
+
+    @depth.setter
+    def depth(self, depth: float) -> None:
+        self._figure["depth"] = validation.number("depth", depth)
+
+    @property
+    def tint(self) -> RGBA:
+        """A colour that multiplies its own, alpha included."""
+        return rgba(self._figure["tint"].item().to_bytes(4, "little"))
+
+    @tint.setter
+    def tint(self, tint: ColorLike) -> None:
+        with located("tint"):
+            self._figure["tint"] = int.from_bytes(rgba(tint), "little")

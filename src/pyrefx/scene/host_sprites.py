@@ -1,0 +1,193 @@
+"""The sprites that a game keeps for itself. They are read afresh for each update and each draw."""
+
+import functools
+import sys
+import weakref
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ..assets.image import as_picture
+from ..core.errors import Error, located, quote
+from ..core.geometry import Box
+from ..core.validation import FAR
+from ..draw.blending import ADD, ALPHA
+from ..draw.canvas import DRAWN, GLOWS, MIRRORED, UNSEEN
+from ..draw.draw_list import Listing
+from ..draw.passes import THINGS
+from ..draw.primitives import Records
+from ..draw.sprites import animation
+from ..draw.sprites.animation import Cutout, Reel
+from ..draw.sprites.blit import DARKEN, LIGHTEN, MODULATE, SUBTRACT
+from .actor_table import STANDING
+
+_Sizes = npt.NDArray[np.float64]
+
+_PREMULTIPLIED = 17
+_BLENDS = {
+    0: ALPHA,
+    **dict.fromkeys((1, 6), ADD),
+    **dict.fromkeys((2, 7), SUBTRACT),
+    **dict.fromkeys((3, 8), MODULATE),
+    **dict.fromkeys((4, 9), DARKEN),
+    **dict.fromkeys((5, 16), LIGHTEN),
+    _PREMULTIPLIED: ALPHA,
+    18: ALPHA,  # BLEND_ALPHA_SDL2
+}
+"""By the value of pygame's flag. Each pair is its `BLEND_RGB_` and `BLEND_RGBA_` forms."""
+
+
+_surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, Reel]]" = weakref.WeakKeyDictionary()
+"""What each surface held when it was last converted."""
+
+
+@functools.lru_cache(256)
+def _small_reel(size: tuple[int, int], pixels: bytes, blendmode: int) -> Reel:
+    """Many games flip or turn a sprite into a new surface on every frame."""
+    rgba = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
+    if _BLENDS[blendmode] != ALPHA:  # pygame's arithmetic blends take no notice of alpha
+        rgba = rgba | np.array([0, 0, 0, 255], np.uint8)
+    return Reel([Cutout(rgba, blendmode == _PREMULTIPLIED)])
+
+
+def _reel(size: tuple[int, int], pixels: bytes, blendmode: int) -> Reel:
+    make = _small_reel if len(pixels) <= 1 << 16 else _small_reel.__wrapped__
+    return make(size, pixels, blendmode)
+
+
+def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[Reel, int]:
+    """Its pixels as they are now, since a game may draw on its sprites, and its alpha."""
+    if blendmode not in _BLENDS:
+        raise Error(f"sprites: blendmode: expected 0 or one of pygame's flags, not {blendmode}.")
+    pygame = sys.modules.get("pygame")
+    if not (pygame and isinstance(image, pygame.Surface)):
+        with located("sprites"):
+            picture = as_picture(image[area[1] : area[3], area[0] : area[2]] if area else image)
+        return _reel(picture.size, picture.pixels.tobytes(), blendmode), 255
+    alpha = image.get_alpha()
+    if area:
+        image = image.subsurface(area[0], area[1], area[2] - area[0], area[3] - area[1])
+    colors = image.get_palette() if image.get_bitsize() == 8 else None
+    raw = np.asarray(image.get_view("2")).T.tobytes()
+    holds = raw, image.get_colorkey(), colors, blendmode, alpha is None
+    known = _surfaces.get(image)
+    if not known or known[0] != holds:
+        pixels = _rgba(pygame, image, alpha is not None, blendmode)
+        known = _surfaces[image] = holds, _reel(image.get_size(), pixels, blendmode)
+    fades = alpha is not None and _BLENDS[blendmode] == ALPHA and blendmode != _PREMULTIPLIED
+    return known[1], alpha if fades else 255
+
+
+def _rgba(pygame: Any, surface: Any, blends: bool, blendmode: int) -> bytes:
+    """A surface's pixels, with the alpha that a blit gives them.
+
+    `tobytes` alone drops the alpha channel if there is a colour key, and keeps it after
+    `set_alpha(None)`, for which `blends` is false. A blit does the opposite.
+    """
+    key = surface.get_colorkey()
+    if not surface.get_masks()[3] or (blends and key is None):
+        return bytes(pygame.image.tobytes(surface, "RGBA"))
+    unkeyed = surface.copy()
+    unkeyed.set_colorkey(None)
+    rgba = np.frombuffer(pygame.image.tobytes(unkeyed, "RGBA"), np.uint8).reshape(-1, 4).copy()
+    if blendmode != _PREMULTIPLIED:
+        if not blends:
+            rgba[:, 3] = 255
+        if key is not None:
+            rgba[(rgba[:, :3] == key[:3]).all(axis=1), 3] = 0
+    return rgba.tobytes()
+
+
+def _clipped(rect: Any, size: tuple[int, int]) -> tuple[Box, int, int]:
+    """The part of a `source_rect` that is within an image, and how far its corner has moved."""
+    x, y, width, height = (int(number) for number in rect)
+    left, top = max(x, 0), max(y, 0)
+    right, bottom = max(min(x + width, size[0]), left), max(min(y + height, size[1]), top)
+    return (left, top, right, bottom), left - x, top - y
+
+
+class Guests:
+    def __init__(self, down: float, drawn: bool) -> None:
+        """`drawn` says that the game draws them itself."""
+        self.sprites: Iterable[Any] = ()
+        self._down, self._plain = down, STANDING.copy()
+        self._plain["rank"] = THINGS
+        self._plain["flags"] |= (DRAWN | UNSEEN) * drawn
+        self._keys: list[int] = []
+        self._feet = np.repeat(self._plain, 0)
+        self._kept: Any = None
+
+    def _read(self) -> tuple[list[int], list[Any], _Sizes]:
+        """Each one's identity and look; and rows of their lefts, tops, widths, heights and layers.
+
+        A look is an image, the box of it that shows or `None` for all, and a `blendmode`.
+        """
+        boxes: list[float] = []
+        keys, looks, sprite = [], [], None
+        layer_of = getattr(self.sprites, "get_layer_of_sprite", None)
+        try:
+            for number, sprite in enumerate(self.sprites):
+                own = hasattr(sprite, "image")
+                if own and not getattr(sprite, "visible", True):
+                    continue
+                image, corner = (sprite.image, sprite.rect) if own else sprite
+                size = image.get_size() if hasattr(image, "get_size") else image.shape[1::-1]
+                x, y, area = corner[0] + 0.0, corner[1] * self._down, None
+                if (source := getattr(sprite, "source_rect", None)) is not None:
+                    area, right, down = _clipped(source, size)
+                    x, y, size = x + right, y + down, (area[2] - area[0], area[3] - area[1])
+                boxes += x, y, size[0], size[1], layer_of(sprite) + 0.0 if layer_of else 0
+                keys.append(id(sprite) if own else number)
+                looks.append((image, area, int(getattr(sprite, "blendmode", 0))))
+        except (AttributeError, TypeError, ValueError, IndexError):
+            raise Error(
+                "sprites: each must have an image and a rect, or be a pair of a surface or array "
+                f"and its top left, not {quote(sprite)}."
+            ) from None
+        rows = np.array(boxes, np.float64).reshape(-1, 5).T
+        if not np.abs(rows[:4]).max(initial=0) <= FAR:
+            raise Error(f"sprites: each position must be a number from {-FAR:g} to {FAR:g}.")
+        return keys, looks, rows
+
+    def feet(self, time: float) -> Records:
+        """Figures that say only where each stands, and when it last moved."""
+        keys, _, (left, top, width, height, _) = self._read()
+        x, y, feet = left + width / 2, top + height, self._feet
+        if keys != self._keys:
+            rows = {key: row for row, key in enumerate(self._keys)}
+            fresh = np.repeat(self._plain, len(keys))
+            fresh["x"], fresh["y"] = x, y
+            places = [rows.get(key, len(feet) + row) for row, key in enumerate(keys)]
+            self._keys, feet = keys, np.concatenate([feet, fresh])[places]
+        feet["moved"][(feet["x"] != x) | (feet["y"] != y)] = time
+        feet["x"], feet["y"], self._feet = x, y, feet
+        return feet
+
+    def add_to(self, listing: Listing) -> None:
+        _, looks, (x, y, width, height, layers) = self._read()
+        margin = np.minimum(listing.reach, 2 * height + 64) + 1
+        near = (x + width + margin > listing.x) & (x - margin < listing.x + listing.width)
+        near &= (y + height + margin > listing.y) & (y - margin < listing.y + listing.height)
+        near &= width * height > 0
+        chosen = [looks[row] for row in np.flatnonzero(near).tolist()]
+        keys = [(id(image), area, blendmode) for image, area, blendmode in chosen]
+        reels = {key: _convert(*look) for key, look in dict(zip(keys, chosen, strict=True)).items()}
+        rows = {key: self._row(*reels[key], _BLENDS[key[2]]) for key in reels}
+        table = np.repeat(self._plain, len(chosen))
+        if chosen:
+            table[[*animation.REEL, "foot", "tint", "blend", "flags"]] = [rows[key] for key in keys]
+            table["x"], table["y"] = x[near], y[near]
+            if layers.any() and np.ptp(layers[near]):
+                table = table[np.lexsort((np.floor(table["y"]) + table["foot"], layers[near]))]
+                animation.keep_order.run(table)
+        self._kept = reels, table
+        animation.add_figures(listing, table, np.arange(len(table)), 0)
+
+    def _row(self, reel: Reel, alpha: int, blend: int) -> tuple[int, ...]:
+        """A blended sprite is light or shade, not a body, so it casts no shadow."""
+        flags = self._plain["flags"].item()
+        if blend != ALPHA:
+            flags = flags & UNSEEN | (GLOWS | MIRRORED) * (blend == ADD)
+        return *reel.words, reel.words[-1], alpha << 24 | 0xFFFFFF, blend, flags

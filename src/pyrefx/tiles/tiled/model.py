@@ -1,0 +1,221 @@
+"""What a Tiled map holds, whichever syntax and version it was saved in."""
+
+import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from ...core.color import RGBA
+from ...core.errors import Error
+from ...core.geometry import Point
+
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
+NUMBER = TURN_120 - 1
+"""The bits of a *gid*, a tile's number in the map, that are not flips. Zero is no tile."""
+
+WHITE = 255, 255, 255, 255
+
+Pixels = npt.NDArray[np.uint8]
+"""Straight RGBA."""
+
+Properties = dict[str, Any]
+
+
+class EnumNumber(int):
+    """The value of an enum that Tiled saves as a number."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class Object:
+    id: int = 0
+    name: str = ""
+    type: str = ""
+    shape: str = "rectangle"
+    """Or ellipse, capsule, point, polygon, polyline, text or tile."""
+    position: Point = 0, 0
+    size: Point = 0, 0
+    rotation: float = 0
+    opacity: float = 1
+    visible: bool = True
+    gid: int = 0
+    points: tuple[Point, ...] = ()
+    text: str = ""
+    properties: Properties = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Tile:
+    pixels: Pixels
+    type: str = ""
+    properties: Properties = field(default_factory=dict)
+    frames: tuple[tuple[int, float], ...] = ()
+    """The id and milliseconds of each."""
+    shapes: tuple[Object, ...] = ()
+    own_properties: Properties = field(default_factory=dict)
+    """Without its class's defaults. An object takes these, and the defaults of its own class."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+
+@dataclass(slots=True)
+class Tileset:
+    name: str
+    tile_size: tuple[int, int]
+    image: Pixels | None = None
+    """A collection of images has none."""
+    margin: int = 0
+    spacing: int = 0
+    offset: Point = 0, 0
+    alignment: str = "unspecified"
+    fits_grid: bool = False
+    keeps_aspect: bool = False
+    isometric_grid: Point | None = None
+    """The cell that collision shapes are drawn in, if that is isometric."""
+    type: str = ""
+    properties: Properties = field(default_factory=dict)
+    tiles: dict[int, Tile] = field(default_factory=dict)
+    """Those that the file describes."""
+    terrains: dict[str, dict[int, bool]] = field(default_factory=dict)
+    """By each terrain's name: the ids of the tiles that have it, and whether it fills them."""
+    fault: str = ""
+    """Why none of it could be read. This is the error for using any of its tiles."""
+    tile_faults: dict[int, str] = field(default_factory=dict)
+    """The error for using each tile that could not be read."""
+    _cut: dict[int, Tile] = field(default_factory=dict)
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        """The image's columns and rows. The last need no margin after them."""
+        if self.image is None:
+            return 0, 0
+        columns, rows = (
+            max(side - self.margin + self.spacing, 0) // (tile + self.spacing)
+            for side, tile in zip(self.image.shape[1::-1], self.tile_size, strict=True)
+        )
+        return columns, rows
+
+    @property
+    def count(self) -> int:
+        """One more than the highest id."""
+        columns, rows = self.grid
+        return max(columns * rows, max([*self.tiles, *self.tile_faults], default=-1) + 1)
+
+    def get(self, id: int) -> Tile | None:
+        if tile := self.tiles.get(id) or self._cut.get(id):
+            return tile
+        columns, rows = self.grid
+        if self.image is None or not 0 <= id < columns * rows:
+            return None
+        width, height = self.tile_size
+        x = self.margin + id % columns * (width + self.spacing)
+        y = self.margin + id // columns * (height + self.spacing)
+        return self._cut.setdefault(id, Tile(self.image[y : y + height, x : x + width]))
+
+    def tile(self, id: int) -> Tile:
+        """A tile for a cell or an object."""
+        if id in self.tile_faults:
+            raise Error(self.tile_faults[id])
+        return self.frame(id)
+
+    def frame(self, id: int) -> Tile:
+        """A tile of which only the picture is needed, so that its other faults do not matter."""
+        if (tile := self.get(id)) is None:
+            if fault := self.fault or self.tile_faults.get(id):
+                raise Error(fault)
+            raise Error(
+                f"tileset {self.name!r} has no tile {id}; its ids end at {self.count - 1}. "
+                "Was a tile removed, or its image made smaller?"
+            )
+        return tile
+
+
+class Tilesets:
+    """A map's tilesets, each with the gid of its tile 0."""
+
+    def __init__(self) -> None:
+        self.firsts: list[int] = []
+        self.sets: list[Tileset] = []
+
+    def add(self, first: int, tileset: Tileset) -> None:
+        place = bisect.bisect(self.firsts, first)
+        self.firsts.insert(place, first)
+        self.sets.insert(place, tileset)
+
+    def find(self, gid: int) -> tuple[Tileset, int]:
+        """A gid's tileset, and its id there."""
+        place = bisect.bisect(self.firsts, gid & NUMBER) - 1
+        if place < 0:
+            raise Error(f"tile number {gid & NUMBER} is in no tileset. Add its tileset to the map.")
+        return self.sets[place], (gid & NUMBER) - self.firsts[place]
+
+    def tile(self, gid: int) -> Tile:
+        tileset, id = self.find(gid)
+        try:
+            return tileset.tile(id)
+        except Error as error:
+            faulty = tileset.fault or id in tileset.tile_faults
+            problem = "cannot be used" if faulty else "is out of range"
+            raise Error(f"tile number {gid & NUMBER} {problem}: {error}") from None
+
+
+class Chunk(NamedTuple):
+    x: int
+    y: int
+    gids: npt.NDArray[np.uint32]
+
+
+@dataclass(slots=True)
+class Layer:
+    name: str
+    kind: str
+    """tiles, objects, image or group."""
+    type: str = ""
+    properties: Properties = field(default_factory=dict)
+    visible: bool = True
+    opacity: float = 1
+    tint: RGBA = WHITE
+    offset: Point = 0, 0
+    parallax: Point = 1, 1
+    blend: str = "alpha"
+    chunks: list[Chunk] = field(default_factory=list)
+    objects: list[Object] = field(default_factory=list)
+    top_down: bool = True
+    image: Pixels | None = None
+    fault: str = ""
+    """Why its image could not be read. This is the error for showing it or marking it."""
+    repeat: tuple[bool, bool] = False, False
+    layers: list["Layer"] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Map:
+    size: tuple[int, int]
+    """In cells. It means little if the map is infinite."""
+    tile_size: tuple[int, int]
+    tilesets: Tilesets
+    layers: list[Layer]
+    orientation: str = "orthogonal"
+    render_order: str = "right-down"
+    infinite: bool = False
+    stagger_x: bool = False
+    stagger_even: bool = False
+    hex_side: int = 0
+    parallax_origin: Point = 0, 0
+    background: RGBA | None = None
+    properties: Properties = field(default_factory=dict)
+    files: tuple[Path, ...] = ()
+
+
+def walk(layers: list[Layer]) -> Iterator[Layer]:
+    """Every layer from the bottom up, with a group before its members."""
+    for layer in layers:
+        yield layer
+        yield from walk(layer.layers)

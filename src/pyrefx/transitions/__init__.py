@@ -1,0 +1,1 @@
+"""Transitions from one picture to another."""

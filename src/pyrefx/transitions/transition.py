@@ -1,0 +1,202 @@
+"""Transitions from one picture to another."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from ..assets.palette import PaletteLike, as_palette
+from ..core import validation
+from ..core.attributes import FixedAttributes
+from ..core.clock import MAX_CATCH_UP
+from ..core.color import ColorLike, read_color
+from ..core.easing import Easing, eased
+from ..core.errors import Error
+from ..core.geometry import Pixel, Size
+from ..core.settings import Description, Requirement, setting
+
+if TYPE_CHECKING:
+    from .inputs import Plane
+
+Kind = Literal["fade", "scroll", "wipe", "iris", "dissolve", "mosaic", "warp", "burn"]
+Pattern = Literal["noise", "ordered", "clouds", "diamonds", "blinds"]
+
+HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_DIRECTIONS = {"scroll": HEADINGS, "wipe": HEADINGS, "burn": HEADINGS, "iris": ("open", "close")}
+_STEADY = "dissolve", "mosaic", "warp", "burn"
+_USERS = {
+    "center": ("iris", "warp", "burn"),
+    "end_center": ("iris", "warp", "burn"),
+    "seed": ("dissolve", "burn"),
+    "pixel": ("scroll", "wipe", "iris", "dissolve", "mosaic", "warp", "burn"),
+    "pattern": ("dissolve",),
+    "palette": ("warp", "burn"),
+    "amount": ("mosaic", "warp", "burn"),
+    "softness": ("iris", "wipe", "dissolve"),
+    "direction": tuple(_DIRECTIONS),
+}
+
+
+def scrolled(length: int, share: float, pixel: int) -> int:
+    """This share of a length, in whole pixels of the art."""
+    return min(round(share * math.ceil(length / pixel)) * pixel, length)
+
+
+class Transition(Description):
+    """A way to change from one picture to another of the same size."""
+
+    kind: Kind = setting("fade", "How the picture changes.")
+    duration: float = setting(1, "How long it takes, with any `hold`.", 0, 3600, "s")
+    easing: Easing | None = setting(
+        None, "`in` starts slowly and `out` ends slowly. If not set, it suits the kind."
+    )
+    direction: Literal["left", "right", "up", "down", "open", "close"] | None = setting(
+        None,
+        "Where a scroll's view, or the edge of a wipe or burn, travels; or what an iris does. "
+        "If not set: `right`; outwards for a burn; `open`.",
+    )
+    color: ColorLike | None = setting(
+        None,
+        "Go to this colour first, and from it to the new picture.",
+        read=read_color,
+        forms=("color",),
+    )
+    hold: float = setting(0, "How long it stays on `color`.", 0, 3600, "s")
+    center: tuple[float, float] | None = setting(
+        None, "Of an iris, warp or burn, on the target. The middle if not set.", -1e5, 1e5, "px"
+    )
+    end_center: tuple[float, float] | None = setting(
+        None, "The centre on the way back from `color`, if it differs.", -1e5, 1e5, "px"
+    )
+    softness: float = setting(0, "Blurs the edge of an iris, wipe or dissolve.", 0, 1)
+    pixel: int = setting(1, "The side of one pixel of the art on the target.", 1, 64, "px")
+    pattern: Pattern = setting("noise", "The order in which a dissolve changes pixels.")
+    amount: float = setting(
+        1, "Scales a mosaic's largest block, a warp's waves, or a burn's raggedness.", 0, 8
+    )
+    palette: PaletteLike | None = setting(
+        None,
+        "The colours of a warp's gate, or of a burn's embers.",
+        read=as_palette,
+        forms=("gradient", "palette"),
+    )
+    seed: int = setting(0, "Picks the shapes of a dissolve or burn.", 0, 2**32)
+
+    def _requirements(self) -> Iterator[Requirement]:
+        for name, kinds in _USERS.items():
+            yield Requirement(name, self.kind in kinds, f"one of the kinds {', '.join(kinds)}")
+        if self.kind == "burn":
+            yield Requirement("center end_center", not self.direction, "a burn without a direction")
+        if self.kind == "dissolve":
+            is_random = self.pattern in ("noise", "clouds")
+            yield Requirement("seed", is_random, 'pattern = "noise" or "clouds"')
+        if self.kind == "iris":
+            yield Requirement(
+                "direction",
+                self.color is None,
+                "an iris without a color, which closes and then opens",
+            )
+
+    def _validate(self) -> None:
+        choices = _DIRECTIONS.get(self.kind)
+        if self.direction and choices and self.direction not in choices:
+            raise Error(f"direction: for {self.kind}, choose from: {', '.join(choices)}.")
+        if self.color is None and (self.hold or self.end_center):
+            raise Error("color: is missing. `hold` and `end_center` need a colour to go through.")
+        if self.hold > self.duration:
+            raise Error("hold: is longer than the duration, which includes it.")
+
+    def prepare(self) -> Self:
+        """Compile what it needs, so that its first frame causes no pause. Returns itself."""
+        self._look()
+        return self
+
+    def _look(self) -> Any:
+        if "_made" not in self.__dict__:
+            from .parameters import look_of
+
+            self.__dict__["_made"] = look_of(self)
+        return self.__dict__["_made"]
+
+    def draw(self, target: Any, before: Any, after: Any, progress: float) -> None:
+        """Replace `target` by the picture at `progress`: `before` at 0, and `after` at 1.
+
+        Each is a surface or array of the target's size, the target itself, or a colour.
+        """
+        back, share = self._leg(progress)
+        if self.color is not None:
+            before, after = (self.color, after) if back else (before, self.color)
+        self._look().draw(target, before, after, share, back)
+
+    def offsets(self, size: Size, progress: float) -> tuple[Pixel, Pixel]:
+        """Where the top left of the old picture is, and of the new, on a target of this size."""
+        width, height = map(int, validation.pair("size", size))
+        back, share = self._leg(progress)
+        x, y = HEADINGS[self.direction or "right"] if self.kind == "scroll" else (0, 0)
+        length = width if x else height
+        moved = scrolled(length, share, self.pixel)
+        old, new = -moved, length - moved
+        if self.color is not None:  # a screen of colour lies between them
+            old, new = (old - length, new) if back else (old, new + length)
+        return (x * old, y * old), (x * new, y * new)
+
+    def _leg(self, progress: float) -> tuple[bool, float]:
+        """Whether it is on the way back from the colour, and the eased share of that way."""
+        progress = min(max(validation.number("progress", progress, -math.inf, math.inf), 0), 1)
+        easing = self.easing or ("linear" if self.kind in _STEADY else "in-out")
+        if self.color is None:
+            return False, eased(easing, progress)
+        leg = max((1 - self.hold / (self.duration or 1)) / 2, 1e-9)
+        if progress > 0.5:
+            return True, eased(easing, 1 - (1 - progress) / leg)
+        return False, eased(easing, progress / leg)
+
+    def start(self, picture: Any) -> "Running":
+        """Copy the old picture, a surface or array, and begin."""
+        from .inputs import snapshot
+
+        return Running(self.prepare(), snapshot(picture))
+
+
+class Running(FixedAttributes):
+    """A transition under way. On each frame draw the new scene, then `update` and `draw` this."""
+
+    transition: Transition
+
+    def __init__(self, transition: Transition, before: "Plane") -> None:
+        self.transition = transition
+        self._before = before
+        self._time = 0.0
+
+    @property
+    def done(self) -> bool:
+        return self._time >= self.transition.duration - 1e-9
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1, before easing."""
+        return 1.0 if self.done else self._time / self.transition.duration
+
+    @property
+    def offsets(self) -> tuple[Pixel, Pixel]:
+        """Where the top left of the old picture is now, and of the new."""
+        return self.transition.offsets(self._before.size, self.progress)
+
+    def update(self, dt: float) -> None:
+        """Move on by `dt` seconds, but by no more than a quarter of a second after a stall."""
+        self.advance(min(validation.number("dt", dt, 0, math.inf), MAX_CATCH_UP))
+
+    def advance(self, seconds: float) -> None:
+        """Move on by all of `seconds`."""
+        self._time += validation.number("seconds", seconds, 0)
+
+    def draw(self, target: Any) -> None:
+        """Mix the old picture into the new one, which `target` holds.
+
+        If the target's size has changed, as when a window is resized, the transition ends.
+        """
+        from .inputs import size_of
+
+        if size_of("target", target) != self._before.size:
+            self._time = self.transition.duration
+        if not self.done:
+            self.transition.draw(target, self._before, target, self.progress)

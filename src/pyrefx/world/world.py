@@ -1,0 +1,253 @@
+"""A world: a scene on a map, which draws the map, its actors and its effects in the right order."""
+
+import math
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..core import validation
+from ..core.clock import RATE
+from ..core.errors import Error, located, quote
+from ..core.files import StrPath
+from ..core.geometry import PointLike
+from ..core.recovery import guarded
+from ..draw.draw_list import Source
+from ..draw.passes import ABOVE, GROUND, THINGS
+from ..engine import plan_cache
+from ..engine.effect import Effect
+from ..environment.grass import Grass
+from ..environment.light import Daylight
+from ..environment.shadows import Shadows
+from ..environment.water import Water
+from ..environment.weather import Weather
+from ..scene import actor_table
+from ..scene.draw_order import Cast
+from ..scene.handle import Handle
+from ..scene.scene import Scene
+from ..tiles.tilemap import TileMap
+from . import terrain_styles
+from .map_effects import Placed
+from .map_properties import Directions
+
+_Style = TypeVar("_Style", bound=Effect)
+
+_KIND = Weather.settings()["kind"]
+WEATHERS = _KIND.choices
+
+_RUN_IN = 5
+"""The most seconds that a map's effects run before time 0."""
+
+
+class World(Scene):
+    """A scene with a map. Effects, actors and scenery are drawn in order of their y plus depth.
+
+    `water`, `grass`, `shadows` and `daylight` each take a description in place of the one that the
+    map's properties give, or `False` for none. The map's marks supply their masks. With `effects`
+    false, those that the map places are left out.
+    """
+
+    _stands = True
+
+    map: TileMap
+    water: Handle | None
+    grass: Handle | None
+    shadows: Handle | None
+    daylight: Handle | None
+    weather: Handle | None
+
+    def __init__(
+        self,
+        tilemap: TileMap | StrPath,
+        seed: int | None = None,
+        *,
+        water: Water | bool = True,
+        grass: Grass | bool = True,
+        shadows: Shadows | bool = True,
+        daylight: Daylight | bool = True,
+        effects: bool = True,
+        focus: PointLike | None = None,
+    ) -> None:
+        super().__init__(seed)
+        self.map = tilemap if isinstance(tilemap, TileMap) else TileMap.load(tilemap)
+        self._told = told = Directions(self.map)
+        self.parallax = True
+        self._overlay: Handle | None = None
+        self.water = self.grass = self.shadows = self.daylight = self.weather = None
+        self._unmarked: dict[str, Any] = {
+            "water": self._style("water", water, Water()),
+            "grass": (green := self._style("grass", grass, Grass())),
+        }
+        """These cost nothing, and are not compiled, until something is marked so."""
+        self._waiting: dict[str, Effect] = {}
+        """By the attribute for each, the effects that start once the map has such ground."""
+        self._expect_ground()
+        if green and (overlay := self.map.overlay()):
+            self._waiting["_overlay"] = Grass(overlay=overlay, height=green.height)
+        self.map.followers.add(self)
+        self._changes = -1
+        self._solids_changes: int | None = -1
+        """`None` once the game has set its own."""
+        hour = told.number("hour", 0, 24)
+        standing = {
+            "shadows": self._style("shadows", shadows, Shadows()),
+            "daylight": self._style(
+                "daylight", daylight, Daylight(hour=12 if hour is None else hour)
+            ),
+        }
+        weather = told.styled("weather", Weather())
+        self._weathers = {kind: weather.replace(kind=kind) for kind in WEATHERS}
+        self._world.roofs = self.map.mask("roof")
+        placements = told.placements() if effects else []
+        needed = [*self._waiting.values(), *standing.values(), *self._weathers.values()]
+        needed += {id(each.effect): each.effect for each in placements}.values()
+        plan_cache.prepare_all(list(filter(None, needed)), actor_table.KERNELS)
+
+        self.wind, self._placed = told.wind, Placed(self, placements)
+        ticks = math.ceil(min(self._placed.run_in, _RUN_IN) * RATE)
+        self._clock.tick, self.focus = -ticks, focus
+        super().advance(ticks / RATE)
+        self._placed.start_brief()
+        for name, effect in standing.items():
+            setattr(self, name, effect and self.spawn(effect))
+        self.set_weather(told.weather(WEATHERS), ease=0)
+        self._follow_map()
+
+    @property
+    def parallax(self) -> bool:
+        """Whether layers scroll at their own rates."""
+        return self._parallax
+
+    @parallax.setter
+    def parallax(self, parallax: bool) -> None:
+        self._parallax = bool(parallax)
+        self._map_source = self.map.source(GROUND, THINGS, ABOVE, self._parallax)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those of the map, and the effect files that it places."""
+        return [*self.map.files, *self._told.files]
+
+    def _style(self, name: str, given: _Style | bool, plain: _Style) -> _Style | None:
+        if isinstance(given, bool):
+            return self._told.styled(name, plain) if given and self._told.allows(name) else None
+        if type(given) is not type(plain):
+            kind = type(plain).__name__
+            raise Error(f"{name}: expected an fx.{kind}, True or False, not {quote(given)}.")
+        return given
+
+    def _expect_ground(self) -> list[Effect]:
+        """Fit to the map the water and grass that it can now have, and return them."""
+        found: dict[str, Effect] = {}
+        for name, fit in ("water", terrain_styles.water_on), ("grass", terrain_styles.grass_on):
+            style = self._unmarked.get(name)
+            if style and (style.mask or self.map.may_have(name)):
+                found[name] = fit(self.map, style)
+        self._waiting |= found
+        for name in found:
+            del self._unmarked[name]
+        return list(found.values())
+
+    def follow_marks(self) -> None:
+        """The map calls this from `mark`, so that `update` has nothing to compile."""
+        plan_cache.prepare_all(self._expect_ground())
+
+    def _follow_map(self) -> None:
+        """Start what the map has come to need."""
+        if self._changes == self.map.changes:
+            return
+        for name, effect in list(self._waiting.items()):
+            mask = getattr(effect, "mask", None)
+            if mask is None or mask is not self.map.mask(name) or self.map.has(name):
+                setattr(self, name, self.spawn(effect))
+                del self._waiting[name]
+        for pool in self._pools.values():
+            self._admit(pool.effect)
+        self._changes = self.map.changes
+
+    def _take_solids(self) -> None:
+        left, top, cell = map(int, self._world.solids_place)
+        held, since = (self._world.solids, cell, (left, top)), self._solids_changes
+        if since is None or not self.map.mend_solids(held, since):
+            super().set_solids(*self.map.grid("solid"))
+        self._solids_changes = self.map.changes
+
+    def set_solids(self, grid: Any, cell: float = 1, at: PointLike = (0, 0)) -> None:
+        """As `Scene.set_solids`, in place of the map's own."""
+        super().set_solids(grid, cell, at)
+        self._solids_changes = None
+
+    def _admit(self, effect: Effect) -> None:
+        stale = self._solids_changes not in (self.map.changes, None)
+        if stale and any(getattr(part, "solids", False) for part in effect.parts):
+            self._take_solids()
+
+    def _suited(self, handle: Handle, effect: Effect) -> Effect:
+        if handle is self.water and isinstance(effect, Water):
+            return terrain_styles.water_on(self.map, effect)
+        if handle is self.grass and isinstance(effect, Grass):
+            return terrain_styles.grass_on(self.map, effect)
+        return effect
+
+    @guarded
+    def advance(self, seconds: float) -> None:
+        self._follow_map()
+        if self._placed.resting.review(self._pools.values(), self._clock.now):
+            self._reorder()
+        super().advance(seconds)
+
+    def _sources(self, cast: Cast) -> list[Source]:
+        sources = [self._map_source, *super()._sources(cast)]
+        if self._placed.resting.is_on and not self._period:
+            sources.append(self._placed.resting.see)
+        return sources
+
+    def clear(self) -> None:
+        """Remove every actor, and every effect that the game has spawned."""
+        own = self.water, self.grass, self.shadows, self.daylight, self.weather
+        placed = (handle for named in self._placed.named.values() for handle in named.values())
+        self._clear({*own, self._overlay, *placed})
+
+    @property
+    def hour(self) -> float:
+        """The time of day, from 0 to 24."""
+        return self.daylight.hour if self.daylight else 12.0
+
+    @hour.setter
+    def hour(self, hour: float) -> None:
+        if not self.daylight:
+            raise Error("hour: this world has no daylight.")
+        self.daylight.hour = hour
+
+    def set_weather(
+        self, weather: str | Weather | None, intensity: float = 1, ease: float = 2
+    ) -> Handle | None:
+        """Change, over `ease` seconds, to rain, storm, snow, fog, a `Weather`, or `None` for clear.
+
+        Returns the new `weather`, whose `intensity` is its one control.
+        """
+        ease = validation.number("ease", ease, 0, 3600)
+        if isinstance(weather, str):
+            with located("weather"):
+                clear = weather.strip().lower() in ("clear", "none")
+                weather = None if clear else self._weathers[_KIND.check(weather)]
+        elif not isinstance(weather, Weather | None):
+            raise Error(f"weather: expected a kind, an fx.Weather or None, not {quote(weather)}.")
+        before, effect = self.weather, weather and weather.replace(ease=ease, fade=ease)
+        self.weather = self.spawn(effect, intensity=intensity) if effect else None
+        if before:
+            for pool, slot in before._having("lightning", "weather"):
+                pool.end(slot, self.time, ease)
+        return self.weather
+
+    def placed(self, name: str) -> list[Handle]:
+        """The effects that the map's objects of this name have placed."""
+        return list(self._placed.named.get(name, {}).values())
+
+    @property
+    def focus(self) -> tuple[float, float] | None:
+        """If set, the map's endless effects run only within about 1,500 pixels of this point."""
+        return self._focus
+
+    @focus.setter
+    def focus(self, focus: PointLike | None) -> None:
+        self._focus = None if focus is None else validation.pair("focus", focus)
+        self._placed.run_near(self._focus)
