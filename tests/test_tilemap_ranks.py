@@ -6,13 +6,13 @@ from map_files import Folder, layer, noise, objects, properties, tag, thing
 from map_views import whole
 
 import pyrefx as fx
-from pyrefx.draw.canvas import MIRRORED, SHADOWED
+from pyrefx.draw.canvas import ItemFlag
 from pyrefx.draw.draw_list import REACH, Listing
 from pyrefx.draw.renderer import Renderer
 
 GROUND, STANDING, ABOVE = 10, 20, 30
 SMALL, TREE = 1, 2
-BOTH = MIRRORED | SHADOWED
+BOTH = ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_false_properties_turn_off_reflections_and_shadows(load):
     ghost = thing(properties(shadow=False), gid=SMALL, x=9, y=9)
     tree = [tag("tile", properties(reflection=False), id=0)]
     wood = load(FLOOR, layer(cells({(0, 3): TREE})), objects(ghost), tree=tree)
-    assert standing(wood, "flags") == [(MIRRORED,), (SHADOWED,)]
+    assert standing(wood, "flags") == [(ItemFlag.REFLECTED,), (ItemFlag.CASTS_SHADOW,)]
 
 
 def test_things_just_out_of_view_are_listed_only_within_reach(load):

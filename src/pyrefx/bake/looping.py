@@ -9,7 +9,7 @@ from typing import Any
 from ..core import validation
 from ..core.clock import PHASES, RATE
 from ..core.errors import Error
-from ..draw.passes import COVER, HAZE, LENS
+from ..draw.passes import RenderPass
 from ..effects.particles import Particles
 from ..effects.room import Room
 from ..effects.room.looping import WARM
@@ -139,7 +139,9 @@ def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
     endless = [(part, plan) for part, plan in own if not part.ends]
     # An explosion is no less a one-shot for having a glow over it.
     if len(endless) < len(own) and all(
-        isinstance(part, Filter) and part.stage in (HAZE, LENS, COVER) for part, _ in endless
+        isinstance(part, Filter)
+        and part.stage in (RenderPass.HAZE, RenderPass.POST_PROCESS, RenderPass.OVERLAY)
+        for part, _ in endless
     ):
         raise Error(
             "--loop: this effect ends by itself, so has no loop. Leave --loop out to bake it once."

@@ -1,9 +1,12 @@
 """What painters are given: the 32-bit pixels that they paint on, and the item to paint."""
 
+import enum
+
 import numpy as np
 import numpy.typing as npt
 
 from ..native.jit import helper
+from ..native.structs import Address, Struct
 from .primitives import Record
 
 Data = npt.NDArray[np.float32]
@@ -15,62 +18,65 @@ Hits = tuple[Data, int, Integers, Integers, npt.NDArray[np.uint32], bool]
 """A group's data; a bit for each sprite to paint; the x and y of the pixel that holds each; their
 colours, in the canvas's order; and whether it is the instance's last group."""
 
-_BOX = [(side, np.int64) for side in ("left", "top", "right", "bottom")]
 
-CANVAS = np.dtype(
-    [
-        ("address", np.int64),  # of pixel (0, 0); premultiplied, with alpha in the top byte
-        ("pitch", np.int64),
-        ("width", np.int64),
-        ("height", np.int64),
-        ("x", np.int64),  # the world position of pixel (0, 0)
-        ("y", np.int64),
-        ("bgr", np.int64),
-        ("opaque", np.int64),  # the top byte's bits, if that byte is not alpha
-        ("spare", np.int64),  # what such a byte must hold
-        ("indices", np.int64),  # an 8-bit target's own pixel (0, 0), or zero
-        ("indices_pitch", np.int64),
-        ("itself", np.int64),  # this record's address
-        ("depths", np.int64),  # a 3D host's depth buffer at pixel (0, 0), or zero
-        ("depths_pitch", np.int64),
-        ("items", np.int64),  # the address of the list that is being painted
-        ("count", np.int64),
-        ("touched", np.int64),  # see `stencil.Stencil`
-        ("time", np.float64),  # in seconds
-        ("depth_gain", np.float64),  # see `perspective.View.depths`
-        ("depth_shift", np.float64),
-    ]
-)
+class Canvas(Struct):
+    """The premultiplied 32-bit pixels that a rasterizer draws on. Alpha is the top byte."""
 
-ITEM = np.dtype(
-    [
-        ("painter", np.int64),  # called with (item, canvas, first row, row after the last)
-        ("batch", np.int64),  # the address of the painter's own record of the primitive
-        ("place", np.int64),  # the address of the instance's place
-        ("slot", np.int64),
-        *_BOX,  # on the canvas, not clipped
-        ("rank", np.int64),  # the draw order: see `stages`
-        ("depth", np.float64),
-        ("foot", np.int64),  # the first row below where it touches the ground
-        ("flags", np.int64),
-    ]
-)
+    address: Address  # of pixel (0, 0)
+    pitch: int  # the bytes from one row to the next
+    width: int  # in pixels
+    height: int
+    x: int  # the world position of pixel (0, 0)
+    y: int
+    bgr: int  # whether the low byte is blue, not red
+    opaque: int  # 0xFF000000 if the top byte is not alpha, else 0
+    spare: int  # the value that the top byte must keep, if it is not alpha
+    indices: Address  # of pixel (0, 0) of an 8-bit target, for writing palette indices
+    indices_pitch: int
+    itself: Address = 0  # of this struct, to pass to other rasterizers
+    depths: Address  # of pixel (0, 0) of a 3D host's depth buffer
+    depths_pitch: int
+    items: Address = 0  # of the draw list's items
+    count: int  # how many items there are
+    touched: int = 0  # on an off-screen canvas, whether anything has been drawn
+    time: float  # in seconds
+    depth_gain: float  # with `depth_shift`, converts the buffer's values: see `View.depths`
+    depth_shift: float
 
-UNSEEN, WAITS, MIRRORED, SHADOWED, GLOWS, WALKS, DRAWN, BURNS, ACTS, GLEAMS = (
-    1 << n for n in range(10)
-)
-"""An item's flags. It is listed only for filters to read. It starts once all rows of the items
-before it are finished. It is mirrored in water; casts a shadow; shines in the dark; parts grass and
-makes rings. The game has already drawn it on the target, so filters go round it. It is a flame.
-It is an actor, and not part of a map. It is water, whose `slot` is a callback that paints on a
-block what shines in it."""
 
-EMISSIVE = 1 << 10
-"""Darkness leaves the item's pixels as they are."""
-BRIGHT_ONLY = 1 << 11
-"""With `EMISSIVE`: only its bright pixels are left so."""
-NO_REPAINT = 1 << 12
-"""Its painter looks for its own place in the list, so it cannot be painted on a block."""
+class DrawItem(Struct):
+    """One entry of a draw list: a box, and the function that draws in it."""
+
+    painter: Address  # called with (item, canvas, first row, row after the last)
+    batch: Address  # of the rasterizer's own parameters
+    place: Address = 0  # of the instance's `Transform`, or of a `Sprite`
+    slot: int  # the instance's row in its pool
+    left: int  # the box on the canvas, not clipped to it
+    top: int
+    right: int
+    bottom: int
+    rank: int  # items are sorted by this first: see `passes`
+    depth: float  # and then by this
+    foot: int  # the first row below where it touches the ground
+    flags: int  # `ItemFlag`s
+
+
+class ItemFlag(enum.IntFlag):
+    """What filters and the renderer need to know about a `DrawItem`."""
+
+    HIDDEN = 1 << 0  # not drawn, but listed for filters to read
+    BARRIER = 1 << 1  # starts only when every row of the earlier items is finished
+    REFLECTED = 1 << 2  # water mirrors it
+    CASTS_SHADOW = 1 << 3
+    ADDITIVE = 1 << 4  # added light, which shines in the dark
+    FOOTSTEPS = 1 << 5  # parts grass, and makes rings on water
+    HOST_DRAWN = 1 << 6  # the game has already drawn it, so filters leave its pixels alone
+    FLAME = 1 << 7  # its reflection is as bright as that of added light
+    ACTOR = 1 << 8  # an actor or a game's sprite, and not part of a map
+    HIGHLIGHTS = 1 << 9  # water, whose `slot` is a function that draws what shines in it
+    EMISSIVE = 1 << 10  # darkness leaves its pixels as they are
+    BRIGHT_ONLY = 1 << 11  # with EMISSIVE: only its bright pixels are left so
+    ONSCREEN_ONLY = 1 << 12  # looks for its own place in the list, so cannot be drawn off screen
 
 
 @helper

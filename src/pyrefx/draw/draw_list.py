@@ -6,16 +6,17 @@ import numpy as np
 
 from ..core.geometry import Box
 from ..native.jit import helper
-from ..native.memory import packer
 from ..native.simd import maximum, minimum
-from .canvas import ITEM, MIRRORED, SHADOWED, WAITS
+from ..native.structs import packer
+from .canvas import DrawItem, ItemFlag
 from .primitives import Record, Records
 
 REACH = 512
 """How far from the view a thing may stand and still be mirrored in it, or cast a shadow on it."""
 
 
-_pack_item, _ITEM_BYTES = packer(ITEM), ITEM.itemsize
+_pack_item, _ITEM_BYTES = packer(DrawItem), DrawItem.itemsize
+_BARRIER = int(ItemFlag.BARRIER)  # in Python, arithmetic on an IntFlag is slow
 
 
 class Listing:
@@ -33,7 +34,7 @@ class Listing:
     """How far outside the view mirrored and shadowed things are wanted: 0, or `REACH`."""
 
     def __init__(self) -> None:
-        self._hold(np.zeros(16, ITEM))
+        self._hold(np.zeros(16, DrawItem))
         self.clear()
 
     def _hold(self, items: Records) -> None:
@@ -84,10 +85,23 @@ class Listing:
         down = (bottom if bottom < self.height else self.height) - (top if top > 0 else 0)
         if across > 0 and down > 0:
             self.room(1)
-            record = painter, batch, 0, slot, left, top, right, bottom, rank, depth, bottom, flags
-            _pack_item(self._memory, self.count * _ITEM_BYTES, *record)
+            _pack_item(
+                self._memory,
+                self.count * _ITEM_BYTES,
+                painter=painter,
+                batch=batch,
+                slot=slot,
+                left=left,
+                top=top,
+                right=right,
+                bottom=bottom,
+                rank=rank,
+                depth=depth,
+                foot=bottom,
+                flags=flags,
+            )
             self.added(self.count + 1, across * down * pixel_work, top, bottom)
-            self.waits |= flags & WAITS != 0
+            self.waits |= int(flags) & _BARRIER != 0
 
     def sort(self) -> None:
         """By rank, then depth, then the order in which they were added."""
@@ -97,7 +111,7 @@ class Listing:
 
     def waiting(self) -> list[int]:
         """The numbers of the items that wait for others."""
-        found = (self._flags[: self.count] & WAITS).nonzero()[0].tolist() if self.waits else []
+        found = (self._flags[: self.count] & _BARRIER).nonzero()[0].tolist() if self.waits else []
         return found[1:] if found and not found[0] else found
 
 
@@ -118,4 +132,9 @@ def is_near(item: Record, width: int, height: int, reach: int) -> bool:
     margin = minimum(reach, 2 * (item.foot - item.top) + 64)
     across = item.right + margin > 0 and item.left - margin < width
     down = item.foot + margin > 0 and item.top - margin < height
-    return reach > 0 and item.flags & (MIRRORED | SHADOWED) != 0 and across and down
+    return (
+        reach > 0
+        and item.flags & (ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW) != 0
+        and across
+        and down
+    )

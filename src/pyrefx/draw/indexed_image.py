@@ -7,8 +7,9 @@ import numpy.typing as npt
 from numpy import uint8, uint32
 
 from ..native.jit import Callback, helper
-from ..native.memory import address_of, array_at, call, prefetch, record, stack_array, start_of
+from ..native.memory import address_of, array_at, call, prefetch, stack_array, start_of
 from ..native.simd import convert, gather, load, maximum, minimum, nonzero, splat, store
+from ..native.structs import Struct
 from .blending import (
     ALPHA,
     COPY,
@@ -21,15 +22,30 @@ from .blending import (
     swap_red_and_blue,
     times,
 )
-from .canvas import CANVAS, ITEM, pixel_address
-from .primitives import BLENDS, PLACE, Field, Record
+from .canvas import Canvas, DrawItem, pixel_address
+from .primitives import BLENDS, Field, Record, Transform
 
 Bytes = npt.NDArray[np.uint8]
 
-FIELD_BATCH = record(
-    "cells cells_step cells_pitch mask mask_step mask_pitch palettes palettes_step "
-    "rows columns pixel mode reserved filler filler_argument"
-)
+
+class FieldBatchStruct(Struct):
+    cells: int
+    cells_step: int
+    cells_pitch: int
+    mask: int
+    mask_step: int
+    mask_pitch: int
+    palettes: int
+    palettes_step: int
+    rows: int
+    columns: int
+    pixel: int
+    mode: int
+    reserved: int
+    filler: int
+    filler_argument: int
+
+
 _CHUNK = 2048
 _AHEAD = 1024
 _ROOM = _CHUNK + LANES
@@ -99,8 +115,11 @@ def row_at(field: Record, item: Record, y: int, zoom: float) -> int:
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    field, place = array_at(item.batch, 1, FIELD_BATCH)[0], array_at(item.place, 1, PLACE)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    field, place = (
+        array_at(item.batch, 1, FieldBatchStruct)[0],
+        array_at(item.place, 1, Transform)[0],
+    )
     colors, columns = stack_array(256, uint32), stack_array(_ROOM, uint32)
     line, bytes_line = stack_array(_ROOM, uint32), stack_array(_ROOM, uint8)
 

@@ -13,16 +13,16 @@ from ..native.jit import Kernel, helper, int64
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import maximum, minimum, splat, store
 from .blending import Pixels
-from .canvas import CANVAS, ITEM
+from .canvas import Canvas, DrawItem
 from .primitives import Record, Records
 
-_ITEM_BYTES = ITEM.itemsize
+_ITEM_BYTES = DrawItem.itemsize
 
 
 class Stencil:
     """Paints part of the world on a block: most often a mask, whose low byte is 255 where set.
 
-    `words[0]` is a callback, which gets the address of `words` and that of the block's `CANVAS`.
+    `words[0]` is a callback, which gets the address of `words` and that of the block's `Canvas`.
     The block is zeroed beforehand, and its `x`, `y`, `width`, `height` and `time` say what to
     paint. The callback sets its `touched` unless it has left all of it unset.
     """
@@ -68,7 +68,7 @@ def paint_stencil(stencil: int, block: Record) -> bool:
 @helper
 def is_set(stencil: int, x: int, y: int, time: float) -> bool:
     """Whether a mask is set at one pixel of the world."""
-    blocks, pixels = stack_array(1, CANVAS), stack_array(8, uint32)
+    blocks, pixels = stack_array(1, Canvas), stack_array(8, uint32)
     blocks[0].x = blocks[0].y = blocks[0].bgr = 0
     blocks[0].time = time
     block = start_block(blocks, blocks[0], pixels, x, y, 1, 1)
@@ -81,7 +81,7 @@ def repaint(item: Record, canvas: Record, block: Record) -> None:
     left, top = block.x - canvas.x, block.y - canvas.y
     first, stop = maximum(item.top - top, 0), minimum(item.bottom - top, block.height)
     if first < stop and item.right > left and item.left < left + block.width:
-        copies = stack_array(1, ITEM)
+        copies = stack_array(1, DrawItem)
         copy = copies[0]
         copy.batch, copy.place, copy.slot = item.batch, item.place, item.slot
         copy.left, copy.right = item.left - left, item.right - left

@@ -2,12 +2,12 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy import int32, uint8, uint16, uint32
 
-from ..native.jit import Callback, helper, int64
+from ..native.jit import Callback, helper
 from ..native.memory import array_at, stack_array, start_of
 from ..native.simd import (
     Vec,
@@ -26,23 +26,24 @@ from ..native.simd import (
     view,
     where,
 )
+from ..native.structs import Array, Struct
 from .blending import LANES, OPAQUE, RGB, Pixels, premultiply, unpremultiply
 from .primitives import Record
 from .targets import BITS, BYTES, INDEXED
 
-FORMAT = np.dtype(
-    [
-        ("carry", int64),  # the address of `carry`
-        ("address", int64),
-        ("pitch", int64),
-        ("step", int64),
-        ("layout", int64),
-        ("channels", int64, 4),
-        ("has_alpha", int64),
-        ("packed", int64),  # whether channels are the bytes 0, 1, 2 (and 3) of each pixel
-        ("tables", int64),  # the address of `palette_tables` or `bit_factors`
-    ]
-)
+
+class FormatStruct(Struct):
+    carry: int  # the address of `carry`
+    address: int
+    pitch: int
+    step: int
+    layout: int
+    channels: Annotated[Array, np.int64, 4]
+    has_alpha: int
+    packed: int  # whether channels are the bytes 0, 1, 2 (and 3) of each pixel
+    tables: int  # the address of `palette_tables` or `bit_factors`
+
+
 _MATCHES, _TABLES = 1 << 16, 5
 SPAN = 256
 """The most pixels that one call of `carry` takes."""
@@ -178,7 +179,7 @@ def _copy_bytes(source: int, target: int, count: int) -> None:
 @Callback
 def carry(format_at: int, target_at: int, scratch_at: int, count: int, back: int) -> None:
     """Fetch `count` pixels into the scratch canvas, or put them `back`."""
-    form, whole = array_at(format_at, 1, FORMAT)[0], count + LANES - 1 & -LANES
+    form, whole = array_at(format_at, 1, FormatStruct)[0], count + LANES - 1 & -LANES
     pixels = array_at(scratch_at, whole, uint32)
     straight = stack_array(SPAN, uint32) if form.has_alpha else pixels
     direct = form.has_alpha and form.packed and count == whole

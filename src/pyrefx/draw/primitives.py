@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import numpy.typing as npt
 
+from ..native.structs import Float32, Int32, Struct, UInt32
+
 if TYPE_CHECKING:
     from .particles.texture import Texture
 
@@ -20,41 +22,37 @@ Records = npt.NDArray[Any]
 Record = Any
 """One element of a structured array, inside a kernel."""
 
-PLACE = np.dtype(
-    [
-        ("x", np.float64),
-        ("y", np.float64),
-        ("scale", np.float64),
-        # The box that is drawn, about (x, y), before scaling.
-        ("left", np.float64),
-        ("top", np.float64),
-        ("right", np.float64),
-        ("bottom", np.float64),
-        ("tint", np.uint32),  # the bytes R, G, B, A
-        ("opacity", np.float32),
-        # Times to draw it, in units of one plain pixel: for each pixel of the box that shows, for
-        # the whole, and for each band of rows that it is cut into.
-        ("pixel_work", np.float32),
-        ("work", np.float32),
-        ("band_work", np.float64),
-        # For a 3D camera: where it is along z, and the world's length of one of its own units.
-        ("z", np.float64),
-        ("unit", np.float64),
-        ("ground", np.float64),  # the y of its effect's position, without its own offset
-    ]
-)
-"""Where and how one instance is drawn."""
 
-RUN = np.dtype(
-    [
-        *((name, np.int32) for name in ("batch", "slot", "flags", "stands")),
-        ("rank", np.int64),
-        ("depth", np.float64),
-    ]
-)
-"""One entry of the draw order: an instance, by its primitive's number and its slot there.
+class Transform(Struct):
+    """Where and how one instance is drawn."""
 
-If it `stands`, it touches the ground `depth` below its place's, and is sorted by that y."""
+    x: float = 0  # its position in the world
+    y: float = 0
+    scale: float = 1
+    left: float  # the box that is drawn, relative to (x, y), before scaling
+    top: float
+    right: float
+    bottom: float
+    tint: UInt32 = 0xFFFFFFFF  # the bytes R, G, B, A
+    opacity: Float32 = 1
+    # Estimates of the time to draw it, where copying one pixel takes 1.
+    pixel_work: Float32 = 1  # for each visible pixel of the box
+    work: Float32 = 0  # for the whole instance
+    band_work: float = 0  # for each band of rows that it is cut into
+    z: float = 0  # its position along z, for a 3D camera
+    unit: float = 1  # the world length of one of its own units, for a 3D camera
+    ground: float = 0  # the y of its effect's position, without the layer's offset
+
+
+class DrawOrderEntry(Struct):
+    """One instance's place in a scene's draw order."""
+
+    batch: Int32  # the number of its primitive
+    slot: Int32 = 0  # its row in that primitive's arrays
+    flags: Int32  # `ItemFlag`s
+    stands: Int32 = 0  # whether it is sorted by its `ground` plus `depth`, not by `depth` alone
+    rank: int = 0  # its sorting layer and render pass
+    depth: float = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,17 +86,22 @@ class Field(_Packed):
 
 
 GROUP_SIZE = 64
-GROUP = np.dtype(
-    [
-        ("next", np.int64),  # the instance's next group, or -1
-        ("used", np.int64),
-        ("x", np.int64),  # its sprites' positions are from this pixel of the world
-        ("y", np.int64),
-        # What they cover, from there, and the time to draw them.
-        *((name, np.float32) for name in ("left", "top", "right", "bottom", "work", "spare")),
-    ]
-)
-"""Up to `GROUP_SIZE` sprites of one instance."""
+
+
+class ParticleChunk(Struct):
+    """Up to `GROUP_SIZE` particles of one instance."""
+
+    next: int  # the instance's next chunk, or -1
+    used: int  # how many of its places have been filled
+    x: int  # the pixel of the world that its particles' positions are relative to
+    y: int
+    left: Float32  # the box that they cover, relative to (x, y)
+    top: Float32
+    right: Float32
+    bottom: Float32
+    work: Float32  # an estimate of the time to draw them
+    spare: Float32  # padding
+
 
 X, Y, COLOR, REACH, WIDTH, HEIGHT, COS, SIN, FRAME = range(9)
 """The rows of a group's data. `COLOR` holds the bits of a premultiplied pixel, and is zero for a

@@ -13,14 +13,15 @@ import numpy as np
 
 from ..native import threads
 from ..native.jit import INT, array, helper, kernel
-from ..native.memory import address_of, array_at, call, packer, stack_array, start_of
+from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import load, maximum, minimum, store
+from ..native.structs import packer
 from . import indexed_image, pixel_formats, staging_buffer, targets
 from .blending import OPAQUE
-from .canvas import CANVAS, ITEM, UNSEEN
+from .canvas import Canvas, DrawItem, ItemFlag
 from .draw_list import Listing, Source, is_near, shown_pixels
 from .particles import rasterize
-from .primitives import PLACE, RUN, Field, Primitive, Records
+from .primitives import DrawOrderEntry, Field, Primitive, Records, Transform
 from .staging_buffer import TILE_HEIGHT, Tiles, Words, carry_tiles, mark_tiles
 from .targets import INDEXED, Target
 
@@ -30,10 +31,13 @@ _SPLIT = 8
 _BAND_PIXELS = 1 << 16
 """A band this small stays in a core's cache."""
 
+DepthBuffer = tuple[Any, ...]
+"""The address and pitch of a 3D host's depth buffer, and the gain and shift of its values."""
+
 _NO_DEPTHS = 0, 0, 0, 0
-_PLACE_BYTES, _ITEM_BYTES = PLACE.itemsize, ITEM.itemsize
-_CANVAS_WORDS = CANVAS.itemsize // 8
-_pack_canvas = packer(CANVAS)
+_PLACE_BYTES, _ITEM_BYTES = Transform.itemsize, DrawItem.itemsize
+_CANVAS_WORDS = Canvas.itemsize // 8
+_pack_canvas = packer(Canvas)
 
 
 @helper
@@ -42,7 +46,7 @@ def _edge(origin: float, offset: float, scale: float) -> int:
     return math.floor(origin) + math.floor(offset * scale + 0.5)
 
 
-@kernel(array(RUN), array(np.int64), array(ITEM), *[INT] * 6)
+@kernel(array(DrawOrderEntry), array(np.int64), array(DrawItem), *[INT] * 6)
 def _survey(
     order: Records,
     batches: Words,
@@ -65,7 +69,7 @@ def _survey(
         batch = array_at(batches[run.batch], 2, np.int64)
         item.painter, item.batch, item.slot = batch[0], start_of(batch) + 16, run.slot
         item.place = batch[1] + item.slot * _PLACE_BYTES
-        place = array_at(item.place, 1, PLACE)[0]
+        place = array_at(item.place, 1, Transform)[0]
         item.left = _edge(place.x, place.left, place.scale) - x
         item.right = _edge(place.x, place.right, place.scale) - x
         item.top = _edge(place.y, place.top, place.scale) - y
@@ -88,7 +92,7 @@ def _survey(
     *threads.SHARED,
     INT,
     INT,
-    array(ITEM),
+    array(DrawItem),
     INT,
     INT,
     array(np.int64),
@@ -109,9 +113,9 @@ def _draw_bands(
 ) -> None:
     own = stack_array(_CANVAS_WORDS, np.int64)
     store(own, 0, load(shared, 0, _CANVAS_WORDS))
-    canvas = array_at(start_of(own), 1, CANVAS)[0]
+    canvas = array_at(start_of(own), 1, Canvas)[0]
     canvas.items = start_of(items)
-    items = array_at(start_of(items) + begin * _ITEM_BYTES, end - begin, ITEM)
+    items = array_at(start_of(items) + begin * _ITEM_BYTES, end - begin, DrawItem)
     memory, canvas.itself = canvas.address, start_of(own)
     band = threads.first_part(job, thread)
     while band >= 0:
@@ -124,7 +128,7 @@ def _draw_bands(
         for i in range(len(items)):
             item = items[i]
             first, stop = maximum(item.top, top), minimum(item.bottom, bottom)
-            shows = item.right > 0 and item.left < canvas.width and not item.flags & UNSEEN
+            shows = item.right > 0 and item.left < canvas.width and not item.flags & ItemFlag.HIDDEN
             if first < stop and shows:
                 call(item.painter, (start_of(items) + i * _ITEM_BYTES, start_of(own), first, stop))
         if len(route):
@@ -146,7 +150,7 @@ class Renderer:
     def __init__(self) -> None:
         self._listing = Listing()
         self._scratch = staging_buffer.Scratch()
-        self._bytes = bytearray(CANVAS.itemsize)
+        self._bytes = bytearray(Canvas.itemsize)
         self._canvas = np.frombuffer(self._bytes, np.int64)
         self._target: Target | None = None
 
@@ -198,7 +202,7 @@ class Renderer:
         batch: int,
         work: float,
         band_work: float,
-        depths: tuple[float, ...] = _NO_DEPTHS,
+        depths: DepthBuffer = _NO_DEPTHS,
     ) -> None:
         """Call one painter for all of an open target."""
         listing = self._listing
@@ -209,7 +213,7 @@ class Renderer:
         listing.work, listing.band_work = work, band_work
         self._paint(target, depths)
 
-    def _paint(self, target: Target, depths: tuple[float, ...] = _NO_DEPTHS) -> None:
+    def _paint(self, target: Target, depths: DepthBuffer = _NO_DEPTHS) -> None:
         address, pitch, _, _, width, height, form, _ = target
         listing = self._listing
         top = listing.top & -TILE_HEIGHT if listing.top > 0 else 0
@@ -233,9 +237,26 @@ class Renderer:
             opaque = spare = 0 if form.has_alpha else OPAQUE
         buffer, buffer_pitch, gain, shift = depths
         _pack_canvas(
-            self._bytes, 0, memory, step, width, height, listing.x, listing.y, form.bgr, opaque,
-            spare, indices, pitch, 0, buffer, buffer_pitch, 0, count, 0, listing.time, gain, shift,
-        )  # fmt: skip
+            self._bytes,
+            0,
+            address=memory,
+            pitch=step,
+            width=width,
+            height=height,
+            x=listing.x,
+            y=listing.y,
+            bgr=form.bgr,
+            opaque=opaque,
+            spare=spare or 0,
+            indices=indices,
+            indices_pitch=pitch,
+            depths=buffer,
+            depths_pitch=buffer_pitch,
+            count=count,
+            time=listing.time,
+            depth_gain=gain,
+            depth_shift=shift,
+        )
         begin, items, canvas, bands = 0, listing.items, self._canvas, -(-painted // rows)
         for end in (count,) if bands == 1 and form.in_place else (*listing.waiting(), count):
             threads.share(

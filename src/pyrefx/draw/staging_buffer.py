@@ -48,7 +48,7 @@ class Scratch:
         return self._address, 4 * width
 
     def route(self, target: Target) -> tuple[Words, Tiles]:
-        """The target's `conversion.FORMAT` record, and room to mark its tiles."""
+        """The target's `conversion.FormatStruct` record, and room to mark its tiles."""
         indexed = target.format.layout == INDEXED
         if indexed and (palette := target.surface.get_palette()) != self._palette:
             self._palette, self._routed = palette, ()
@@ -100,7 +100,7 @@ def carry_tiles(
     route: Words, tiles: Tiles, canvas: Record, top: int, bottom: int, back: int
 ) -> None:
     """Fetch the marked tiles of these rows from the target, or put them `back`."""
-    form = array_at(start_of(route), 1, pixel_formats.FORMAT)[0]
+    form = array_at(start_of(route), 1, pixel_formats.FormatStruct)[0]
     for first in range(top, bottom, TILE_HEIGHT):
         row, column = tiles[first // TILE_HEIGHT], 0
         while column < len(row):

@@ -16,7 +16,7 @@ from ..core import oklab
 from ..core.color import ColorLike, read_color, rgba
 from ..core.errors import Error, located
 from ..core.settings import Description, Setting, setting
-from ..draw.passes import LENS, THINGS, WATER, WEATHER
+from ..draw.passes import RenderPass
 from ..draw.primitives import Blend
 
 if TYPE_CHECKING:
@@ -226,7 +226,7 @@ class FieldLayer(BlendedLayer):
 class Filter(Layer):
     """An effect that works on what has been drawn before it."""
 
-    stage: ClassVar[int] = LENS
+    stage: ClassVar[int] = RenderPass.POST_PROCESS
     """When in its layer it is drawn: one of `draw.stages`."""
 
     fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")
@@ -236,6 +236,6 @@ class Filter(Layer):
     def settings(cls) -> dict[str, Setting]:
         """Only water, grass and weather have pixels that darkness dims, and so have `emissive`."""
         declared = dict(super().settings())
-        if cls.stage not in (WATER, THINGS, WEATHER):
+        if cls.stage not in (RenderPass.WATER, RenderPass.OBJECTS, RenderPass.WEATHER):
             del declared["emissive"]
         return declared

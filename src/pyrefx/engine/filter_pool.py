@@ -11,6 +11,7 @@ from ..core.geometry import Box
 from ..draw.draw_list import Listing
 from ..draw.primitives import Primitive, Records
 from ..native.memory import address_of
+from ..native.structs import Struct
 from .context import Surroundings
 from .effect import Filter
 from .pool import NEVER, FadingPool, Plan
@@ -23,7 +24,7 @@ class FilterPool(FadingPool):
     """
 
     effect: Filter
-    record: ClassVar[np.dtype[np.void]]
+    record: ClassVar[type[Struct]]
     """What its painter reads. Each instance has one, which is written afresh for each view."""
     lists = True
     """Whether `add_to` is to be called."""

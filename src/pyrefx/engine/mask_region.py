@@ -9,17 +9,29 @@ from numpy import uint8, uint32
 from ..assets.mask import Grid
 from ..assets.sprite_sheet import SpriteSheet
 from ..draw.blending import LANES, swap_red_and_blue
-from ..draw.canvas import CANVAS, DRAWN, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.offscreen import Stencil, repaint
 from ..draw.primitives import Record
 from ..draw.sprites.animation import premultiplied
 from ..native.jit import Callback, Kernel, helper, int64
-from ..native.memory import address_of, array_at, record
+from ..native.memory import address_of, array_at
 from ..native.simd import Vec, convert, load, maximum, minimum, nonzero, splat, store
+from ..native.structs import Struct
 from .loop_time import fitted
 
-_GRID = record("painter cells columns rows left top flipped", "across down")
-"""A grid's top left is at `left` and `top` of the world, and a cell is `across` by `down`."""
+
+class _GridStruct(Struct):
+    """A grid's top left is at `left` and `top` of the world, and a cell is `across` by `down`."""
+
+    painter: int
+    cells: int
+    columns: int
+    rows: int
+    left: int
+    top: int
+    flipped: int
+    across: float
+    down: float
 
 
 @helper
@@ -29,7 +41,7 @@ def _first_pixel(cell: int, side: float) -> int:
 
 @Callback
 def paint_grid(grid_at: int, block_at: int) -> None:
-    grid, block = array_at(grid_at, 1, _GRID)[0], array_at(block_at, 1, CANVAS)[0]
+    grid, block = array_at(grid_at, 1, _GridStruct)[0], array_at(block_at, 1, Canvas)[0]
     left, top, width = grid.left - block.x, grid.top - block.y, block.width
     first = maximum(math.floor((0.5 - left) / grid.across), 0)
     stop = minimum(math.floor((width - 0.5 - left) / grid.across) + 1, grid.columns)
@@ -74,7 +86,7 @@ class Region:
         self._cell = cell if isinstance(cell, tuple) else (cell, cell)
         self._place: tuple[float, ...] = ()
         if isinstance(mask, Grid):
-            self._stencil = Stencil(paint_grid, [0] * (len(_GRID.names or ()) - 1))
+            self._stencil = Stencil(paint_grid, [0] * (len(_GridStruct.dtype.names or ()) - 1))
         else:
             self._stencil = mask
         self._address = 0 if mask is None else self._stencil.address
@@ -90,7 +102,7 @@ class Region:
             across, down = (max(side * scale, 1e-3) for side in self._cell)
             top = math.floor(y) - self._y_up * round(len(cells) * down)
             where = address_of(cells), *cells.shape[::-1], math.floor(x), top, self._y_up
-            self._stencil.words.view(_GRID)[0] = paint_grid.address, *where, across, down
+            self._stencil.words.view(_GridStruct)[0] = paint_grid.address, *where, across, down
         return self._address
 
 
@@ -130,8 +142,8 @@ def paint_drawn(canvas: Record, block: Record, behind: int) -> bool:
 
     Returns whether there were any.
     """
-    items = array_at(canvas.items, canvas.count, ITEM)
+    items = array_at(canvas.items, canvas.count, DrawItem)
     for i in range(len(items)):
-        if items[i].flags & DRAWN and items[i].foot > behind:
+        if items[i].flags & ItemFlag.HOST_DRAWN and items[i].foot > behind:
             repaint(items[i], canvas, block)
     return block.touched != 0

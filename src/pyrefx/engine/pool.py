@@ -1,6 +1,7 @@
 """The running state of all instances of one description in one scene."""
 
 import contextlib
+import enum
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
@@ -11,35 +12,40 @@ import numpy.typing as npt
 from ..core.clock import RATE
 from ..core.color import RGBA
 from ..core.geometry import Bounds
-from ..draw.primitives import PLACE, Field, Primitive
+from ..draw.primitives import Field, Primitive, Transform
 from ..native.jit import Kernel
 from ..native.memory import aligned_zeros
+from ..native.structs import Struct
 from .context import Surroundings
 from .effect import FieldLayer, Filter, Layer
 
 NEVER = 1 << 62
 
-TIMED, BEHIND, AHEAD = range(3)
-"""How a pool keeps time. It is a function of time, and is stepped once to the latest tick; or it is
-stepped to each tick once that has come; or to each tick before that, so that it can interpolate."""
 
-LIFE = np.dtype(
-    [
-        ("alive", np.int64),
-        ("seed", np.int64),
-        ("born", np.int64),  # the tick at which it starts, after its delay
-        ("stop", np.int64),  # the tick at which it is stopped, or NEVER
-        ("intensity", np.float64),
-        ("last_x", np.float64),  # where it was at the last tick
-        ("last_y", np.float64),
-        ("last_z", np.float64),
-        # The draw order, most significant first.
-        ("layer", np.int64),
-        ("depth", np.float64),
-        ("serial", np.int64),
-        ("rests", np.int64),  # it is not stepped, and keeps its picture
-    ]
-)
+class Timing(enum.IntEnum):
+    """How a pool follows the clock."""
+
+    STATELESS = 0  # its picture is a function of time, so one step reaches the latest tick
+    STEPPED = 1  # stepped to each tick, once that tick has come
+    INTERPOLATED = 2  # stepped one tick ahead of the clock, so that drawing can interpolate
+
+
+class InstanceState(Struct):
+    """What every pool keeps for each of its instances."""
+
+    alive: int = 1  # 0 for a free slot
+    seed: int
+    born: int  # the tick at which it starts, after its delay
+    stop: int = NEVER  # the tick at which it is stopped
+    intensity: float = 1
+    last_x: float = 0  # its position at the last tick
+    last_y: float = 0
+    last_z: float = 0
+    layer: int  # its sorting layer's key, by which it is drawn first
+    depth: float  # then by this
+    serial: int  # then by this: its effect's number in order of spawning, and its layer's number
+    rests: int = 0  # whether it is far from every view, and so is not stepped
+
 
 _FIRST_STEPS = 2
 """The most steps that a simulated grid stays blank for: its source is lit, and then heat rises."""
@@ -101,33 +107,35 @@ class Plan:
 class Pool:
     """Instances keep their slot for life. The arrays named in `_per_slot` have a row a slot."""
 
-    timing = TIMED
+    timing = Timing.STATELESS
     period = 0.0
     """For the functions of `periodic`, in seconds."""
     _per_slot: tuple[str, ...] = ("places", "lives")
 
     def __init__(self, effect: Layer, plan: Plan) -> None:
         self.effect, self.plan = effect, plan
-        self.places = np.zeros(0, PLACE)
-        self.lives = np.zeros(0, LIFE)
+        self.places = np.zeros(0, Transform)
+        self.lives = np.zeros(0, InstanceState)
         self.owners: dict[int, Any] = {}
         self._free: list[int] = []
         self._primitives: list[Primitive] = []
 
     def tick_at(self, now: float) -> int:
         """The tick that the pool has reached at this time."""
-        return math.ceil(now) if self.timing == AHEAD else math.floor(now)
+        return math.ceil(now) if self.timing == Timing.INTERPOLATED else math.floor(now)
 
-    def add(self, owner: Any, seed: int, now: float, rank: tuple[int, float, int]) -> int:
+    def add(self, owner: Any, seed: int, now: float, layer: int, depth: float, serial: int) -> int:
         """Add an instance, and return its slot. The owner sets its place, then calls `begin`."""
         if not self._free:
             self._grow()
         slot = self._free.pop()
         self.owners[slot] = owner
-        box = self.plan.box or (0, 0, 0, 0)
-        self.places[slot] = 0, 0, 1, *box, 0xFFFFFFFF, 1, 1, 0, 0, 0, 1, 0
+        left, top, right, bottom = self.plan.box or (0, 0, 0, 0)
+        self.places[slot] = Transform(left=left, top=top, right=right, bottom=bottom)
         born = self.tick_at(now) + round(self.effect.delay * RATE)
-        self.lives[slot] = 1, seed, born, NEVER, 1, 0, 0, 0, *rank, 0
+        self.lives[slot] = InstanceState(
+            seed=seed, born=born, layer=layer, depth=depth, serial=serial
+        )
         self._start(slot)
         self._time(slot, born)
         return slot
@@ -166,7 +174,7 @@ class Pool:
     @property
     def ticks_to_show(self) -> int:
         """The ticks that a new instance needs to have a picture. Until then it is previewed."""
-        if self.timing != BEHIND or not isinstance(self.effect, FieldLayer):
+        if self.timing != Timing.STEPPED or not isinstance(self.effect, FieldLayer):
             return 0
         return math.ceil(_FIRST_STEPS * RATE / getattr(self.effect, "rate", RATE))
 

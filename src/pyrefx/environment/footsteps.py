@@ -7,19 +7,27 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..core.clock import RATE
-from ..draw.canvas import WALKS
+from ..draw.canvas import ItemFlag
 from ..draw.offscreen import is_set
 from ..draw.primitives import Records
-from ..draw.sprites.blit import FIGURE
+from ..draw.sprites.blit import Sprite
 from ..engine.context import Surroundings
 from ..engine.filter_pool import FilterPool
 from ..engine.mask_region import Region
-from ..engine.pool import BEHIND
+from ..engine.pool import Timing
 from ..native.jit import FLOAT, INT, array, kernel
-from ..native.memory import address_of, record
+from ..native.memory import address_of
+from ..native.structs import Struct
 
-STEP = record("", "x y time size")
-"""`size` is 1 for a footstep."""
+
+class Footstep(Struct):
+    """`size` is 1 for a footstep."""
+
+    x: float
+    y: float
+    time: float
+    size: float
+
 
 LASTS = 1.2
 """The most seconds that a step may matter."""
@@ -28,7 +36,7 @@ _MOVING = 0.11
 """An actor that has moved within this many seconds is on the move."""
 
 
-@kernel(array(FIGURE), array(STEP), *[INT] * 5, FLOAT)
+@kernel(array(Sprite), array(Footstep), *[INT] * 5, FLOAT)
 def track(
     figures: Records,
     steps: Records,
@@ -44,7 +52,7 @@ def track(
         figure = figures[row]
         moving = time - figure.moved < _MOVING
         every = stride if moving else rest
-        if figure.flags & WALKS and every and (tick + 7 * row) % every == 0:
+        if figure.flags & ItemFlag.FOOTSTEPS and every and (tick + 7 * row) % every == 0:
             x, y = math.floor(figure.x), math.floor(figure.y + figure.foot) - 1
             if not stencil or is_set(stencil, x, y, time):
                 step = steps[count]
@@ -58,7 +66,7 @@ class Trail:
 
     def __init__(self) -> None:
         self.count = 0
-        self._hold(np.zeros(64, STEP))
+        self._hold(np.zeros(64, Footstep))
 
     def _hold(self, steps: Records) -> None:
         self.steps, self._times, self._address = steps, steps["time"], address_of(steps)
@@ -69,7 +77,7 @@ class Trail:
             self.count = (
                 0  # the new array may be shorter, and an exception may come before it is set
             )
-            self._hold(np.concatenate([recent, np.zeros(len(recent) + 2 * more + 64, STEP)]))
+            self._hold(np.concatenate([recent, np.zeros(len(recent) + 2 * more + 64, Footstep)]))
             self.count = len(recent)
 
     def _first(self, time: float) -> int:
@@ -78,13 +86,13 @@ class Trail:
     def since(self, time: float) -> tuple[int, int]:
         """The address and number of all that may still matter at this time."""
         first = self._first(time)
-        return self._address + first * STEP.itemsize, self.count - first
+        return self._address + first * Footstep.itemsize, self.count - first
 
 
 class TroddenPool(FilterPool):
     """Instances that lie within their plan's `mask`, and feel who walks there."""
 
-    timing = BEHIND
+    timing = Timing.STEPPED
     effect: Any
     plan: Any
     tracks = True

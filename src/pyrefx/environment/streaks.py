@@ -13,8 +13,9 @@ from ..draw.canvas import pixel_address
 from ..draw.draw_list import Listing
 from ..draw.primitives import Record
 from ..native.jit import helper, int64
-from ..native.memory import address_of, array_at, record
+from ..native.memory import address_of, array_at
 from ..native.simd import lane, load, maximum, minimum, splat, store, where
+from ..native.structs import Struct
 
 STRIP, CHUNK = 16, 512
 """The rows and columns of the blocks that filters work in."""
@@ -22,14 +23,34 @@ STRIP, CHUNK = 16, 512
 Span = tuple[int, int]
 """The first of some columns of a block, and the one after the last."""
 
-SPECK = record("next x y width rows color", "slant")
-"""In cells of the world. Its rows go up from (x, y), each further left by `slant`, and fainter."""
 
-SPECKS = record(
-    "heads specks room count x y width height pixel "
-    "left top right bottom",  # the view, in the world's cells of `pixel`
-    "period",
-)
+class SpeckStruct(Struct):
+    """In cells of the world. Its rows go up from (x, y), each further left by `slant`, and fainter."""
+
+    next: int
+    x: int
+    y: int
+    width: int
+    rows: int
+    color: int
+    slant: float
+
+
+class SpecksStruct(Struct):
+    heads: int
+    specks: int
+    room: int
+    count: int
+    x: int
+    y: int
+    width: int
+    height: int
+    pixel: int
+    left: int  # the view, in the world's cells of `pixel`
+    top: int
+    right: int
+    bottom: int
+    period: float
 
 
 class Specks:
@@ -37,20 +58,20 @@ class Specks:
 
     def __init__(self, pixel: int, period: float = 0) -> None:
         self._pixel, self._period = pixel, period
-        self._record = np.zeros(1, SPECKS)
+        self._record = np.zeros(1, SpecksStruct)
         self.address = address_of(self._record)
-        self._heads, self._specks = np.zeros(0, int32), np.zeros(0, SPECK)
+        self._heads, self._specks = np.zeros(0, int32), np.zeros(0, SpeckStruct)
         self._memory = 0, 0, 0
 
     def fill(self, listing: Listing, run: Callable[..., int], *arguments: Any) -> int:
-        """Run a kernel that takes a `SPECKS`, adds to it and returns its `count`."""
+        """Run a kernel that takes a `SpecksStruct`, adds to it and returns its `count`."""
         x, y, width, height = listing.x, listing.y, listing.width, listing.height
         pixel, needed = self._pixel, 0
         cells = x // pixel, y // pixel, (x + width) // pixel + 1, (y + height) // pixel + 1
         while True:
             if needed > len(self._specks) or height > STRIP * len(self._heads):
                 self._heads = np.zeros(height // STRIP + 1, int32)
-                self._specks = np.zeros(2 * needed + 256, SPECK)
+                self._specks = np.zeros(2 * needed + 256, SpeckStruct)
                 self._memory = address_of(self._heads), address_of(self._specks), len(self._specks)
             self._heads.fill(-1)
             self._record[0] = *self._memory, 0, x, y, width, height, pixel, *cells, self._period
@@ -83,7 +104,7 @@ def add_streak(
     heads = array_at(specks.heads, specks.height // STRIP + 1, int32)
     for strip in range(maximum(top, 0) >> 4, (minimum(bottom, specks.height) - 1 >> 4) + 1):
         if specks.count < specks.room:
-            speck = array_at(specks.specks, specks.room, SPECK)[specks.count]
+            speck = array_at(specks.specks, specks.room, SpeckStruct)[specks.count]
             speck.x, speck.y, speck.width, speck.rows = x, y, width, rows
             speck.slant, speck.color = slant, color
             speck.next, heads[strip] = heads[strip], specks.count

@@ -10,7 +10,7 @@ from ..core.color import ColorLike, read_color
 from ..core.easing import Easing
 from ..core.errors import Error, located
 from ..core.settings import ListOf, Requirement, setting
-from ..draw.passes import COVER, HAZE
+from ..draw.passes import RenderPass
 from ..draw.primitives import Blend
 from ..effects.cycle import CycleRange
 from ..engine.effect import Filter, Layer
@@ -48,7 +48,7 @@ class Glow(_Boxed):
 
 
 class _Veil(_Boxed):
-    stage = COVER
+    stage = RenderPass.OVERLAY
 
     blend: Blend = setting("alpha", "How the colour mixes with the picture.")
     fade: float = setting(0.4, "How long it takes to lift once stopped.", 0, 3600, "s")
@@ -143,7 +143,7 @@ class Recolor(_Boxed):
 class Haze(_Boxed):
     """Hot air that makes the picture shimmer. Its position is the middle of its box's base."""
 
-    stage = HAZE
+    stage = RenderPass.HAZE
 
     amplitude: float = setting(
         1.4, "The furthest that it moves a pixel sideways.", 0, 60, "px", usual=(0, 8)
@@ -203,7 +203,7 @@ class Warp(_Boxed):
 class PaletteLock(_Boxed):
     """Turns every pixel into the nearest colour of a palette. It is drawn last in its layer."""
 
-    stage = COVER + 1
+    stage = RenderPass.OVERLAY + 1
 
     palette: PaletteLike | None = palette_setting()
     dither: bool | float = dither_setting()

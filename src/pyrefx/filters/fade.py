@@ -9,25 +9,29 @@ from ..core.clock import RATE
 from ..core.color import rgba
 from ..core.easing import eased
 from ..draw.blending import ALPHA, LANES, lay_at, plus, swap_red_and_blue, times
-from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import Listing
 from ..draw.primitives import BLENDS
 from ..engine.context import Surroundings
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
-from ..native.memory import array_at, record
+from ..native.memory import array_at
 from ..native.simd import load, maximum, minimum, splat, store
+from ..native.structs import Struct
 from . import Fade, Flash
 from .base import BoxPlan
 
-_VEIL = record("color mode")
+
+class _VeilStruct(Struct):
+    color: int
+    mode: int
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    veil, left = array_at(item.batch, 1, _VEIL)[0], maximum(item.left, 0)
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    veil, left = array_at(item.batch, 1, _VeilStruct)[0], maximum(item.left, 0)
     count, color = minimum(item.right, canvas.width) - left, splat(uint32(veil.color), LANES)
     color = swap_red_and_blue(color) if canvas.bgr else color
     # With its top byte set so, the usual blend needs no masks on an opaque canvas.
@@ -53,7 +57,7 @@ class FadePlan(BoxPlan):
 
 class _FadePool(FilterPool):
     effect: Fade | Flash
-    record = _VEIL
+    record = _VeilStruct
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings

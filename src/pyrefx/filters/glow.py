@@ -11,14 +11,14 @@ import numpy.typing as npt
 from numpy import int16, uint8, uint16, uint32, uint64
 
 from ..draw.blending import LANES, OPAQUE, Pixels, swap_red_and_blue
-from ..draw.canvas import CANVAS, ITEM, WAITS, pixel_address
+from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.draw_list import Listing
 from ..draw.primitives import Record
 from ..engine.context import Surroundings
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel, helper
-from ..native.memory import address_of, aligned_zeros, array_at, record
+from ..native.memory import address_of, aligned_zeros, array_at
 from ..native.simd import (
     Vec,
     add_saturating,
@@ -36,15 +36,30 @@ from ..native.simd import (
     view,
     where,
 )
+from ..native.structs import Struct
 from . import Glow
 from .base import BoxPlan, shown
 from .pixel_math import fetch, put
 
-_GLOW = record(
+
+class _GlowStruct(Struct):
     # Cells are 1 << shift pixels wide, with cell (0, 0) at (x, y) on the canvas. Each has four
     # 16-bit sums: of a pixel's bytes 0, 2, 1 and 3.
-    "shift x y columns rows sums lit spare threshold knee taps weights gain tint"
-)
+    shift: int
+    x: int
+    y: int
+    columns: int
+    rows: int
+    sums: int
+    lit: int
+    spare: int
+    threshold: int
+    knee: int
+    taps: int
+    weights: int
+    gain: int
+    tint: int
+
 
 _BAND = 16
 """Bands begin on multiples of this. A cell that crosses one has a second set of sums for the rest,
@@ -74,8 +89,8 @@ def _add_columns(sums: Sums, x: int, shift: int, low: Vec, high: Vec) -> None:
 
 @Callback
 def gather_light(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    glow, pitch, right = array_at(item.batch, 1, _GLOW)[0], canvas.pitch, item.right
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    glow, pitch, right = array_at(item.batch, 1, _GlowStruct)[0], canvas.pitch, item.right
     shift, knee, corner = glow.shift, glow.knee, glow.x
     lit, top = array_at(glow.lit, glow.rows, uint8), first
     limit = view(splat(uint32(glow.threshold * 0x010101 | OPAQUE), LANES), uint8)
@@ -156,8 +171,8 @@ def _down(ends: tuple[Vec, Vec], shift: int, rows: int) -> tuple[Vec, Vec]:
 
 @Callback
 def spread_light(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    glow, pitch, right = array_at(item.batch, 1, _GLOW)[0], canvas.pitch, item.right
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    glow, pitch, right = array_at(item.batch, 1, _GlowStruct)[0], canvas.pitch, item.right
     shift, size, length = glow.shift, 1 << glow.shift, 2 * glow.columns
     work_at = glow.spare + 12 * length * (first // _BAND)  # three rows for each band
     upper_at, lower_at = work_at + 4 * length, work_at + 8 * length
@@ -218,7 +233,7 @@ class GlowPlan(BoxPlan):
 class _GlowPool(FilterPool):
     effect: Glow
     plan: GlowPlan
-    record = _GLOW
+    record = _GlowStruct
 
     def __init__(self, effect: Glow, plan: GlowPlan) -> None:
         super().__init__(effect, plan)
@@ -248,7 +263,15 @@ class _GlowPool(FilterPool):
         light = min(gain, 255 * _ONE), int.from_bytes(rgb, "little")
         batch = self.write(slot, *cells, *plan.fixed, *light)
         listing.add(gather_light.address, batch, rank, depth, box=source, pixel_work=0.5)
-        listing.add(spread_light.address, batch, rank, depth, box=lit, pixel_work=0.7, flags=WAITS)
+        listing.add(
+            spread_light.address,
+            batch,
+            rank,
+            depth,
+            box=lit,
+            pixel_work=0.7,
+            flags=ItemFlag.BARRIER,
+        )
 
     def release(self, slot: int) -> None:
         super().release(slot)

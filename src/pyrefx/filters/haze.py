@@ -5,7 +5,7 @@ from numpy import int32, uint32
 
 from ..core.clock import RATE
 from ..draw.blending import LANES
-from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import Listing, shown_pixels
 from ..draw.passes import STAGES
 from ..draw.primitives import Records
@@ -14,13 +14,23 @@ from ..engine.filter_pool import FilterPool
 from ..engine.loop_time import travel
 from ..engine.pool import NEVER, Pool
 from ..native.jit import INT, Callback, Kernel, array, int64, kernel
-from ..native.memory import array_at, record, stack_array, start_of
+from ..native.memory import array_at, stack_array, start_of
 from ..native.simd import convert, counting, gather, load, maximum, minimum, shuffle, store
+from ..native.structs import Struct
 from . import Haze
 from .base import BoxPlan
 from .pixel_math import TURN, clamp, copy_pixels, mix, put, ramp, sine, taper
 
-_HAZE = record("smooth boxed", "amplitude wavelength speed period")
+
+class _HazeStruct(Struct):
+    smooth: int
+    boxed: int
+    amplitude: float
+    wavelength: float
+    speed: float
+    period: float
+
+
 _CHUNK, _MARGIN = 1024, 64
 _HELD = _CHUNK + 2 * _MARGIN + LANES
 _FURTHEST = _MARGIN - 2
@@ -29,8 +39,8 @@ _EVERYWHERE = -(1 << 40), -(1 << 40), 1 << 40, 1 << 40
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    haze = array_at(item.batch, 1, _HAZE)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    haze = array_at(item.batch, 1, _HazeStruct)[0]
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
     width, height = item.right - item.left, item.bottom - item.top
     smooth, boxed = haze.smooth, haze.boxed
@@ -76,7 +86,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
                 put(row + 4 * (start + i), pixels, end - start - i)
 
 
-@kernel(array(ITEM), array(ITEM), *[INT] * 5)
+@kernel(array(DrawItem), array(DrawItem), *[INT] * 5)
 def list_in_view(
     hazes: Records, items: Records, count: int, x: int, y: int, width: int, height: int
 ) -> tuple[int, int, int, int]:
@@ -112,11 +122,11 @@ class _HazePool(FilterPool):
     """There may be hundreds, so one call lists them all, from items that it keeps."""
 
     effect: Haze
-    record = _HAZE
+    record = _HazeStruct
 
     def __init__(self, effect: Haze, plan: HazePlan) -> None:
         super().__init__(effect, plan)
-        self._items = np.zeros(0, ITEM)
+        self._items = np.zeros(0, DrawItem)
         self._made_for: tuple[bytes, bytes] | None = None
 
     def add_to(
@@ -126,7 +136,10 @@ class _HazePool(FilterPool):
             return
         if (state := (self.places.tobytes(), self.lives.tobytes())) != self._made_for:
             items = (self._item(each, listing) for each in self.owners)
-            self._items, lives = np.array([*filter(None, items)], ITEM), self.lives[[*self.owners]]
+            self._items, lives = (
+                np.array([*filter(None, items)], DrawItem),
+                self.lives[[*self.owners]],
+            )
             steady = lives["stop"].min() == NEVER and lives["born"].max() <= listing.time * RATE
             self._made_for = state if steady else None
         listing.room(len(self._items))

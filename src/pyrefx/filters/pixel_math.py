@@ -8,7 +8,7 @@ import numpy as np
 from numpy import float32, int32, uint16, uint32
 
 from ..draw.blending import LANES, Pixels
-from ..draw.canvas import ITEM
+from ..draw.canvas import DrawItem
 from ..engine.loop_time import travel
 from ..native.jit import helper
 from ..native.memory import array_at, stack_array
@@ -42,7 +42,7 @@ _PLASMA = (1.0, 78, 1.0), (1.23, -9, -0.83), (0.71, 41, 0.61)
 
 @helper
 def batch_of(item_at: int) -> int:
-    return array_at(item_at, 1, ITEM)[0].batch
+    return array_at(item_at, 1, DrawItem)[0].batch
 
 
 @helper

@@ -9,7 +9,7 @@ from numpy import int32, uint32
 
 from ..assets.palette import Colors, exact_palette, rotations
 from ..draw.blending import LANES, OPAQUE, RGB, swap_red_and_blue
-from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import Listing
 from ..draw.gl.records import BACKDROPS
 from ..effects.cycle import CycleRange
@@ -19,13 +19,20 @@ from ..engine.flash_budget import MAX_FLASHES
 from ..engine.loop_time import travel
 from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
-from ..native.memory import address_of, array_at, record
+from ..native.memory import address_of, array_at
 from ..native.simd import mask_bits, maximum, minimum, view, where
+from ..native.structs import Struct
 from . import MAX_COLORS, Recolor
 from .base import BoxPlan
 from .pixel_math import fetch, pick, put
 
-_TABLES = record("keys factor shift colors")
+
+class _TablesStruct(Struct):
+    keys: int
+    factor: int
+    shift: int
+    colors: int
+
 
 _SWING = 0.1
 """A rise and a fall of this much luminance, or redness, is a flash."""
@@ -36,8 +43,8 @@ _STROBE = 1
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    tables = array_at(item.batch, 1, _TABLES)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    tables = array_at(item.batch, 1, _TablesStruct)[0]
     factor, shift, bgr, solid = tables.factor, tables.shift, canvas.bgr, canvas.opaque
     keys = array_at(tables.keys, 1 << 32 - shift, uint32)
     colors = array_at(tables.colors, MAX_COLORS, uint32)
@@ -126,7 +133,7 @@ class RecolorPlan(BoxPlan):
 
 class _RecolorPool(FilterPool):
     plan: RecolorPlan
-    record = _TABLES
+    record = _TablesStruct
 
     def __init__(self, effect: Recolor, plan: RecolorPlan) -> None:
         super().__init__(effect, plan)

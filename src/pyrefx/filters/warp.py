@@ -1,24 +1,25 @@
 """Running warps. One item copies what is behind, and another paints from the copy."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 from numpy import float32, int32, uint32
 
 from ..draw.blending import ALPHA, LANES, lay_at, premultiply, swap_red_and_blue, times
-from ..draw.canvas import CANVAS, ITEM, WAITS, pixel_address
+from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.draw_list import Listing
 from ..engine.context import Surroundings
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool, centred
 from ..native.jit import Callback, Kernel
-from ..native.memory import address_of, array_at, record, stack_array
+from ..native.memory import address_of, array_at, stack_array
 from ..native.simd import counting, floor, gather, minimum, splat, square_root, store
+from ..native.structs import Array, Struct
 from . import Warp
 from .base import BoxPlan, shown
 from .pixel_math import (
     CHUNK,
-    WAVES,
     copy_pixels,
     mirrored,
     plasma,
@@ -29,20 +30,33 @@ from .pixel_math import (
     waves_in_row,
 )
 
-_WARP = record(
+
+class _WarpStruct(Struct):
     # The pixels that it reads, their corner on the canvas, and for a picture its tint.
-    "pixels width height x y own tint "
+    pixels: int
+    width: int
+    height: int
+    x: int
+    y: int
+    own: int
+    tint: int
     # Its box, and how the waves die away towards the edge.
-    "left top across down oval",
-    "feathering zoom_x zoom_y amplitude",
-    WAVES,
-)
+    left: int
+    top: int
+    across: int
+    down: int
+    oval: int
+    feathering: float
+    zoom_x: float
+    zoom_y: float
+    amplitude: float
+    waves: Annotated[Array, np.int64, 9]
 
 
 @Callback
 def keep(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    warp = array_at(item.batch, 1, _WARP)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    warp = array_at(item.batch, 1, _WarpStruct)[0]
     for y in range(first, stop):
         copy = warp.pixels + 4 * (y - warp.y) * warp.width
         copy_pixels(pixel_address(canvas, warp.x, y), copy, warp.width)
@@ -50,8 +64,8 @@ def keep(item_at: int, canvas_at: int, first: int, stop: int) -> None:
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    warp, right = array_at(item.batch, 1, _WARP)[0], item.right
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    warp, right = array_at(item.batch, 1, _WarpStruct)[0], item.right
     width, height, own, oval = warp.width, warp.height, warp.own, warp.oval
     left, corner, box_width = warp.left, warp.x, float32(warp.across)
     gain, zoom_x, zoom_y = float32(warp.feathering), float32(warp.zoom_x), float32(warp.zoom_y)
@@ -105,7 +119,7 @@ class WarpPlan(BoxPlan):
 class _WarpPool(FilterPool):
     effect: Warp
     plan: WarpPlan
-    record = _WARP
+    record = _WarpStruct
 
     def __init__(self, effect: Warp, plan: WarpPlan) -> None:
         super().__init__(effect, plan)
@@ -143,7 +157,7 @@ class _WarpPool(FilterPool):
         batch = self.write(slot, *source, *box[:2], across, down, *edge, *zoom, amplitude, waves)
         if not effect.picture:
             listing.add(keep.address, batch, rank, depth, box=read, pixel_work=0.4)
-        flags = 0 if effect.picture else WAITS
+        flags = 0 if effect.picture else ItemFlag.BARRIER
         listing.add(paint.address, batch, rank, depth, box=seen, pixel_work=3, flags=flags)
 
     def _memory(self, slot: int, count: int) -> int:

@@ -9,7 +9,7 @@ from ..core.errors import Error, quote
 from ..draw.gl import context
 from ..draw.gl import viewport as views
 from ..draw.gl.renderer import Painter
-from ..draw.passes import GROUND, STAGES
+from ..draw.passes import STAGES, RenderPass
 from ..draw.primitives import NOT_3D, Records
 from ..filters.base import BoxPlan
 from ..scene.camera import Camera, Floats, as_matrix
@@ -118,7 +118,7 @@ def _check_filters(scene: Scene, chosen: Chooser | None) -> None:
             places = pool.lives[["layer", "depth"]][list(pool.owners)].tolist()
             stage = pool.plan.effect.stage
             drawn = any(is_drawn(layer * STAGES + stage, depth) for layer, depth in places)
-            if drawn and not (isinstance(scene, World) and is_drawn(GROUND, 0)):
+            if drawn and not (isinstance(scene, World) and is_drawn(RenderPass.GROUND, 0)):
                 raise Error(
                     f"draw: this {type(pool.effect).__name__} must read the game's own pixels, and "
                     "in OpenGL it cannot. Use it in an fx.World that fills the view, draw its "

@@ -26,19 +26,13 @@ def aligned_zeros(shape: tuple[int, ...], dtype: npt.DTypeLike) -> npt.NDArray[A
     return raw[-address_of(raw) % 64 :][:size].view(dtype).reshape(shape)
 
 
-def record(whole: str, real: str = "", *others: Any) -> np.dtype[np.void]:
-    """A record of named 64-bit integers, then floats, then any other fields."""
-    fields = [(name, np.int64) for name in whole.split()]
-    return np.dtype([*fields, *((name, np.float64) for name in real.split()), *others])
-
-
 @functools.cache
-def packer(*records: np.dtype[np.void]) -> Callable[..., None]:
+def packer(*records: Any) -> Callable[..., None]:
     """Takes a buffer, an offset and every number of these records, which have only 64-bit fields.
 
     It writes them several times as fast as NumPy does.
     """
-    fields = [each[name] for each in records for name in each.names or ()]
+    fields = [each.dtype[name] for each in records for name in each.dtype.names]
     codes = ("qd"[field.base.kind == "f"] * (field.itemsize // 8) for field in fields)
     return struct.Struct("".join(codes)).pack_into
 

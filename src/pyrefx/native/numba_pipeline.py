@@ -7,6 +7,8 @@ vectorising and unrolling: kernels spell out their vectors, and their loops are 
 """
 
 import contextlib
+import enum
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +16,8 @@ import llvmlite.binding as llvm
 from numba.core import codegen, compiler, ir, typed_passes, types, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+
+from .structs import is_struct
 
 
 @contextlib.contextmanager
@@ -58,10 +62,45 @@ class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
         return True
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _FoldConstants(FunctionPass):  # type: ignore[misc]
+    """Replaces each enum member by its integer, and each struct by its dtype.
+
+    Numba knows neither `IntFlag` nor our structs.
+    """
+
+    _name = "pyrefx_fold_constants"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        namespaces: dict[str, Any] = {}  # the variables that hold a module, an enum or a struct
+        for _, block in sorted(state.func_ir.blocks.items()):
+            for assignment in block.find_insts(ir.Assign):
+                source, place = assignment.value, assignment.loc
+                if isinstance(source, ir.Global | ir.FreeVar):
+                    value = source.value
+                elif getattr(source, "op", "") == "getattr" and source.value.name in namespaces:
+                    value = getattr(namespaces[source.value.name], source.attr)
+                else:
+                    continue
+                if inspect.ismodule(value) or isinstance(value, enum.EnumType) or is_struct(value):
+                    namespaces[assignment.target.name] = value
+                if is_struct(value):
+                    assignment.value = ir.Global(value.__name__, value.dtype, place)
+                elif isinstance(value, enum.EnumType):
+                    assignment.value = ir.Const(None, place)
+                elif isinstance(value, int) and not isinstance(value, bool):
+                    assignment.value = ir.Const(int(value), place)
+        return True
+
+
 _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
     untyped_passes.IRProcessing,
+    _FoldConstants,
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,

@@ -9,7 +9,7 @@ from ..core import validation
 from ..core.color import RGBA, ColorLike, rgba
 from ..core.errors import Error, located, quote
 from ..core.geometry import PointLike
-from ..draw.canvas import MIRRORED, SHADOWED, WALKS
+from ..draw.canvas import ItemFlag
 from .actor_table import AlignedReel, Troupe, frame_shown, reel_of
 
 if TYPE_CHECKING:
@@ -37,9 +37,9 @@ class Actor:
         *("_scene", "_troupe", "sheet"),
     )
 
-    shadow = _flag(SHADOWED, "Whether it casts a shadow.")
-    reflection = _flag(MIRRORED, "Whether water mirrors it.")
-    walks = _flag(WALKS, "Whether it parts grass and makes rings.")
+    shadow = _flag(ItemFlag.CASTS_SHADOW, "Whether it casts a shadow.")
+    reflection = _flag(ItemFlag.REFLECTED, "Whether water mirrors it.")
+    walks = _flag(ItemFlag.FOOTSTEPS, "Whether it parts grass and makes rings.")
 
     def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
         self.sheet, self._scene, self._troupe = sheet, scene, scene._troupe

@@ -11,7 +11,7 @@ from ..assets.image import MAX_SIDE, PictureLike
 from ..assets.mask import as_art
 from ..assets.sprite_sheet import SpriteSheet
 from ..draw import renderer
-from ..draw.canvas import ACTS, MIRRORED, SHADOWED, WALKS
+from ..draw.canvas import ItemFlag
 from ..draw.draw_list import Listing
 from ..draw.primitives import Records
 from ..draw.sprites import animation
@@ -20,7 +20,7 @@ from ..native.jit import FLOAT, INT, array, kernel
 
 STANDING = PLAIN.copy()
 STANDING["stands"], STANDING["moved"] = 1, -math.inf
-STANDING["flags"] = MIRRORED | SHADOWED | WALKS | ACTS
+STANDING["flags"] = ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW | ItemFlag.FOOTSTEPS | ItemFlag.ACTOR
 
 _KEPT_REELS = 256
 """For each sheet. A game may make up a new list of frames each time that it plays one."""

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..draw.canvas import BRIGHT_ONLY, BURNS, EMISSIVE, GLOWS, MIRRORED, NO_REPAINT
+from ..draw.canvas import ItemFlag
 from ..draw.draw_list import REACH, Listing, Source
-from ..draw.passes import LIGHT, STAGES, THINGS
-from ..draw.primitives import RUN, Records
+from ..draw.passes import STAGES, RenderPass
+from ..draw.primitives import DrawOrderEntry, Records
 from ..engine.context import Surroundings
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
@@ -31,7 +31,7 @@ class Cast:
             if not isinstance(pool, FilterPool):
                 self.pools += [pool] * (not pool.effect.hidden)
                 continue
-            actors |= pool.effect.stage == THINGS
+            actors |= pool.effect.stage == RenderPass.OBJECTS
             self.reach |= REACH * pool.looks_round
             for slot in pool.listed():
                 layer, depth, serial = pool.lives[["layer", "depth", "serial"]].item(slot)
@@ -57,10 +57,10 @@ def _order(pools: list[Pool]) -> Records:
     live = np.flatnonzero(alive)
     live = live[np.lexsort((serials[live], depths[live], layers[live]))]
     batches = np.repeat(np.arange(len(pools)), sizes)[live]
-    shared = [(number, 0, _flags(pool), 0, 0, 0) for number, pool in enumerate(pools)]
-    order = np.array(shared, RUN).take(batches)
+    shared = [DrawOrderEntry(batch=number, flags=_flags(pool)) for number, pool in enumerate(pools)]
+    order = np.array(shared, DrawOrderEntry).take(batches)
     order["slot"] = live - (sizes.cumsum() - sizes)[batches]
-    order["rank"], order["depth"] = layers[live] * STAGES + THINGS, depths[live]
+    order["rank"], order["depth"] = layers[live] * STAGES + RenderPass.OBJECTS, depths[live]
     return order
 
 
@@ -68,18 +68,26 @@ def _flags(pool: Pool) -> int:
     """What shines is also mirrored in water, and stays bright there."""
     emissive, adds = pool.effect.emissive, getattr(pool.effect, "blend", "") in ("add", "screen")
     if emissive:
-        return _emissive_flags(pool) | MIRRORED | BURNS
+        return _emissive_flags(pool) | ItemFlag.REFLECTED | ItemFlag.FLAME
     if emissive is False:
-        return MIRRORED * (adds or pool.plan.burns)
-    return GLOWS | MIRRORED if adds else (MIRRORED | BURNS) * pool.plan.burns
+        return ItemFlag.REFLECTED * (adds or pool.plan.burns)
+    return (
+        ItemFlag.ADDITIVE | ItemFlag.REFLECTED
+        if adds
+        else (ItemFlag.REFLECTED | ItemFlag.FLAME) * pool.plan.burns
+    )
 
 
 def _emissive_flags(pool: Pool) -> int:
-    return EMISSIVE * bool(pool.effect.emissive) | BRIGHT_ONLY * (pool.effect.emissive == "bright")
+    return ItemFlag.EMISSIVE * bool(pool.effect.emissive) | ItemFlag.BRIGHT_ONLY * (
+        pool.effect.emissive == "bright"
+    )
 
 
 def _filter_flags(pool: FilterPool) -> int:
-    return NO_REPAINT if getattr(pool.effect, "overlay", None) else _emissive_flags(pool)
+    return (
+        ItemFlag.ONSCREEN_ONLY if getattr(pool.effect, "overlay", None) else _emissive_flags(pool)
+    )
 
 
 def _add_with_flags(source: Source, flags: int, listing: Listing) -> None:
@@ -88,4 +96,4 @@ def _add_with_flags(source: Source, flags: int, listing: Listing) -> None:
     source(listing)
     if listing.count > first:
         items = listing.items[first : listing.count]
-        items["flags"][items["rank"] % STAGES < LIGHT] |= flags
+        items["flags"][items["rank"] % STAGES < RenderPass.LIGHT] |= flags

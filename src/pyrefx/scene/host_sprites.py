@@ -14,9 +14,9 @@ from ..core.errors import Error, located, quote
 from ..core.geometry import Box
 from ..core.validation import FAR
 from ..draw.blending import ADD, ALPHA
-from ..draw.canvas import DRAWN, GLOWS, MIRRORED, UNSEEN
+from ..draw.canvas import ItemFlag
 from ..draw.draw_list import Listing
-from ..draw.passes import THINGS
+from ..draw.passes import RenderPass
 from ..draw.primitives import Records
 from ..draw.sprites import animation
 from ..draw.sprites.animation import Cutout, Reel
@@ -113,8 +113,8 @@ class Guests:
         """`drawn` says that the game draws them itself."""
         self.sprites: Iterable[Any] = ()
         self._down, self._plain = down, STANDING.copy()
-        self._plain["rank"] = THINGS
-        self._plain["flags"] |= (DRAWN | UNSEEN) * drawn
+        self._plain["rank"] = RenderPass.OBJECTS
+        self._plain["flags"] |= (ItemFlag.HOST_DRAWN | ItemFlag.HIDDEN) * drawn
         self._keys: list[int] = []
         self._feet = np.repeat(self._plain, 0)
         self._kept: Any = None
@@ -189,5 +189,7 @@ class Guests:
         """A blended sprite is light or shade, not a body, so it casts no shadow."""
         flags = self._plain["flags"].item()
         if blend != ALPHA:
-            flags = flags & UNSEEN | (GLOWS | MIRRORED) * (blend == ADD)
+            flags = flags & ItemFlag.HIDDEN | (ItemFlag.ADDITIVE | ItemFlag.REFLECTED) * (
+                blend == ADD
+            )
         return *reel.words, reel.words[-1], alpha << 24 | 0xFFFFFF, blend, flags

@@ -18,11 +18,11 @@ from ..core.errors import Error, quote
 from ..core.geometry import PointLike
 from ..core.recovery import guarded
 from ..draw.draw_list import Listing, Source
-from ..draw.passes import STAGES, THINGS
+from ..draw.passes import STAGES, RenderPass
 from ..draw.primitives import NOT_3D
 from ..draw.renderer import Renderer
 from ..engine.effect import Effect
-from ..engine.pool import AHEAD, BEHIND, TIMED
+from ..engine.pool import Timing
 from ..native import compiling
 from . import actor_table
 from .actor import Actor, Animation
@@ -167,7 +167,7 @@ class Scene(Runner, FixedAttributes):
             actor.play(animation, delay=delay, phase=phase)
             self._reorder()
             figure = actor._figure
-            figure["rank"], figure["moved"] = rank * STAGES + THINGS, -math.inf
+            figure["rank"], figure["moved"] = rank * STAGES + RenderPass.OBJECTS, -math.inf
             if not figure["once"]:
                 figure["start"] = -phase
             return actor
@@ -232,12 +232,12 @@ class Scene(Runner, FixedAttributes):
             world.walkers = [self._troupe.figures] if self._troupe.actors else []
             world.walkers += [self._guests.feet(before / RATE)] if self._guests else []
         timings = {pool.timing for pool in self._pools.values()}
-        if TIMED in timings:
-            self._step(TIMED, math.floor(now) - 1, math.floor(now))
-        if BEHIND in timings:
-            self._step(BEHIND, math.floor(before), math.floor(now))
-        if AHEAD in timings:
-            self._step(AHEAD, math.ceil(before), math.ceil(now))
+        if Timing.STATELESS in timings:
+            self._step(Timing.STATELESS, math.floor(now) - 1, math.floor(now))
+        if Timing.STEPPED in timings:
+            self._step(Timing.STEPPED, math.floor(before), math.floor(now))
+        if Timing.INTERPOLATED in timings:
+            self._step(Timing.INTERPOLATED, math.ceil(before), math.ceil(now))
 
     def draw(
         self,

@@ -13,7 +13,7 @@ from ..engine import prewarm
 from ..engine.context import Surroundings
 from ..engine.effect import Effect
 from ..engine.filter_pool import FilterPool
-from ..engine.pool import BEHIND, Part, Plan, Pool
+from ..engine.pool import Part, Plan, Pool, Timing
 from .actor_table import Troupe
 from .draw_order import Cast
 from .handle import Handle
@@ -63,7 +63,7 @@ class Runner(Recoverable):
             pool = self._pools[plan]
             own = hashlib.blake2b(repr((handle._seed, number)).encode(), digest_size=7).digest()
             order = handle._rank, handle.depth, handle._serial * MAX_LAYERS + number
-            fresh[number] = pool, pool.add(handle, int.from_bytes(own), handle._began, order)
+            fresh[number] = pool, pool.add(handle, int.from_bytes(own), handle._began, *order)
         running = handle._numbered() | fresh
         for number, (pool, slot) in fresh.items():
             handle._dress(pool, slot)
@@ -152,7 +152,7 @@ class Runner(Recoverable):
             pools = [pool for pool in self._pools.values() if pool.timing == timing]
             if not pools:
                 break
-            self._world.blow(tick, timing == BEHIND)
+            self._world.blow(tick, timing == Timing.STEPPED)
             for pool in pools:
                 for slot in pool.step(tick, end + 1 - tick, self._world):
                     self._release(pool, slot)

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ..core import validation
-from ..draw.canvas import UNSEEN
+from ..draw.canvas import ItemFlag
 from ..draw.draw_list import Listing
-from ..draw.passes import STAGES, THINGS
+from ..draw.passes import STAGES, RenderPass
 from ..draw.primitives import Records
 
 _NAMED = 1 << 20
 """Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
 
-_STAGE_DEPTHS = np.sign(np.arange(STAGES) - THINGS) * (validation.FAR - 1)
+_STAGE_DEPTHS = np.sign(np.arange(STAGES) - RenderPass.OBJECTS) * (validation.FAR - 1)
 """The depth at which each stage is cut into slices. The ground, water and shadows lie behind every
 depth, so they go in a layer's first slice. Light, weather and filters go in its last."""
 
@@ -43,7 +43,7 @@ class Ranks:
 
         def chosen(entries: Records) -> Any:
             stages = entries["rank"] % STAGES
-            depths = np.where(stages == THINGS, entries["depth"], _STAGE_DEPTHS[stages])
+            depths = np.where(stages == RenderPass.OBJECTS, entries["depth"], _STAGE_DEPTHS[stages])
             within = (low <= depths) & (depths < high)
             return within if rank is None else within & (entries["rank"] // STAGES == rank)
 
@@ -53,4 +53,4 @@ class Ranks:
 def hide_others(chosen: Chooser, listing: Listing) -> None:
     """They stay in the list, so that water still mirrors them."""
     items = listing.items[: listing.count]
-    items["flags"][~chosen(items)] |= UNSEEN
+    items["flags"][~chosen(items)] |= ItemFlag.HIDDEN

@@ -7,13 +7,14 @@ import numpy as np
 
 from ..draw import targets
 from ..draw.blending import OPAQUE
-from ..draw.canvas import CANVAS, ITEM
+from ..draw.canvas import Canvas, DrawItem
 from ..draw.draw_list import Listing, is_near, shown_pixels
 from ..draw.primitives import Record, Records
 from ..native import threads
 from ..native.jit import FLOAT, INT, helper, int64, kernel
-from ..native.memory import address_of, array_at, call, record, stack_array, start_of
+from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import maximum, minimum
+from ..native.structs import Struct
 from . import rasterize, scroll_cache
 from .draw_commands import Step
 from .rasterize import figure_of, fill_item, traits_of
@@ -23,7 +24,7 @@ from .records import (
     CHUNK,
     LIFTED,
     STACKS,
-    STEP,
+    MapDrawCommand,
     Words,
     cell_in,
     cell_range,
@@ -32,10 +33,19 @@ from .records import (
     next_near,
 )
 
-_PICTURE = record("steps length items room plain copying")
-"""A list of steps, one of items, and the painters of cells without and with a backdrop."""
 
-_STEP_BYTES, _ITEM_BYTES = STEP.itemsize, ITEM.itemsize
+class _PictureStruct(Struct):
+    """A list of steps, one of items, and the painters of cells without and with a backdrop."""
+
+    steps: int
+    length: int
+    items: int
+    room: int
+    plain: int
+    copying: int
+
+
+_STEP_BYTES, _ITEM_BYTES = MapDrawCommand.itemsize, DrawItem.itemsize
 _TALLEST_STACK = 64
 """How many cells below the view a stack of scenery is followed."""
 
@@ -143,9 +153,9 @@ def _list(
     Returns the new count, which must be below the room or nothing is done; the added work; and
     whether the backdrop should be made for this size of view.
     """
-    picture = array_at(picture_at, 1, _PICTURE)[0]
-    steps = array_at(picture.steps, picture.length, STEP)
-    items = array_at(picture.items, picture.room, ITEM)
+    picture = array_at(picture_at, 1, _PictureStruct)[0]
+    steps = array_at(picture.steps, picture.length, MapDrawCommand)
+    items = array_at(picture.items, picture.room, DrawItem)
     work, view = 0.0, (left, top, width, height, reach, time)
     copied, unfit = 0, False
     for i in range(len(steps)):
@@ -169,7 +179,7 @@ def _list(
                     item.painter, copied, more = picture.copying, i + step.run, width * height
         work += more + step.work * width * height * (i >= copied)
     if address and count < len(items):
-        canvases = stack_array(1, CANVAS)
+        canvases = stack_array(1, Canvas)
         canvas = canvases[0]
         canvas.address, canvas.pitch, canvas.itself = address, pitch, start_of(canvases)
         canvas.x, canvas.y, canvas.width, canvas.height = left, top, width, height
@@ -188,7 +198,7 @@ class Picture:
         self.backdrop = scroll_cache.choose(table, parts) if may_keep else None
         self._keep, self._listing = (table, parts), Listing()
         painters = rasterize.paint.address, scroll_cache.paint.address
-        self._record = np.array((address_of(table), len(table), 0, 0, *painters), _PICTURE)
+        self._record = np.array((address_of(table), len(table), 0, 0, *painters), _PictureStruct)
         self._address, self._work = address_of(self._record), 0.0
         self._items: Records | None = None
 

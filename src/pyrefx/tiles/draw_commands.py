@@ -12,7 +12,19 @@ from ..draw.sprites import animation, blit
 from ..native.memory import address_of
 from . import masks, rasterize, records
 from .layers import Plane
-from .records import APART, AREAS, CELLS, COVERS, EDGES, FIGURES, MARKS, MAX_RUN, PLAIN, SHOWS, STEP
+from .records import (
+    APART,
+    AREAS,
+    CELLS,
+    COVERS,
+    EDGES,
+    FIGURES,
+    MARKS,
+    MAX_RUN,
+    PLAIN,
+    SHOWS,
+    MapDrawCommand,
+)
 from .tile_images import Artwork
 from .transforms import Affine, Outline
 
@@ -39,7 +51,7 @@ class Look(NamedTuple):
 
 class Step(NamedTuple):
     fields: dict[str, Any]
-    """Those of its `STEP`."""
+    """Those of its `MapDrawCommand`."""
     keep: object
     """Whatever owns the memory that they point to."""
     marking: Sequence[int] = ()
@@ -183,4 +195,7 @@ def joined(steps: Iterable[Step], origin: tuple[float, float] = (0, 0)) -> Recor
         if fields["kind"] != APART:
             first = len(rows) if fields.get("fits") else -1
         rows.append(fields)
-    return np.array([tuple(row.get(name, 0) for name in STEP.names or ()) for row in rows], STEP)
+    return np.array(
+        [tuple(row.get(name, 0) for name in MapDrawCommand.dtype.names or ()) for row in rows],
+        MapDrawCommand,
+    )

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from ..draw.canvas import MIRRORED, SHADOWED
+from ..draw.canvas import ItemFlag
 from ..draw.sprites.animation import Cutout
 from . import draw_commands, masks, tile_images, transforms
 from .draw_commands import Look, Step
@@ -280,7 +280,9 @@ def _is_drawn(item: Object) -> bool:
 def _posed(look: Look, words: Words, posture: int, ranks: Ranks, foot: float) -> Look:
     if posture != STANDING:
         return look._replace(rank=ranks[posture])
-    flags = MIRRORED * ("no reflection" not in words) | SHADOWED * ("no shadow" not in words)
+    flags = ItemFlag.REFLECTED * ("no reflection" not in words) | ItemFlag.CASTS_SHADOW * (
+        "no shadow" not in words
+    )
     return look._replace(rank=ranks[posture], flags=flags, foot=round(foot, 9))
 
 

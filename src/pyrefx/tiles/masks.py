@@ -11,7 +11,7 @@ import numpy.typing as npt
 from numpy import float64, uint32
 
 from ..draw.blending import Pixels
-from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.offscreen import Stencil, paint_stencil, start_block
 from ..draw.primitives import Records
 from ..native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
@@ -19,10 +19,10 @@ from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import load, maximum, minimum, nonzero, splat, store, where
 from . import rasterize
 from .rasterize import paint_figure
-from .records import AREA, AREAS, CELLS, STEP, next_near
+from .records import AREAS, CELLS, AreaStruct, MapDrawCommand, next_near
 from .transforms import Outline
 
-_AREA_BYTES, _STEP_BYTES = AREA.itemsize, STEP.itemsize
+_AREA_BYTES, _STEP_BYTES = AreaStruct.itemsize, MapDrawCommand.itemsize
 _WHITE = 0xFFFFFFFF
 _BLOCK_WIDTH, _BLOCK_ROWS = 64, 32
 _BLOCK_PIXELS = _BLOCK_WIDTH * _BLOCK_ROWS
@@ -31,7 +31,7 @@ _BLOCK_PIXELS = _BLOCK_WIDTH * _BLOCK_ROWS
 @Callback
 def fill_area(area_at: int, block_at: int) -> None:
     """Set the pixels whose centres are inside an odd number of a polygon's edges."""
-    area, block = array_at(area_at, 1, AREA)[0], array_at(block_at, 1, CANVAS)[0]
+    area, block = array_at(area_at, 1, AreaStruct)[0], array_at(block_at, 1, Canvas)[0]
     if area.right <= block.x or area.left >= block.x + block.width:
         return
     points, flips = array_at(area.points, 2 * area.count, float64), stack_array(257, np.uint8)
@@ -57,8 +57,8 @@ def fill_area(area_at: int, block_at: int) -> None:
 
 @Callback
 def _paint(words_at: int, block_at: int) -> None:
-    words, block = array_at(words_at, 5, int64), array_at(block_at, 1, CANVAS)[0]
-    steps, items = array_at(words[1], words[2], STEP), stack_array(1, ITEM)
+    words, block = array_at(words_at, 5, int64), array_at(block_at, 1, Canvas)[0]
+    steps, items = array_at(words[1], words[2], MapDrawCommand), stack_array(1, DrawItem)
     left, top, right, bottom = block.x, block.y, block.x + block.width, block.y + block.height
     for i in range(len(steps)):
         step = steps[i]
@@ -101,7 +101,7 @@ def _painted(
 @kernel(*[INT] * 5, FLOAT)
 def any_set(stencil: int, left: int, top: int, right: int, bottom: int, time: float) -> bool:
     """Whether a mask is set anywhere in a box."""
-    blocks, pixels = stack_array(1, CANVAS), stack_array(_BLOCK_PIXELS, uint32)
+    blocks, pixels = stack_array(1, Canvas), stack_array(_BLOCK_PIXELS, uint32)
     for y in range(top, bottom, _BLOCK_ROWS):
         for x in range(left, right, _BLOCK_WIDTH):
             width, rows = minimum(right - x, _BLOCK_WIDTH), minimum(bottom - y, _BLOCK_ROWS)
@@ -117,7 +117,7 @@ def sample(
     stencil: int, grid: npt.NDArray[np.bool_], left: int, top: int, step: int, time: float
 ) -> None:
     """Read a mask at every `step`th pixel, into a grid of zeros."""
-    blocks, pixels = stack_array(1, CANVAS), stack_array(_BLOCK_PIXELS, uint32)
+    blocks, pixels = stack_array(1, Canvas), stack_array(_BLOCK_PIXELS, uint32)
     together = _BLOCK_PIXELS // step if step <= 32 else 1
     for row in range(grid.shape[0]):
         for first in range(0, grid.shape[1], together):
@@ -150,7 +150,7 @@ class Live(Stencil):
 def areas(outlines: Sequence[Outline]) -> tuple[Records, npt.NDArray[np.float64]]:
     """A record for each polygon, and the points that they refer to."""
     points = np.array([point for outline in outlines for point in outline], np.float64)
-    table = np.zeros(len(outlines), AREA)
+    table = np.zeros(len(outlines), AreaStruct)
     table["count"] = [len(outline) for outline in outlines]
     starts = np.cumsum(table["count"]) - table["count"]
     table["points"] = address_of(points) + 16 * starts
@@ -161,7 +161,7 @@ def areas(outlines: Sequence[Outline]) -> tuple[Records, npt.NDArray[np.float64]
 
 def filled(outlines: Sequence[Outline], size: tuple[int, int]) -> npt.NDArray[np.uint8]:
     """A picture that is white inside these polygons, and otherwise clear."""
-    pixels, block = np.zeros((size[1], size[0], 4), np.uint8), np.zeros(1, CANVAS)
+    pixels, block = np.zeros((size[1], size[0], 4), np.uint8), np.zeros(1, Canvas)
     block[["address", "pitch", "width", "height"]] = address_of(pixels), 4 * size[0], *size
     table, _points = areas(outlines)
     for row in range(len(table)):

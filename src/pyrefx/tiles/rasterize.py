@@ -2,11 +2,11 @@
 
 from numpy import uint8, uint32
 
-from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import shown_pixels
 from ..draw.primitives import Record
 from ..draw.sprites.animation import frame_number, place_item
-from ..draw.sprites.blit import FIGURE, FRAME, NONE, STRIP, lay_frame, lay_strip
+from ..draw.sprites.blit import NONE, STRIP, Sprite, SpriteFrame, lay_frame, lay_strip
 from ..native.jit import Callback, helper, int64
 from ..native.memory import array_at, call, stack_array, start_of
 from ..native.simd import load, lowest_bit, mask_bits, maximum, minimum, shuffle
@@ -18,14 +18,14 @@ from .records import (
     MAX_RUN,
     PLAIN,
     SHOWS,
-    STEP,
+    MapDrawCommand,
     cell_in,
     cell_range,
     corner,
     line_of,
 )
 
-_FIGURE_BYTES, _FRAME_BYTES = FIGURE.itemsize, FRAME.itemsize
+_FIGURE_BYTES, _FRAME_BYTES = Sprite.itemsize, SpriteFrame.itemsize
 
 _BLANK = 1 << CHUNK
 """Beside a line's bits: the mask has nothing there yet, so cells that only hide can be left out."""
@@ -39,7 +39,7 @@ def traits_of(step: Record, number: int) -> int:
 
 @helper
 def figure_of(step: Record, number: int) -> Record:
-    return array_at(step.figures, step.count, FIGURE)[number]
+    return array_at(step.figures, step.count, Sprite)[number]
 
 
 @helper
@@ -62,7 +62,7 @@ def paint_figure(
     canvas: Record, step: Record, number: int, x: int, y: int, top: int, bottom: int
 ) -> bool:
     """Returns whether it was in reach."""
-    items = stack_array(1, ITEM)
+    items = stack_array(1, DrawItem)
     item = items[0]
     fill_item(item, step, number, x, y, canvas.time)
     top, bottom = maximum(item.top, top), minimum(item.bottom, bottom)
@@ -95,7 +95,9 @@ def _lay_covers(
         place, inside = lowest_bit(inside), inside & inside - 1
         number = cell_in(step, line, place)
         if traits_of(step, number) & (COVERS | MARKS) == COVERS | MARKS:
-            frame = array_at(_frame_address(figure_of(step, number), canvas.time), 1, FRAME)[0]
+            frame = array_at(_frame_address(figure_of(step, number), canvas.time), 1, SpriteFrame)[
+                0
+            ]
             source, target = frame.pixels + skip, address + 4 * STRIP * place
             lay_strip(canvas, source, 4 * STRIP, target, rows, NONE, canvas.bgr != 0)
             bits ^= 1 << place
@@ -118,10 +120,10 @@ def paint_line(
 
     `unhidden` has a bit for each, in the order of painting.
     """
-    canvases = stack_array(1, CANVAS)  # a copy, which LLVM can see that painting does not change
-    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
-    canvas, first = canvases[0], array_at(steps_at, 1, STEP)[0]
-    steps, across = array_at(steps_at, first.run, STEP), first.across
+    canvases = stack_array(1, Canvas)  # a copy, which LLVM can see that painting does not change
+    canvases[0] = array_at(canvas_at, 1, Canvas)[0]
+    canvas, first = canvases[0], array_at(steps_at, 1, MapDrawCommand)[0]
+    steps, across = array_at(steps_at, first.run, MapDrawCommand), first.across
     lines, wanted = stack_array(MAX_RUN, int64), stack_array(MAX_RUN, int64)
     mirror, touched = (CHUNK - 1) * first.leftward, canvas.touched != 0
     if unhidden & _BLANK:
@@ -158,12 +160,12 @@ def paint_line(
                 continue
             if traits & PLAIN:
                 figure = figure_of(step, number)
-                frame = array_at(_frame_address(figure, canvas.time), 1, FRAME)[0]
+                frame = array_at(_frame_address(figure, canvas.time), 1, SpriteFrame)[0]
                 at_x, at_y = x + int64(figure.x) + frame.left, y + int64(figure.y) + frame.top
                 touched |= lay_frame(canvas, frame, at_x, at_y, top, bottom, traits // EDGES)
             else:
                 touched |= paint_figure(canvas, step, number, x, y, top, bottom)
-    array_at(canvas_at, 1, CANVAS)[0].touched = touched
+    array_at(canvas_at, 1, Canvas)[0].touched = touched
 
 
 @helper
@@ -176,8 +178,8 @@ def between(before: int, after: int) -> int:
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's `batch` is the first step; `place` and `slot` are how far parallax moves it."""
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    first = array_at(item.batch, 1, STEP)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    first = array_at(item.batch, 1, MapDrawCommand)[0]
     left, above = canvas.x - item.place, canvas.y - item.slot
     west, north, east, south = cell_range(
         first, left, above + top, left + canvas.width, above + bottom

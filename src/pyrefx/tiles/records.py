@@ -6,34 +6,76 @@ from numpy import uint32
 
 from ..draw.primitives import Record
 from ..native.jit import helper, int64
-from ..native.memory import array_at, record
+from ..native.memory import array_at
 from ..native.simd import maximum, minimum
+from ..native.structs import Struct
 
 Words = npt.NDArray[np.int64]
 
-STEP = record(
-    "kind painter line_painter backdrop rank run marks hides "
-    "figures count "
-    "traits table size cells wrap_x wrap_y "
-    "x y across down shift left top right bottom rising leftward fits stacks "
-    "keys rows found",
-    "lag_x lag_y origin_x origin_y work",
-)
-"""One layer, painted one way. A list of steps is a picture of the map, or one of its masks.
 
-It has `count` figures, which `painter` paints, and `marks` if any of them may set part of a mask;
-it `hides` if any of them, or of its run's, does not. It moves by `lag` times the way from
-`origin` to the view's centre.
+class MapDrawCommand(Struct):
+    """One layer, painted one way. A list of steps is a picture of the map, or one of its masks.
 
-`CELLS` each hold the number of a figure, which has its `traits`. They lie on a `Lattice` (`x` to
-`shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left:
-no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together,
-by `line_painter`, and may be kept in a `backdrop`.
-`FIGURES` and `AREAS` are found by `keys`.
-"""
+    It has `count` figures, which `painter` paints, and `marks` if any of them may set part of a mask;
+    it `hides` if any of them, or of its run's, does not. It moves by `lag` times the way from
+    `origin` to the view's centre.
 
-AREA = record("points count left top right bottom")
-"""A polygon of `count` points, which are pairs of floats."""
+    `CELLS` each hold the number of a figure, which has its `traits`. They lie on a `Lattice` (`x` to
+    `shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left:
+    no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together,
+    by `line_painter`, and may be kept in a `backdrop`.
+    `FIGURES` and `AREAS` are found by `keys`.
+    """
+
+    kind: int
+    painter: int
+    line_painter: int
+    backdrop: int
+    rank: int
+    run: int
+    marks: int
+    hides: int
+    figures: int
+    count: int
+    traits: int
+    table: int
+    size: int
+    cells: int
+    wrap_x: int
+    wrap_y: int
+    x: int
+    y: int
+    across: int
+    down: int
+    shift: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+    rising: int
+    leftward: int
+    fits: int
+    stacks: int
+    keys: int
+    rows: int
+    found: int
+    lag_x: float
+    lag_y: float
+    origin_x: float
+    origin_y: float
+    work: float
+
+
+class AreaStruct(Struct):
+    """A polygon of `count` points, which are pairs of floats."""
+
+    points: int
+    count: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+
 
 CELLS, APART, FIGURES, AREAS = range(4)
 """The kinds of step. `APART` lists the cells that have the trait `LIFTED`, one by one."""

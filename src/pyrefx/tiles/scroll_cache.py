@@ -8,12 +8,12 @@ import numpy as np
 from numpy import uint32
 
 from ..draw.blending import LANES, swap_red_and_blue
-from ..draw.canvas import CANVAS, ITEM, pixel_address
+from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.primitives import Record, Records
 from ..draw.sprites.animation import frame_number
-from ..draw.sprites.blit import FIGURE, FRAME, STRIP
+from ..draw.sprites.blit import STRIP, Sprite, SpriteFrame
 from ..native.jit import Callback, helper, int64
-from ..native.memory import address_of, aligned_zeros, array_at, call, record
+from ..native.memory import address_of, aligned_zeros, array_at, call
 from ..native.simd import (
     Vec,
     load,
@@ -25,18 +25,38 @@ from ..native.simd import (
     store,
     store_some,
 )
+from ..native.structs import Struct
 from . import rasterize
 from .draw_commands import Step
 from .rasterize import between, figure_of, traits_of
-from .records import CELLS, CHUNK, COVERS, STEP, cell_in, cell_range, corner, line_of
+from .records import CELLS, CHUNK, COVERS, MapDrawCommand, cell_in, cell_range, corner, line_of
 
-BACKDROP = record("canvas notes columns rows west north east south clocks count misses painter")
-"""`canvas` has the pixels of `columns` by `rows` cells, and `notes` a word for each. They now hold
-the cells from `west` to `south`. It has `count` `clocks`, and has not served the last `misses`
-views. `painter` is the plain one."""
 
-CLOCK = record("figure frame")
-"""A figure that stands for all with its timing, and the frame of it that the backdrop shows."""
+class BackdropStruct(Struct):
+    """`canvas` has the pixels of `columns` by `rows` cells, and `notes` a word for each. They now hold
+    the cells from `west` to `south`. It has `count` `clocks`, and has not served the last `misses`
+    views. `painter` is the plain one."""
+
+    canvas: int
+    notes: int
+    columns: int
+    rows: int
+    west: int
+    north: int
+    east: int
+    south: int
+    clocks: int
+    count: int
+    misses: int
+    painter: int
+
+
+class ClockStruct(Struct):
+    """A figure that stands for all with its timing, and the frame of it that the backdrop shows."""
+
+    figure: int
+    frame: int
+
 
 READY, PASSED, UNFIT = range(3)
 """It holds the view. It is kept for another view. It should be made again, for this size."""
@@ -52,7 +72,7 @@ _THIN = 1.25
 """With fewer tiles to a cell, wide tiles are laid quicker than a buffer is read."""
 
 _LARGEST_CELL, _LARGEST_VIEW = 64, 4096 * 2304
-_FRAME_BYTES, _STRIDE = FRAME.itemsize, 4 * LANES
+_FRAME_BYTES, _STRIDE = SpriteFrame.itemsize, 4 * LANES
 
 
 @helper
@@ -91,9 +111,9 @@ def _take_notes(steps: Records, notes_at: int, column: int, row: int, bits: int)
 @helper
 def _turn_clocks(kept: Record, time: float) -> int:
     """Returns the bits of those that show another frame."""
-    clocks, turned = array_at(kept.clocks, kept.count, CLOCK), 0
+    clocks, turned = array_at(kept.clocks, kept.count, ClockStruct), 0
     for i in range(len(clocks)):
-        figure = array_at(clocks[i].figure, 1, FIGURE)[0]
+        figure = array_at(clocks[i].figure, 1, Sprite)[0]
         frame = frame_number(figure, time)
         if frame != clocks[i].frame:
             clocks[i].frame = frame
@@ -104,9 +124,9 @@ def _turn_clocks(kept: Record, time: float) -> int:
 @helper
 def follow(steps_at: int, left: int, top: int, width: int, height: int, time: float) -> int:
     """Bring a run's backdrop up to date for a view, if that is worth it."""
-    first = array_at(steps_at, 1, STEP)[0]
-    kept, down = array_at(first.backdrop, 1, BACKDROP)[0], first.down >> 1
-    canvas = array_at(kept.canvas, 1, CANVAS)[0]
+    first = array_at(steps_at, 1, MapDrawCommand)[0]
+    kept, down = array_at(first.backdrop, 1, BackdropStruct)[0], first.down >> 1
+    canvas = array_at(kept.canvas, 1, Canvas)[0]
     west, north, east, south = cell_range(first, left, top, left + width, top + height)
     columns, rows = east + 1 - west, south + 1 - north
     fits = columns <= kept.columns <= 2 * columns + 2 * CHUNK and rows <= kept.rows <= 2 * rows + 2
@@ -118,7 +138,7 @@ def follow(steps_at: int, left: int, top: int, width: int, height: int, time: fl
             return PASSED
         if not fits:
             return UNFIT
-    steps, turned = array_at(steps_at, first.run, STEP), _turn_clocks(kept, time)
+    steps, turned = array_at(steps_at, first.run, MapDrawCommand), _turn_clocks(kept, time)
     canvas.time, start, level = time, (west & -CHUNK) % kept.columns, north % kept.rows
     for row in range(north, south + 1):
         across, y = start, (level + 1) * down
@@ -187,10 +207,10 @@ def _copy(
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """In place of `painter.paint`, once `follow` is ready."""
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    first = array_at(item.batch, 1, STEP)[0]
-    kept, down = array_at(first.backdrop, 1, BACKDROP)[0], first.down >> 1
-    own = array_at(kept.canvas, 1, CANVAS)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    first = array_at(item.batch, 1, MapDrawCommand)[0]
+    kept, down = array_at(first.backdrop, 1, BackdropStruct)[0], first.down >> 1
+    own = array_at(kept.canvas, 1, Canvas)[0]
     left, above = canvas.x - item.place, canvas.y - item.slot
     west, north, east, south = cell_range(
         first, left, above + top, left + canvas.width, above + bottom
@@ -225,8 +245,8 @@ class Backdrop:
 
     def __init__(self, cell: tuple[int, int], figures: list[int]) -> None:
         self._cell = cell
-        self._clocks = np.array([(figure, 0) for figure in figures], CLOCK)
-        self._canvas, self._record = np.zeros(1, CANVAS), np.zeros(1, BACKDROP)
+        self._clocks = np.array([(figure, 0) for figure in figures], ClockStruct)
+        self._canvas, self._record = np.zeros(1, Canvas), np.zeros(1, BackdropStruct)
         self.address = address_of(self._record)
         self.fit(0, 0)
 

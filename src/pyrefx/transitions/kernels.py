@@ -1,15 +1,16 @@
 """The painters of transitions. They work on straight alpha, so what they do not mix stays exact."""
 
+from typing import Annotated
+
 import numpy as np
 import numpy.typing as npt
 from numpy import float32, int32, uint8, uint32
 
 from ..draw.blending import LANES, RGB, alphas, plus, swap_red_and_blue, times
-from ..draw.canvas import CANVAS
+from ..draw.canvas import Canvas
 from ..filters.pixel_math import (
     CHUNK,
     TURN,
-    WAVES,
     batch_of,
     clamp,
     copy_pixels,
@@ -22,7 +23,7 @@ from ..filters.pixel_math import (
     waves_in_row,
 )
 from ..native.jit import Callback, helper, int64
-from ..native.memory import array_at, record, stack_array
+from ..native.memory import array_at, stack_array
 from ..native.simd import (
     Vec,
     absolute,
@@ -42,9 +43,10 @@ from ..native.simd import (
     view,
     where,
 )
+from ..native.structs import Array, Struct
 from .sampling import (
-    PAIR,
     PAIR_BYTES,
+    PairStruct,
     blend,
     copy,
     new_row,
@@ -57,13 +59,66 @@ from .sampling import (
 )
 
 # One of these follows the pair.
-SLIDE = record("old_x old_y new_x new_y")
-PATTERN = record("table pitch rows pixel level gain")
-FRONT = record("colors noise patches drift pixel", "x y radial across down rough zoom level width")
-"""Its `colors` are 256 pairs: a premultiplied char; and embers, with how much of the new picture
-shows in their top byte."""
-MOSAIC = record("block x y share")
-GATE = record("colors light pixel", "x y push wobble rings spin outer inner edge", WAVES)
+
+
+class SlideStruct(Struct):
+    old_x: int
+    old_y: int
+    new_x: int
+    new_y: int
+
+
+class PatternStruct(Struct):
+    table: int
+    pitch: int
+    rows: int
+    pixel: int
+    level: int
+    gain: int
+
+
+class FrontStruct(Struct):
+    """Its `colors` are 256 pairs: a premultiplied char; and embers, with how much of the new picture
+    shows in their top byte."""
+
+    colors: int
+    noise: int
+    patches: int
+    drift: int
+    pixel: int
+    x: float
+    y: float
+    radial: float
+    across: float
+    down: float
+    rough: float
+    zoom: float
+    level: float
+    width: float
+
+
+class MosaicStruct(Struct):
+    block: int
+    x: int
+    y: int
+    share: int
+
+
+class GateStruct(Struct):
+    colors: int
+    light: int
+    pixel: int
+    x: float
+    y: float
+    push: float
+    wobble: float
+    rings: float
+    spin: float
+    outer: float
+    inner: float
+    edge: float
+    waves: Annotated[Array, np.int64, 9]
+
 
 NOISE = 512
 NOISE_PITCH = NOISE + LANES
@@ -85,8 +140,8 @@ def _cells(x: int, pixel: int) -> Vec:
 @Callback
 def slide(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     """Each picture at its own offset. Between them they cover the target."""
-    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, CANVAS)[0]
-    pair, own = array_at(batch, 1, PAIR)[0], array_at(batch + PAIR_BYTES, 1, SLIDE)[0]
+    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, Canvas)[0]
+    pair, own = array_at(batch, 1, PairStruct)[0], array_at(batch + PAIR_BYTES, 1, SlideStruct)[0]
     for y in range(first + pair.top, stop + pair.top):
         for new in range(2):
             shift, source = (own.new_x, y - own.new_y) if new else (own.old_x, y - own.old_y)
@@ -99,8 +154,8 @@ def slide(item_at: int, canvas_at: int, first: int, stop: int) -> None:
 @Callback
 def pattern(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     """A pixel changes as the level passes its entry in a repeating table."""
-    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, CANVAS)[0]
-    pair, own = array_at(batch, 1, PAIR)[0], array_at(batch + PAIR_BYTES, 1, PATTERN)[0]
+    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, Canvas)[0]
+    pair, own = array_at(batch, 1, PairStruct)[0], array_at(batch + PAIR_BYTES, 1, PatternStruct)[0]
     end = pair.left + canvas.width
     level, gain, period = own.level, own.gain, own.pitch - LANES
     for y in range(first + pair.top, stop + pair.top):
@@ -144,8 +199,8 @@ def _flicker(ember: Vec, xs: Vec, y: int, step: int, drift: int) -> Vec:
 @Callback
 def front(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     """The new picture lies where a field is below a level. A table colours the edge."""
-    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, CANVAS)[0]
-    pair, own = array_at(batch, 1, PAIR)[0], array_at(batch + PAIR_BYTES, 1, FRONT)[0]
+    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, Canvas)[0]
+    pair, own = array_at(batch, 1, PairStruct)[0], array_at(batch + PAIR_BYTES, 1, FrontStruct)[0]
     end, pixel, colors = pair.left + canvas.width, own.pixel, array_at(own.colors, 512, uint32)
     center, radial, across = float32(own.x), float32(own.radial), float32(own.across)
     rough, zoom, width = float32(own.rough), float32(own.zoom), float32(own.width)
@@ -200,8 +255,8 @@ def front(item_at: int, canvas_at: int, first: int, stop: int) -> None:
 @Callback
 def mosaic(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     """Each block takes the colour at its middle. A block's corner is at or before (x, y)."""
-    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, CANVAS)[0]
-    pair, own = array_at(batch, 1, PAIR)[0], array_at(batch + PAIR_BYTES, 1, MOSAIC)[0]
+    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, Canvas)[0]
+    pair, own = array_at(batch, 1, PairStruct)[0], array_at(batch + PAIR_BYTES, 1, MosaicStruct)[0]
     end = pair.left + canvas.width
     block, share = own.block, splat(int32(own.share), LANES)
     for y in range(first + pair.top, stop + pair.top):
@@ -234,8 +289,8 @@ def _rimmed(glow: Vec, color: int, depth: Vec, cover: Vec) -> Vec:
 @Callback
 def gate(item_at: int, canvas_at: int, first: int, stop: int) -> None:
     """Both pictures ripple. A ring of plasma spreads, with the new one inside it."""
-    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, CANVAS)[0]
-    pair, own = array_at(batch, 1, PAIR)[0], array_at(batch + PAIR_BYTES, 1, GATE)[0]
+    batch, canvas = batch_of(item_at), array_at(canvas_at, 1, Canvas)[0]
+    pair, own = array_at(batch, 1, PairStruct)[0], array_at(batch + PAIR_BYTES, 1, GateStruct)[0]
     end = pair.left + canvas.width
     colors, pixel, bgr = array_at(own.colors, 256, uint32), own.pixel, canvas.bgr
     middle, half = float32((own.inner + own.outer) / 2), float32((own.outer - own.inner) / 2)

@@ -20,9 +20,10 @@ from ..filters.pixel_math import TURN, plasma_waves
 from ..native import compiling
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, packer
+from ..native.structs import Struct
 from . import inputs, kernels
 from .kernels import NOISE, NOISE_PITCH
-from .sampling import PAIR
+from .sampling import PairStruct
 from .transition import HEADINGS, Pattern, Transition, scrolled
 
 Values = tuple[float, ...]
@@ -55,7 +56,7 @@ class Look:
     """Subclasses give the `values` of their painter's `record`."""
 
     painter: ClassVar[Callback]
-    record: ClassVar[np.dtype[np.void]]
+    record: ClassVar[type[Struct]]
     moves = True
     """Whether a pixel may come from another place."""
     work = 1.0
@@ -98,7 +99,7 @@ class Look:
                 painter, record, values = self.painter, self.record, self.values(size, share, back)
             else:
                 old = new if share else old
-                painter, record, values = kernels.slide, kernels.SLIDE, (0, 0, 0, size[1])
+                painter, record, values = kernels.slide, kernels.SlideStruct, (0, 0, 0, size[1])
             form = target.format
             if inputs.is_plain(form) and form.has_alpha:
                 writing = False, -1, 0
@@ -111,7 +112,7 @@ class Look:
                     RGB,
                     (form.spare or 0) if form.in_place else OPAQUE,
                 )
-            packer(PAIR, record)(
+            packer(PairStruct, record)(  # type: ignore[arg-type]
                 space.batch,
                 0,
                 *(old.address, old.pitch, old.bgr != form.bgr, old.solid),
@@ -133,7 +134,7 @@ def _without_alpha(form: targets.PixelFormat) -> targets.PixelFormat:
 
 
 class _Scroll(Look):
-    painter, record, work = kernels.slide, kernels.SLIDE, 0.5
+    painter, record, work = kernels.slide, kernels.SlideStruct, 0.5
 
     def values(self, size: Size, share: float, back: bool) -> Values:
         x, y = HEADINGS[self.transition.direction or "right"]
@@ -145,7 +146,7 @@ class _Scroll(Look):
 class _Dissolve(Look):
     """A fade is a dissolve in which every pixel has the same turn."""
 
-    painter, record, moves = kernels.pattern, kernels.PATTERN, False
+    painter, record, moves = kernels.pattern, kernels.PatternStruct, False
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
@@ -194,7 +195,7 @@ def _fractal(seed: int) -> npt.NDArray[np.float32]:
 class _Front(Look):
     """An iris or a wipe."""
 
-    painter, record, moves, work = kernels.front, kernels.FRONT, False, 0.5
+    painter, record, moves, work = kernels.front, kernels.FrontStruct, False, 0.5
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
@@ -276,7 +277,7 @@ class _Burn(_Front):
 
 
 class _Mosaic(Look):
-    painter, record = kernels.mosaic, kernels.MOSAIC
+    painter, record = kernels.mosaic, kernels.MosaicStruct
 
     def values(self, size: Size, share: float, back: bool) -> Values:
         pixel = self.transition.pixel
@@ -287,7 +288,7 @@ class _Mosaic(Look):
 
 
 class _Gate(Look):
-    painter, record, work = kernels.gate, kernels.GATE, 4.0
+    painter, record, work = kernels.gate, kernels.GateStruct, 4.0
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)

@@ -7,16 +7,32 @@ from ..draw.canvas import pixel_address
 from ..draw.primitives import Record
 from ..filters.pixel_math import fetch, mix, pick, put
 from ..native.jit import helper
-from ..native.memory import array_at, record
+from ..native.memory import array_at
 from ..native.simd import Vec, mask_bits, nonzero, view, where
+from ..native.structs import Struct
 
-PAIR = record(
-    "old old_pitch old_swap old_solid new new_pitch new_swap new_solid "
-    "width height left top flatten keep spare"
-)
-"""The two planes; their size; the canvas's place in them; and how a pixel goes onto it."""
 
-PAIR_BYTES = PAIR.itemsize
+class PairStruct(Struct):
+    """The two planes; their size; the canvas's place in them; and how a pixel goes onto it."""
+
+    old: int
+    old_pitch: int
+    old_swap: int
+    old_solid: int
+    new: int
+    new_pitch: int
+    new_swap: int
+    new_solid: int
+    width: int
+    height: int
+    left: int
+    top: int
+    flatten: int
+    keep: int
+    spare: int
+
+
+PAIR_BYTES = PairStruct.itemsize
 
 Row = tuple[int, int, int]
 Out = tuple[int, int, int, int]

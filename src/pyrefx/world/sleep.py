@@ -11,9 +11,9 @@ import numpy as np
 from ..composite import MAX_LAYERS
 from ..core.clock import RATE
 from ..draw.draw_list import Listing
-from ..draw.passes import HAZE
+from ..draw.passes import RenderPass
 from ..engine.filter_pool import FilterPool
-from ..engine.pool import NEVER, TIMED, Pool
+from ..engine.pool import NEVER, Pool, Timing
 
 MANY = 64
 """With no more effects than this, none rests."""
@@ -92,5 +92,5 @@ class Resting:
 def _can_rest(pool: Pool) -> bool:
     """A filter that rests is not drawn, and only haze is faint enough to be missed for a frame."""
     if isinstance(pool, FilterPool):
-        return pool.effect.stage == HAZE and pool.plan.box is not None
-    return pool.timing != TIMED
+        return pool.effect.stage == RenderPass.HAZE and pool.plan.box is not None
+    return pool.timing != Timing.STATELESS

@@ -11,7 +11,7 @@ from ..core.files import StrPath
 from ..core.geometry import PointLike
 from ..core.recovery import guarded
 from ..draw.draw_list import Source
-from ..draw.passes import ABOVE, GROUND, THINGS
+from ..draw.passes import RenderPass
 from ..engine import plan_cache
 from ..engine.effect import Effect
 from ..environment.grass import Grass
@@ -119,7 +119,9 @@ class World(Scene):
     @parallax.setter
     def parallax(self, parallax: bool) -> None:
         self._parallax = bool(parallax)
-        self._map_source = self.map.source(GROUND, THINGS, ABOVE, self._parallax)
+        self._map_source = self.map.source(
+            RenderPass.GROUND, RenderPass.OBJECTS, RenderPass.ABOVE, self._parallax
+        )
 
     @property
     def files(self) -> list[Path]:

@@ -5,7 +5,7 @@ The camera's own axes are right, down and forward.
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -13,22 +13,23 @@ from numpy import float32, uint32
 
 from ...core.errors import Error
 from ...native.jit import INT, Kernel, array, helper, int64
-from ...native.memory import array_at, record, stack_array, start_of
+from ...native.memory import array_at, stack_array, start_of
 from ...native.simd import maximum, minimum
+from ...native.structs import Array, Struct
 from .. import renderer
 from ..canvas import Data
-from ..particles.batch import BATCH, data_at, first_group, group_at, shape_of, tail_share
+from ..particles.batch import BatchStruct, data_at, first_group, group_at, shape_of, tail_share
 from ..primitives import (
     GROUP_SIZE,
     NOT_3D,
-    PLACE,
-    RUN,
     TAIL,
     WIDTH,
+    DrawOrderEntry,
     Primitive,
     Record,
     Records,
     Sprites,
+    Transform,
     X,
     Y,
 )
@@ -51,13 +52,25 @@ class View(NamedTuple):
     """A depth buffer's value `d` means the depth `depths[0] / (d + depths[1])`; or, if 0, `d`."""
 
 
-_LENS = record(
-    "",
-    "eye_x eye_y eye_z face_x face_y face_z focal_x focal_y centre_x centre_y "
-    "near width height bgr",
-    ("axes", float, 9),
-)
-_PLACE_BYTES = PLACE.itemsize
+class _LensStruct(Struct):
+    eye_x: float
+    eye_y: float
+    eye_z: float
+    face_x: float
+    face_y: float
+    face_z: float
+    focal_x: float
+    focal_y: float
+    centre_x: float
+    centre_y: float
+    near: float
+    width: float
+    height: float
+    bgr: float
+    axes: Annotated[Array, np.float64, 9]
+
+
+_PLACE_BYTES = Transform.itemsize
 _FEWEST = 64
 
 
@@ -110,7 +123,7 @@ def _faded(color: int, share: float) -> int:
     return low >> 8 & 0xFF00FF | high & 0xFF00FF00
 
 
-def lister(square: np.dtype[np.void], fill: Callable[..., tuple[bool, int, float]]) -> Kernel:
+def lister(square: type[Struct], fill: Callable[..., tuple[bool, int, float]]) -> Kernel:
     """The kernel for `Squares`, with a helper that fills in one record of this type.
 
     That is given the record, the lens, the batch, the primitive's own word, and the piece in the
@@ -128,12 +141,14 @@ def lister(square: np.dtype[np.void], fill: Callable[..., tuple[bool, int, float
         notes: Words,
         room: int,
     ) -> tuple[int, float]:
-        lens, bits = array_at(start_of(lens_words), 1, _LENS)[0], stack_array(1, float32)
+        lens, bits = array_at(start_of(lens_words), 1, _LensStruct)[0], stack_array(1, float32)
         count, work = 0, 0.0
         for run in range(len(order)):
             owner, slot = order[run].batch, order[run].slot
-            batch = array_at(batches[owner] + 16, 1, BATCH)[0]
-            place = array_at(array_at(batches[owner], 2, int64)[1] + slot * _PLACE_BYTES, 1, PLACE)
+            batch = array_at(batches[owner] + 16, 1, BatchStruct)[0]
+            place = array_at(
+                array_at(batches[owner], 2, int64)[1] + slot * _PLACE_BYTES, 1, Transform
+            )
             number, pieces = first_group(batch, slot), maximum(batch.points, 1 + batch.normals)
             lift = batch.lift * place[0].unit
             while number >= 0:
@@ -162,7 +177,9 @@ def lister(square: np.dtype[np.void], fill: Callable[..., tuple[bool, int, float
     list_squares.__module__ = fill.__module__
     words = array(int64)
     lists = array(square), words, words
-    return Kernel(list_squares, (array(RUN), words, words, array(np.float64), *lists, INT))
+    return Kernel(
+        list_squares, (array(DrawOrderEntry), words, words, array(np.float64), *lists, INT)
+    )
 
 
 def check_sprites(primitives: Sequence[Primitive], order: Records) -> None:
@@ -173,7 +190,7 @@ def check_sprites(primitives: Sequence[Primitive], order: Records) -> None:
 class Squares:
     """The squares of one view. It keeps its buffers from frame to frame."""
 
-    def __init__(self, kernel: Kernel, square: np.dtype[np.void]) -> None:
+    def __init__(self, kernel: Kernel, square: type[Struct]) -> None:
         self._kernel = kernel
         self.records = np.zeros(0, square)
         self.resize(_FEWEST)

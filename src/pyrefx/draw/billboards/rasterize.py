@@ -10,19 +10,28 @@ from numpy import float32
 
 from ...core.errors import Error
 from ...native.jit import Callback, helper, int64
-from ...native.memory import address_of, array_at, call, prefetch, record
+from ...native.memory import address_of, array_at, call, prefetch
 from ...native.simd import maximum, minimum
+from ...native.structs import Struct
 from .. import renderer, targets
-from ..canvas import ITEM
+from ..canvas import DrawItem
 from ..particles import textured_quad
-from ..particles.textured_quad import QUAD
+from ..particles.textured_quad import QuadStruct
 from ..primitives import Primitive, Record, Records
 from . import projection
 from .projection import Vector, dot, turn
 from .projection import View as View
 
-_LIST = record("quads numbers rows count paint_quad")
-_QUAD_BYTES = QUAD.itemsize
+
+class _ListStruct(Struct):
+    quads: int
+    numbers: int
+    rows: int
+    count: int
+    paint_quad: int
+
+
+_QUAD_BYTES = QuadStruct.itemsize
 
 
 @helper
@@ -123,7 +132,7 @@ def _fill(quad: Record, lens: Record, batch: Record, _: int, seen: Any) -> tuple
 
 @Callback
 def _paint_list(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    listed = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _LIST)[0]
+    listed = array_at(array_at(item_at, 1, DrawItem)[0].batch, 1, _ListStruct)[0]
     numbers = array_at(listed.numbers, listed.count, int64)
     rows, waiting = array_at(listed.rows, listed.count, int64), 0
     for i in range(listed.count + 1):  # each waits a turn, while its record is fetched
@@ -137,7 +146,7 @@ def _paint_list(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         waiting = found
 
 
-_list_squares = projection.lister(QUAD, _fill)
+_list_squares = projection.lister(QuadStruct, _fill)
 KERNELS = _list_squares, _paint_list, textured_quad.paint, *renderer.KERNELS
 
 
@@ -146,7 +155,7 @@ class Projector:
 
     def __init__(self, through: renderer.Renderer) -> None:
         self._renderer = through
-        self._squares = projection.Squares(_list_squares, QUAD)
+        self._squares = projection.Squares(_list_squares, QuadStruct)
 
     def draw(
         self,

@@ -12,7 +12,7 @@ from ..blending import Pixels
 from ..particles.texture import Texture
 from ..primitives import Primitive, Records, Sprites
 from . import records
-from .records import ADDRESS, EDGED, ROW_BITS, SMALLEST, SMOOTH, STYLE, THRESHOLD
+from .records import ADDRESS, EDGED, ROW_BITS, SMALLEST, SMOOTH, THRESHOLD, StyleStruct
 
 PATIENCE = 120
 """The draws for which memory that is not needed is kept, in case it is needed again."""
@@ -107,7 +107,7 @@ class Art(Words):
             self._add(textures[key], key[1])
         if new:
             self.send(start, self._end)
-        return np.array([self._style(each) for each in primitives], STYLE)
+        return np.array([self._style(each) for each in primitives], StyleStruct)
 
     def _add(self, texture: Texture, threshold: float) -> None:
         self.words[0] = 0xFFFFFFFF  # the texel of a normal

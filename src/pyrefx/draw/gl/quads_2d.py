@@ -22,12 +22,20 @@ from ...native.simd import (
     store,
 )
 from ..blending import LANES, Pixels, times
-from ..canvas import ITEM, Data
-from ..indexed_image import FIELD_BATCH, prepare_palette, row_at
-from ..particles.batch import BATCH, data_at, first_group, group_at, shape_of, snapped, tail_share
+from ..canvas import Data, DrawItem
+from ..indexed_image import FieldBatchStruct, prepare_palette, row_at
+from ..particles.batch import (
+    BatchStruct,
+    data_at,
+    first_group,
+    group_at,
+    shape_of,
+    snapped,
+    tail_share,
+)
 from ..particles.prescaled import stamps_of
-from ..primitives import GROUP_SIZE, PLACE, REACH, TAIL, WIDTH, Record, Records, X, Y
-from .records import ADDRESS, BLOCK, FIELD, FLAT, LINE, QUAD, STAMP, STYLE
+from ..primitives import GROUP_SIZE, REACH, TAIL, WIDTH, Record, Records, Transform, X, Y
+from .records import ADDRESS, BLOCK, FIELD, LINE, QUAD, STAMP, FlatStruct, StyleStruct
 
 _TOP, _ACROSS, _DOWN, _LOOK, _END = range(GROUP_SIZE, 6 * GROUP_SIZE, GROUP_SIZE)
 
@@ -96,7 +104,7 @@ def _plan(batch: Record, style: Record, data: Data, i: int, x: Vec, y: Vec, boxe
 @helper
 def _sprites(out: Records, count: int, item: Record, style: Record, view: Any) -> int:
     """Returns the new count, or -1 if `out` is too short."""
-    batch, (view_x, view_y, width, height) = array_at(item.batch, 1, BATCH)[0], view
+    batch, (view_x, view_y, width, height) = array_at(item.batch, 1, BatchStruct)[0], view
     number, kind, boxes = first_group(batch, item.slot), style.kind, stack_array(_END, float32)
     looks = array_at(start_of(boxes) + 4 * _LOOK, GROUP_SIZE, uint32)
     while number >= 0:
@@ -148,7 +156,10 @@ def _field(quad: Record, words: Pixels, used: int, item: Record, flags: int, vie
 
     Returns the words that are then used, and adds nothing if they would not fit.
     """
-    field, place = array_at(item.batch, 1, FIELD_BATCH)[0], array_at(item.place, 1, PLACE)[0]
+    field, place = (
+        array_at(item.batch, 1, FieldBatchStruct)[0],
+        array_at(item.place, 1, Transform)[0],
+    )
     left, top, zoom = maximum(item.left, 0), maximum(item.top, 0), field.pixel * place.scale
     width, height = minimum(item.right, view[2]) - left, minimum(item.bottom, view[3]) - top
     first, last = row_at(field, item, top, zoom), row_at(field, item, top + height - 1, zoom)
@@ -181,7 +192,14 @@ def _field(quad: Record, words: Pixels, used: int, item: Record, flags: int, vie
     return end
 
 
-@kernel(array(ITEM), array(STYLE), array(FLAT), array(uint32), array(np.int64), *[INT] * 4)
+@kernel(
+    array(DrawItem),
+    array(StyleStruct),
+    array(FlatStruct),
+    array(uint32),
+    array(np.int64),
+    *[INT] * 4,
+)
 def list_quads(
     items: Records,
     styles: Records,

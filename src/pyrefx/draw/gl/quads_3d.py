@@ -6,7 +6,7 @@ from ...native.jit import helper
 from ...native.memory import array_at
 from ..billboards import projection
 from ..primitives import Record
-from .records import ADDRESS, DEEP, NORMAL, QUAD, STYLE
+from .records import ADDRESS, NORMAL, QUAD, DeepStruct, StyleStruct
 
 
 @helper
@@ -15,7 +15,7 @@ def _fill(
 ) -> tuple[bool, int, float]:
     """A quad's note is its blend function."""
     centre, along, (width, height, cos, sin, frame), lift, color, is_normal = seen
-    style = array_at(style_at, 1, STYLE)[0]
+    style = array_at(style_at, 1, StyleStruct)[0]
     for axis in range(3):
         quad.centre[axis], quad.along[axis] = centre[axis], along[axis]
     quad.cos, quad.sin, quad.is_tail = cos, sin, batch.points > 0
@@ -27,4 +27,4 @@ def _fill(
     return centre[2] + abs(lift) > lens.near, style.blend, 0.0
 
 
-list_quads = projection.lister(DEEP, _fill)
+list_quads = projection.lister(DeepStruct, _fill)

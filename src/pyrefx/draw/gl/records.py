@@ -1,8 +1,10 @@
 """What the kernels write and the shaders read."""
 
+from typing import Annotated
+
 import numpy as np
 
-from ...native.memory import record
+from ...native.structs import Array, Float32, Struct, UInt32
 
 BLOCK, STAMP, QUAD, LINE, FIELD, SHADE, LIGHT, NORMAL = range(8)
 """The kinds of quad. A `SHADE` and then a `LIGHT` lay a picture from the CPU over the frame."""
@@ -12,26 +14,40 @@ ADDS, MULTIPLIES, SNAPS, ADDRESS = 8, 16, 32, 6
 
 _LAST = [("color", np.uint32), ("look", np.uint32)]
 
-FLAT = np.dtype([*((name, np.float32) for name in ("x", "y", "width", "height", "a", "b")), *_LAST])
-"""A quad in 2D, in the world's pixels from the view's corner. Most kinds are a box, from x and y.
 
-A `QUAD` is about x and y, and `a` and `b` are its cosine and sine. A `LINE` runs from x and y by
-`width` and `height`; `a` is its thickness and `b` its first step. A `FIELD` with a mask has in
-`a` the bytes from a cell to its share of the mask. A `SHADE` has the second backdrop's level in
-`a`, and shows the gain above `b`, since one blend cannot both dim and brighten.
-"""
+class FlatStruct(Struct):
+    """A quad in 2D, in the world's pixels from the view's corner. Most kinds are a box, from x and y.
 
-DEEP = np.dtype(
-    [
-        ("centre", np.float32, 3),
-        ("lift", np.float32),
-        ("along", np.float32, 3),
-        ("is_tail", np.float32),
-        *((name, np.float32) for name in ("width", "height", "cos", "sin")),
-        *_LAST,
-    ]
-)
-"""A quad in 3D, in the camera's axes."""
+    A `QUAD` is about x and y, and `a` and `b` are its cosine and sine. A `LINE` runs from x and y by
+    `width` and `height`; `a` is its thickness and `b` its first step. A `FIELD` with a mask has in
+    `a` the bytes from a cell to its share of the mask. A `SHADE` has the second backdrop's level in
+    `a`, and shows the gain above `b`, since one blend cannot both dim and brighten.
+    """
+
+    x: Float32
+    y: Float32
+    width: Float32
+    height: Float32
+    a: Float32
+    b: Float32
+    color: UInt32
+    look: UInt32
+
+
+class DeepStruct(Struct):
+    """A quad in 3D, in the camera's axes."""
+
+    centre: Annotated[Array, np.float32, 3]
+    lift: Float32
+    along: Annotated[Array, np.float32, 3]
+    is_tail: Float32
+    width: Float32
+    height: Float32
+    cos: Float32
+    sin: Float32
+    color: UInt32
+    look: UInt32
+
 
 BACKDROPS = 0, 128
 """The greys that a picture is painted over. White would hide added light, and would itself glow."""
@@ -39,10 +55,20 @@ BACKDROPS = 0, 128
 BLENDS = {"alpha": 0, "add": 0, "multiply": 1, "screen": 2, "copy": 3}
 """The number of the blend function for each mode."""
 
-STYLE = record("kind blend flags texels levels frame_words turned")
-"""One primitive: the addresses of its texels and of its levels, and the words of a frame's levels.
-It is `turned` once a sprite has needed a `QUAD`.
-A level is four words: its first texel, its width and height, its pitch, and its traits."""
+
+class StyleStruct(Struct):
+    """One primitive: the addresses of its texels and of its levels, and the words of a frame's levels.
+    It is `turned` once a sprite has needed a `QUAD`.
+    A level is four words: its first texel, its width and height, its pitch, and its traits."""
+
+    kind: int
+    blend: int
+    flags: int
+    texels: int
+    levels: int
+    frame_words: int
+    turned: int
+
 
 SMOOTH, EDGED, SMALLEST, THRESHOLD = 1, 2, 4, 3
 """A level's traits: three flags, and the alpha threshold, shifted by `THRESHOLD` bits."""

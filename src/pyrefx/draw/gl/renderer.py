@@ -16,7 +16,7 @@ from ..primitives import Primitive, Records
 from . import quads_2d, quads_3d, shaders, viewport
 from .buffers import PATIENCE, Art, Words
 from .context import DEPTH_TEST, MAX_TEXTURE_SIZE, Driver
-from .records import BACKDROPS, DEEP, FLAT, LIGHT, SHADE, STAMP, STYLE
+from .records import BACKDROPS, LIGHT, SHADE, STAMP, DeepStruct, FlatStruct, StyleStruct
 from .viewport import Plane
 
 KERNELS = quads_2d.list_quads, quads_3d.list_quads, *renderer.KERNELS
@@ -50,7 +50,7 @@ class Painter(Recoverable):
         self._driver, self._context = driver, (context := _own_context(driver))
         rows = driver.number(MAX_TEXTURE_SIZE)
         self._art, self._stream = Art(context, rows), Words(context, rows)
-        self._buffer = context.buffer(reserve=DEEP.itemsize, dynamic=True)
+        self._buffer = context.buffer(reserve=DeepStruct.itemsize, dynamic=True)
         self._arrays = {name: self._array(name) for name in shaders.PROGRAMS}
         self.calls = 0
         """The draw calls so far."""
@@ -59,8 +59,8 @@ class Painter(Recoverable):
     def _new_lists(self) -> None:
         self._listing = Listing()
         self._flats, self._deeps = (
-            np.zeros(_FEWEST, FLAT),
-            projection.Squares(quads_3d.list_quads, DEEP),
+            np.zeros(_FEWEST, FlatStruct),
+            projection.Squares(quads_3d.list_quads, DeepStruct),
         )
         self._used = self._idle = 0
 
@@ -110,7 +110,7 @@ class Painter(Recoverable):
                 items, styles, self._flats, stream.words, ends, *box
             )
             if count < 0:
-                self._flats = np.zeros(2 * len(self._flats), FLAT)
+                self._flats = np.zeros(2 * len(self._flats), FlatStruct)
             elif used > len(stream.words):
                 stream.resize(used)
             else:
@@ -138,7 +138,7 @@ class Painter(Recoverable):
         array = self._flat_array("picture", plane, -(-length // 4))
         whole = 0, 0, plane.width, plane.height, BACKDROPS[1]
         quads = np.array(
-            [(*whole, 0, 0, SHADE), (*whole, 1, 0, SHADE), (*whole, 0, 0, LIGHT)], FLAT
+            [(*whole, 0, 0, SHADE), (*whole, 1, 0, SHADE), (*whole, 0, 0, LIGHT)], FlatStruct
         )
         self._render(array, quads, np.array([_DIMS, _BRIGHTENS, 0]), np.array([1, 2, 3]))
 
@@ -148,7 +148,7 @@ class Painter(Recoverable):
     ) -> None:
         projection.check_sprites(primitives, order)
         styles = self._begin(primitives)
-        owns = address_of(styles) + STYLE.itemsize * np.arange(len(styles))
+        owns = address_of(styles) + StyleStruct.itemsize * np.arange(len(styles))
         numbers, blends, _ = self._deeps.list(primitives, order, owns, view, (*size, False))
         program = (array := self._arrays["deep"]).program
         program["projection"].write(_columns(viewport.projection(view, size)))
@@ -162,7 +162,7 @@ class Painter(Recoverable):
         if self._stream.is_wasted(self._used):
             self._stream.resize(self._used)
         if self._idle > PATIENCE:
-            self._flats, self._idle = np.zeros(_FEWEST, FLAT), 0
+            self._flats, self._idle = np.zeros(_FEWEST, FlatStruct), 0
             self._deeps.resize(_FEWEST)
         self._used = 0
         return self._art.styles(primitives)
@@ -180,7 +180,7 @@ class Painter(Recoverable):
         room = max(len(self._flats), len(self._deeps.records))
         self._idle = self._idle + 1 if room > 8 * len(quads) + _FEWEST else 0
         if not len(quads):
-            self._buffer.orphan(DEEP.itemsize)
+            self._buffer.orphan(DeepStruct.itemsize)
             return
         self._art.texture.use(0)
         self._stream.texture.use(1)

@@ -4,19 +4,52 @@ import numpy as np
 from numpy import float32, uint32
 
 from ...native.jit import helper, int64
-from ...native.memory import array_at, record
+from ...native.memory import array_at
 from ...native.simd import maximum, minimum
+from ...native.structs import Struct
 from ..blending import Pixels
 from ..canvas import Data
-from ..primitives import COLOR, COS, FRAME, GROUP, GROUP_SIZE, HEIGHT, REACH, SIN, WIDTH, Record
-
-BATCH = record(
-    "heads groups data rows mode snap shaped points deep aligned normals paint_quad "
-    "style plain_style texels texel_count stamps stamp_count frames",
-    "width height lift soft",  # the first two are of an upright sprite whose reach is 1
+from ..primitives import (
+    COLOR,
+    COS,
+    FRAME,
+    GROUP_SIZE,
+    HEIGHT,
+    REACH,
+    SIN,
+    WIDTH,
+    ParticleChunk,
+    Record,
 )
 
-_GROUP_BYTES = GROUP.itemsize
+
+class BatchStruct(Struct):
+    heads: int
+    groups: int
+    data: int
+    rows: int
+    mode: int
+    snap: int
+    shaped: int
+    points: int
+    deep: int
+    aligned: int
+    normals: int
+    paint_quad: int
+    style: int
+    plain_style: int
+    texels: int
+    texel_count: int
+    stamps: int
+    stamp_count: int
+    frames: int
+    width: float  # the first two are of an upright sprite whose reach is 1
+    height: float
+    lift: float
+    soft: float
+
+
+_GROUP_BYTES = ParticleChunk.itemsize
 
 
 @helper
@@ -27,7 +60,7 @@ def first_group(batch: Record, slot: int) -> int:
 
 @helper
 def group_at(batch: Record, number: int) -> Record:
-    return array_at(batch.groups + number * _GROUP_BYTES, 1, GROUP)[0]
+    return array_at(batch.groups + number * _GROUP_BYTES, 1, ParticleChunk)[0]
 
 
 @helper

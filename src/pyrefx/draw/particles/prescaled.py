@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from numpy import int32, uint32
 
 from ...native.jit import helper, int64
@@ -20,20 +19,31 @@ from ...native.simd import (
     store,
     where,
 )
+from ...native.structs import Int32, Struct, UInt32
 from ..blending import ADD, LANES, RGB, lay_at, plus, times
 from ..canvas import Data, Hits, Integers, pixel_address
 from ..primitives import COS, FRAME, GROUP_SIZE, REACH, SIN, WIDTH, Record, Records
 from .rotated import paint_turned
-from .texture import IMAGE
+from .texture import ImageStruct
 
 QUEUE, _TILES = 512, 256
-QUEUED = np.dtype(
-    [(name, int32) for name in ("source", "pitch", "width", "rows", "left", "top", "tile", "rank")]
-    + [("color", uint32)]
-)
-"""A stamp that waits to be painted. The `rows` of a queue's first entry count the others."""
 
-_FIELDS = IMAGE.itemsize // 4
+
+class QueuedStruct(Struct):
+    """A stamp that waits to be painted. The `rows` of a queue's first entry count the others."""
+
+    source: Int32
+    pitch: Int32
+    width: Int32
+    rows: Int32
+    left: Int32
+    top: Int32
+    tile: Int32
+    rank: Int32
+    color: UInt32
+
+
+_FIELDS = ImageStruct.itemsize // 4
 _SHOWN, _SOURCE, _PITCH, _ROWS, _LEFT, _TOP, _END = range(0, 7 * GROUP_SIZE, GROUP_SIZE)
 
 

@@ -9,17 +9,17 @@ from ...native.jit import Callback, int64
 from ...native.memory import address_of, array_at, prefetch, stack_array
 from ...native.simd import convert, floor, load, mask_bits, store
 from ..blending import ALPHA, LANES, swap_red_and_blue
-from ..canvas import CANVAS, ITEM
+from ..canvas import Canvas, DrawItem
 from ..primitives import BLENDS, GROUP_SIZE, REACH, Sprites, X, Y
 from . import prescaled, rects_and_lines, rotated, textured_quad
-from .batch import BATCH, data_at, first_group, group_at
-from .prescaled import QUEUE, QUEUED
+from .batch import BatchStruct, data_at, first_group, group_at
+from .prescaled import QUEUE, QueuedStruct
 from .texture import WHITE
 
 
 def pack(sprites: Sprites) -> list[int]:
     """The sprites as the words that their painter reads."""
-    texture, mode, batch = sprites.texture, BLENDS.index(sprites.blend), np.zeros(1, BATCH)
+    texture, mode, batch = sprites.texture, BLENDS.index(sprites.blend), np.zeros(1, BatchStruct)
     for name in "snap", "shaped", "points", "deep", "aligned", "normals", "lift", "soft":
         batch[name] = getattr(sprites, name)
     for name in "heads", "groups", "data":
@@ -42,12 +42,12 @@ def pack(sprites: Sprites) -> list[int]:
 def _painter(paint_group: Callable[..., None]) -> Callback:
     def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         # Copies on the stack, which LLVM can see that painting does not change.
-        canvases, batches = stack_array(1, CANVAS), stack_array(1, BATCH)
-        item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-        batches[0] = array_at(item.batch, 1, BATCH)[0]
+        canvases, batches = stack_array(1, Canvas), stack_array(1, BatchStruct)
+        item, canvases[0] = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+        batches[0] = array_at(item.batch, 1, BatchStruct)[0]
         canvas, batch = canvases[0], batches[0]
         xs, ys = stack_array(GROUP_SIZE, int32), stack_array(GROUP_SIZE, int32)
-        colors, queue = stack_array(GROUP_SIZE, uint32), stack_array(QUEUE, QUEUED)
+        colors, queue = stack_array(GROUP_SIZE, uint32), stack_array(QUEUE, QueuedStruct)
         queue[0].rows = 0
         number = first_group(batch, item.slot)
         while number >= 0:

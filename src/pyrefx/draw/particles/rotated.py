@@ -8,13 +8,13 @@ from ...native.simd import lowest_bit
 from ..canvas import Hits
 from ..primitives import GROUP_SIZE, REACH, Record, Records, X, Y
 from .batch import shape_of, snapped
-from .textured_quad import QUAD
+from .textured_quad import QuadStruct
 
 
 @helper
 def paint_turned(batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, i: int) -> None:
     data, _, xs, ys, colors, _ = hits
-    quads, reach = stack_array(1, QUAD), data[REACH * GROUP_SIZE + i]
+    quads, reach = stack_array(1, QuadStruct), data[REACH * GROUP_SIZE + i]
     quad = quads[0]
     width, height, cos, sin, quad.frame = shape_of(batch, data, i)
     x, y = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0

@@ -5,36 +5,48 @@ import functools
 import math
 import weakref
 from collections.abc import Callable, Iterable
+from typing import Annotated
 
 import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
-from ...native.memory import address_of, aligned_zeros, record
+from ...native.memory import address_of, aligned_zeros
+from ...native.structs import Int32, Struct
 
 Frames = npt.NDArray[np.uint8]
 """`(frames, height, width, 4)`, straight RGBA."""
 
-IMAGE = np.dtype(
-    [
-        ("start", "i4"),
-        ("width", "i2"),
-        ("height", "i2"),
-        ("pitch", "i2"),
-        ("edged", "i2"),
-        ("radius", "i4"),
-    ]
-)
-"""Where one picture lies among the texels. A width of 0 means that there is no such picture.
-Nothing shows further from its centre than `radius`, in 1,024ths of a texel. It is `edged` if
-anything shows in its outermost texels.
-"""
+
+class ImageStruct(Struct):
+    """Where one picture lies among the texels. A width of 0 means that there is no such picture.
+    Nothing shows further from its centre than `radius`, in 1,024ths of a texel. It is `edged` if
+    anything shows in its outermost texels.
+    """
+
+    start: Int32
+    width: Annotated[int, np.int16]
+    height: Annotated[int, np.int16]
+    pitch: Annotated[int, np.int16]
+    edged: Annotated[int, np.int16]
+    radius: Int32
+
 
 _Padded = tuple[npt.NDArray[np.uint8], tuple[int, ...]]
-"""A picture's texels, and its `IMAGE` but for the start."""
+"""A picture's texels, and its `ImageStruct` but for the start."""
 
-STYLE = record("mode threshold smooth texels texel_count levels level_count")
-"""How quads are textured and blended."""
+
+class StyleStruct(Struct):
+    """How quads are textured and blended."""
+
+    mode: int
+    threshold: int
+    smooth: int
+    texels: int
+    texel_count: int
+    levels: int
+    level_count: int
+
 
 MAX_STAMP = 256
 _STAMP_TEXELS = 1 << 21
@@ -63,7 +75,7 @@ class Texture:
         self._styles: dict[tuple[int, float], npt.NDArray[np.void]] = {}
         self._tinted = weakref.WeakValueDictionary[tuple[int, ...], Texture]()
         images = [_premultiplied(frame) for frame in frames]
-        self.levels = np.array([self._add_levels(image) for image in images], IMAGE)
+        self.levels = np.array([self._add_levels(image) for image in images], ImageStruct)
 
         wanted: list[int] = []
         budget = _STAMP_TEXELS
@@ -73,7 +85,7 @@ class Texture:
                 budget >= 0 or (not wanted and width == frames.shape[2])
             ):
                 wanted.append(width)
-        self.stamps = np.zeros((len(frames), max(wanted, default=0) + 1), IMAGE)
+        self.stamps = np.zeros((len(frames), max(wanted, default=0) + 1), ImageStruct)
         how = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
         for width in wanted:
             if draw:
@@ -109,11 +121,11 @@ class Texture:
         return tinted
 
     def style(self, mode: int, threshold: float) -> int:
-        """The address of a `STYLE` record that lasts as long as the texture."""
+        """The address of a `StyleStruct` record that lasts as long as the texture."""
         tables = (
             n for table in (self.texels, self.levels) for n in (address_of(table), table.shape[1])
         )
-        style = np.array([(mode, math.ceil(255 * threshold), self.smooth, *tables)], STYLE)
+        style = np.array([(mode, math.ceil(255 * threshold), self.smooth, *tables)], StyleStruct)
         return address_of(self._styles.setdefault((mode, threshold), style))
 
     def _height(self, width: int) -> int:

@@ -11,7 +11,7 @@ import numpy.typing as npt
 from numpy import float32, int32, uint16, uint32
 
 from ...native.jit import Callback, helper, int64
-from ...native.memory import array_at, prefetch, record, stack_array
+from ...native.memory import array_at, prefetch, stack_array
 from ...native.simd import (
     Vec,
     absolute,
@@ -30,22 +30,42 @@ from ...native.simd import (
     view,
     where,
 )
+from ...native.structs import Struct
 from ..blending import LANES, Pixels, lay_at
-from ..canvas import CANVAS, pixel_address
+from ..canvas import Canvas, pixel_address
 from ..primitives import Record
-from .texture import IMAGE, STYLE
+from .texture import ImageStruct, StyleStruct
 
-QUAD = record(
-    "style frame color top bottom projective",
-    "u_x u_y u v_x v_y v w_x w_y w half_u half_v rim softness",
-)
-"""`style` is an address, `color` is in the canvas's order, and `top` and `bottom` bound its rows.
-The edge fades over twice `rim` pixels. `softness` is 1 over the depth that it takes to fade in."""
+
+class QuadStruct(Struct):
+    """`style` is an address, `color` is in the canvas's order, and `top` and `bottom` bound its rows.
+    The edge fades over twice `rim` pixels. `softness` is 1 over the depth that it takes to fade in."""
+
+    style: int
+    frame: int
+    color: int
+    top: int
+    bottom: int
+    projective: int
+    u_x: float
+    u_y: float
+    u: float
+    v_x: float
+    v_y: float
+    v: float
+    w_x: float
+    w_y: float
+    w: float
+    half_u: float
+    half_v: float
+    rim: float
+    softness: float
+
 
 _VECTORS = 64
 _ROOM = _VECTORS * LANES
 _WORK, _SPOTS = 3 * _ROOM, 2 * _VECTORS
-_IMAGE_BYTES = IMAGE.itemsize
+_IMAGE_BYTES = ImageStruct.itemsize
 
 Words = npt.NDArray[np.int64]
 Form = tuple[float, float, float]
@@ -123,14 +143,18 @@ def _chord(quad: Record, span: Span, at: Form, squared: float, over: float) -> S
 @Callback
 def paint(quad_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """Walks the rows to list the vectors of pixels that the square covers, for `_sample`."""
-    quads, canvases, styles = stack_array(1, QUAD), stack_array(1, CANVAS), stack_array(1, STYLE)
-    quads[0], canvases[0] = array_at(quad_at, 1, QUAD)[0], array_at(canvas_at, 1, CANVAS)[0]
-    styles[0] = array_at(quads[0].style, 1, STYLE)[0]
+    quads, canvases, styles = (
+        stack_array(1, QuadStruct),
+        stack_array(1, Canvas),
+        stack_array(1, StyleStruct),
+    )
+    quads[0], canvases[0] = array_at(quad_at, 1, QuadStruct)[0], array_at(canvas_at, 1, Canvas)[0]
+    styles[0] = array_at(quads[0].style, 1, StyleStruct)[0]
     quad, canvas, style = quads[0], canvases[0], styles[0]
     levels = array_at(
-        style.levels + quad.frame * style.level_count * _IMAGE_BYTES, style.level_count, IMAGE
+        style.levels + quad.frame * style.level_count * _IMAGE_BYTES, style.level_count, ImageStruct
     )
-    images, half_u, half_v = stack_array(1, IMAGE), quad.half_u, quad.half_v
+    images, half_u, half_v = stack_array(1, ImageStruct), quad.half_u, quad.half_v
     images[0], image = levels[0], images[0]
     for level in range(1, len(levels)):  # the fewest texels that still give about one a pixel
         if image.width * image.height > 10 * half_u * half_v:

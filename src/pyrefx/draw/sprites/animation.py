@@ -9,13 +9,13 @@ import numpy.typing as npt
 from ...native.jit import FLOAT, INT, array, helper, int64, kernel
 from ...native.memory import address_of, array_at, start_of
 from ...native.simd import maximum, minimum
-from ..canvas import ITEM
+from ..canvas import DrawItem
 from ..draw_list import Listing, is_near, shown_pixels
 from ..primitives import Record, Records
 from . import blit
-from .blit import FIGURE, FRAME, extent
+from .blit import Sprite, SpriteFrame, extent
 
-_FIGURE_BYTES, _FRAME_BYTES = FIGURE.itemsize, FRAME.itemsize
+_FIGURE_BYTES, _FRAME_BYTES = Sprite.itemsize, SpriteFrame.itemsize
 
 
 def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
@@ -46,7 +46,7 @@ class Reel:
 
     def __init__(self, cutouts: Sequence[Cutout], durations: Sequence[float] = (1,)) -> None:
         self.cutouts = cutouts
-        self.frames = np.array([(*each.words, 0) for each in cutouts], FRAME)
+        self.frames = np.array([(*each.words, 0) for each in cutouts], SpriteFrame)
         self.frames["end"] = np.cumsum(durations)
         boxes = [each.box for each in cutouts if each.box[2]] or [(0, 0, 0, 0)]
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
@@ -55,9 +55,9 @@ class Reel:
         """For the fields of a figure that `REEL` names."""
 
 
-REEL = list(FIGURE.names or ())[:6]
+REEL = list(Sprite.dtype.names or ())[:6]
 
-PLAIN = np.zeros((), FIGURE)
+PLAIN = np.zeros((), Sprite)
 """A figure to start from: untinted, upright, and with its picture's top left at its position."""
 PLAIN["tint"], PLAIN["speed"], PLAIN["xx"], PLAIN["yy"] = 0xFFFFFFFF, 1, 1, 1
 
@@ -65,7 +65,7 @@ PLAIN["tint"], PLAIN["speed"], PLAIN["xx"], PLAIN["yy"] = 0xFFFFFFFF, 1, 1, 1
 @helper
 def frame_number(figure: Record, time: float) -> int:
     """Which of its reel's frames a figure shows."""
-    frames, last = array_at(figure.frames, figure.count, FRAME), figure.count - 1
+    frames, last = array_at(figure.frames, figure.count, SpriteFrame), figure.count - 1
     length = figure.delay * figure.count if figure.delay else frames[last].end
     elapsed = (time - figure.start) * figure.speed + 1e-7
     if length <= 0 or (figure.once and elapsed >= length):
@@ -93,7 +93,7 @@ def place_item(figure: Record, item: Record, x: int, y: int) -> None:
     item.foot, item.flags = y + math.floor(figure.foot), figure.flags
 
 
-@kernel(array(FIGURE), array(np.int64), array(ITEM), *[INT] * 8, FLOAT)
+@kernel(array(Sprite), array(np.int64), array(DrawItem), *[INT] * 8, FLOAT)
 def _list(
     figures: Records,
     rows: npt.NDArray[np.int64],
@@ -130,7 +130,7 @@ def add_figures(listing: Listing, figures: Records, rows: npt.NDArray[np.int64],
     listing.added(*_list.run(figures, rows, listing.items, listing.count, painter, rank, *view))
 
 
-@kernel(array(FIGURE))
+@kernel(array(Sprite))
 def keep_order(figures: Records) -> None:
     """Raise the depths of upright figures until each is drawn over the earlier ones that it
     overlaps."""

@@ -5,7 +5,7 @@ import math
 from numpy import int32, uint8, uint32
 
 from ...native.jit import Callback, helper, int64
-from ...native.memory import array_at, record, stack_array
+from ...native.memory import array_at, stack_array
 from ...native.simd import (
     Vec,
     load,
@@ -21,6 +21,7 @@ from ...native.simd import (
     view,
     where,
 )
+from ...native.structs import Struct
 from ..blending import (
     ALPHA,
     LANES,
@@ -33,24 +34,57 @@ from ..blending import (
     swap_red_and_blue,
     times,
 )
-from ..canvas import CANVAS, ITEM, pixel_address
+from ..canvas import Canvas, DrawItem, pixel_address
 from ..primitives import Record
 
-FRAME = record("pixels left top width height", "end")
-"""Premultiplied RGBA `pixels`, their place in the whole picture, and their `end` in seconds."""
 
-FIGURE = record(
-    "frames count left top right bottom "  # its reel, and the box round all frames of that
-    "once tint rank flags stands blend edges",
-    "x y xx xy x0 yx yy y0 start speed delay foot depth moved",
-)
-"""A point (u, v) of its picture lies at `floor(x) + xx·u + xy·v + x0`, and likewise for y.
+class SpriteFrame(Struct):
+    """Premultiplied RGBA `pixels`, their place in the whole picture, and their `end` in seconds."""
 
-It shows `(time - start) · speed` seconds into its reel, whose frames each last `delay` if that is
-not 0. It touches the ground `foot` below y. Its depth is that of the ground there if it `stands`,
-plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time. Its
-`edges` may always be `SOFT`, but the others are quicker.
-"""
+    pixels: int
+    left: int
+    top: int
+    width: int
+    height: int
+    end: float
+
+
+class Sprite(Struct):
+    """A point (u, v) of its picture lies at `floor(x) + xx·u + xy·v + x0`, and likewise for y.
+
+    It shows `(time - start) · speed` seconds into its reel, whose frames each last `delay` if that is
+    not 0. It touches the ground `foot` below y. Its depth is that of the ground there if it `stands`,
+    plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time. Its
+    `edges` may always be `SOFT`, but the others are quicker.
+    """
+
+    frames: int  # its reel, and the box round all frames of that
+    count: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+    once: int
+    tint: int
+    rank: int
+    flags: int
+    stands: int
+    blend: int
+    edges: int
+    x: float
+    y: float
+    xx: float
+    xy: float
+    x0: float
+    yx: float
+    yy: float
+    y0: float
+    start: float
+    speed: float
+    delay: float
+    foot: float
+    depth: float
+    moved: float
 
 
 SOFT, HARD, NONE = range(3)
@@ -194,10 +228,10 @@ def _combine_at(mode: int, pixels: Vec, address: int, room: int) -> None:
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     """The item's box says where, so that one figure can be painted in many places."""
-    canvases = stack_array(1, CANVAS)  # a copy, which LLVM can see that painting does not change
-    item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    canvas, figure = canvases[0], array_at(item.place, 1, FIGURE)[0]
-    frame = array_at(item.batch, 1, FRAME)[0]
+    canvases = stack_array(1, Canvas)  # a copy, which LLVM can see that painting does not change
+    item, canvases[0] = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    canvas, figure = canvases[0], array_at(item.place, 1, Sprite)[0]
+    frame = array_at(item.batch, 1, SpriteFrame)[0]
     width, height = frame.width, frame.height
     texels, line = array_at(frame.pixels, width * height, uint32), stack_array(LANES, uint32)
     tints, tinted = premultiply(splat(uint32(figure.tint), LANES)), figure.tint != 0xFFFFFFFF

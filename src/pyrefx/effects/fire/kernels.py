@@ -9,9 +9,9 @@ import numpy.typing as npt
 from numpy import float32, int16, uint8, uint16
 
 from ...assets.image import MAX_SIDE
-from ...draw.primitives import PLACE, Record, Records
+from ...draw.primitives import Record, Records, Transform
 from ...engine.loop_time import wrapped
-from ...engine.pool import LIFE
+from ...engine.pool import InstanceState
 from ...native import threads
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, Kernel, array, helper, int64, kernel
@@ -28,7 +28,18 @@ from ...native.simd import (
 )
 from . import propagation
 from .propagation import Bytes, Drift
-from .records import HIDDEN, LANES, MIXED, PACES, PAD, RANDOM, ROW, RULES, STATE, STEADY
+from .records import (
+    HIDDEN,
+    LANES,
+    MIXED,
+    PACES,
+    PAD,
+    RANDOM,
+    STEADY,
+    FireParams,
+    FireRow,
+    FireState,
+)
 
 BAND = 24
 COLD, BURNING = 0.05, 0.25
@@ -107,7 +118,7 @@ def _scroll_maps(rules: Record, state: Record) -> None:
 
 
 @kernel(
-    *(array(RULES), array(LIFE), array(PLACE), array(STATE)),
+    *(array(FireParams), array(InstanceState), array(Transform), array(FireState)),
     *(array(float32, 2), array(uint8, 3), array(uint8, 3), INT, FLOAT, FLOAT, FLOAT),
 )
 def tend(
@@ -226,8 +237,8 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
 
     step.__name__ = f"step_{rise.__name__}"
     arguments: tuple[Any, ...] = (
-        *(*threads.SHARED, array(RULES), array(ROW), array(uint8, 3), array(int16)),
-        *(array(uint8, 2), array(uint8), array(STATE), array(uint8, 3)),
+        *(*threads.SHARED, array(FireParams), array(FireRow), array(uint8, 3), array(int16)),
+        *(array(uint8, 2), array(uint8), array(FireState), array(uint8, 3)),
         *(array(uint8, 4), array(uint8, 3), INT),
     )
     return Kernel(step, arguments)

@@ -17,7 +17,7 @@ from . import Fire, kernels, propagation
 from .grid import MAX_LEAN
 from .looping import LoopingFirePool
 from .pool import FirePool
-from .records import HIDDEN, LANES, MIXED, RANDOM, ROW, RULES, STEADY, TURBULENT
+from .records import HIDDEN, LANES, MIXED, RANDOM, STEADY, TURBULENT, FireParams, FireRow
 
 Floats = npt.NDArray[np.floating[Any]]
 
@@ -45,8 +45,8 @@ class FirePlan(Plan):
         spans = layout.kind == "line" and layout.width == layout.columns
         self._wraps = effect.tile or (spans and not self._contained)
 
-        self.rules = np.zeros(1, RULES)
-        self.rows = np.zeros(layout.rows + HIDDEN, ROW)
+        self.rules = np.zeros(1, FireParams)
+        self.rows = np.zeros(layout.rows + HIDDEN, FireRow)
         self.drift = np.zeros(2 * layout.columns + self.pitch, np.int16)
         self._set(
             columns=layout.columns,

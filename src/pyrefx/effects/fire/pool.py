@@ -9,10 +9,10 @@ import numpy.typing as npt
 from ...core.clock import RATE
 from ...draw.primitives import Field, Primitive
 from ...engine.context import Surroundings
-from ...engine.pool import BEHIND, Pool
+from ...engine.pool import Pool, Timing
 from ...native import threads
 from . import Fire, kernels
-from .records import HIDDEN, PAD, STATE
+from .records import HIDDEN, PAD, FireState
 
 if TYPE_CHECKING:
     from .plan import FirePlan
@@ -28,7 +28,7 @@ class FirePool(Pool):
     burns, and `_feeds` the heat that it gives in this step.
     """
 
-    timing = BEHIND
+    timing = Timing.STEPPED
     effect: Fire
     plan: "FirePlan"
     _per_slot = (*Pool._per_slot, "_states", "_heat", "_warm", "_roots", "_feeds")
@@ -36,7 +36,7 @@ class FirePool(Pool):
     def __init__(self, plan: "FirePlan") -> None:
         super().__init__(plan.effect, plan)
         rows = plan.layout.rows + HIDDEN
-        self._states = np.zeros(0, STATE)
+        self._states = np.zeros(0, FireState)
         self._heat = np.zeros((0, 2, rows, plan.pitch + 2 * PAD), np.uint8)
         self._warm = np.zeros((0, 2, rows), np.uint8)
         self._roots = np.zeros((0, plan.layout.columns), np.float32)

@@ -1,6 +1,10 @@
 """The records that a fire's plan, pool and kernels pass one another."""
 
-from ...native.memory import record
+from typing import Annotated
+
+import numpy as np
+
+from ...native.structs import Array, Struct
 
 LANES = 32
 PAD = 4
@@ -18,35 +22,72 @@ PACES = 1.0, 0.71, 0.62
 STEADY, RANDOM, TURBULENT, MIXED = range(4)
 
 
-RULES = record(
+class FireParams(Struct):
+    """A description's settings, in cells and steps."""
+
     # The grid, and where in it the source lies.
-    "columns rows tile source_top source_left source_right "
+    columns: int
+    rows: int
+    tile: int
+    source_top: int
+    source_left: int
+    source_right: int
     # In steps: how long a patch of the source keeps its heat, and a loop, or 0.
-    "spell lap "
+    spell: int
+    lap: int
     # Blur: `seeds` is one of the constants above.
-    "neighbors seeds grain dither "
+    neighbors: int
+    seeds: int
+    grain: int
+    dither: int
     # Flame: weights out of 256, and the maps' size.
-    "softness ragged period map_rows",
+    softness: int
+    ragged: int
+    period: int
+    map_rows: int
     # `cooling` is per step; for scatter it is the mean loss.
-    "cooling flicker fade rise max_lean drag opacity",
-)
-"""A description's settings, in cells and steps."""
+    cooling: float
+    flicker: float
+    fade: float
+    rise: float
+    max_lean: float
+    drag: float
+    opacity: float
 
-ROW = record("cap", "rise travel cooling warp flank bend bent")
-"""For each row, the most heat that it may hold. For a flame also:
 
-- `rise`: the cells that heat rises in one step to reach it;
-- `travel`: how far it lies along the maps, which scroll with the heat;
-- `cooling`, `warp`: the strength of each map;
-- `flank`: how much faster it cools away from its axis;
-- `bend`, `bent`: how far a lean of 1 takes heat sideways in that step, and in all steps so far.
-"""
+class FireRow(Struct):
+    """For each row, the most heat that it may hold. For a flame also:
 
-STATE = record(
-    "seed steps first over shift",
-    "lean blown fuel vigor",
-    *((name, float, len(PACES)) for name in ("map_x", "map_y")),
-)
-"""For each instance. Rows above `first` are cold, and `vigor` divides the cooling. Blur and
-scatter follow the `lean` in whole cells: `shift` in this step, with `blown` left over.
-A flame reads its maps from `map_x` and `map_y` on."""
+    - `rise`: the cells that heat rises in one step to reach it;
+    - `travel`: how far it lies along the maps, which scroll with the heat;
+    - `cooling`, `warp`: the strength of each map;
+    - `flank`: how much faster it cools away from its axis;
+    - `bend`, `bent`: how far a lean of 1 takes heat sideways in that step, and in all steps so far.
+    """
+
+    cap: int
+    rise: float
+    travel: float
+    cooling: float
+    warp: float
+    flank: float
+    bend: float
+    bent: float
+
+
+class FireState(Struct):
+    """For each instance. Rows above `first` are cold, and `vigor` divides the cooling. Blur and
+    scatter follow the `lean` in whole cells: `shift` in this step, with `blown` left over.
+    A flame reads its maps from `map_x` and `map_y` on."""
+
+    seed: int
+    steps: int
+    first: int
+    over: int
+    shift: int
+    lean: float
+    blown: float
+    fuel: float
+    vigor: float
+    map_x: Annotated[Array, np.float64, 3]
+    map_y: Annotated[Array, np.float64, 3]

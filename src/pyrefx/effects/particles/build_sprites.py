@@ -7,10 +7,10 @@ from numpy import float32, int32, uint32
 
 from ...draw import primitives as sprite
 from ...draw.blending import premultiply, times
-from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Record, Records
+from ...draw.primitives import GROUP_SIZE, ParticleChunk, Record, Records, Transform
 from ...native import threads
 from ...native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
-from ...native.memory import array_at, call, record, stack_array, start_of
+from ...native.memory import array_at, call, stack_array, start_of
 from ...native.simd import (
     Vec,
     absolute,
@@ -27,6 +27,7 @@ from ...native.simd import (
     view,
     where,
 )
+from ...native.structs import Struct
 from .emission import Heads
 from .integrate import GROUPS_PER_PART
 from .records import (
@@ -35,7 +36,6 @@ from .records import (
     CURVES,
     GREEN,
     HISTORY,
-    HOLD,
     ID,
     LANES,
     LAST_X,
@@ -45,14 +45,15 @@ from .records import (
     PACE,
     RED,
     ROTATION,
-    RULES,
     SIZE,
     SPIN,
-    STATE,
     TINT,
     TURN,
     VX,
     VY,
+    ChunkHeader,
+    EmitterState,
+    ParticleParams,
     X,
     Y,
     Z,
@@ -60,7 +61,7 @@ from .records import (
 from .vector_math import TICK, Floats, elapsed, evaluate, fetch_next, lag, sine, uniform
 
 _VALUES = CURVES * GROUP_SIZE
-_STATE_BYTES = STATE.itemsize
+_STATE_BYTES = EmitterState.itemsize
 _FAR, _LONGEST = 1e9, 16_384
 _X, _Y, _COLOR, _REACH, _WIDTH, _HEIGHT, _COS, _SIN, _FRAME, _TAIL = (
     row * GROUP_SIZE
@@ -69,7 +70,11 @@ _X, _Y, _COLOR, _REACH, _WIDTH, _HEIGHT, _COS, _SIN, _FRAME, _TAIL = (
         *(sprite.COS, sprite.SIN, sprite.FRAME, sprite.TAIL),
     )
 )
-MOMENT = record("", "earlier scale")
+
+
+class MomentStruct(Struct):
+    earlier: float
+    scale: float
 
 
 @helper
@@ -104,7 +109,10 @@ def shape_quads(
     rules_at: int, state_at: int, moment_at: int, data_at: int, out_at: int, used: int
 ) -> None:
     """The size, turn and frame of textured sprites. `REACH` holds half of each width so far."""
-    rules, moment = array_at(rules_at, 1, RULES)[0], array_at(moment_at, 1, MOMENT)[0]
+    rules, moment = (
+        array_at(rules_at, 1, ParticleParams)[0],
+        array_at(moment_at, 1, MomentStruct)[0],
+    )
     data = array_at(data_at, rules.length, float32)
     out = array_at(out_at, _FRAME + GROUP_SIZE, float32)
     values = stack_array(_VALUES, float32)
@@ -162,9 +170,14 @@ def shape_lines(
     rules_at: int, state_at: int, moment_at: int, data_at: int, out_at: int, used: int
 ) -> None:
     """The tails of lines and trails. `REACH` holds half of each one's width so far."""
-    rules, moment = array_at(rules_at, 1, RULES)[0], array_at(moment_at, 1, MOMENT)[0]
+    rules, moment = (
+        array_at(rules_at, 1, ParticleParams)[0],
+        array_at(moment_at, 1, MomentStruct)[0],
+    )
     points = maximum(rules.history, 1)
-    newest = array_at(state_at, 1, STATE)[0].ticks * rules.history_points // rules.history_step
+    newest = (
+        array_at(state_at, 1, EmitterState)[0].ticks * rules.history_points // rules.history_step
+    )
     data = array_at(data_at, rules.length, float32)
     out = array_at(out_at, _TAIL + 2 * points * GROUP_SIZE, float32)
     for i in range(0, used, LANES):
@@ -189,7 +202,14 @@ def shape_lines(
 
 
 @kernel(
-    *(*threads.SHARED, array(RULES), array(PLACE), array(STATE), array(GROUP), array(HOLD)),
+    *(
+        *threads.SHARED,
+        array(ParticleParams),
+        array(Transform),
+        array(EmitterState),
+        array(ParticleChunk),
+        array(ChunkHeader),
+    ),
     *(array(float32, 2), array(float32, 2), INT, FLOAT),
 )
 def look(
@@ -293,7 +313,7 @@ def look(
         part = threads.next_part(job, thread)
 
 
-@kernel(array(int64), array(GROUP), array(PLACE), array(PLACE))
+@kernel(array(int64), array(ParticleChunk), array(Transform), array(Transform))
 def enclose(heads: Heads, groups: Records, places: Records, boxes: Records) -> None:
     """Give each instance the box and the costs of all its groups."""
     for slot in range(len(heads)):

@@ -14,18 +14,18 @@ from .records import (
     COLLISION,
     DEATH,
     DIE,
-    HOLD,
     HOME_Y,
     ID,
     LANES,
     LAST_X,
     LAST_Y,
     PACE,
-    RULES,
-    STATE,
     STUCK,
     VX,
     VY,
+    ChunkHeader,
+    EmitterState,
+    ParticleParams,
     X,
     Y,
 )
@@ -75,8 +75,8 @@ def _trace(
 
 @Callback
 def collide(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) -> None:
-    rules, state = array_at(rules_at, 1, RULES)[0], array_at(state_at, 1, STATE)[0]
-    hold, data = array_at(hold_at, 1, HOLD)[0], array_at(data_at, rules.length, float32)
+    rules, state = array_at(rules_at, 1, ParticleParams)[0], array_at(state_at, 1, EmitterState)[0]
+    hold, data = array_at(hold_at, 1, ChunkHeader)[0], array_at(data_at, rules.length, float32)
     origin_x, origin_y = origin(rules, state, hold)
     emitter_x, emitter_y = (state.x - origin_x) / state.scale, (state.y - origin_y) / state.scale
     left, right, top = emitter_x + rules.left, emitter_x + rules.right - _GAP, emitter_y + rules.top

@@ -7,8 +7,8 @@ import numpy.typing as npt
 from numpy import float32, int32, uint32
 
 from ...draw.blending import times
-from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Record, Records
-from ...engine.pool import LIFE
+from ...draw.primitives import GROUP_SIZE, ParticleChunk, Record, Records, Transform
+from ...engine.pool import InstanceState
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, array, helper, int64, kernel
 from ...native.memory import array_at, stack_array
@@ -32,17 +32,17 @@ from ...native.simd import (
 from .records import (
     AGE,
     DISC,
-    HOLD,
     LANES,
     LINE,
-    ORDER,
     PACE,
     PICTURE,
     RING,
-    RULES,
-    STATE,
     STUCK,
-    SUPPLY,
+    ChunkHeader,
+    EmitterState,
+    FreeList,
+    ParticleParams,
+    SpawnRequest,
 )
 from .vector_math import TICK, Floats, between, mixed, origin, sine, uniform
 
@@ -57,7 +57,7 @@ _STRIDES = tuple(
 )
 """Steps that go round a circle without coming near an earlier one."""
 
-STORE = array(SUPPLY), array(int64), array(GROUP), array(HOLD), array(float32, 2)
+STORE = array(FreeList), array(int64), array(ParticleChunk), array(ChunkHeader), array(float32, 2)
 """The types of a pool's `supply`, `heads`, `groups`, `holds` and `data`."""
 
 
@@ -83,7 +83,15 @@ def burst_size(rules: Record, key: int) -> int:
 
 
 @kernel(
-    array(RULES), array(LIFE), array(PLACE), array(STATE), *STORE, array(ORDER), INT, FLOAT, INT
+    array(ParticleParams),
+    array(InstanceState),
+    array(Transform),
+    array(EmitterState),
+    *STORE,
+    array(SpawnRequest),
+    INT,
+    FLOAT,
+    INT,
 )
 def tend(
     all_rules: Records,
@@ -311,7 +319,7 @@ def _bear(
         )
 
 
-@kernel(array(RULES), array(STATE), *STORE, array(ORDER), INT)
+@kernel(array(ParticleParams), array(EmitterState), *STORE, array(SpawnRequest), INT)
 def emit(
     all_rules: Records,
     states: Records,

@@ -14,7 +14,6 @@ from .records import (
     AGE,
     EDDIES,
     HISTORY,
-    HOLD,
     HOME_X,
     HOME_Y,
     ID,
@@ -26,14 +25,15 @@ from .records import (
     PACE,
     PHASE,
     RADIAL,
-    RULES,
     SPIN,
-    STATE,
     TANGENTIAL,
     TURBULENCE,
     TURN,
     VX,
     VY,
+    ChunkHeader,
+    EmitterState,
+    ParticleParams,
     X,
     Y,
     Z,
@@ -134,9 +134,9 @@ def _attract(
 
 @Callback
 def stir(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) -> None:
-    rules, state = array_at(rules_at, 1, RULES)[0], array_at(state_at, 1, STATE)[0]
+    rules, state = array_at(rules_at, 1, ParticleParams)[0], array_at(state_at, 1, EmitterState)[0]
     data, values = array_at(data_at, rules.length, float32), stack_array(_VALUES, float32)
-    left, top = origin(rules, state, array_at(hold_at, 1, HOLD)[0])
+    left, top = origin(rules, state, array_at(hold_at, 1, ChunkHeader)[0])
     homing = rules.used[RADIAL] | rules.used[TANGENTIAL] | rules.used[ORBIT] | rules.swings
     for curve in range(SPIN, TURBULENCE + 1):
         if rules.used[curve] or homing:

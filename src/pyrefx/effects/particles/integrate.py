@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32, uint32
 
-from ...draw.primitives import GROUP, GROUP_SIZE, Records
+from ...draw.primitives import GROUP_SIZE, ParticleChunk, Records
 from ...engine.loop_time import wrapped
 from ...native import threads
 from ...native.hashing import hash3
@@ -16,21 +16,21 @@ from .records import (
     BIRTH,
     COLLISION,
     DEATH,
-    HOLD,
     ID,
     LANES,
     LAST_X,
     LAST_Y,
     LAST_Z,
-    ORDER,
     PACE,
-    RULES,
     SPEED,
-    STATE,
     TINT,
     VX,
     VY,
     VZ,
+    ChunkHeader,
+    EmitterState,
+    ParticleParams,
+    SpawnRequest,
     X,
     Y,
     Z,
@@ -38,15 +38,15 @@ from .records import (
 from .vector_math import TICK, Floats, elapsed, evaluate, fetch_next, origin
 
 GROUPS_PER_PART = 64
-_STATE_BYTES, _HOLD_BYTES = STATE.itemsize, HOLD.itemsize
+_STATE_BYTES, _HOLD_BYTES = EmitterState.itemsize, ChunkHeader.itemsize
 
 
 @kernel(
     *threads.SHARED,
-    array(RULES),
-    array(STATE),
-    array(GROUP),
-    array(HOLD),
+    array(ParticleParams),
+    array(EmitterState),
+    array(ParticleChunk),
+    array(ChunkHeader),
     array(float32, 2),
     INT,
     INT,
@@ -127,7 +127,14 @@ def move(
         part = threads.next_part(job, thread)
 
 
-@kernel(array(RULES), array(STATE), *STORE, INT, array(RULES), array(ORDER))
+@kernel(
+    array(ParticleParams),
+    array(EmitterState),
+    *STORE,
+    INT,
+    array(ParticleParams),
+    array(SpawnRequest),
+)
 def report(
     all_rules: Records,
     states: Records,

@@ -43,7 +43,7 @@ class ParticlePlan(Plan):
         self.effect, self.look = effect, Appearance(effect)
         self.run_in = max(0, extremes(effect.life)[1] - effect.prewarm)
         self.recall, self.head_start = extremes(effect.life)[1], round(effect.prewarm * RATE)
-        self._rules = np.zeros(1, records.RULES)
+        self._rules = np.zeros(1, records.ParticleParams)
         self._tables: list[
             npt.NDArray[Any]
         ] = []  # kept alive, since the rules hold their addresses

@@ -11,13 +11,13 @@ import numpy.typing as npt
 
 from ...core.clock import RATE
 from ...core.color import RGBA
-from ...draw.primitives import GROUP, GROUP_SIZE, PLACE, Primitive, Records, Sprites
+from ...draw.primitives import GROUP_SIZE, ParticleChunk, Primitive, Records, Sprites, Transform
 from ...engine.context import Surroundings
-from ...engine.pool import AHEAD, Pool, grown
+from ...engine.pool import Pool, Timing, grown
 from ...native import threads
 from ...native.memory import address_of
 from . import EVENTS, Particles, build_sprites, emission, integrate
-from .records import AGE, HOLD, ORDER, STATE, SUPPLY
+from .records import AGE, ChunkHeader, EmitterState, FreeList, SpawnRequest
 
 if TYPE_CHECKING:
     from .plan import ParticlePlan
@@ -34,7 +34,7 @@ AT_ONCE = 1 - 1e-9, 0
 class ParticlePool(Pool):
     """All instances take their groups of particles from one supply; see `records`."""
 
-    timing = AHEAD
+    timing = Timing.INTERPOLATED
     effect: Particles
     plan: "ParticlePlan"
     _per_slot = (*Pool._per_slot, "_states", "_heads", "_boxes")
@@ -42,15 +42,15 @@ class ParticlePool(Pool):
     def __init__(self, plan: "ParticlePlan") -> None:
         super().__init__(plan.effect, plan)
         self._rules = plan.new_rules()
-        self._states = np.zeros(0, STATE)
+        self._states = np.zeros(0, EmitterState)
         self._heads = np.zeros(0, np.int64)
-        self._boxes = np.zeros(0, PLACE)
-        self._supply = np.array([(-1, 0)], SUPPLY)
+        self._boxes = np.zeros(0, Transform)
+        self._supply = np.array([(-1, 0)], FreeList)
         self._high = self._supply["high"]
-        self._groups, self._holds = np.zeros(0, GROUP), np.zeros(0, HOLD)
+        self._groups, self._holds = np.zeros(0, ParticleChunk), np.zeros(0, ChunkHeader)
         self._data = np.zeros((0, plan.length), np.float32)
         self._sprites = np.zeros((0, plan.sprite_rows * GROUP_SIZE), np.float32)
-        self._orders = np.zeros(0, ORDER)
+        self._orders = np.zeros(0, SpawnRequest)
         self._calls: list[tuple[Any, ...]] = []
         self._sources: dict[tuple[int, int], ParticlePool] = {}
         """The pools that set this one off, by their layer's number and the event."""
@@ -64,7 +64,7 @@ class ParticlePool(Pool):
         self._shown_at: float | None = None
 
     def _describe(self) -> list[Primitive]:
-        self._orders = np.zeros(max(len(self._orders), 3 * len(self.lives)), ORDER)
+        self._orders = np.zeros(max(len(self._orders), 3 * len(self.lives)), SpawnRequest)
         self._heads[self.lives["alive"] == 0] = -1
         self._counts = self._shown_at = None
         plan, effect = self.plan, self.effect
@@ -234,7 +234,7 @@ class ParticlePool(Pool):
         )
         self._emit(self._orders, ordered, states, self._heads)
         if self._calls and only < 0:
-            self._emit(np.array(self._calls, ORDER), len(self._calls), states, self._heads)
+            self._emit(np.array(self._calls, SpawnRequest), len(self._calls), states, self._heads)
             self._calls.clear()
         for (_, event), parent in sorted(self._sources.items()):
             if only < 0:
@@ -254,7 +254,7 @@ class ParticlePool(Pool):
                 rules,
             )
             while (ordered := integrate.report.run(*arguments, self._orders)) > len(self._orders):
-                self._orders = np.zeros(2 * ordered, ORDER)
+                self._orders = np.zeros(2 * ordered, SpawnRequest)
             self._emit(self._orders, ordered, states, self._heads)
         self._share(integrate.move, rules, states, self._groups, self._holds, self._data, last=only)
         self._counts = self._shown_at = None
@@ -302,7 +302,7 @@ class ParticlePool(Pool):
             self._rules, lives, self.places, states, *store, self._orders, tick + 1, 1.0, -1
         )
         self._emit(self._orders, ordered, states, heads)
-        self._emit(np.array(self._calls, ORDER), len(self._calls), states, heads)
+        self._emit(np.array(self._calls, SpawnRequest), len(self._calls), states, heads)
         return heads
 
     def _join(self, slot: int, tail: int, group: int) -> None:

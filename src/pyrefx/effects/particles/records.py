@@ -5,11 +5,12 @@ has a linked list of groups, in order of birth. A dead particle leaves a hole, s
 keep their order and nothing is copied; sparse neighbours are merged.
 """
 
-from numpy import float64, int64
+from typing import Annotated
+
+import numpy as np
 
 from ...draw.primitives import GROUP_SIZE
-from ...native.memory import record
-from . import MAX_ATTRACTORS
+from ...native.structs import Array, Struct
 
 LANES = 8
 EDDIES = 4
@@ -40,50 +41,174 @@ POINT, LINE, RECTANGLE, DISC, RING, PICTURE = range(6)
 DIE, BOUNCE, STICK = range(3)
 BIRTH, DEATH, COLLISION = range(3)
 
-RULES = record(
+
+class ParticleParams(Struct):
+    """A description's settings. `length` is the floats in a group."""
+
     # Addresses: of tables, and of the optional stages of a step, which are 0 if not needed.
-    "curves ramp tints points stir collide shape deep wanes "
-    "length tint_count point_count capacity repeats source even outward local attractors "
-    "response has_floor solids history inherit_tint "
+    curves: int
+    ramp: int
+    tints: int
+    points: int
+    stir: int
+    collide: int
+    shape: int
+    deep: int
+    wanes: int
+    length: int
+    tint_count: int
+    point_count: int
+    capacity: int
+    repeats: int
+    source: int
+    even: int
+    outward: int
+    local: int
+    attractors: int
+    response: int
+    has_floor: int
+    solids: int
+    history: int
+    inherit_tint: int
     # History gains `history_points` in each `history_step` ticks. A loop is `period` ticks, or 0.
-    "history_points history_step period sparse "
-    "swings ramps shades premultiplied turns align frames snap "
+    history_points: int
+    history_step: int
+    period: int
+    sparse: int
+    swings: int
+    ramps: int
+    shades: int
+    premultiplied: int
+    turns: int
+    align: int
+    frames: int
+    snap: int
     # Whether some particles live for no more than a tick.
-    "brief ",
-    "rate burst_low burst_high interval spacing duration life_low life_high angle_low angle_high "
-    "area_x area_y speed_low speed_high heading inherit delay "
-    "offset_x offset_y offset_z "  # of a sub-emitter's births, from the event that sets them off
-    "gravity_x gravity_y drag windage squash "
-    "sway_x sway_y sway_low sway_high jitter_x jitter_y eddy floor_low floor_high "
-    "left top right bottom bounce friction stretch aspect frame_rate cost "
+    brief: int
+    rate: float
+    burst_low: float
+    burst_high: float
+    interval: float
+    spacing: float
+    duration: float
+    life_low: float
+    life_high: float
+    angle_low: float
+    angle_high: float
+    area_x: float
+    area_y: float
+    speed_low: float
+    speed_high: float
+    heading: float
+    inherit: float
+    delay: float
+    offset_x: float  # of a sub-emitter's births, from the event that sets them off
+    offset_y: float
+    offset_z: float
+    gravity_x: float
+    gravity_y: float
+    drag: float
+    windage: float
+    squash: float
+    sway_x: float
+    sway_y: float
+    sway_low: float
+    sway_high: float
+    jitter_x: float
+    jitter_y: float
+    eddy: float
+    floor_low: float
+    floor_high: float
+    left: float
+    top: float
+    right: float
+    bottom: float
+    bounce: float
+    friction: float
+    stretch: float
+    aspect: float
+    frame_rate: float
+    cost: float
     # These follow the scene.
-    "wind_x wind_y wind_z grid_x grid_y cell",
-    ("used", int64, CURVES),  # whether each curve is ever anything but zero
-    ("varies", int64, CURVES),  # and whether it is ever anything but one number
-    ("churn", float64, EDDIES),  # the cycles that each wave of turbulence makes in a tick
-    ("slip", float64, EDDIES),  # in a loop, the cycles a second that a particle's age makes up
-    ("grid", int64, 3),  # address, rows, columns
-    ("pulls", float64, (MAX_ATTRACTORS, 5)),  # x, y, strength, 1 / reach, swallow
-)
-"""A description's settings. `length` is the floats in a group."""
+    wind_x: float
+    wind_y: float
+    wind_z: float
+    grid_x: float
+    grid_y: float
+    cell: float
+    used: Annotated[Array, np.int64, 13]  # whether each curve is ever anything but zero
+    varies: Annotated[Array, np.int64, 13]  # and whether it is ever anything but one number
+    churn: Annotated[
+        Array, np.float64, 4
+    ]  # the cycles that each wave of turbulence makes in a tick
+    slip: Annotated[
+        Array, np.float64, 4
+    ]  # in a loop, the cycles a second that a particle's age makes up
+    grid: Annotated[Array, np.int64, 3]  # address, rows, columns
+    pulls: Annotated[Array, np.float64, (8, 5)]  # x, y, strength, 1 / reach, swallow
 
-STATE = record(
-    "tail live ticks clock calls births dropped bursts parents over rests",
-    "x y z scale left waning",
-    ("owed", float64, 2),  # parts of a birth, by time and by distance
-    ("children", int64, 3),  # the slots of its sub-emitters in their own pools
-    ("pulls", float64, (MAX_ATTRACTORS, 3)),  # whether each has been moved, and where to
-)
-"""For each instance. `x`, `y` and `scale` are the emitter's in this tick, and `clock` counts the
-ticks since its delay. `left` is the share of its duration that was left when the tick began, if
-it wanes, and `waning` that over the share left now."""
 
-HOLD = record("slot live", "x y", ("events", int64, 3))
-"""For each group: its instance or -1, its origin in the world, and a bit for each event."""
+class EmitterState(Struct):
+    """For each instance. `x`, `y` and `scale` are the emitter's in this tick, and `clock` counts the
+    ticks since its delay. `left` is the share of its duration that was left when the tick began, if
+    it wanes, and `waning` that over the share left now."""
 
-ORDER = record("slot count done key tint", "x y across down start step vx vy z deeper vz")
-"""Births to make: the first at `start` of the way through the tick, and one each `step` after it,
-while the emitter goes from (x, y) by (across, down), and from z by `deeper`."""
+    tail: int
+    live: int
+    ticks: int
+    clock: int
+    calls: int
+    births: int
+    dropped: int
+    bursts: int
+    parents: int
+    over: int
+    rests: int
+    x: float
+    y: float
+    z: float
+    scale: float
+    left: float
+    waning: float
+    owed: Annotated[Array, np.float64, 2]  # parts of a birth, by time and by distance
+    children: Annotated[Array, np.int64, 3]  # the slots of its sub-emitters in their own pools
+    pulls: Annotated[Array, np.float64, (8, 3)]  # whether each has been moved, and where to
 
-SUPPLY = record("free high")
-"""The first free group or -1, and how many have ever been used."""
+
+class ChunkHeader(Struct):
+    """For each group: its instance or -1, its origin in the world, and a bit for each event."""
+
+    slot: int
+    live: int
+    x: float
+    y: float
+    events: Annotated[Array, np.int64, 3]
+
+
+class SpawnRequest(Struct):
+    """Births to make: the first at `start` of the way through the tick, and one each `step` after it,
+    while the emitter goes from (x, y) by (across, down), and from z by `deeper`."""
+
+    slot: int
+    count: int
+    done: int
+    key: int
+    tint: int
+    x: float
+    y: float
+    across: float
+    down: float
+    start: float
+    step: float
+    vx: float
+    vy: float
+    z: float
+    deeper: float
+    vz: float
+
+
+class FreeList(Struct):
+    """The first free group or -1, and how many have ever been used."""
+
+    free: int
+    high: int

@@ -15,38 +15,49 @@ from ...assets.image import MAX_SIDE
 from ...core.clock import RATE
 from ...draw.primitives import Record
 from ...engine.loop_time import travel
-from ...engine.pool import LIFE
+from ...engine.pool import InstanceState
 from ...native.hashing import hash3
 from ...native.jit import Callback, helper, int64
-from ...native.memory import array_at, record, stack_array
+from ...native.memory import array_at, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
+from ...native.structs import Struct
 from . import MAX_WAVES
 
 LANES = 64
 
-WAVE = np.dtype(
-    [
-        ("table", int64),  # where its data starts in `tables`
-        ("pitch", int64),  # from one row of its data to the next
-        # A MAP's data is phases; any other's, vectors of amplitude · sin a, cos a in turn.
-        ("kind", int64),
-        ("amplitude", int64),  # times 32
-        ("feedback", int64),
-        ("number", int64),  # its place in the user's list
-        ("orbit", int64),  # in cells
-        ("per_row", np.float64),  # in cycles
-        ("speed", np.float64),
-        ("phase", np.float64),  # in cycles, or NaN for the instance's own
-    ]
-)
 
-PLASMA = record(
-    "lives cells waves tables "  # addresses
-    "count length rows columns colors "
+class WaveStruct(Struct):
+    table: int  # where its data starts in `tables`
+    pitch: int  # from one row of its data to the next
+    # A MAP's data is phases; any other's, vectors of amplitude · sin a, cos a in turn.
+    kind: int
+    amplitude: int  # times 32
+    feedback: int
+    number: int  # its place in the user's list
+    orbit: int  # in cells
+    per_row: float  # in cycles
+    speed: float
+    phase: float  # in cycles, or NaN for the instance's own
+
+
+class PlasmaStruct(Struct):
+    lives: int  # addresses
+    cells: int
+    waves: int
+    tables: int
+    count: int
+    length: int
+    rows: int
+    columns: int
+    colors: int
     # Waves are sorted by kind. These say where each kind after the first, `UPRIGHT`, starts.
-    "bands slants maps",
-    "level now period",
-)
+    bands: int
+    slants: int
+    maps: int
+    level: float
+    now: float
+    period: float
+
 
 UPRIGHT, BAND, SLANT, MAP = range(4)
 """Kinds of wave: the same in every row; the same along a row; any other straight one; the rest."""
@@ -91,9 +102,9 @@ def _start(wave: Record, seed: int, age: float, period: float) -> tuple[float, i
 @Callback
 def sum_waves(plasma_at: int, slot: int, top: int, bottom: int) -> None:
     """Fill some rows of one instance."""
-    plasma = array_at(plasma_at, 1, PLASMA)[0]
-    life = array_at(plasma.lives, slot + 1, LIFE)[slot]
-    waves = array_at(plasma.waves, plasma.count, WAVE)
+    plasma = array_at(plasma_at, 1, PlasmaStruct)[0]
+    life = array_at(plasma.lives, slot + 1, InstanceState)[slot]
+    waves = array_at(plasma.waves, plasma.count, WaveStruct)
     tables, columns = array_at(plasma.tables, plasma.length, int16), plasma.columns
     phases, starts = stack_array(MAX_WAVES, np.float64), stack_array(MAX_WAVES, int64)
     cosines, sines = stack_array(MAX_WAVES, int16), stack_array(MAX_WAVES, int16)

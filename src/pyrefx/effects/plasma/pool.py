@@ -73,7 +73,7 @@ class PlasmaPlan(TimedPlan):
             records.append((*numbers, per_row, wave.speed, phase))
             tables.append(table.ravel())
             start += table.size
-        self.waves = np.array(sorted(records, key=lambda record: record[2]), kernels.WAVE)
+        self.waves = np.array(sorted(records, key=lambda record: record[2]), kernels.WaveStruct)
         self.tables = np.concatenate(tables, out=aligned_zeros((start,), np.int16))
 
     def _polar_cycles(self, wave: Wave, length: float, orbit: int) -> Floats:
@@ -145,7 +145,7 @@ class _PlasmaPool(TimedPool):
     def __init__(self, plan: PlasmaPlan) -> None:
         super().__init__(plan.effect, plan)
         self._cells = np.zeros((0, plan.rows, plan.pitch), np.uint8)
-        self._record = np.zeros(1, kernels.PLASMA)
+        self._record = np.zeros(1, kernels.PlasmaStruct)
         self._now = self._record["now"]
 
     def _start(self, slot: int) -> None:

@@ -11,14 +11,14 @@ from numpy import float32, int32, uint8
 from ...draw.primitives import Records
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, array, helper, kernel
-from ...native.memory import record, stack_array
+from ...native.memory import stack_array
 from ...native.simd import Vec, absolute, convert, load, maximum, minimum, square_root, store, where
+from ...native.structs import Struct
 from .grid import (
     FIRST,
     HEAT,
     KEEP,
     LANES,
-    LEVEL,
     OPEN_X,
     OPEN_Y,
     SECOND,
@@ -26,6 +26,7 @@ from .grid import (
     SHOWN,
     SMOKE,
     THIRD,
+    LevelStruct,
     Planes,
     U,
     V,
@@ -35,12 +36,30 @@ FASTEST, HOTTEST = 0.9, 8
 _TRACE = 1e-12
 """Less than this is dropped, before it decays into denormal numbers, which are slow."""
 
-RULES = record("", "buoyancy weight swirl keep_speed keep_heat keep_smoke")
-"""In cells and steps."""
 
-FEED = record("cell patch", "smoke heat grip u v shake")
-"""What a running source or fan does to one cell in a step. `grip` is the share of the way that it
-takes the velocity to (u, v); cells of one `patch` are shaken alike."""
+class RulesStruct(Struct):
+    """In cells and steps."""
+
+    buoyancy: float
+    weight: float
+    swirl: float
+    keep_speed: float
+    keep_heat: float
+    keep_smoke: float
+
+
+class FeedStruct(Struct):
+    """What a running source or fan does to one cell in a step. `grip` is the share of the way that it
+    takes the velocity to (u, v); cells of one `patch` are shaken alike."""
+
+    cell: int
+    patch: int
+    smoke: float
+    heat: float
+    grip: float
+    u: float
+    v: float
+    shake: float
 
 
 @helper
@@ -83,7 +102,17 @@ def _sweep(
         )
 
 
-@kernel(array(float32, 2), array(LEVEL), array(RULES), array(FEED), INT, INT, FLOAT, FLOAT, FLOAT)
+@kernel(
+    array(float32, 2),
+    array(LevelStruct),
+    array(RulesStruct),
+    array(FeedStruct),
+    INT,
+    INT,
+    FLOAT,
+    FLOAT,
+    FLOAT,
+)
 def move(
     planes: Planes,
     levels: Records,
@@ -96,7 +125,7 @@ def move(
     wind_y: float,
 ) -> None:
     """All of a step but the projection."""
-    own = stack_array(1, RULES)  # a copy, which LLVM can see that the loops do not change
+    own = stack_array(1, RulesStruct)  # a copy, which LLVM can see that the loops do not change
     own[0], rules, pitch = all_rules[0], own[0], levels[0].pitch
     start, end = levels[0].start, levels[0].start + (levels[0].rows + 1) * pitch
     for i in range(start - 2 * pitch, end + 2 * pitch, LANES):
@@ -169,7 +198,7 @@ def move(
         store(planes, (V, i), _tidy(v, -FASTEST, FASTEST) * load(planes, (OPEN_Y, i), LANES))
 
 
-@kernel(array(float32, 2), array(LEVEL), FLOAT, array(uint8, 2))
+@kernel(array(float32, 2), array(LevelStruct), FLOAT, array(uint8, 2))
 def shade(planes: Planes, levels: Records, glow: float, cells: npt.NDArray[np.uint8]) -> None:
     """Each cell's palette entry. Smoke or heat of 1 gets three quarters of its share."""
     for y in range(levels[0].rows):

@@ -9,7 +9,7 @@ the pressure solver go on after the grid with copies of half the size, and half 
 import numpy as np
 import numpy.typing as npt
 
-from ...native.memory import record
+from ...native.structs import Struct
 
 LANES = 8
 _MARGIN = 4
@@ -22,8 +22,15 @@ _MARGIN = 4
 or if negative is minus a fixed palette entry. `FIRST` to `SPARE` are working space. `LINK` is the
 conductance between two cells of air, and `INVERSE` is 1 over `DIAGONAL` in air, else 0."""
 
-LEVEL = record("start pitch rows columns")
-"""`start` is where its cell (0, 0) lies in a plane."""
+
+class LevelStruct(Struct):
+    """`start` is where its cell (0, 0) lies in a plane."""
+
+    start: int
+    pitch: int
+    rows: int
+    columns: int
+
 
 WALL_ENTRY, DOOR_ENTRY, SHADES = 255, 254, 254
 GIVE = 1e-7
@@ -41,7 +48,7 @@ def levels_for(rows: int, columns: int) -> tuple[npt.NDArray[np.void], int]:
         levels.append((length + _MARGIN * pitch, pitch, rows, columns))
         length += (rows + 2 * _MARGIN) * pitch
         if max(rows, columns) <= 4:
-            return np.array(levels, LEVEL), length
+            return np.array(levels, LevelStruct), length
         rows, columns = (rows + 1) // 2, (columns + 1) // 2
 
 

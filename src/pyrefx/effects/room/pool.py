@@ -14,7 +14,7 @@ from ...core.geometry import Point
 from ...draw import indexed_image
 from ...draw.primitives import Field, Primitive
 from ...engine.context import Surroundings
-from ...engine.pool import BEHIND, Plan, Pool, centred, grown, palette_table
+from ...engine.pool import Plan, Pool, Timing, centred, grown, palette_table
 from ...native.jit import Kernel
 from ...native.memory import aligned_zeros
 from . import Fixture, Room, advection, grid, pressure
@@ -48,7 +48,7 @@ class RoomPlan(Plan):
             for value in (effect.drag, effect.cooling, effect.clearing)
         )
         self.rules = np.array(
-            [(*pulls, 6 * effect.swirl / max(effect.rate, 30), *keeps)], advection.RULES
+            [(*pulls, 6 * effect.swirl / max(effect.rate, 30), *keeps)], advection.RulesStruct
         )
         colors = as_palette(effect.palette).resized(grid.SHADES).colors
         self.palettes = palette_table(
@@ -64,9 +64,9 @@ class RoomPlan(Plan):
     def _feeds(self, fixture: Fixture) -> np.ndarray:
         effect, level = self.effect, self.levels[0]
         if fixture.kind not in ("source", "fan"):
-            return np.zeros(0, advection.FEED)
+            return np.zeros(0, advection.FeedStruct)
         y, x = np.nonzero(effect.cells_of(fixture) & ~effect.solid)
-        feeds = np.zeros(len(x), advection.FEED)
+        feeds = np.zeros(len(x), advection.FeedStruct)
         feeds["cell"], feeds["patch"] = (
             level["start"] + y * level["pitch"] + x,
             y // 4 << 16 | x // 4,
@@ -118,7 +118,7 @@ class Air:
     def refit(self, walls: bool) -> None:
         effect = self.plan.effect
         running = [feeds for feeds, on in zip(self.plan.feeds, self.on, strict=True) if on]
-        self.feeds = np.concatenate([np.zeros(0, advection.FEED), *running])
+        self.feeds = np.concatenate([np.zeros(0, advection.FeedStruct), *running])
         if not walls:
             return
         solid, outdoors = effect.solid.copy(), np.zeros(effect.shape, bool)
@@ -163,7 +163,7 @@ def _vignette(rows: int, columns: int) -> np.ndarray:
 
 
 class RoomPool(Pool):
-    timing = BEHIND
+    timing = Timing.STEPPED
     effect: Room
     plan: RoomPlan
     _per_slot = (*Pool._per_slot, "_cells")

@@ -16,7 +16,6 @@ from .grid import (
     GUESS,
     INVERSE,
     LANES,
-    LEVEL,
     LINK_X,
     LINK_Y,
     OPEN_X,
@@ -24,6 +23,7 @@ from .grid import (
     PRESSURE,
     RESIDUAL,
     SPARE,
+    LevelStruct,
     Planes,
     U,
     V,
@@ -109,7 +109,7 @@ def _cycle(planes: Planes, levels: Records) -> None:
         _smooth(planes, level, SPARE, GUESS, _GENTLE)
 
 
-@kernel(array(float32, 2), array(LEVEL))
+@kernel(array(float32, 2), array(LevelStruct))
 def project(planes: Planes, levels: Records) -> None:
     """Take the divergence out of `U` and `V`, from the last pressure."""
     start, pitch = levels[0].start, levels[0].pitch

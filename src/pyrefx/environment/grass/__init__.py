@@ -8,7 +8,7 @@ from ...assets.image import MAX_SIDE
 from ...assets.mask import Grid, MaskLike, as_art, as_mask, is_stencil
 from ...assets.palette import PaletteLike, as_palette
 from ...core.settings import Requirement, setting
-from ...draw.passes import THINGS
+from ...draw.passes import RenderPass
 from ...engine.effect import Filter
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def _read_overlay(value: Any, folder: Path) -> Any:
 class Grass(Filter):
     """Blades that sway, and part round actors. Its position is the first corner of its mask."""
 
-    stage = THINGS
+    stage = RenderPass.OBJECTS
 
     mask: MaskLike = setting(
         None, "Where it grows. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")

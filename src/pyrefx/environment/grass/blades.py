@@ -5,17 +5,16 @@ Each row is an item of its own, so actors stand between the rows.
 
 import math
 
-import numpy as np
 from numpy import float32, int32, uint8, uint16, uint32
 
 from ...draw.blending import ALPHA, LANES, alphas, lay_at, swap_red_and_blue, times
-from ...draw.canvas import CANVAS, ITEM, WALKS, pixel_address
+from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.offscreen import paint_stencil, start_block
 from ...draw.primitives import Record, Records
 from ...engine.mask_region import paint_drawn
 from ...native.hashing import hash3
 from ...native.jit import INT, Callback, array, helper, int64, kernel
-from ...native.memory import array_at, record, stack_array, start_of
+from ...native.memory import array_at, stack_array, start_of
 from ...native.simd import (
     Vec,
     absolute,
@@ -29,25 +28,67 @@ from ...native.simd import (
     view,
 )
 from ...native.simd import gather as pick
-from ..footsteps import LASTS, STEP
-from .tuft_atlas import BENDS, KINDS, SIZES, STRIP
+from ...native.structs import Int32, Struct
+from ..footsteps import LASTS, Footstep
+from .tuft_atlas import BENDS, KINDS, SIZES, StripStruct
 
-GRASS = record(
-    "atlas strips starts noise height work is_opaque "
-    "across down pixel "  # tufts are `across` and `down` apart
-    "painter stencil seed drawn tint tufts rank steps step_count x y width view_height",
-    "depth time flutter lean sway gusts_x gusts_y push",
-)
-TUFT = np.dtype([("x", int32), ("frame", int32)])
+
+class GrassStruct(Struct):
+    atlas: int
+    strips: int
+    starts: int
+    noise: int
+    height: int
+    work: int
+    is_opaque: int
+    across: int  # tufts are `across` and `down` apart
+    down: int
+    pixel: int
+    painter: int
+    stencil: int
+    seed: int
+    drawn: int
+    tint: int
+    tufts: int
+    rank: int
+    steps: int
+    step_count: int
+    x: int
+    y: int
+    width: int
+    view_height: int
+    depth: float
+    time: float
+    flutter: float
+    lean: float
+    sway: float
+    gusts_x: float
+    gusts_y: float
+    push: float
+
+
+class TuftStruct(Struct):
+    x: Int32
+    frame: Int32
+
+
 NOISE = 128
 """The side of the map of gusts and of patches. Each of its rows ends with its first cell again."""
 
 _NEAR, _SPAN = 64, 1024
-_PUSHER = record("", "x nearness lean")
-"""`x` is in the view, and `nearness` is 1 over its reach."""
+
+
+class _PusherStruct(Struct):
+    """`x` is in the view, and `nearness` is 1 over its reach."""
+
+    x: float
+    nearness: float
+    lean: float
+
+
 _COVER = 1 << 15
 _CHUNK = _SPAN // 2 + LANES
-_STRIP_BYTES = STRIP.itemsize
+_STRIP_BYTES = StripStruct.itemsize
 
 
 @helper
@@ -79,7 +120,7 @@ def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Record
     count = 0
     for i in range(len(items) + len(steps)):
         if i < len(items):
-            if not items[i].flags & WALKS:
+            if not items[i].flags & ItemFlag.FOOTSTEPS:
                 continue
             x, foot = grass.x + (items[i].left + items[i].right) / 2, grass.y + items[i].foot
             reach, lean, age = (items[i].right - items[i].left) / 2 + 0.4 * grass.height, 1.0, 0.0
@@ -117,15 +158,19 @@ def _frames(grass: Record, xs: Vec, y: int, bits: Vec, near: Records, count: int
     return (size * KINDS + view((bits >> 8 & 255) * KINDS >> 8, int32)) * (2 * BENDS + 1) + step
 
 
-@kernel(INT, array(TUFT), array(ITEM), INT)
+@kernel(INT, array(TuftStruct), array(DrawItem), INT)
 def gather(grass_at: int, tufts: Records, items: Records, count: int) -> tuple[int, int]:
     """Add an item for each row that has tufts. Returns the new count, and their painting's work."""
-    copies, listed, total = stack_array(1, GRASS), array_at(start_of(items), count, ITEM), 0
-    copies[0] = array_at(grass_at, 1, GRASS)[0]
-    views, blocks, mask = stack_array(1, CANVAS), stack_array(1, CANVAS), stack_array(_SPAN, uint32)
-    grass, near = copies[0], stack_array(_NEAR, _PUSHER)
+    copies, listed, total = (
+        stack_array(1, GrassStruct),
+        array_at(start_of(items), count, DrawItem),
+        0,
+    )
+    copies[0] = array_at(grass_at, 1, GrassStruct)[0]
+    views, blocks, mask = stack_array(1, Canvas), stack_array(1, Canvas), stack_array(_SPAN, uint32)
+    grass, near = copies[0], stack_array(_NEAR, _PusherStruct)
     views[0].x = views[0].y = views[0].bgr = 0
-    views[0].time, steps = grass.time, array_at(grass.steps, grass.step_count, STEP)
+    views[0].time, steps = grass.time, array_at(grass.steps, grass.step_count, Footstep)
     xs, chances = stack_array(_CHUNK, int32), stack_array(_CHUNK, uint32)
     frames = stack_array(_CHUNK, int32)
     across, margin = grass.across, grass.height + 4 * grass.pixel
@@ -181,10 +226,10 @@ def _stamp(canvas: Record, source: int, target: int, rows: int, bgr: bool) -> No
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvases, covers = stack_array(1, CANVAS), stack_array(1, CANVAS)
-    item, canvases[0] = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    canvas, grass = canvases[0], array_at(item.batch, 1, GRASS)[0]
-    tufts, cover = array_at(grass.tufts, item.place, TUFT), stack_array(_COVER, uint32)
+    canvases, covers = stack_array(1, Canvas), stack_array(1, Canvas)
+    item, canvases[0] = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    canvas, grass = canvases[0], array_at(item.batch, 1, GrassStruct)[0]
+    tufts, cover = array_at(grass.tufts, item.place, TuftStruct), stack_array(_COVER, uint32)
     tint, north = splat(uint32(grass.tint), LANES), item.top
     plain, atlas, drawn = grass.is_opaque and grass.tint == 0xFFFFFFFF, grass.atlas, grass.drawn
     # Sprites that the game has drawn in front of this row are kept clear, a stretch at a time.
@@ -194,7 +239,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         own = array_at(grass.starts + 4 * tufts[i].frame, 2, int32)
         root = int64(tufts[i].x) + grass.x - canvas.x  # the canvas may be a block of the view
         for number in range(own[0], own[1]):
-            strip = array_at(grass.strips + _STRIP_BYTES * number, 1, STRIP)[0]
+            strip = array_at(grass.strips + _STRIP_BYTES * number, 1, StripStruct)[0]
             left, first = root + strip.x, maximum(top, north + strip.top)
             x, stop = maximum(left, 0), minimum(bottom, north + strip.bottom)
             room = minimum(left + LANES, canvas.width) - x

@@ -3,28 +3,39 @@
 from numpy import uint32
 
 from ...draw.blending import ALPHA, LANES, alphas, lay_at, swap_red_and_blue, times
-from ...draw.canvas import CANVAS, ITEM, WALKS, pixel_address
+from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.draw_list import shown_pixels
 from ...draw.offscreen import paint_stencil, repaint, start_block
 from ...draw.primitives import Records
 from ...engine.mask_region import repeated
 from ...native.jit import INT, Callback, array, kernel
-from ...native.memory import array_at, record, stack_array
+from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, splat, where
-
-OVERLAY = record("painter stencil height tint texture texture_width texture_height")
-"""With no texture, the stencil paints the art itself."""
-
-_WIDE, _ITEM_BYTES = 64, ITEM.itemsize
+from ...native.structs import Struct
 
 
-@kernel(INT, array(ITEM), INT, INT, INT)
+class OverlayStruct(Struct):
+    """With no texture, the stencil paints the art itself."""
+
+    painter: int
+    stencil: int
+    height: int
+    tint: int
+    texture: int
+    texture_width: int
+    texture_height: int
+
+
+_WIDE, _ITEM_BYTES = 64, DrawItem.itemsize
+
+
+@kernel(INT, array(DrawItem), INT, INT, INT)
 def gather(overlay_at: int, items: Records, count: int, width: int, height: int) -> int:
     """Add an item just in front of each actor's feet. Returns the new count."""
-    overlay = array_at(overlay_at, 1, OVERLAY)[0]
+    overlay = array_at(overlay_at, 1, OverlayStruct)[0]
     for i in range(count):
         actor, item = items[i], items[count]
-        if actor.flags & WALKS:
+        if actor.flags & ItemFlag.FOOTSTEPS:
             item.painter, item.batch = overlay.painter, overlay_at
             item.slot, item.place = actor.place, 0
             item.left, item.right, item.foot = actor.left, actor.right, actor.foot
@@ -37,9 +48,12 @@ def gather(overlay_at: int, items: Records, count: int, width: int, height: int)
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    overlay, items = array_at(item.batch, 1, OVERLAY)[0], array_at(canvas.items, canvas.count, ITEM)
-    blocks, tint = stack_array(1, CANVAS), splat(uint32(overlay.tint), LANES)
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    overlay, items = (
+        array_at(item.batch, 1, OverlayStruct)[0],
+        array_at(canvas.items, canvas.count, DrawItem),
+    )
+    blocks, tint = stack_array(1, Canvas), splat(uint32(overlay.tint), LANES)
     tint = swap_red_and_blue(tint) if canvas.bgr else tint
     art, body = stack_array(_WIDE, uint32), stack_array(_WIDE, uint32)
     under = start_block(blocks, canvas, art, (item.left + item.right >> 1) - 4, item.foot - 1, 8, 1)

@@ -51,7 +51,7 @@ class BladesPool(footsteps.TroddenPool):
     effect: Grass
     plan: GrassPlan
     looks_round = True
-    record = blades.GRASS
+    record = blades.GrassStruct
     _strides = 5, 0
 
     def __init__(self, effect: Grass, plan: GrassPlan) -> None:
@@ -59,7 +59,7 @@ class BladesPool(footsteps.TroddenPool):
         self._tufts: dict[int, tuple[Records, int]] = {}
 
     def _start(self, slot: int) -> None:
-        self._tufts[slot] = np.zeros(0, blades.TUFT), 0
+        self._tufts[slot] = np.zeros(0, blades.TuftStruct), 0
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
@@ -70,7 +70,7 @@ class BladesPool(footsteps.TroddenPool):
         rows = (listing.height + plan.height) // plan.spacing[1] + 2
         columns = (listing.width + 2 * plan.height + 8 * effect.pixel) // plan.spacing[0] + 2
         if len(self._tufts[slot][0]) < rows * columns:
-            more = np.zeros(rows * columns, blades.TUFT)
+            more = np.zeros(rows * columns, blades.TuftStruct)
             self._tufts[slot] = more, address_of(more)
         found, address = self._tufts[slot]
         right, down = world.drift_at(time)
@@ -96,7 +96,7 @@ class OverlayPool(footsteps.TroddenPool):
     effect: Grass
     plan: GrassPlan
     tracks = False
-    record = overlay.OVERLAY
+    record = overlay.OverlayStruct
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings

@@ -11,6 +11,7 @@ from ...draw.primitives import Records
 from ...draw.sprites.animation import premultiplied
 from ...engine import noise
 from ...native.memory import aligned_zeros
+from ...native.structs import Int32, Struct
 from . import Grass
 
 BENDS = 10
@@ -24,8 +25,13 @@ _STEEPEST = 1.5
 """The radians by which the tip of a flattened blade leans."""
 
 
-STRIP = np.dtype([(name, np.int32) for name in ("x", "top", "bottom", "start")])
-"""A part of a tuft, one vector wide, at `x` from its root. Its row y is the atlas's `start + y`."""
+class StripStruct(Struct):
+    """A part of a tuft, one vector wide, at `x` from its root. Its row y is the atlas's `start + y`."""
+
+    x: Int32
+    top: Int32
+    bottom: Int32
+    start: Int32
 
 
 class Atlas(NamedTuple):
@@ -92,5 +98,5 @@ def _cut(frames: npt.NDArray[np.uint32], root: int, pixel: int, is_opaque: bool)
     pixels = aligned_zeros((rows + 1, LANES), np.uint32)
     pixels[:rows] = np.concatenate([*pieces, pixels[:0]])
     work = LANES * (rows + 4 * len(strips)) // len(frames)
-    tables = np.array(strips, STRIP), np.array(starts, np.int32)
+    tables = np.array(strips, StripStruct), np.array(starts, np.int32)
     return Atlas(pixels, *tables, frames.shape[1] * pixel, work, is_opaque)

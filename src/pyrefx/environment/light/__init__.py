@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...assets.palette import Palette, PaletteLike, as_palette
 from ...core.color import ColorLike, read_color
 from ...core.settings import Requirement, setting
-from ...draw.passes import LIGHT
+from ...draw.passes import RenderPass
 from ...engine.effect import MAX_SECONDS, Filter
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _DAY = Palette.gradient(
 class Daylight(Filter):
     """Tints the view by the time of day. Fires, lights and added light shine in the dark."""
 
-    stage = LIGHT
+    stage = RenderPass.LIGHT
 
     hour: float = setting(12, "The time of day at which it starts.", 0, 24, "h")
     day: float | None = setting(
@@ -69,7 +69,7 @@ class Daylight(Filter):
 class Light(Filter):
     """A round light. It shows only where `Daylight` or `Weather` has made it dark."""
 
-    stage = LIGHT
+    stage = RenderPass.LIGHT
 
     radius: float = setting(64, "How far it reaches.", 1, 4096, "px")
     color: ColorLike = setting(

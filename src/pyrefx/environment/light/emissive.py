@@ -8,9 +8,9 @@ from them. Once the block has been darkened, that share of each channel is put b
 from numpy import float32, int32, uint8, uint32
 
 from ...draw.blending import LANES, RGB, Pixels, alphas, plus, times
-from ...draw.canvas import BRIGHT_ONLY, CANVAS, DRAWN, EMISSIVE, NO_REPAINT, UNSEEN, pixel_address
+from ...draw.canvas import Canvas, ItemFlag, pixel_address
 from ...draw.offscreen import paint_stencil, repaint, start_block
-from ...draw.passes import ABOVE, FOG, GROUND, HAZE, STAGES, THINGS, WATER
+from ...draw.passes import STAGES, RenderPass
 from ...draw.primitives import Record, Records
 from ...native.jit import helper
 from ...native.memory import array_at, stack_array
@@ -31,7 +31,7 @@ from ...native.simd import (
     where,
 )
 from ..streaks import CHUNK, STRIP, Span
-from ..water.reflection import WATER as WATER_RECORD
+from ..water.reflection import WaterStruct
 
 _BLOCK = CHUNK * STRIP
 
@@ -91,8 +91,10 @@ def _merge(item: Record, canvas: Record, scratch: Record, emission: Pixels) -> N
             below = times(load(emission, i, LANES), alphas(pixels) ^ -1)
             # Added light has colour but no alpha. What is under it no longer counts as opaque.
             below = _minus(below, _minus(_brightest(pixels), pixels) & ~RGB)
-            if item.flags & EMISSIVE:
-                below = plus(below, _bright_part(pixels) if item.flags & BRIGHT_ONLY else pixels)
+            if item.flags & ItemFlag.EMISSIVE:
+                below = plus(
+                    below, _bright_part(pixels) if item.flags & ItemFlag.BRIGHT_ONLY else pixels
+                )
             store(emission, i, below)
             store(painted, i, splat(uint32(0), LANES))
 
@@ -100,7 +102,7 @@ def _merge(item: Record, canvas: Record, scratch: Record, emission: Pixels) -> N
 @helper
 def _copy_water(item: Record, canvas: Record, scratch: Record) -> None:
     """Water rewrites the pixels within its mask, so those of the canvas are its picture."""
-    stencil = array_at(item.batch, 1, WATER_RECORD)[0].stencil
+    stencil = array_at(item.batch, 1, WaterStruct)[0].stencil
     if stencil and not paint_stencil(stencil, scratch):
         return
     left, top, width = scratch.x - canvas.x, scratch.y - canvas.y, scratch.width
@@ -124,7 +126,7 @@ def _reaches(item: Record, canvas: Record, block: Record) -> bool:
 def _counts(items: Records, number: int, light: int) -> bool:
     """Whether an item is emissive, and may have been drawn before the light's item."""
     flags = items[number].flags
-    return flags & EMISSIVE != 0 and (number < light or flags & UNSEEN != 0)
+    return flags & ItemFlag.EMISSIVE != 0 and (number < light or flags & ItemFlag.HIDDEN != 0)
 
 
 @helper
@@ -153,11 +155,11 @@ def collect(
         if _counts(items, i, light) and _reaches(items[i], canvas, block):
             west = minimum(west, items[i].left - left - _MARGIN)
             east = maximum(east, items[i].right - left + _MARGIN)
-            first, earlier = minimum(first, i), earlier or items[i].flags & UNSEEN != 0
+            first, earlier = minimum(first, i), earlier or items[i].flags & ItemFlag.HIDDEN != 0
     west, east = maximum(west, 0), minimum(east, block.width)
     if west >= east:
         return 0, 0, False
-    owns, scratches = stack_array(1, CANVAS), stack_array(1, CANVAS)
+    owns, scratches = stack_array(1, Canvas), stack_array(1, Canvas)
     spare, width = stack_array(_BLOCK, uint32), east - west
     own = start_block(owns, canvas, emission, left + west, top, width, block.height)
     scratch = start_block(scratches, canvas, spare, left + west, top, width, block.height)
@@ -165,7 +167,7 @@ def collect(
     # The game may have drawn a higher layer first. If it draws that layer later instead, its
     # opaque pixels cover whatever is put back under them, so only those are safe to count.
     for i in range(light, found[1]):
-        if _counts(items, i, light) and not items[i].flags & BRIGHT_ONLY:
+        if _counts(items, i, light) and not items[i].flags & ItemFlag.BRIGHT_ONLY:
             repaint(items[i], canvas, own)
     for i in range(0, (own.pitch >> 2) * own.height * own.touched, LANES):
         pixels = load(emission, i, LANES)
@@ -174,16 +176,23 @@ def collect(
     game_covers = False  # whether the sprites that the game draws lie over the emission so far
     for i in range(first, light):
         item, stage = items[i], items[i].rank % STAGES
-        if not _reaches(item, canvas, own) or item.flags & NO_REPAINT:
+        if not _reaches(item, canvas, own) or item.flags & ItemFlag.ONSCREEN_ONLY:
             continue
-        if item.flags & EMISSIVE or stage == HAZE:
-            if stage == WATER:
+        if item.flags & ItemFlag.EMISSIVE or stage == RenderPass.HAZE:
+            if stage == RenderPass.WATER:
                 _copy_water(item, canvas, scratch)
             else:
-                repaint(item, canvas, scratch if item.flags & BRIGHT_ONLY else own)
+                repaint(item, canvas, scratch if item.flags & ItemFlag.BRIGHT_ONLY else own)
             same_layer = item.rank // STAGES == items[light].rank // STAGES
-            game_covers = stage == WATER or (same_layer and item.flags & UNSEEN != 0)
-        elif stage in (GROUND, THINGS, ABOVE, FOG) and (game_covers or not item.flags & DRAWN):
+            game_covers = stage == RenderPass.WATER or (
+                same_layer and item.flags & ItemFlag.HIDDEN != 0
+            )
+        elif stage in (
+            RenderPass.GROUND,
+            RenderPass.OBJECTS,
+            RenderPass.ABOVE,
+            RenderPass.FOG,
+        ) and (game_covers or not item.flags & ItemFlag.HOST_DRAWN):
             repaint(item, canvas, scratch)
         _merge(item, canvas, scratch, emission)
     return west, east, earlier

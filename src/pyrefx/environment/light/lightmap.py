@@ -13,16 +13,16 @@ from numpy import float32, int32, uint8, uint16, uint32
 
 from ...core.clock import RATE
 from ...draw.blending import LANES, RGB, Pixels, alphas, plus, swap_red_and_blue
-from ...draw.canvas import BURNS, CANVAS, GLEAMS, GLOWS, ITEM, pixel_address
+from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.draw_list import Listing
 from ...draw.offscreen import narrow, repaint, start_block
-from ...draw.primitives import PLACE, Record, Records
+from ...draw.primitives import Record, Records, Transform
 from ...engine.context import Sky, Surroundings
 from ...engine.loop_time import cycles_in, recurrence, wrapped
-from ...engine.pool import LIFE, Lamp
+from ...engine.pool import InstanceState
 from ...native.hashing import hash3
 from ...native.jit import Callback, array, helper, int64, kernel
-from ...native.memory import address_of, array_at, call, record, stack_array, start_of
+from ...native.memory import address_of, array_at, call, stack_array, start_of
 from ...native.simd import (
     Vec,
     absolute,
@@ -43,18 +43,53 @@ from ...native.simd import (
     subtract_saturating,
     view,
 )
+from ...native.structs import Struct
 from ..streaks import CHUNK, STRIP, Span
 from ..water import MAX_BLUR, MAX_SHIFT
 from . import emissive as emission
 
-_LAMP = record("", " ".join(Lamp._fields))
-_LIGHT = record("color", "x y radius length")
-"""On the canvas. It is as bright all along `length` to each side of x."""
 
-_SHADE = record(
-    "lights count sky most pallor steps stands_in x y width height", "time period red green blue"
-)
-_BLOCK, _ITEM_BYTES = CHUNK * STRIP, ITEM.itemsize
+class _LampStruct(Struct):
+    radius: float
+    length: float
+    lift: float
+    red: float
+    green: float
+    blue: float
+    flicker: float
+    fade: float
+
+
+class _LightStruct(Struct):
+    """On the canvas. It is as bright all along `length` to each side of x."""
+
+    color: int
+    x: float
+    y: float
+    radius: float
+    length: float
+
+
+class _ShadeStruct(Struct):
+    lights: int
+    count: int
+    sky: int
+    most: int
+    pallor: int
+    steps: int
+    stands_in: int
+    x: int
+    y: int
+    width: int
+    height: int
+    time: float
+    period: float
+    red: float
+    green: float
+    blue: float
+
+
+_BLOCK, _ITEM_BYTES = CHUNK * STRIP, DrawItem.itemsize
 _WAVE = MAX_SHIFT + MAX_BLUR
 """How far a reflection may lie outside its own box."""
 _BRIGHTEST = 1.08
@@ -78,7 +113,14 @@ def _gain(light: float, tint: int, sky: float, strength: float) -> int:
     return int64(maximum(minimum((wanted - sky) * strength * 128, 255.0), 0.0))
 
 
-@kernel(array(_SHADE), array(_LIGHT), array(_LAMP), array(PLACE), array(LIFE), array(float32))
+@kernel(
+    array(_ShadeStruct),
+    array(_LightStruct),
+    array(_LampStruct),
+    array(Transform),
+    array(InstanceState),
+    array(float32),
+)
 def _gather(
     shades: Records,
     lights: Records,
@@ -147,14 +189,18 @@ def _glows(canvas: Record, block: Record, others: Records, pixels: Pixels, water
 
     Returns the block's columns that they now hold, in whole vectors, which may be none.
     """
-    items = array_at(canvas.items, canvas.count, ITEM)
+    items = array_at(canvas.items, canvas.count, DrawItem)
     left, top, west, east = block.x - canvas.x, block.y - canvas.y, block.width, 0
     for i in range(len(items)):
         item = items[i]
-        glows = item.flags & GLOWS and item.bottom > top and item.top < top + block.height
+        glows = (
+            item.flags & ItemFlag.ADDITIVE and item.bottom > top and item.top < top + block.height
+        )
         mirrored = top - _WAVE < 2 * item.foot - item.top and item.foot < top + STRIP + _WAVE
         first, stop = item.left - left - _WAVE, item.right - left + _WAVE
-        shines = glows or (mirrored and len(waters) and item.flags & (GLOWS | BURNS))
+        shines = glows or (
+            mirrored and len(waters) and item.flags & (ItemFlag.ADDITIVE | ItemFlag.FLAME)
+        )
         if shines and stop > 0 and first < block.width:
             west, east = minimum(west, first), maximum(east, stop)
     west, east = maximum(west, 0) & -LANES, minimum(east + LANES - 1 & -LANES, block.width)
@@ -162,10 +208,10 @@ def _glows(canvas: Record, block: Record, others: Records, pixels: Pixels, water
         return 0, 0
     own = start_block(others, canvas, pixels, left + west, top, east - west, block.height)
     for i in range(len(items)):
-        if items[i].flags & GLOWS:
+        if items[i].flags & ItemFlag.ADDITIVE:
             repaint(items[i], canvas, own)
     for i in range(len(waters)):
-        if waters[i].flags & GLEAMS:
+        if waters[i].flags & ItemFlag.HIGHLIGHTS:
             call(waters[i].slot, (waters[i].batch, canvas.itself, own.itself))
     return west, west + (own.pitch >> 2) * (own.touched != 0)
 
@@ -195,7 +241,7 @@ def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
 @helper
 def _shine_all(shade: Record, canvas: Record, block: Record) -> Span:
     """Add the lights that reach a block. Returns the columns that they may have changed."""
-    lights, west, east = array_at(shade.lights, shade.count, _LIGHT), block.width, 0
+    lights, west, east = array_at(shade.lights, shade.count, _LightStruct), block.width, 0
     for i in range(len(lights)):
         light = lights[i]
         x, y = light.x + (canvas.x - block.x), light.y + (canvas.y - block.y)
@@ -241,26 +287,29 @@ def _lay(
 
 @Callback
 def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvases = stack_array(1, CANVAS)
-    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
-    canvas, shade = canvases[0], array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADE)[0]
+    canvases = stack_array(1, Canvas)
+    canvases[0] = array_at(canvas_at, 1, Canvas)[0]
+    canvas, shade = (
+        canvases[0],
+        array_at(array_at(item_at, 1, DrawItem)[0].batch, 1, _ShadeStruct)[0],
+    )
     canvas.itself = start_of(canvases)
-    listed = array_at(canvas.items, canvas.count, ITEM)
-    items = array_at(canvas.items, (item_at - canvas.items) // _ITEM_BYTES, ITEM)
-    narrow(canvas, items, GLEAMS, 0, canvas.height)
-    waters = array_at(canvas.items, canvas.count, ITEM)
+    listed = array_at(canvas.items, canvas.count, DrawItem)
+    items = array_at(canvas.items, (item_at - canvas.items) // _ITEM_BYTES, DrawItem)
+    narrow(canvas, items, ItemFlag.HIGHLIGHTS, 0, canvas.height)
+    waters = array_at(canvas.items, canvas.count, DrawItem)
     sky, most = splat(uint32(shade.sky), LANES), splat(uint32(shade.most), LANES)
     pallor = splat(uint32(shade.pallor), LANES)
     if canvas.bgr:
         sky, most = swap_red_and_blue(sky), swap_red_and_blue(most)
         pallor = swap_red_and_blue(pallor)
-    blocks, others = stack_array(1, CANVAS), stack_array(1, CANVAS)
+    blocks, others = stack_array(1, Canvas), stack_array(1, Canvas)
     pixels, added = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
     emitted, saved = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
     emissive = emission.emissive_range(listed, len(items), top, bottom)
     start_block(blocks, canvas, pixels, 0, 0, CHUNK, STRIP)
     for first in range(top, bottom, STRIP):
-        narrow(canvas, items, GLOWS | BURNS, first, first + STRIP)
+        narrow(canvas, items, ItemFlag.ADDITIVE | ItemFlag.FLAME, first, first + STRIP)
         for left in range(0, canvas.width, CHUNK):
             width = minimum(CHUNK, canvas.width - left)
             block = start_block(blocks, canvas, pixels, left, first, width, 0)  # it is clear
@@ -292,7 +341,9 @@ class Shade:
 
     def __init__(self, steps: int) -> None:
         self._steps = steps
-        self._shade, self._lights, self._lamp = (np.zeros(1, t) for t in (_SHADE, _LIGHT, _LAMP))
+        self._shade, self._lights, self._lamp = (
+            np.zeros(1, t) for t in (_ShadeStruct, _LightStruct, _LampStruct)
+        )
         self._address, self._lights_address = address_of(self._shade), address_of(self._lights)
 
     def add_to(
@@ -306,7 +357,7 @@ class Shade:
             return
         needed = 1 + sum([len(pool.lives) for pool in world.lamps])
         if len(self._lights) < needed:
-            self._lights = np.zeros(2 * needed, _LIGHT)
+            self._lights = np.zeros(2 * needed, _LightStruct)
             self._lights_address = address_of(self._lights)
         seen = listing.x, listing.y, listing.width, listing.height, listing.time, owner[0].period
         manner = self._steps, world.over_backdrop

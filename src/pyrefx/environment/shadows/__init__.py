@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ...core.color import ColorLike, read_color
 from ...core.settings import Requirement, setting
-from ...draw.passes import SHADOWS
+from ...draw.passes import RenderPass
 from ...engine.effect import Filter
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Shadows(Filter):
     """The shadows of all actors in view. Where they meet, they darken once."""
 
-    stage = SHADOWS
+    stage = RenderPass.SHADOWS
 
     style: Literal["ellipse", "cast"] = setting(
         "ellipse", "An ellipse under each, or its silhouette laid on the ground."

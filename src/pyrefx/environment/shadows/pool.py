@@ -6,7 +6,7 @@ from numpy import uint32
 
 from ...core.color import rgba
 from ...draw.blending import ALPHA, LANES, Pixels, alphas, lay_at, swap_red_and_blue, times
-from ...draw.canvas import ACTS, CANVAS, DRAWN, ITEM, SHADOWED, pixel_address
+from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.draw_list import Listing
 from ...draw.offscreen import narrow, repaint, start_block
 from ...draw.primitives import Record
@@ -15,14 +15,26 @@ from ...engine.filter_pool import FilterPool
 from ...engine.mask_region import paint_drawn
 from ...engine.pool import Plan, Pool
 from ...native.jit import Callback, Kernel, helper, int64
-from ...native.memory import array_at, record, stack_array
+from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, splat
+from ...native.structs import Struct
 from ..streaks import CHUNK, STRIP, Span, packed
 from . import Shadows
 
-_SHADOWS = record("color drawn flags cast", "width squash right down")
-"""Items that have all these `flags` cast them. A point one pixel up casts its own `right` and
-`down` from its foot."""
+
+class _ShadowsStruct(Struct):
+    """Items that have all these `flags` cast them. A point one pixel up casts its own `right` and
+    `down` from its foot."""
+
+    color: int
+    drawn: int
+    flags: int
+    cast: int
+    width: float
+    squash: float
+    right: float
+    down: float
+
 
 _BLOCK = CHUNK * STRIP
 _FLATTEST = 0.12
@@ -90,16 +102,16 @@ def _darken(
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvases = stack_array(1, CANVAS)
-    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
+    canvases = stack_array(1, Canvas)
+    canvases[0] = array_at(canvas_at, 1, Canvas)[0]
     canvas = canvases[0]
-    shadows = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, _SHADOWS)[0]
-    listed = array_at(canvas.items, canvas.count, ITEM)
-    blocks, pixels = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
-    covers, cover = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
+    shadows = array_at(array_at(item_at, 1, DrawItem)[0].batch, 1, _ShadowsStruct)[0]
+    listed = array_at(canvas.items, canvas.count, DrawItem)
+    blocks, pixels = stack_array(1, Canvas), stack_array(_BLOCK, uint32)
+    covers, cover = stack_array(1, Canvas), stack_array(_BLOCK, uint32)
     for first in range(top, bottom, STRIP):
-        narrow(canvas, listed, SHADOWED | DRAWN, first, first + STRIP)
-        items = array_at(canvas.items, canvas.count, ITEM)
+        narrow(canvas, listed, ItemFlag.CASTS_SHADOW | ItemFlag.HOST_DRAWN, first, first + STRIP)
+        items = array_at(canvas.items, canvas.count, DrawItem)
         for left in range(0, canvas.width, CHUNK):
             width, rows = minimum(CHUNK, canvas.width - left), minimum(STRIP, bottom - first)
             block, started, start, end = blocks[0], False, width, 0
@@ -131,7 +143,7 @@ class ShadowsPlan(Plan):
         self.effect, self.color, angle = effect, rgba(effect.color), math.radians(effect.angle)
         down = math.copysign(max(abs(math.sin(angle)), _FLATTEST), math.sin(angle) or -1)
         lean = math.cos(angle) * effect.length, down * effect.length
-        flags = SHADOWED if effect.scenery else SHADOWED | ACTS
+        flags = ItemFlag.CASTS_SHADOW if effect.scenery else ItemFlag.CASTS_SHADOW | ItemFlag.ACTOR
         self.shape = flags, effect.style == "cast", effect.width, effect.squash, *lean
 
     def kernels(self) -> list[Kernel]:
@@ -144,7 +156,7 @@ class ShadowsPlan(Plan):
 class ShadowsPool(FilterPool):
     plan: ShadowsPlan
     looks_round = True
-    record = _SHADOWS
+    record = _ShadowsStruct
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings

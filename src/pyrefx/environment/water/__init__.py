@@ -9,7 +9,7 @@ from ...assets.mask import Grid, MaskLike, as_art, as_mask
 from ...core.color import RGBA, ColorLike, read_color, rgba
 from ...core.errors import Error, quote
 from ...core.settings import Requirement, setting
-from ...draw.passes import WATER
+from ...draw.passes import RenderPass
 from ...engine.effect import Filter
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _read_texture(value: Any, folder: Path) -> Any:
 class Water(Filter):
     """Waves, reflections and rings. Its position is the first corner of its mask."""
 
-    stage = WATER
+    stage = RenderPass.WATER
 
     mask: MaskLike = setting(
         None, "Where it is. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")

@@ -9,7 +9,7 @@ import numpy as np
 from ...assets.image import as_picture
 from ...core.clock import RATE
 from ...core.color import rgba
-from ...draw.canvas import GLEAMS
+from ...draw.canvas import ItemFlag
 from ...draw.draw_list import Listing
 from ...engine import noise
 from ...engine.context import Surroundings
@@ -60,7 +60,7 @@ class WaterPlan(Plan):
 class WaterPool(footsteps.TroddenPool):
     effect: Water
     plan: WaterPlan
-    record = reflection.WATER
+    record = reflection.WaterStruct
     _strides = 13, 75
 
     def __init__(self, effect: Water, plan: WaterPlan) -> None:
@@ -112,6 +112,6 @@ class WaterPool(footsteps.TroddenPool):
             travel(0.7 * effect.speed, time, 2.7 * length, period, 0.25),
             *(effect.sparkle * min(intensity, 2), rain, period),
         )
-        paint, flags = reflection.paint.address, GLEAMS * self.looks_round
+        paint, flags = reflection.paint.address, ItemFlag.HIGHLIGHTS * self.looks_round
         gleam = reflection.gleam.address
         listing.add(paint, address, rank, depth, pixel_work=1.5, slot=gleam, flags=flags)

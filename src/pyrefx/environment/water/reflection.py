@@ -5,13 +5,13 @@ import math
 from numpy import uint8, uint16, uint32
 
 from ...draw.blending import ALPHA, LANES, Pixels, lay, plus, swap_red_and_blue, times
-from ...draw.canvas import BURNS, CANVAS, DRAWN, GLOWS, ITEM, MIRRORED, pixel_address
+from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.offscreen import narrow, paint_stencil, repaint, start_block
 from ...draw.primitives import Record, Records
 from ...engine.mask_region import paint_drawn, repeated
 from ...native.hashing import hash3
 from ...native.jit import Callback, helper, int64
-from ...native.memory import array_at, call, prefetch, record, stack_array, start_of
+from ...native.memory import array_at, call, prefetch, stack_array, start_of
 from ...native.simd import (
     Vec,
     convert,
@@ -26,19 +26,48 @@ from ...native.simd import (
     view,
     where,
 )
+from ...native.structs import Struct
 from ..streaks import CHUNK, STRIP, Span
 from . import MAX_BLUR, MAX_SHIFT
 from .surface import paint_marks
 
-WATER = record(
-    "mirror stencil drawn steps step_count foam seed rain_seed roofs "
-    "texture texture_width texture_height right down glints_right glints_down tint gleam "
-    "keys key_count wave blur pixel",
-    "amplitude wavelength travel back sparkle rain period",
-)
-"""The texture has drifted `right` and `down`, the crests down by `travel`, and a longer wave up
-by `back`. Reflections are multiplied by `gleam`, and all but those of flames and added light by
-`tint` too."""
+
+class WaterStruct(Struct):
+    """The texture has drifted `right` and `down`, the crests down by `travel`, and a longer wave up
+    by `back`. Reflections are multiplied by `gleam`, and all but those of flames and added light by
+    `tint` too."""
+
+    mirror: int
+    stencil: int
+    drawn: int
+    steps: int
+    step_count: int
+    foam: int
+    seed: int
+    rain_seed: int
+    roofs: int
+    texture: int
+    texture_width: int
+    texture_height: int
+    right: int
+    down: int
+    glints_right: int
+    glints_down: int
+    tint: int
+    gleam: int
+    keys: int
+    key_count: int
+    wave: int
+    blur: int
+    pixel: int
+    amplitude: float
+    wavelength: float
+    travel: float
+    back: float
+    sparkle: float
+    rain: float
+    period: float
+
 
 WAVES = "smooth", "bands", "wander"
 _BANDS, _WANDER = 1, 2
@@ -111,7 +140,11 @@ def _blur(pixels: Pixels, length: int, step: int, reach: int) -> None:
 @helper
 def _is_mirrored(item: Record, top: int, bottom: int) -> bool:
     """Whether an item's reflection reaches these rows of the canvas."""
-    return item.flags & MIRRORED != 0 and item.foot < bottom and 2 * item.foot - item.top > top
+    return (
+        item.flags & ItemFlag.REFLECTED != 0
+        and item.foot < bottom
+        and 2 * item.foot - item.top > top
+    )
 
 
 @Callback
@@ -123,17 +156,17 @@ def mirror(
     It leaves out those that do not shine, unless they are wanted `dull` too. The mask's `count`
     becomes 1 if there are any.
     """
-    water, canvas = array_at(water_at, 1, WATER)[0], array_at(canvas_at, 1, CANVAS)[0]
-    mask, pixels = array_at(mask_at, 1, CANVAS)[0], array_at(pixels_at, _BLOCK, uint32)
-    pitch, blur, items = mask.width, water.blur, array_at(canvas.items, canvas.count, ITEM)
+    water, canvas = array_at(water_at, 1, WaterStruct)[0], array_at(canvas_at, 1, Canvas)[0]
+    mask, pixels = array_at(mask_at, 1, Canvas)[0], array_at(pixels_at, _BLOCK, uint32)
+    pitch, blur, items = mask.width, water.blur, array_at(canvas.items, canvas.count, DrawItem)
     left, top = mask.x - canvas.x - blur, mask.y - canvas.y - blur
-    blocks, rows, started = stack_array(1, CANVAS), mask.height + 2 * blur, False
+    blocks, rows, started = stack_array(1, Canvas), mask.height + 2 * blur, False
     block, first, stop = blocks[0], pitch, 0
     for shines in range(1 - dull, 2):
         for i in range(len(items)):
             item = items[i]
             near = item.right > left + west - _SIDE and item.left < left + east + _SIDE
-            own = near and (item.flags & (BURNS | GLOWS) != 0) == shines
+            own = near and (item.flags & (ItemFlag.FLAME | ItemFlag.ADDITIVE) != 0) == shines
             if own and _is_mirrored(item, top, top + rows):
                 if not started:
                     started = True
@@ -265,20 +298,20 @@ def _wave(
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvases, waters = stack_array(1, CANVAS), stack_array(1, WATER)
-    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
-    waters[0] = array_at(array_at(item_at, 1, ITEM)[0].batch, 1, WATER)[0]
+    canvases, waters = stack_array(1, Canvas), stack_array(1, WaterStruct)
+    canvases[0] = array_at(canvas_at, 1, Canvas)[0]
+    waters[0] = array_at(array_at(item_at, 1, DrawItem)[0].batch, 1, WaterStruct)[0]
     canvas, water = canvases[0], waters[0]
-    masks, wet = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
-    others, image = stack_array(1, CANVAS), stack_array(_BLOCK, uint32)
+    masks, wet = stack_array(1, Canvas), stack_array(_BLOCK, uint32)
+    others, image = stack_array(1, Canvas), stack_array(_BLOCK, uint32)
     line, edges = stack_array(_LINE, uint32), stack_array(_EDGES, uint32)
     starts, stops = stack_array(STRIP, int64), stack_array(STRIP, int64)
-    shifts, items = stack_array(STRIP, int64), array_at(canvas.items, canvas.count, ITEM)
+    shifts, items = stack_array(STRIP, int64), array_at(canvas.items, canvas.count, DrawItem)
     partial = water.stencil != 0 or water.key_count != 0 or water.drawn != 0
 
     for first in range(top, bottom, STRIP):
         rows = minimum(STRIP, bottom - first)
-        narrow(canvas, items, MIRRORED | DRAWN, first, first + rows)
+        narrow(canvas, items, ItemFlag.REFLECTED | ItemFlag.HOST_DRAWN, first, first + rows)
         for y in range(rows):
             shifts[y] = _shift(water, canvas.y + first + y)
         for left in range(0, canvas.width, CHUNK):
@@ -322,21 +355,23 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
 @Callback
 def gleam(water_at: int, canvas_at: int, block_at: int) -> None:
     """Add to a block the reflections of flames and of added light, where `paint` has laid them."""
-    water, canvas = array_at(water_at, 1, WATER)[0], array_at(canvas_at, 1, CANVAS)[0]
-    block, items = array_at(block_at, 1, CANVAS)[0], array_at(canvas.items, canvas.count, ITEM)
+    water, canvas = array_at(water_at, 1, WaterStruct)[0], array_at(canvas_at, 1, Canvas)[0]
+    block, items = array_at(block_at, 1, Canvas)[0], array_at(canvas.items, canvas.count, DrawItem)
     left, top, west, east = block.x - canvas.x, block.y - canvas.y, block.width, 0
     reach = math.ceil(water.amplitude) + water.blur
     for i in range(len(items)):
         item = items[i]
         first, stop = item.left - left - reach, item.right - left + reach
-        shines = item.flags & (BURNS | GLOWS) and stop > 0 and first < block.width
+        shines = (
+            item.flags & (ItemFlag.FLAME | ItemFlag.ADDITIVE) and stop > 0 and first < block.width
+        )
         if shines and _is_mirrored(item, top - reach, top + STRIP + reach):
             west, east = minimum(west, first), maximum(east, stop)
     west, east = maximum(west, 0) & -LANES, minimum(east, block.width) + LANES - 1 & -LANES
     if west >= east:
         return
     wet, image = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
-    masks, pitch = stack_array(1, CANVAS), east - west + 2 * _SIDE
+    masks, pitch = stack_array(1, Canvas), east - west + 2 * _SIDE
     mask = start_block(masks, canvas, wet, left + west - _SIDE, top, pitch, block.height)
     if water.stencil and not paint_stencil(water.stencil, mask):
         return

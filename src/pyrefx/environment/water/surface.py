@@ -9,7 +9,7 @@ from ...native.hashing import hash3
 from ...native.jit import helper, int64
 from ...native.memory import array_at
 from ...native.simd import maximum, minimum
-from ..footsteps import LASTS, STEP
+from ..footsteps import LASTS, Footstep
 from ..raindrops import FALL, PERIOD, PLOT, drop
 from ..streaks import faded, lay_run
 
@@ -80,7 +80,7 @@ def paint_marks(water: Record, canvas: Record, mask: Record, west: int, east: in
     )
     if water.sparkle:
         _glints(water, canvas, mask, cells)
-    steps = array_at(water.steps, water.step_count, STEP)
+    steps = array_at(water.steps, water.step_count, Footstep)
     left, top = (cells[0] - 8) // PLOT, (cells[1] - 4) // PLOT
     columns, rows = (cells[2] + 8) // PLOT + 1 - left, (cells[3] + 3) // PLOT + 1 - top
     row = column = 0

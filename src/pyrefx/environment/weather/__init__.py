@@ -7,7 +7,7 @@ from ...assets.image import MAX_SIDE
 from ...assets.mask import Grid, MaskLike, as_mask
 from ...core.color import ColorLike, read_color
 from ...core.settings import Requirement, setting
-from ...draw.passes import WEATHER
+from ...draw.passes import RenderPass
 from ...engine.effect import Filter
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class Weather(Filter):
     A setting that is not set suits the kind.
     """
 
-    stage = WEATHER
+    stage = RenderPass.WEATHER
 
     kind: Literal["rain", "storm", "snow", "fog"] = setting("rain", "What it is.")
     amount: float | None = setting(None, "How much falls, or how thick the fog is.", 0, 2.5)

@@ -7,14 +7,25 @@ import numpy.typing as npt
 from numpy import uint8, uint16, uint32
 
 from ...draw.blending import ALPHA, LANES, lay_at, swap_red_and_blue, times
-from ...draw.canvas import CANVAS, ITEM, pixel_address
+from ...draw.canvas import Canvas, DrawItem, pixel_address
 from ...engine import noise
 from ...native.jit import Callback
-from ...native.memory import array_at, record, stack_array
+from ...native.memory import array_at, stack_array
 from ...native.simd import convert, load, minimum, multiply_high, splat, store, subtract_saturating
+from ...native.structs import Struct
 
-FOG = record("noise color clear first_x first_y second_x second_y")
-"""Where the sheets add up to `clear` or less, there is none."""
+
+class FogStruct(Struct):
+    """Where the sheets add up to `clear` or less, there is none."""
+
+    noise: int
+    color: int
+    clear: int
+    first_x: int
+    first_y: int
+    second_x: int
+    second_y: int
+
 
 _ROWS, _COLUMNS, _RUN = 512, 1024, 32
 _PITCH = _COLUMNS + _RUN
@@ -29,9 +40,9 @@ def sheet() -> npt.NDArray[uint8]:
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    canvases, covers = stack_array(1, CANVAS), stack_array(_RUN, uint8)
-    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
-    canvas, fog = canvases[0], array_at(array_at(item_at, 1, ITEM)[0].batch, 1, FOG)[0]
+    canvases, covers = stack_array(1, Canvas), stack_array(_RUN, uint8)
+    canvases[0] = array_at(canvas_at, 1, Canvas)[0]
+    canvas, fog = canvases[0], array_at(array_at(item_at, 1, DrawItem)[0].batch, 1, FogStruct)[0]
     cells, color = array_at(fog.noise, _ROWS * _PITCH, uint8), splat(uint32(fog.color), LANES)
     color, clear = swap_red_and_blue(color) if canvas.bgr else color, fog.clear
     for y in range(top, bottom):

@@ -8,11 +8,11 @@ from typing import Any, Self
 from ...core.clock import RATE
 from ...core.color import rgba
 from ...draw.draw_list import Listing
-from ...draw.passes import FOG, LIGHT, WEATHER
+from ...draw.passes import RenderPass
 from ...engine.context import Sky, Surroundings
 from ...engine.filter_pool import FilterPool
 from ...engine.mask_region import Region
-from ...engine.pool import BEHIND, Plan, Pool
+from ...engine.pool import Plan, Pool, Timing
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...sound import RainSound
@@ -90,8 +90,8 @@ class _Spell:
 
 
 class WeatherPool(FilterPool):
-    timing = BEHIND
-    record = fog.FOG
+    timing = Timing.STEPPED
+    record = fog.FogStruct
     effect: Weather
     plan: WeatherPlan
 
@@ -227,7 +227,9 @@ class WeatherPool(FilterPool):
             sheets = (math.floor(each) + seed % 1024 for each in self._sheets(time, world))
             color, clear = packed(own, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
             address = self.write(slot, plan.fog, color, clear, *sheets)
-            listing.add(fog.paint.address, address, rank + FOG - WEATHER, depth)
+            listing.add(
+                fog.paint.address, address, rank + RenderPass.FOG - RenderPass.WEATHER, depth
+            )
         elif amount:
             # What falls is drawn after the light, and only half dimmed, or night would hide it.
             dimmed = zip(own, (1, 1, 1) if self.effect.emissive else world.sky(time), strict=False)
@@ -236,7 +238,9 @@ class WeatherPool(FilterPool):
             if self._fall(slot, listing, look, world):
                 painter, roofs = precipitation.paint.address, self._roofs(slot)
                 listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
-        self._shade.add_to(listing, (self, slot), rank + LIGHT - WEATHER, depth, world)
+        self._shade.add_to(
+            listing, (self, slot), rank + RenderPass.LIGHT - RenderPass.WEATHER, depth, world
+        )
         if (flash := self.flash(slot, time) * world.flashes) > 0.3:
             color = packed((245, 245, 255, 255), 1.5 * flash)
             spell.bolt.fill(listing, precipitation.bolt.run, seed + spell.struck, color)

@@ -5,7 +5,7 @@ import math
 from numpy import int32, uint32
 
 from ...draw.blending import LANES
-from ...draw.canvas import CANVAS, ITEM
+from ...draw.canvas import Canvas, DrawItem
 from ...draw.offscreen import paint_stencil, start_block
 from ...draw.primitives import Record, Records
 from ...native.hashing import hash3
@@ -13,7 +13,16 @@ from ...native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import maximum, minimum, splat, store
 from ..raindrops import FALL, PLOT, drop
-from ..streaks import CHUNK, SPECK, SPECKS, STRIP, add_speck, add_streak, faded, lay_speck
+from ..streaks import (
+    CHUNK,
+    STRIP,
+    SpecksStruct,
+    SpeckStruct,
+    add_speck,
+    add_streak,
+    faded,
+    lay_speck,
+)
 
 _RAIN_SPEED = 300
 _SPLASH = 0.21
@@ -31,7 +40,7 @@ def _splash(specks: Record, x: int, y: int, share: float, color: int) -> None:
         add_speck(specks, x + side * out, y - up, 1, faded(color, 1.3 - share))
 
 
-@kernel(array(SPECKS), INT, INT, *[FLOAT] * 3)
+@kernel(array(SpecksStruct), INT, INT, *[FLOAT] * 3)
 def rain(
     all_specks: Records, seed: int, color: int, time: float, amount: float, wind: float
 ) -> int:
@@ -55,7 +64,7 @@ def rain(
     return specks.count
 
 
-@kernel(array(SPECKS), INT, INT, *[FLOAT] * 4)
+@kernel(array(SpecksStruct), INT, INT, *[FLOAT] * 4)
 def snow(
     all_specks: Records,
     seed: int,
@@ -86,7 +95,7 @@ def snow(
     return specks.count
 
 
-@kernel(array(SPECKS), INT, INT)
+@kernel(array(SpecksStruct), INT, INT)
 def bolt(all_specks: Records, seed: int, color: int) -> int:
     """A jagged line down from the top of the view, with forks."""
     specks, bits = all_specks[0], hash3(seed, 0, 0)
@@ -107,11 +116,11 @@ def bolt(all_specks: Records, seed: int, color: int) -> int:
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    """The item's batch is a `SPECKS`, and its slot the stencil of the roofs, or 0."""
-    canvases, item = stack_array(1, CANVAS), array_at(item_at, 1, ITEM)[0]
-    canvases[0] = array_at(canvas_at, 1, CANVAS)[0]
-    canvas, specks = canvases[0], array_at(item.batch, 1, SPECKS)[0]
-    blocks, pixels, roofs = stack_array(1, CANVAS), stack_array(_BLOCK, uint32), item.slot
+    """The item's batch is a `SpecksStruct`, and its slot the stencil of the roofs, or 0."""
+    canvases, item = stack_array(1, Canvas), array_at(item_at, 1, DrawItem)[0]
+    canvases[0] = array_at(canvas_at, 1, Canvas)[0]
+    canvas, specks = canvases[0], array_at(item.batch, 1, SpecksStruct)[0]
+    blocks, pixels, roofs = stack_array(1, Canvas), stack_array(_BLOCK, uint32), item.slot
     chunk, soiled = CHUNK if roofs else canvas.width, _BLOCK if roofs else 0
     for first in range(top, bottom, STRIP):
         for left in range(0, canvas.width, chunk):
@@ -123,6 +132,6 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             soiled = rows * block.pitch >> 2 if roofs and paint_stencil(roofs, block) else 0
             number = array_at(specks.heads + 4 * (first >> 4), 1, int32)[0]
             while number >= 0:
-                speck = array_at(specks.specks, specks.room, SPECK)[number]
+                speck = array_at(specks.specks, specks.room, SpeckStruct)[number]
                 lay_speck(speck, specks.pixel, canvas, block)
                 number = speck.next

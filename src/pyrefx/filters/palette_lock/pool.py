@@ -13,14 +13,15 @@ from ...draw.blending import (
     swap_red_and_blue,
     unpremultiply,
 )
-from ...draw.canvas import CANVAS, ITEM, pixel_address
+from ...draw.canvas import Canvas, DrawItem, pixel_address
 from ...draw.draw_list import Listing
 from ...engine.context import Surroundings
 from ...engine.filter_pool import FilterPool
 from ...engine.pool import Pool
 from ...native.jit import Callback, Kernel, helper, int64
-from ...native.memory import address_of, array_at, record, stack_array, start_of
+from ...native.memory import address_of, array_at, stack_array, start_of
 from ...native.simd import Vec, gather, load, maximum, minimum, splat, store, view, where
+from ...native.structs import Struct
 from .. import PaletteLock
 from ..base import BoxPlan
 from ..pixel_math import fetch, mix, put
@@ -28,9 +29,20 @@ from . import lookup_table
 from .lookup_table import COLORS, Bytes
 from .settings import BAYER, Alpha, least_alphas, read_palette, shown_colors
 
-_TABLES = record("nearest mixes colors patterns solid dense straight share")
-"""`solid` is added to the alpha of what shows. `straight` is set if alpha is not premultiplied.
-`share` is how much of the result is used, out of 256."""
+
+class _TablesStruct(Struct):
+    """`solid` is added to the alpha of what shows. `straight` is set if alpha is not premultiplied.
+    `share` is how much of the result is used, out of 256."""
+
+    nearest: int
+    mixes: int
+    colors: int
+    patterns: int
+    solid: int
+    dense: int
+    straight: int
+    share: int
+
 
 _DENSE = 208
 """Below this alpha, a stippled pixel takes the commoner of its mix: two patterns would clash."""
@@ -87,8 +99,8 @@ def _find_keys(pixels: Pixels, count: int, bgr: int, keys: Pixels) -> None:
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
-    item, canvas = array_at(item_at, 1, ITEM)[0], array_at(canvas_at, 1, CANVAS)[0]
-    tables = array_at(item.batch, 1, _TABLES)[0]
+    item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
+    tables = array_at(item.batch, 1, _TablesStruct)[0]
     bgr, opaque, share = canvas.bgr, canvas.opaque, tables.share
     dense = 0 if opaque else tables.dense
     nearest = array_at(tables.nearest, COLORS + 256, uint8)
@@ -158,8 +170,8 @@ class Lock:
     def apply(self, frame: Colors) -> None:
         """Lock a contiguous frame of straight RGBA."""
         height, width = frame.shape[:2]
-        tables = np.array([(*self.fields, True, 256)], _TABLES)
-        item, canvas = np.zeros(1, ITEM), np.zeros(1, CANVAS)
+        tables = np.array([(*self.fields, True, 256)], _TablesStruct)
+        item, canvas = np.zeros(1, DrawItem), np.zeros(1, Canvas)
         item[["batch", "right"]] = address_of(tables), width
         canvas[["address", "pitch", "width"]] = address_of(frame), 4 * width, width
         paint.run(address_of(item), address_of(canvas), 0, height)
@@ -181,7 +193,7 @@ class LockPlan(BoxPlan):
 
 class _LockPool(FilterPool):
     plan: LockPlan
-    record = _TABLES
+    record = _TablesStruct
 
     def add_to(
         self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
