@@ -20,10 +20,10 @@ from terrain import TILE
 FOLDER = Path(__file__).parent.parent / "src" / "pyrefx" / "demo" / "map"
 FOOT_WIDTH = 10
 FOOT_DEPTH = 6
-Placed = list[tuple[str, int, int]]
+MapEffects = list[tuple[str, int, int]]
 
 
-def plant_woods() -> Placed:
+def plant_woods() -> MapEffects:
     rng = np.random.default_rng(7)
     woods = []
     for line, kinds in layout.WOODS:
@@ -38,14 +38,14 @@ def plant_woods() -> Placed:
     return woods
 
 
-def place_scenery() -> Placed:
+def place_scenery() -> MapEffects:
     placed = [(name, x, y) for name, spots in layout.SCENERY.items() for x, y in spots]
     for name, (x, y), (dx, dy), count in layout.FENCES:
         placed += [(name, x + dx * at, y + dy * at) for at in range(count)]
     return placed
 
 
-def check_tour(walls: np.ndarray, placed: Placed, catalogue: dict[str, Prop]) -> None:
+def check_tour(walls: np.ndarray, placed: MapEffects, catalogue: dict[str, Prop]) -> None:
     """Stops the build if a hero on the tour would touch anything solid."""
     solids = [("a wall", x * TILE, y * TILE, TILE, TILE) for y, x in np.argwhere(walls)]
     for name, x, y in placed:
@@ -67,7 +67,7 @@ def check_tour(walls: np.ndarray, placed: Placed, catalogue: dict[str, Prop]) ->
         raise SystemExit("The tour touches " + "; ".join(touched))
 
 
-def add_effects(world: tiled.Map, placed: Placed, catalogue: dict[str, Prop]) -> None:
+def add_effects(world: tiled.Map, placed: MapEffects, catalogue: dict[str, Prop]) -> None:
     layer = world.object_layer("Effects")
     x, y = layout.CAMPFIRE
     world.point(layer, {"effect": "../hearth.toml", "depth": 7.0}, name="campfire", x=x, y=y)

@@ -66,8 +66,8 @@ def numpy_plasma(screen):
 
 def fire(target, size, **settings):
     effect = fx.Fire(size=size, **settings)
-    run_in = 3 if effect.style == "flame" else size[1] / 40
-    return playing(effect, target, [(size[0] // 2, size[1])], run_in)
+    warm_up = 3 if effect.style == "flame" else size[1] / 40
+    return playing(effect, target, [(size[0] // 2, size[1])], warm_up)
 
 
 def plasma(target, size, effect):

@@ -66,12 +66,12 @@ def race(contestants, rounds=25, calls=12, rest=0):
     return {name: 1000 * statistics.median(samples) for name, samples in times.items()}
 
 
-def playing(effect, target, places, run_in=2.0):
+def playing(effect, target, places, warm_up=2.0):
     """A function that updates and draws one frame of these effects, already in full swing."""
     scene = fx.Scene(seed=1)
     for place in places:
         scene.spawn(effect, at=place)
-    scene.advance(run_in)
+    scene.advance(warm_up)
 
     def frame():
         scene.update(STEP)

@@ -32,7 +32,7 @@ def block(stencil, left, top, width, height, time=0.0, touched=False):
     fields = ["address", "pitch", "width", "height", "x", "y", "time", "itself"]
     place = width, height, left, top, time
     canvas[fields] = address_of(pixels), pixels.strides[0], *place, address_of(canvas)
-    stencil.painter.run(stencil.address, address_of(canvas))
+    stencil.rasterizer.run(stencil.address, address_of(canvas))
     assert not pixels[:, width:].any()
     assert canvas["touched"][0] or not pixels.any()
     return bool(canvas["touched"][0]) if touched else pixels[:, :width]

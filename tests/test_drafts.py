@@ -16,7 +16,7 @@ from PIL import Image, ImageFont
 import pyrefx as fx
 from pyrefx.assets.image import Picture, as_picture
 from pyrefx.effect_files import document, loading
-from pyrefx.effect_files.document import Draft, Entry
+from pyrefx.effect_files.document import EffectDocument, Entry
 
 FILES = Path(__file__).with_name("files")
 AWKWARD = sorted(path.name for path in FILES.glob("awkward-*.toml"))
@@ -155,7 +155,7 @@ def test_new_values_are_laid_out_as_a_person_would(tmp_path):
         "palette": ["#102030"] * 12,
     }
     colors = '"#102030",'
-    assert saved(Draft((Entry(room),)), tmp_path) == (
+    assert saved(EffectDocument((Entry(room),)), tmp_path) == (
         'version = 2\ntype = "room"\ndrag = 2\nswirl = 0.1\nwalls = [\n  "#..",\n  "...",\n]\n'
         'fixtures = [\n  { at = [1, 1.5] },\n  { kind = "vent" },\n]\n'
         f"palette = [\n  {' '.join([colors] * 9)}\n  {' '.join([colors] * 3)}\n]\n"
@@ -198,7 +198,7 @@ def test_a_font_and_text_that_looks_like_a_path(folder, tmp_path):
     table = {"type": "fire", "text": str(folder / "hero.png"), "font": str(folder / "a.ttf")}
     (folder / "a.ttf").write_bytes(ImageFont.load_default(9).font_bytes)
     (tmp_path / "fx").mkdir()
-    text = saved(Draft((Entry(table),)), tmp_path / "fx")
+    text = saved(EffectDocument((Entry(table),)), tmp_path / "fx")
     assert 'font = "../game/a.ttf"' in text
     assert document.read(tmp_path / "fx/out.toml").entries[0].table == table
 
@@ -208,7 +208,7 @@ def test_a_file_on_another_drive_keeps_its_whole_path(folder, monkeypatch):
         raise ValueError("path is on mount 'C:', start on mount 'D:'")
 
     monkeypatch.setattr("os.path.relpath", refuse)
-    draft = Draft((Entry({"type": "cycle", "picture": str(folder / "water.png")}),))
+    draft = EffectDocument((Entry({"type": "cycle", "picture": str(folder / "water.png")}),))
     assert (folder / "water.png").as_posix() in saved(draft, folder)
 
 
@@ -219,7 +219,7 @@ def test_a_picture_with_no_file_is_saved_once_and_over_no_other(mode, tmp_path):
     entry = Entry({"type": "particles", "texture": Picture(image)})
     (tmp_path / "out-texture.png").write_text("mine")
     for _ in range(2):
-        files = document.write(Draft((entry, entry)), tmp_path / "out.toml")
+        files = document.write(EffectDocument((entry, entry)), tmp_path / "out.toml")
         assert [file.name for file in files] == ["out.toml", "out-texture-2.png"]
     assert loading.read(files[0]).parts == (entry.layer, entry.layer)
     assert (tmp_path / "out-texture.png").read_text() == "mine"
@@ -236,13 +236,17 @@ def test_a_failure_harms_nothing_and_leaves_nothing(tmp_path):
     (tmp_path / "out.toml").write_text("mine")
     (tmp_path / "dir.toml").mkdir()
     for draft, name, message in [
-        (Draft((sparks,), "x" * (1 << 20)), "out.toml", "out.toml: would be larger"),
-        (Draft((sparks,), "\ud800"), "out.toml", "UTF-8"),
-        (Draft((sparks, Entry({"type": "fire", "pixel": 0}))), "out.toml", "number 2: pixel"),
-        (Draft(()), "out.toml", "at least one"),
-        (Draft((sparks,)), "out.txt", "must end in .toml"),
-        (Draft((sparks,)), "dir.toml", "dir.toml: "),
-        (Draft((sparks,)), "absent/out.toml", "No such file"),
+        (EffectDocument((sparks,), "x" * (1 << 20)), "out.toml", "out.toml: would be larger"),
+        (EffectDocument((sparks,), "\ud800"), "out.toml", "UTF-8"),
+        (
+            EffectDocument((sparks, Entry({"type": "fire", "pixel": 0}))),
+            "out.toml",
+            "number 2: pixel",
+        ),
+        (EffectDocument(()), "out.toml", "at least one"),
+        (EffectDocument((sparks,)), "out.txt", "must end in .toml"),
+        (EffectDocument((sparks,)), "dir.toml", "dir.toml: "),
+        (EffectDocument((sparks,)), "absent/out.toml", "No such file"),
     ]:
         with pytest.raises(fx.Error, match=message):
             document.write(draft, tmp_path / name)

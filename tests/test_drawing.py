@@ -202,7 +202,7 @@ def test_a_clipped_draw_is_a_crop_of_a_larger_one(x, y, width, height, depth):
     assert (rgb(surface) == expected).all()
 
 
-def test_a_target_wider_than_a_painter_chunk():
+def test_a_target_wider_than_a_rasterizer_chunk():
     frame = still(image_effect(ART, pixel=64), (2624, 384), (1312, 192))
     assert (frame == still(image_effect(ART), (41, 6), (20, 3)).repeat(64, 0).repeat(64, 1)).all()
 

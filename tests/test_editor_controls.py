@@ -328,7 +328,9 @@ def test_a_search_finds_a_setting_in_a_folded_group(blank):
 
 def test_resizing_scales_lengths_and_nothing_else():
     table = {"type": "particles", "size": {"curve": [8, [2, 4]]}, "life": 2, "attractors": [{}]}
-    draft = document.Draft((document.Entry(table), document.Entry({"type": "plasma", "pixel": 2})))
+    draft = document.EffectDocument(
+        (document.Entry(table), document.Entry({"type": "plasma", "pixel": 2}))
+    )
     particles, plasma = edits.resized(draft, 0.5).effect.parts
     assert particles == fx.Particles(
         size=fx.Curve(4, (1, 2)), life=2, speed=(10, 30), attractors=[{"strength": 150}]

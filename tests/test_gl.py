@@ -130,9 +130,9 @@ def test_hundreds_of_mixed_effects_take_one_draw_call(gl):
     for number in range(300):
         scene.spawn(effects[number % 3], (number * 37 % 900 - 300, number * 53 % 700 - 200))
     scene.advance(0.3)
-    before = gl.renderer._painter.calls
+    before = gl.renderer._gl_renderer.calls
     assert compare(gl, scene) > 2000
-    assert gl.renderer._painter.calls == before + 1
+    assert gl.renderer._gl_renderer.calls == before + 1
 
 
 def test_blends_that_alternate_keep_their_order(gl):
@@ -239,14 +239,14 @@ def test_a_framebuffer_with_its_own_viewport_and_scissor(gl):
 
 def test_memory_of_ended_effects_is_given_back(gl):
     with type(gl.renderer)(gl.context) as renderer:
-        empty = renderer._painter.memory
+        empty = renderer._gl_renderer.memory
         scene = running("factory", "plasma", fx.Particles(burst=5000), seconds=0.2)
         renderer.draw(scene)
-        assert renderer._painter.memory > empty + 200_000
+        assert renderer._gl_renderer.memory > empty + 200_000
         scene.clear()
         for _ in range(2 * buffers.PATIENCE + 5):
             renderer.draw(scene)
-        assert renderer._painter.memory == empty
+        assert renderer._gl_renderer.memory == empty
         scene = running("factory")
         gl.frame.clear(*np.divide(BACKGROUND, 255), 1)
         renderer.draw(scene)

@@ -320,7 +320,7 @@ def test_an_exception_waits_for_the_other_threads():
 
     kernel = Kernel()
     with pytest.raises(KeyboardInterrupt):
-        threads.share(kernel, 1, 2)
+        threads.run_parallel(kernel, 1, 2)
     assert kernel.waited_for.is_set() and kernel.job[threads._FINISHED] == 1
 
 

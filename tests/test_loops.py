@@ -77,7 +77,7 @@ def test_every_endless_preset_loops(name, seconds, fps):
     camera = framed.orbit(SIZE) if framed.z else framed.camera(SIZE)
     loop = looping.plan(effect, 3, seconds, fps)
     shown = assert_loops(loop, camera)
-    plain = frames(started(effect, framed.run_in + 2)[0], 3, 0.77, camera)
+    plain = frames(started(effect, framed.warm_up + 2)[0], 3, 0.77, camera)
     assert moves(shown) == moves(plain)
 
 
@@ -295,11 +295,11 @@ def test_a_world_loops(seconds):
 def test_tile_animations_play_whole_times(tmp_path):
     reds = np.array([[[red, 0, 0, 255] for red in (10, 20, 30)]], np.uint8)
     Image.fromarray(reds).save(tmp_path / "reds.png")
-    reel = "".join(f'<frame tileid="{number}" duration="150"/>' for number in range(3))
+    animation_clip = "".join(f'<frame tileid="{number}" duration="150"/>' for number in range(3))
     (tmp_path / "map.tmx").write_text(
         '<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">'
         '<tileset firstgid="1" name="reds" tilewidth="1" tileheight="1"><image source="reds.png"/>'
-        f'<tile id="0"><animation>{reel}</animation></tile></tileset>'
+        f'<tile id="0"><animation>{animation_clip}</animation></tile></tileset>'
         '<layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>'
     )
     show = MapShow(str(tmp_path / "map.tmx"))
@@ -333,5 +333,5 @@ def test_any_description_loops(kind, data, count, fps):
         table |= {"size": (40, 40), "rate": min(table.get("rate", 30), 30)}
     effect = made(kind, table)
     plan = effect.plans()[0]
-    assume(not effect.ends and np.ptp(plan.box or 0) < 500 and plan.run_in < 10)
+    assume(not effect.ends and np.ptp(plan.box or 0) < 500 and plan.warm_up < 10)
     assert_loops(looping.plan(effect, 1, count / fps, fps))

@@ -9,7 +9,7 @@ from PIL import Image, ImageFont
 
 import pyrefx as fx
 from pyrefx.bake.maps import MapShow
-from pyrefx.world.map_properties import Directions
+from pyrefx.world.map_properties import MapProperties
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "é") for form in ("NFC", "NFD"))
 PIXELS = noise(4, 4)
@@ -44,7 +44,7 @@ def test_every_file_that_a_map_names(folder):
     show = MapShow(str(path.with_name("MAP.tmx")))
     assert (whole(show.map) == PIXELS).all() and show.map.properties["sound"] == sound
     assert show.files == [path, tileset, image, template, texture]
-    told = Directions(show.map)
+    told = MapProperties(show.map)
     assert len(told.placements()) == 1 and told.files == [effect]
 
 
@@ -54,7 +54,7 @@ def test_an_effect_files_own_path_and_those_in_it(folder):
     path = folder.write("sea.toml", text)
     effect = fx.loading.read(path.with_name("Sea.toml"))
     assert set(effect.files()) == {picture, palette}
-    assert set(effect.origin.stamps) == {path, picture, palette}
+    assert set(effect.origin.file_versions) == {path, picture, palette}
 
 
 def test_several_matches_are_refused_unless_one_is_exact_or_they_are_one_file(folder):

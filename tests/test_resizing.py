@@ -33,7 +33,7 @@ CASES = {
 
 
 def resized(table, scale):
-    draft = document.Draft((document.Entry(table),))
+    draft = document.EffectDocument((document.Entry(table),))
     return edits.resized(draft, scale).effect
 
 

@@ -168,7 +168,7 @@ def saved(tmp_path, text, version=2):
 
 
 def draft_of(*tables):
-    return document.Draft(tuple(map(document.Entry, tables)))
+    return document.EffectDocument(tuple(map(document.Entry, tables)))
 
 
 BLURRED = 'type = "fire"\nstyle = "blur"\ncurl = 0.9\n'

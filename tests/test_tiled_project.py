@@ -7,7 +7,7 @@ from map_files import Folder, layer, noise, objects, properties, tag, thing
 
 import pyrefx as fx
 from pyrefx.bake.maps import MapShow
-from pyrefx.world.map_properties import Directions
+from pyrefx.world.map_properties import MapProperties
 
 USES = ["map", "tileset", "tile", "layer", "object"]
 
@@ -103,7 +103,7 @@ def test_effects_follow_enums_and_ignore_members_that_are_not_filled_in(folder):
     )
     things = objects(thing(type="Lamp"), thing(type="Post"))
     tilemap = fx.TileMap.load(folder.map((1, 1), (4, 4), things, class_="Pond"))
-    told = Directions(tilemap)
+    told = MapProperties(tilemap)
     assert (tilemap.properties["weather"], told.weather(["rain", "snow"])) == (1, "snow")
     assert told.styled("water", fx.Water()) == fx.Water(pixel=3)
     assert [each.effect for each in told.placements()] == [fx.loading.read("torch")]

@@ -22,8 +22,14 @@ def write(path, cell, parallax=1):
     """Tiles 0 to 3 are opaque, 4 to 7 have hard edges, and 8 to 11 are translucent."""
     folder, random = Folder(path), np.random.default_rng(1)
     art = [noise(4 * cell[0], cell[1], 1, alphas) for alphas in ([255], [0, 255], [0, 90, 255])]
-    reels = {0: [(1, 100), (2, 100)], 3: [(2, 70), (3, 130)], 4: [(5, 310), (9, 50), (1, 90)]}
-    tiles = (tag("tile", animation(*frames), id=number) for number, frames in reels.items())
+    animation_clips = {
+        0: [(1, 100), (2, 100)],
+        3: [(2, 70), (3, 130)],
+        4: [(5, 310), (9, 50), (1, 90)],
+    }
+    tiles = (
+        tag("tile", animation(*frames), id=number) for number, frames in animation_clips.items()
+    )
     ground = random.choice([0, 1, 2, 3, 4, 9], SIZE[::-1], p=[0.02, 0.2, 0.3, 0.3, 0.16, 0.02])
     looks = {}, {"opacity": 0.6}, {"mode": "multiply"}
     place = {"offsetx": -5, "offsety": 3, "parallaxx": parallax}

@@ -7,7 +7,7 @@ from map_views import whole
 
 import pyrefx as fx
 from pyrefx.draw.canvas import ItemFlag
-from pyrefx.draw.draw_list import REACH, Listing
+from pyrefx.draw.draw_list import REACH, DrawList
 from pyrefx.draw.renderer import Renderer
 
 GROUND, STANDING, ABOVE = 10, 20, 30
@@ -40,32 +40,32 @@ def compose(tilemap, camera=(0, 0), size=(32, 32), reach=0):
     found, target = [], np.zeros((size[1], size[0], 4), np.uint8)
     sources = [
         tilemap.source(GROUND, STANDING, ABOVE),
-        Listing.sort,
-        lambda listing: found.append(listing.items[: listing.count].copy()),
+        DrawList.sort,
+        lambda draw_list: found.append(draw_list.items[: draw_list.count].copy()),
     ]
     Renderer().compose(target, camera, 0, sources, reach)
     return found[0], target
 
 
-def ranks(tilemap):
-    return compose(tilemap)[0]["rank"].tolist()
+def sort_keys(tilemap):
+    return compose(tilemap)[0]["sort_key"].tolist()
 
 
 def standing(tilemap, *fields, **view):
     items = compose(tilemap, **view)[0]
-    return items[items["rank"] == STANDING][list(fields)].tolist()
+    return items[items["sort_key"] == STANDING][list(fields)].tolist()
 
 
 def test_objects_and_tall_tiles_stand_in_the_order_of_their_feet(load):
     trees = layer(cells({(0, 3): TREE, (1, 1): TREE, (3, 3): SMALL}))
     wood = load(FLOOR, trees, objects(thing(gid=SMALL, x=17, y=20.5)), layer(cells() + SMALL))
-    assert ranks(wood) == [GROUND, GROUND, STANDING, STANDING, STANDING, ABOVE]
-    found = standing(wood, "depth", "foot", "left", "flags", camera=(2, 3))
+    assert sort_keys(wood) == [GROUND, GROUND, STANDING, STANDING, STANDING, ABOVE]
+    found = standing(wood, "depth", "ground_y", "left", "flags", camera=(2, 3))
     assert [row[:2] for row in found] == [(16, 13), (21, 18), (32, 29)]
     assert [row[2:] for row in found] == [(6, BOTH), (15, BOTH), (-2, BOTH)]
 
 
-def test_with_nothing_between_them_the_ranks_make_the_plain_picture(load):
+def test_with_nothing_between_them_the_sort_keys_make_the_plain_picture(load):
     random = np.random.default_rng(1)
     trees = random.choice([0, TREE, TREE | 1 << 31], (40, 40))
     roof = random.choice([0, 0, SMALL], (40, 40))
@@ -74,8 +74,8 @@ def test_with_nothing_between_them_the_ranks_make_the_plain_picture(load):
 
 
 def test_with_nothing_standing_all_is_ground_but_what_is_marked(load):
-    assert ranks(load(layer(cells() + TREE), FLOOR)) == [GROUND, GROUND]
-    assert ranks(load(FLOOR, layer(cells() + SMALL, class_="above"))) == [GROUND, ABOVE]
+    assert sort_keys(load(layer(cells() + TREE), FLOOR)) == [GROUND, GROUND]
+    assert sort_keys(load(FLOOR, layer(cells() + SMALL, class_="above"))) == [GROUND, ABOVE]
 
 
 def test_flat_things_and_layers_with_parallax_never_stand(load):
@@ -87,16 +87,16 @@ def test_flat_things_and_layers_with_parallax_never_stand(load):
         ([objects(thing(gid=TREE, y=30, type="flat"))], ()),
         ([objects(thing(gid=TREE, y=30), parallaxy=0.9)], ()),
     ]:
-        assert ranks(load(FLOOR, *children, tree=marks)) == [GROUND, GROUND]
+        assert sort_keys(load(FLOOR, *children, tree=marks)) == [GROUND, GROUND]
 
 
 def test_objects_stand_unmarked_only_when_sorted_and_over_a_floor(load):
     tree = thing(gid=TREE, y=30)
-    assert ranks(load(objects(tree), FLOOR)) == [GROUND, GROUND]
-    assert ranks(load(layer(cells() + SMALL, parallaxx=0.5), objects(tree))) == [GROUND, GROUND]
-    assert ranks(load(FLOOR, objects(tree, draworder="index"))) == [GROUND, GROUND]
-    assert ranks(load(objects(tree, draworder="index", class_="scenery"))) == [STANDING]
-    assert ranks(load(FLOOR, objects(tree), orientation="isometric")) == [GROUND, STANDING]
+    assert sort_keys(load(objects(tree), FLOOR)) == [GROUND, GROUND]
+    assert sort_keys(load(layer(cells() + SMALL, parallaxx=0.5), objects(tree))) == [GROUND, GROUND]
+    assert sort_keys(load(FLOOR, objects(tree, draworder="index"))) == [GROUND, GROUND]
+    assert sort_keys(load(objects(tree, draworder="index", class_="scenery"))) == [STANDING]
+    assert sort_keys(load(FLOOR, objects(tree), orientation="isometric")) == [GROUND, STANDING]
 
 
 def test_a_vertical_run_of_scenery_stands_on_its_lowest_cell(load):
@@ -104,7 +104,7 @@ def test_a_vertical_run_of_scenery_stands_on_its_lowest_cell(load):
     house[2:20, 2] = SMALL
     town = load(FLOOR, layer(house, name="houses"), size=(4, 40))
     town.mark("scenery", layers="houses")
-    assert standing(town, "left", "top", "depth", "foot") == [
+    assert standing(town, "left", "top", "depth", "ground_y") == [
         *[(0, 0, 16, 16), (0, 8, 16, 16), (8, 8, 16, 16), (0, 24, 32, 32)],
         *[(16, 16, 160, 160), (16, 24, 160, 160)],
     ]
@@ -124,9 +124,9 @@ def test_false_properties_turn_off_reflections_and_shadows(load):
 
 def test_things_just_out_of_view_are_listed_only_within_reach(load):
     wood = load(FLOOR, layer(cells({(0, 3): TREE})), objects(thing(gid=TREE, x=9, y=30)))
-    assert standing(wood, "foot", camera=(0, 40)) == []
-    assert standing(wood, "foot", camera=(0, 40), reach=REACH) == [(-10,), (-8,)]
-    assert standing(wood, "foot", camera=(0, 700), reach=REACH) == []
+    assert standing(wood, "ground_y", camera=(0, 40)) == []
+    assert standing(wood, "ground_y", camera=(0, 40), reach=REACH) == [(-10,), (-8,)]
+    assert standing(wood, "ground_y", camera=(0, 700), reach=REACH) == []
 
 
 def test_a_source_follows_changes(load):
@@ -134,6 +134,6 @@ def test_a_source_follows_changes(load):
     source, renderer, seen = wood.source(GROUND, STANDING, ABOVE), Renderer(), []
     for tile in TREE, 0, TREE:
         wood.set_tile("trees", (1, 1), tile - 1)
-        note = lambda each: seen.append(each.items["rank"][: each.count].tolist())  # noqa: E731
+        note = lambda each: seen.append(each.items["sort_key"][: each.count].tolist())  # noqa: E731
         renderer.compose(np.zeros((32, 32, 3), np.uint8), (0, 0), 0, [source, note])
     assert seen == [[GROUND, STANDING, ABOVE], [GROUND, GROUND], [GROUND, STANDING, ABOVE]]

@@ -167,7 +167,7 @@ def test_files_are_looked_at_only_now_and_then_and_nothing_is_kept_for_ever(monk
     gc.collect()
     scene.update(0)
     assert len(scene._watcher._watched) == 1
-    monkeypatch.setattr(hot_reload, "stamps", None)
+    monkeypatch.setattr(hot_reload, "file_versions", None)
     scene.update(0.1)
 
 
@@ -183,6 +183,6 @@ def test_an_effect_lists_its_files_at_any_depth(tmp_path):
     found = fx.Layers(layers=layers).files()
     assert sorted(found) == sorted(tmp_path.iterdir())
     save(found[0], "ff0000")
-    assert files.stamps([found[0], tmp_path / "none"]) == {
+    assert files.file_versions([found[0], tmp_path / "none"]) == {
         found[0]: (found[0].stat().st_mtime_ns, 6)
     }

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from . import filters
-from .core.errors import Error, located, quote, suggest
+from .core.errors import Error, error_context, quote, suggest
 from .core.settings import Description, ListOf, SettingPath, setting, unused_error
 from .effects.cycle import Cycle
 from .effects.fire import Fire
@@ -120,7 +120,7 @@ class Layers(Effect):
                 )
         layers, (_, generations) = [], resolve(effect.layers)
         for number, layer in enumerate(effect.layers, 1):
-            with located(f"layers: number {number}"):
+            with error_context(f"layers: number {number}"):
                 relevant = {key: changes[key] for key in changes if key in layer.settings()}
                 changed = layer.updated(**relevant) if relevant else layer
                 # A sub-emitter has no rate or duration, so such a change is not for it.

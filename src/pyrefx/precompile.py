@@ -23,7 +23,7 @@ from .tiles import tilemap
 from .tiles.tilemap import TileMap
 from .transitions import parameters
 from .transitions.transition import Transition
-from .world.map_properties import Directions
+from .world.map_properties import MapProperties
 
 _EVERYTHING = "engine", "effects", "environment", "filters", "transitions", "tiles"
 _OF_WORLDS = "engine.mask_region", "environment"
@@ -126,7 +126,7 @@ class _Needs:
         if isinstance(thing, TileMap | os.PathLike):
             self.kernels += _kernels_in(*_OF_WORLDS)
         if isinstance(thing, TileMap):
-            placed = {id(each.effect): each.effect for each in Directions(thing).placements()}
+            placed = {id(each.effect): each.effect for each in MapProperties(thing).placements()}
             for effect in placed.values():
                 self.add(effect)
         self._bar.show()

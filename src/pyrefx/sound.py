@@ -12,7 +12,7 @@ import numpy.typing as npt
 
 from .core import validation
 from .core.atomic_write import replacing
-from .core.errors import located
+from .core.errors import error_context
 from .core.files import StrPath, as_path
 
 Samples = npt.NDArray[np.float32]
@@ -193,7 +193,7 @@ def _files(rate: int) -> list[bytes]:
 
 def _save(path: StrPath, samples: Samples, rate: int) -> None:
     path = as_path(path)
-    with located(path), replacing(path) as file:
+    with error_context(path), replacing(path) as file:
         _write(file, samples, rate)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from ..core.files import find_input, read_bytes
 from .image_formats import load, open_image, to_8_bit
 
@@ -71,7 +71,7 @@ def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = Fa
         return value
     if isinstance(value, str | os.PathLike):
         path = find_input(value, folder)
-        with located(path):
+        with error_context(path):
             return decode(read_bytes(path, MAX_BYTES), path.absolute(), any_side=any_side)
     if _has_no_pixels(value):  # a game's art may shrink to nothing, and that is no error
         value = np.zeros((1, 1), np.uint8)

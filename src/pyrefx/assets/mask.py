@@ -32,14 +32,18 @@ class Grid:
         return f"<mask {self.cells.shape[1]}x{self.cells.shape[0]}>"
 
 
-def is_stencil(value: Any) -> bool:
-    """Whether it is a `draw.stencil.Stencil`, which a description must not import."""
-    return hasattr(value, "painter") and hasattr(value, "words")
+def is_mask_source(value: Any) -> bool:
+    """Whether it is a `draw.stencil.MaskSource`, which a description must not import."""
+    return hasattr(value, "rasterizer") and hasattr(value, "words")
 
 
 def as_mask(value: MaskLike, folder: Path = Path()) -> Any:
     """A `Grid`, or a map's own stencil."""
-    return value if isinstance(value, Grid) or is_stencil(value) else Grid(*as_cells(value, folder))
+    return (
+        value
+        if isinstance(value, Grid) or is_mask_source(value)
+        else Grid(*as_cells(value, folder))
+    )
 
 
 def as_cells(value: MaskLike, folder: Path = Path()) -> tuple[npt.NDArray[np.bool_], Path | None]:

@@ -10,7 +10,7 @@ import numpy.typing as npt
 
 from ..core import validation
 from ..core.color import RGBA, ColorLike, rgba
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import StrPath, as_path, find_input
 from . import palette_formats
 from .builtin_palettes import CYCLIC, RAMPS
@@ -48,7 +48,7 @@ class Palette:
     def load(cls, path: StrPath) -> "Palette":
         """Read a `.gpl`, `.pal`, `.act`, `.txt`, `.hex`, `.map` or `.png` file."""
         path = find_input(path)
-        with located(path):
+        with error_context(path):
             palette = cls(palette_formats.read(path))
         palette.path = path.absolute()
         return palette

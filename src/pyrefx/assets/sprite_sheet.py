@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core import validation
 from ..core.color import RGBA, ColorLike, rgba
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import as_path, find_input
 from .image import MAX_SIDE, PictureLike, as_picture
 from .palette import Palette, PaletteLike, exact_palette
@@ -88,13 +88,13 @@ class SpriteSheet:
         seconds for every frame, or for each. `tags` names lists of frame numbers.
         """
         if isinstance(source, str | os.PathLike) and as_path(source).suffix.lower() == ".json":
-            with located(path := find_input(source)):
+            with error_context(path := find_input(source)):
                 if size is not None or grid is not None or margin or spacing:
                     raise Error("says where its frames are. Leave out size, grid and the gaps.")
                 read = reader.read(path, validation.number("delay", delay, 0))
         else:
             picture = as_picture(source, any_side=True)
-            with located(picture.path or "SpriteSheet"):
+            with error_context(picture.path or "SpriteSheet"):
                 frames = _cut(picture.pixels, size, grid, margin, spacing)
                 files = (picture.path,) if picture.path else ()
                 count = len(frames)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 ENDLESS_SECONDS = 3
-_LONGEST_RUN_IN = 30
+_LONGEST_WARM_UP = 30
 _FURTHEST = 400, 300
 """Particles that fly further than this from the effect's position do not widen a window."""
 FURTHEST_BAKED = 2048
@@ -40,7 +40,7 @@ class Framing:
     """All that it draws, about its position."""
     focus: tuple[float, float]
     """The centre of its fields, or else its position."""
-    run_in: float
+    warm_up: float
     """The seconds until an endless effect is in full swing. A one-shot is seen from its start."""
     lifetime: float | None
     """`None` if it is endless."""
@@ -111,10 +111,12 @@ def is_deep(effect: Effect) -> bool:
 def measure(effect: Effect, seed: int = 0) -> Framing:
     parts = effect.active()
     lasting = [
-        part.delay + plan.run_in for part, plan in parts if not (part.ends or plan.generation)
+        part.delay + plan.warm_up
+        for part, plan in parts
+        if not (part.ends or plan.sub_emitter_depth)
     ]
-    chained = sum(plan.run_in for _, plan in parts if plan.generation)
-    run_in = min(max(lasting) + chained, _LONGEST_RUN_IN) if lasting else 0
+    chained = sum(plan.warm_up for _, plan in parts if plan.sub_emitter_depth)
+    warm_up = min(max(lasting) + chained, _LONGEST_WARM_UP) if lasting else 0
     fields = np.array(
         [np.add(plan.box, np.floor(part.offset * 2)) for part, plan in parts if plan.box]
     )
@@ -123,7 +125,7 @@ def measure(effect: Effect, seed: int = 0) -> Framing:
         boxes.append(np.array(centred(*_WHOLE_VIEW)))
     if len(fields) < len(parts) or not lasting:
         reached, lifetime = _play(
-            effect, seed, run_in + ENDLESS_SECONDS if lasting else MAX_SECONDS
+            effect, seed, warm_up + ENDLESS_SECONDS if lasting else MAX_SECONDS
         )
         boxes += list(np.clip(reached, np.negative(_FURTHEST * 2), _FURTHEST * 2))
     left, top, right, bottom = _union(boxes or [np.array([-16, -16, 16, 16])])
@@ -135,7 +137,7 @@ def measure(effect: Effect, seed: int = 0) -> Framing:
     zs = [getattr(part, "z", 0) for part, _ in parts if not part.hidden]
     deep = is_deep(effect)
     return Framing(
-        box, focus, run_in, None if lasting else lifetime, (min(zs), max(zs)) if deep else None
+        box, focus, warm_up, None if lasting else lifetime, (min(zs), max(zs)) if deep else None
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.atomic_write import staged
-from ..core.errors import located
+from ..core.errors import error_context
 from ..engine.effect import Effect
 from . import clipping, overwrite, sheets, sources
 from .clip import Clip, Frame
@@ -79,10 +79,10 @@ class Job:
         data_files, mismatched = self._data_files(clip, sheet)
         images = files[:1] if sheet else files
         files = [*images, *(each.path for each in data_files)]
-        with located(target):
+        with error_context(target):
             target.folder.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as stack:
-            with located(target):
+            with error_context(target):
                 parts = stack.enter_context(staged(files))
                 if encode:
                     encode(parts)
@@ -90,10 +90,10 @@ class Job:
                     _encode(parts, kind, clip, sheet, progress)
             # Check again, since a file may have been saved or edited in the meantime.
             theirs = self.check(files, may_compare=True)
-            with located(target):
+            with error_context(target):
                 theirs = [path for path in theirs if not filecmp.cmp(path, parts[0], shallow=False)]
             overwrite.refuse(theirs)
-            with located(target):
+            with error_context(target):
                 for number, (path, part) in enumerate(zip(images, parts, strict=False)):
                     notes = {"frame": str(number)} if kind == "frames" else {}
                     signature.sign(part, path.suffix, sheets.image_notes(sheet) if sheet else notes)
@@ -123,7 +123,7 @@ class Job:
             if not sheet:
                 mismatched.append(path)
                 continue
-            with located(path):
+            with error_context(path):
                 notes = signature.read(path) or {}
                 other = Target(path.suffix[1:], target.folder, target.head, path.suffix)
                 contents = sheets.data(clip, other, sheets.with_notes(options, notes))

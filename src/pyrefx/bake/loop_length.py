@@ -57,7 +57,7 @@ def choose(plans: Sequence[Any], fps: float, tiles: Collection[float] = ()) -> i
 def _wishes(plan: Any) -> _Wish:
     match effect := plan.effect:
         case Fire():
-            return min(max(1, 1.5 * plan.run_in), 3), [], []
+            return min(max(1, 1.5 * plan.warm_up), 3), [], []
         case Particles():
             rate, life = effect.steady_rate, sum(extremes(effect.life)) / 2
             interval = effect.burst_count and not effect.repeats and effect.interval

@@ -20,7 +20,7 @@ from ..scene.scene import Scene
 from ..world.world import World
 from . import loop_length
 from .maps import BareMap, MapShow
-from .steady_state import MAX_RUN_IN, steady
+from .steady_state import MAX_WARM_UP, steady
 
 MAX_SECONDS = 600
 
@@ -43,7 +43,7 @@ class _Looping(Scene):
     def spawn(self, effect: Effect, *arguments: Any, **options: Any) -> Handle:
         handle = super().spawn(self._steady(effect), *arguments, **options)
         for pool, slot in list(handle._parts):
-            if pool.effect.ends and not pool.plan.generation:
+            if pool.effect.ends and not pool.plan.sub_emitter_depth:
                 self._release(pool, slot)
         return handle
 
@@ -134,13 +134,15 @@ def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
     """The plans of the layers that keep going of their own accord."""
     if isinstance(subject, MapShow):
         pools = getattr(subject.start(seed), "_pools", {}).values()
-        return [pool.plan for pool in pools if not (pool.effect.ends or pool.plan.generation)]
-    own = [(part, plan) for part, plan in subject.active() if not plan.generation]
+        return [
+            pool.plan for pool in pools if not (pool.effect.ends or pool.plan.sub_emitter_depth)
+        ]
+    own = [(part, plan) for part, plan in subject.active() if not plan.sub_emitter_depth]
     endless = [(part, plan) for part, plan in own if not part.ends]
     # An explosion is no less a one-shot for having a glow over it.
     if len(endless) < len(own) and all(
         isinstance(part, Filter)
-        and part.stage in (RenderPass.HAZE, RenderPass.POST_PROCESS, RenderPass.OVERLAY)
+        and part.render_pass in (RenderPass.HAZE, RenderPass.POST_PROCESS, RenderPass.OVERLAY)
         for part, _ in endless
     ):
         raise Error(
@@ -157,8 +159,8 @@ def _staged(subject: Effect | MapShow, seed: int, period: _Period) -> Callable[[
 
     def fresh() -> Scene:
         if isinstance(subject, MapShow):
-            world = show.start(seed, make=functools.partial(_LoopingWorld, period))
-            return _Tiles(world) if isinstance(world, BareMap) else world
+            context = show.start(seed, make=functools.partial(_LoopingWorld, period))
+            return _Tiles(context) if isinstance(context, BareMap) else context
         scene = _Looping(period, seed)
         scene.spawn(subject)
         return scene
@@ -170,37 +172,37 @@ def _settle(scene: Scene, period: _Period) -> tuple[int, int]:
     """The ticks, and then the periods, that a scene must run before it repeats exactly."""
     pools, longest = list(scene._pools.values()), {0: 0}
     for pool in pools:
-        generation = pool.plan.generation
-        longest[generation] = max(longest.get(generation, 0), _run_in(pool, period.ticks))
-    delay = max((pool.effect.delay for pool in pools if not pool.plan.generation), default=0)
+        generation = pool.plan.sub_emitter_depth
+        longest[generation] = max(longest.get(generation, 0), _warm_up(pool, period.ticks))
+    delay = max((pool.effect.delay for pool in pools if not pool.plan.sub_emitter_depth), default=0)
     ticks = math.ceil(delay * RATE) + sum(longest.values())
 
     def memory() -> list[Any]:
-        return [scene._world.breeze, *(pool.memory() for pool in pools)]
+        return [scene._context.breeze, *(pool.memory() for pool in pools)]
 
-    if not (scene._world.weathers or any(scene.wind) or any(memory()[1:])):
+    if not (scene._context.weathers or any(scene.wind) or any(memory()[1:])):
         return ticks, 0
     scene.advance(ticks / RATE)
     playback = Playback(scene, period)
-    for laps in range(MAX_RUN_IN * RATE // period.ticks + 2):
+    for laps in range(MAX_WARM_UP * RATE // period.ticks + 2):
         before = memory()
         playback.advance(period.seconds)
         if memory() == before:
             return ticks, laps
     raise Error(
-        f"--loop: the fire has not begun to repeat after {MAX_RUN_IN} s. Speed it up, or try "
+        f"--loop: the fire has not begun to repeat after {MAX_WARM_UP} s. Speed it up, or try "
         "another --seconds or --seed."
     )
 
 
-def _run_in(pool: Pool, period: int) -> int:
+def _warm_up(pool: Pool, period: int) -> int:
     """The ticks until it repeats, or for a fire until it may, once what sets it off does."""
-    effect, ticks = pool.effect, math.ceil(pool.plan.run_in * RATE)
+    effect, ticks = pool.effect, math.ceil(pool.plan.warm_up * RATE)
     if isinstance(effect, Room):
         return WARM * RATE + period
     if isinstance(effect, Particles):
         ticks += math.ceil(effect.prewarm * RATE) + 3
-        if pool.plan.generation:
+        if pool.plan.sub_emitter_depth:
             # Its count of births, which these two read, is right from the next period on.
             ticks += math.ceil(effect.delay * RATE) + period * bool(effect.even or effect.picture)
     return ticks

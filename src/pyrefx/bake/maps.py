@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import as_path, find_input
 from ..effect_files import loading
 from ..engine.effect import Effect
@@ -14,7 +14,7 @@ from ..tiles import tiled
 from ..tiles.tags import KEYED
 from ..tiles.tiled.model import Tile, Tilesets
 from ..tiles.tilemap import TileMap
-from ..world.map_properties import GROUPS, VALUES, Directions
+from ..world.map_properties import GROUPS, VALUES, MapProperties
 from ..world.world import WEATHERS, World
 from . import framing
 from .options import MARKS, point
@@ -51,20 +51,20 @@ class MapShow:
         self._animated = _animated(source.tilesets)
         for tile in self._animated if period else ():
             _fit(tile, period)
-        with located(path):
+        with error_context(path):
             self.map = TileMap(source)
         self.given = path, changes, marks, places
         self.files = [*self.map.files]
         self.whole = False
         """Whether all of it is in view, where parallax has no meaning."""
         for change in changes:
-            with located("--set"):
+            with error_context("--set"):
                 self._set(change)
-        self.files += Directions(self.map).named_files()
+        self.files += MapProperties(self.map).named_files()
         for mark in marks:
-            with located("--mark"):
+            with error_context("--mark"):
                 self._mark(mark)
-        with located("--place"):
+        with error_context("--place"):
             self._places = [self._place(place) for place in places]
 
     def _set(self, change: str) -> None:
@@ -125,8 +125,8 @@ class MapShow:
     def framing(self) -> framing.Framing:
         left, top, width, height = self.map.bounds
         box = left, top, left + max(width, 1), top + max(height, 1)
-        run_in = max((framing.measure(effect).run_in for effect, _ in self._places), default=0)
-        return framing.Framing(box, (left + width / 2, top + height / 2), run_in, None, None)
+        warm_up = max((framing.measure(effect).warm_up for effect, _ in self._places), default=0)
+        return framing.Framing(box, (left + width / 2, top + height / 2), warm_up, None, None)
 
     @property
     def beats(self) -> set[float]:
@@ -142,7 +142,7 @@ class MapShow:
         make: Callable[..., World] = World,
     ) -> World | BareMap:
         """With `lively`, it is a `World` even if it has no effects yet."""
-        if not (lively or self._places or Directions(self.map).asks_for_effects):
+        if not (lively or self._places or MapProperties(self.map).asks_for_effects):
             return BareMap(self.map, not self.whole)
         world = make(self.map, seed, focus=focus)
         world.parallax = not self.whole

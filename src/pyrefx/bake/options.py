@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from ..core import validation
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.settings import Description, plain, setting
 
 MAX_SECONDS = 3600
@@ -214,7 +214,7 @@ class Options(Description):
         for name, value in given.items():
             if name not in declared:
                 raise Error(f"there is no option {quote(name)}. {suggest(name, declared)}")
-            with located(f"--{name}"):
+            with error_context(f"--{name}"):
                 checked[name] = declared[name].check(value)
         return cls(**checked)
 
@@ -229,7 +229,7 @@ class Options(Description):
                 f"--frames: {options.frames} at --fps {options.fps:g} do not last --seconds "
                 f"{options.seconds:g}. Give only two of the three."
             )
-        with located("--frames"):
+        with error_context("--frames"):
             return options.replace(seconds=options.frames / options.fps)
 
     def refuse(self, names: str, reason: str) -> None:

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import StrPath, as_path
 from .options import Options
 
@@ -69,7 +69,7 @@ class Target:
 def choose(out: StrPath, names: Sequence[str], options: Options) -> list[Target]:
     """A target for each source's name. It raises what can be known without the sources."""
     path = as_path(out)
-    with located(path):
+    with error_context(path):
         several = len(names) > 1
         is_folder = path.is_dir() or os.fspath(out).endswith(("/", "\\"))
         if is_folder or (not path.suffix and (several or options.format)):

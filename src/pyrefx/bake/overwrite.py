@@ -14,7 +14,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from ..core.atomic_write import check_not_read_only, is_read_only
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from .encoders import signature
 from .outputs import SHEETS, Target
 
@@ -24,7 +24,7 @@ def check_replaceable(files: Sequence[Path], inputs: Sequence[Path]) -> None:
     protected = _identities(inputs)
     for path in files:
         # From Python 3.14, `exists` would hide a name that is too long.
-        with located(path), contextlib.suppress(FileNotFoundError):
+        with error_context(path), contextlib.suppress(FileNotFoundError):
             if not stat.S_ISREG(path.stat().st_mode):
                 raise Error("is a folder or a device, not a file. Choose another name.")
             if _identities([path]) & protected:

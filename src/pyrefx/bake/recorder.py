@@ -14,7 +14,7 @@ from typing import Any, Self
 from ..assets.image import MAX_SIDE
 from ..core import validation
 from ..core.attributes import FixedAttributes
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from ..core.files import StrPath
 from ..core.geometry import Size
 from . import outputs, overwrite, sheets
@@ -97,7 +97,7 @@ class Recorder(FixedAttributes):
         step = 1 / self._options.fps if dt is None else validation.number("dt", dt, 0, MAX_SECONDS)
         count = math.ceil((self._time + step) * self._fps - 1e-6)
         if count > self._count:
-            with in_python(), located(f"{self._target}: frame {self._count}"):
+            with in_python(), error_context(f"{self._target}: frame {self._count}"):
                 if not (captured := capture(picture, self._spare) or self._last):
                     return
                 encoder = self._encoder or self._begin(captured)

@@ -38,11 +38,11 @@ def name_of(source: Source) -> str:
 def load(source: Source, options: Options) -> "tuple[Effect | MapShow, list[Path]]":
     """The effect or map with the options' changes, and the files that must not be written over."""
     if is_map(source, options.mark, options.place):
-        from ..world.map_properties import Directions
+        from ..world.map_properties import MapProperties
         from .maps import MapShow
 
         show = MapShow(str(source), options.set, options.mark, options.place)
-        told = Directions(show.map)
+        told = MapProperties(show.map)
         placed = [each.effect for each in told.placements()]
         files = [*show.files, *told.files, *_files(*show.effects, *dict.fromkeys(placed))]
         # A property such as water.palette may name a file.

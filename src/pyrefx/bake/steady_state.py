@@ -9,7 +9,7 @@ import numpy as np
 from ..composite import Layers
 from ..core.clock import RATE
 from ..core.curve import Curve, Ranged, extremes
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from ..effects.fire import Fire
 from ..effects.particles import MAX_PARTICLES, Particles
 from ..effects.plasma import Plasma
@@ -21,7 +21,7 @@ from ..environment.weather import Weather
 from ..filters import Fade
 from ..scene.scene import Scene
 
-MAX_RUN_IN = 600
+MAX_WARM_UP = 600
 
 _ECHOES = 1.5
 """A particle shows once for each period of its life. Those that hover would stand in a clump, so
@@ -34,7 +34,7 @@ def steady(effect: Effect, period: float, seconds: float) -> Effect:
     for part, plan, share in zip(effect.parts, effect.plans(), _shares(effect), strict=True):
         layer = part.particles if isinstance(part, Smoke) else part
         changes: dict[str, Any] = {}
-        if isinstance(layer, Particles) and plan.generation:
+        if isinstance(layer, Particles) and plan.sub_emitter_depth:
             changes = {"capacity": MAX_PARTICLES, "burst": _thinned(layer.burst_count or 1, share)}
         elif layer.ends or not plan.plays:
             pass
@@ -42,7 +42,7 @@ def steady(effect: Effect, period: float, seconds: float) -> Effect:
             changes = _births(layer, period, share)
         else:
             changes = {"delay": layer.delay % period} | _changes(layer, period, seconds)
-        with located("--loop"):
+        with error_context("--loop"):
             layers.append(layer.updated(**changes))
     return Layers.from_table({"layers": layers}, Path())
 
@@ -70,17 +70,21 @@ def _held(fixture: Fixture) -> Fixture:
     return fixture.updated(on=fixture.on or switches > 0, switches=())
 
 
-def run_in(effect: Effect) -> float:
+def warm_up(effect: Effect) -> float:
     """The seconds that its endless layers take to reach full swing, delays of their start aside."""
     longest: dict[int, float] = {}
     for part, plan in effect.active():
-        if isinstance(part, Fire | Particles | Smoke) and (plan.generation or not part.ends):
-            own = plan.run_in + getattr(part, "prewarm", 0) + part.delay * bool(plan.generation)
-            longest[plan.generation] = max(longest.get(plan.generation, 0), own)
-    if (seconds := sum(longest.values())) > MAX_RUN_IN:
+        if isinstance(part, Fire | Particles | Smoke) and (plan.sub_emitter_depth or not part.ends):
+            own = (
+                plan.warm_up
+                + getattr(part, "prewarm", 0)
+                + part.delay * bool(plan.sub_emitter_depth)
+            )
+            longest[plan.sub_emitter_depth] = max(longest.get(plan.sub_emitter_depth, 0), own)
+    if (seconds := sum(longest.values())) > MAX_WARM_UP:
         raise Error(
             f"--loop: the effect takes {seconds:,.0f} s to reach full swing, past the limit of "
-            f"{MAX_RUN_IN}. Shorten its particles' life, or speed up its fire."
+            f"{MAX_WARM_UP}. Shorten its particles' life, or speed up its fire."
         )
     return seconds
 
@@ -90,12 +94,12 @@ def _shares(effect: Effect) -> list[float]:
 
     Which ones are dropped would not repeat, so a loop thins them evenly in its place.
     """
-    seconds, shares = max(run_in(effect), 2), [1.0] * len(effect.parts)
+    seconds, shares = max(warm_up(effect), 2), [1.0] * len(effect.parts)
     if not any(part.links or getattr(part, "capacity", None) for part in effect.parts):
         return shares
     scene, plans = Scene(0), effect.plans()
     undelayed = [
-        part.updated(delay=part.delay * bool(plan.generation))
+        part.updated(delay=part.delay * bool(plan.sub_emitter_depth))
         for part, plan in zip(effect.parts, plans, strict=True)
     ]
     trial = Layers.from_table({"layers": undelayed}, Path())

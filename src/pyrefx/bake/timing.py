@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..core.clock import RATE
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from ..core.geometry import Size
 from ..engine import plan_cache
 from ..engine.effect import Effect
@@ -84,7 +84,7 @@ def _stage(
     if isinstance(subject, Effect):
         if not options.size or framing.is_deep(subject):
             options.refuse("camera", "is only for a map, or for a 2D effect with a --size.")
-        with located("--size"):
+        with error_context("--size"):
             effect = subject.fitted(options.size) if options.size else subject
 
         def start() -> Scene:
@@ -116,14 +116,14 @@ def _with_frames(options: Options, framed: Framing, fps: float, kind: str) -> tu
             f"--frames: {count} in {seconds:.2f} s is more than the {most} a second that this "
             "format holds. Ask for fewer."
         )
-    with located("--frames"):
+    with error_context("--frames"):
         return options.replace(seconds=seconds), count / seconds
 
 
 def _times(
     framed: Framing, options: Options, fps: float, is_still: bool, is_effect: bool
 ) -> list[float]:
-    first, seconds = framed.run_in if options.start is None else options.start, options.seconds
+    first, seconds = framed.warm_up if options.start is None else options.start, options.seconds
     if seconds is None:
         seconds = ENDLESS_SECONDS if framed.lifetime is None else framed.lifetime - first
     if is_still:
@@ -134,7 +134,7 @@ def _times(
 
 
 def _look(options: Options, kind: str) -> tuple[Any, PixelArt | None, PixelArt]:
-    """A clip's background, cutout and finish."""
+    """A clip's background, trimmed frame and finish."""
     background = options.background or ((0, 0, 0, 255) if kind == "mp4" else CLEAR)
     needed: Any = "dither" if kind == "gif" and background[3] < 255 else None
     art = PixelArt(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.clock import RATE
 from ..core.errors import Error
-from ..core.files import find_input, stamps
+from ..core.files import file_versions, find_input
 from ..core.geometry import Point, Size
 from ..scene.hot_reload import INTERVAL
 from .messages import printable
@@ -85,7 +85,7 @@ class Playing:
             self.problem = printable(str(error))
 
     def _file_stamps(self) -> dict[Path, tuple[int, int]]:
-        return stamps([self._path, *self._files()])
+        return file_versions([self._path, *self._files()])
 
     def fit(self, frame: Size) -> None:
         """From now on, resize whatever fills its box to this frame."""

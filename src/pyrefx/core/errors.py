@@ -34,7 +34,7 @@ def suggest(wrong: object, choices: Iterable[str], otherwise: str | None = None)
 
 
 @contextmanager
-def located(place: object) -> Iterator[None]:
+def error_context(place: object) -> Iterator[None]:
     """Put `place` (a file, layer or setting) in front of any input or file error raised inside."""
     try:
         yield

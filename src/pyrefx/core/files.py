@@ -68,7 +68,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return path.read_bytes()
 
 
-def stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+def file_versions(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
     """The time of last change and the size of each file that is there. A save changes them."""
     found = {}
     for path in paths:

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
 
-from .errors import Error, located, quote, suggest
+from .errors import Error, error_context, quote, suggest
 
 Reader = Callable[[Any, Path], Any]
 """Turns what a user wrote, and the folder that paths start from, into a setting's value."""
@@ -170,7 +170,7 @@ class Description:
         dataclasses.dataclass(cls, init=False, repr=False, eq=False)
 
     def __init__(self, *positional: Any, **values: Any) -> None:
-        with located(type(self).__name__):
+        with error_context(type(self).__name__):
             if positional:
                 raise Error(f"settings are given by name: {', '.join(self.settings())}.")
             self._fill(values, Path())
@@ -192,7 +192,7 @@ class Description:
             if name not in declared:
                 raise Error(f"there is no setting {quote(name)}. {suggest(name, declared)}")
         for name, declaration in declared.items():
-            with located(name):
+            with error_context(name):
                 self.__dict__[name] = declaration.check(
                     values.get(name, declaration.default), folder
                 )
@@ -322,7 +322,7 @@ class ListOf:
             raise Error(f"expected a list of up to {self.most} tables, not {quote(items)}.")
         result, make = [], self.build or self.kind.from_table
         for number, item in enumerate(items, 1):
-            with located(f"number {number}"):
+            with error_context(f"number {number}"):
                 if not isinstance(item, self.kind | Mapping):
                     raise Error(f"expected a {self.kind.__name__} or a table, not {quote(item)}.")
                 result.append(make(item, folder) if isinstance(item, Mapping) else item)

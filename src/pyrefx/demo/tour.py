@@ -11,7 +11,7 @@ from ..bake.clip import Frame
 from ..bake.encoders import gif, signature
 from ..core import validation
 from ..core.atomic_write import staged
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from .village import SIZE, SPEED, Village
 
 _STEP = 1 / 60
@@ -71,7 +71,7 @@ def record(
     validation.number("--fps", fps, 0.1, gif.MAX_FPS)
     count = max(1, round(validation.number("--seconds", seconds, 0.001, 600) * fps))
     overwrite.check_replaceable([out], [])
-    with located(out), staged([out]) as (part,):
+    with error_context(out), staged([out]) as (part,):
         with part.open("xb") as file:
             gif.write(file, lambda: frames(start, count, fps, seed), count, fps, progress=progress)
         signature.sign(part, out.suffix)

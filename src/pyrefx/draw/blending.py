@@ -4,7 +4,7 @@ import numpy as np
 import numpy.typing as npt
 from numpy import float32, int32, uint8, uint16, uint32
 
-from ..native.jit import helper
+from ..native.jit import inline
 from ..native.memory import array_at
 from ..native.simd import (
     Vec,
@@ -32,7 +32,7 @@ LANES = 8
 Pixels = npt.NDArray[np.uint32]
 
 
-@helper
+@inline
 def times(a: Vec, b: Vec) -> Vec:
     """`a * b / 255` in each byte, rounded exactly."""
     a, b = view(a, uint16), view(b, uint16)
@@ -41,29 +41,29 @@ def times(a: Vec, b: Vec) -> Vec:
     return view(low | high << 8, uint32)
 
 
-@helper
+@inline
 def plus(a: Vec, b: Vec) -> Vec:
     """`a + b` in each byte, stopping at 255."""
     return view(add_saturating(view(a, uint8), view(b, uint8)), uint32)
 
 
-@helper
+@inline
 def alphas(pixels: Vec) -> Vec:
     """Each pixel's alpha in all four of its bytes."""
     return view(shuffle(view(pixels, uint8), 4, "3333"), uint32)
 
 
-@helper
+@inline
 def swap_red_and_blue(pixels: Vec) -> Vec:
     return view(shuffle(view(pixels, uint8), 4, "2103"), uint32)
 
 
-@helper
+@inline
 def premultiply(pixels: Vec) -> Vec:
     return times(pixels | OPAQUE, alphas(pixels))
 
 
-@helper
+@inline
 def unpremultiply(pixels: Vec) -> Vec:
     """Back to straight alpha. Added light has colour but no alpha, so it gets enough to show."""
     value = view(pixels, int32)
@@ -74,8 +74,8 @@ def unpremultiply(pixels: Vec) -> Vec:
     return view(red >> 16 | green >> 8 & 0xFF00 | blue & 0xFF0000 | alpha << 24, uint32)
 
 
-@helper
-def lay(mode: int, source: Vec, under: Vec, opaque: int, spare: int) -> Vec:
+@inline
+def blend_pixels(mode: int, source: Vec, under: Vec, opaque: int, spare: int) -> Vec:
     """Premultiplied `source` blended onto `under`, whose `opaque` bits must stay as `spare`."""
     if mode == ALPHA:
         result = plus(source, times(under, alphas(source) ^ -1))
@@ -92,20 +92,20 @@ def lay(mode: int, source: Vec, under: Vec, opaque: int, spare: int) -> Vec:
     return result & ~opaque | spare
 
 
-@helper
-def lay_at(canvas: Record, mode: int, pixels: Vec, address: int, room: int) -> None:
+@inline
+def blend_at(canvas: Record, mode: int, pixels: Vec, address: int, room: int) -> None:
     """Blend a vector onto the canvas at `address`, touching no more than `room` pixels."""
     target = array_at(address, room, uint32)
     under = load(target, 0, LANES) if room >= LANES else load_some(target, 0, LANES, room)
-    pixels = lay(mode, pixels, under, canvas.opaque, canvas.spare)
+    pixels = blend_pixels(mode, pixels, under, canvas.opaque, canvas.spare)
     if room >= LANES:
         store(target, 0, pixels)
     else:
         store_some(target, 0, pixels, room)
 
 
-@helper
-def lay_span(canvas: Record, mode: int, source: Pixels, address: int, count: int) -> None:
+@inline
+def blend_span(canvas: Record, mode: int, source: Pixels, address: int, count: int) -> None:
     """Blend the first `count` of `source`; quickly, where they are clear or solid."""
     target, opaque, spare = array_at(address, count, uint32), canvas.opaque, canvas.spare
     for x in range(0, count, LANES):
@@ -114,4 +114,4 @@ def lay_span(canvas: Record, mode: int, source: Pixels, address: int, count: int
         if covers and x + LANES <= count:
             store(target, x, pixels & ~opaque | spare)
         elif covers or nonzero(pixels):
-            lay_at(canvas, mode, pixels, address + 4 * x, count - x)
+            blend_at(canvas, mode, pixels, address + 4 * x, count - x)

@@ -1,11 +1,11 @@
-"""What painters are given: the 32-bit pixels that they paint on, and the item to paint."""
+"""What rasterizers are given: the 32-bit pixels that they paint on, and the item to paint."""
 
 import enum
 
 import numpy as np
 import numpy.typing as npt
 
-from ..native.jit import helper
+from ..native.jit import inline
 from ..native.structs import Address, Struct
 from .primitives import Record
 
@@ -47,7 +47,7 @@ class Canvas(Struct):
 class DrawItem(Struct):
     """One entry of a draw list: a box, and the function that draws in it."""
 
-    painter: Address  # called with (item, canvas, first row, row after the last)
+    rasterizer: Address  # called with (item, canvas, first row, row after the last)
     batch: Address  # of the rasterizer's own parameters
     place: Address = 0  # of the instance's `Transform`, or of a `Sprite`
     slot: int  # the instance's row in its pool
@@ -55,9 +55,9 @@ class DrawItem(Struct):
     top: int
     right: int
     bottom: int
-    rank: int  # items are sorted by this first: see `passes`
+    sort_key: int  # items are sorted by this first: see `passes`
     depth: float  # and then by this
-    foot: int  # the first row below where it touches the ground
+    ground_y: int  # the first row below where it touches the ground
     flags: int  # `ItemFlag`s
 
 
@@ -79,7 +79,7 @@ class ItemFlag(enum.IntFlag):
     ONSCREEN_ONLY = 1 << 12  # looks for its own place in the list, so cannot be drawn off screen
 
 
-@helper
+@inline
 def pixel_address(canvas: Record, x: int, y: int) -> int:
     address: int = canvas.address + y * canvas.pitch + 4 * x
     return address

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core.geometry import Box
-from ..native.jit import helper
+from ..native.jit import inline
 from ..native.simd import maximum, minimum
 from ..native.structs import packer
 from .canvas import DrawItem, ItemFlag
@@ -19,7 +19,7 @@ _pack_item, _ITEM_BYTES = packer(DrawItem), DrawItem.itemsize
 _BARRIER = int(ItemFlag.BARRIER)  # in Python, arithmetic on an IntFlag is slow
 
 
-class Listing:
+class DrawList:
     """It is used again for each view. Boxes are on the canvas: the world less `x` and `y`."""
 
     x: int
@@ -40,7 +40,11 @@ class Listing:
     def _hold(self, items: Records) -> None:
         """NumPy is slow to take a field of records, or to copy them, so views are kept."""
         self.items, self._rows = items, items.view(np.int64).reshape(len(items), -1)
-        self._ranks, self._depths, self._flags = items["rank"], items["depth"], items["flags"]
+        self._sort_keys, self._depths, self._flags = (
+            items["sort_key"],
+            items["depth"],
+            items["flags"],
+        )
         self._memory = self._rows.data
 
     def clear(self) -> None:
@@ -50,7 +54,7 @@ class Listing:
         """The time to paint it all, and what each band adds, in units of one plain pixel."""
         self.waits = False
 
-    def room(self, more: int) -> None:
+    def reserve(self, more: int) -> None:
         """Make `items` hold this many after the first `count`."""
         if len(self.items) < self.count + more:
             self._hold(np.resize(self.items, 2 * (self.count + more)))
@@ -66,9 +70,9 @@ class Listing:
 
     def add(
         self,
-        painter: int,
+        rasterizer: int,
         batch: int,
-        rank: int,
+        sort_key: int,
         depth: float = 0,
         *,
         box: Box | None = None,
@@ -84,29 +88,29 @@ class Listing:
         across = (right if right < self.width else self.width) - (left if left > 0 else 0)
         down = (bottom if bottom < self.height else self.height) - (top if top > 0 else 0)
         if across > 0 and down > 0:
-            self.room(1)
+            self.reserve(1)
             _pack_item(
                 self._memory,
                 self.count * _ITEM_BYTES,
-                painter=painter,
+                rasterizer=rasterizer,
                 batch=batch,
                 slot=slot,
                 left=left,
                 top=top,
                 right=right,
                 bottom=bottom,
-                rank=rank,
+                sort_key=sort_key,
                 depth=depth,
-                foot=bottom,
+                ground_y=bottom,
                 flags=flags,
             )
             self.added(self.count + 1, across * down * pixel_work, top, bottom)
             self.waits |= int(flags) & _BARRIER != 0
 
     def sort(self) -> None:
-        """By rank, then depth, then the order in which they were added."""
+        """By sort key, then depth, then the order in which they were added."""
         if (count := self.count) > 1:
-            order = np.lexsort((self._depths[:count], self._ranks[:count]))
+            order = np.lexsort((self._depths[:count], self._sort_keys[:count]))
             self._rows[:count] = self._rows.take(order, 0)
 
     def waiting(self) -> list[int]:
@@ -115,10 +119,10 @@ class Listing:
         return found[1:] if found and not found[0] else found
 
 
-Source = Callable[[Listing], object]
+Source = Callable[[DrawList], object]
 
 
-@helper
+@inline
 def shown_pixels(item: Record, width: int, height: int) -> int:
     """About how many of an item's pixels are in a view of this size; 0 only if none are."""
     across = minimum(item.right, width) - maximum(item.left, 0)
@@ -126,12 +130,12 @@ def shown_pixels(item: Record, width: int, height: int) -> int:
     return (across + 64) * down if across > 0 and down > 0 else 0
 
 
-@helper
+@inline
 def is_near(item: Record, width: int, height: int, reach: int) -> bool:
     """Whether an item's reflection or shadow may be in view."""
-    margin = minimum(reach, 2 * (item.foot - item.top) + 64)
+    margin = minimum(reach, 2 * (item.ground_y - item.top) + 64)
     across = item.right + margin > 0 and item.left - margin < width
-    down = item.foot + margin > 0 and item.top - margin < height
+    down = item.ground_y + margin > 0 and item.top - margin < height
     return (
         reach > 0
         and item.flags & (ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW) != 0

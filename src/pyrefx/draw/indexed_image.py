@@ -1,4 +1,4 @@
-"""Paints a `Field`: looks its cells up in the palette, enlarges them, and blends them."""
+"""Paints a `IndexedImage`: looks its cells up in the palette, enlarges them, and blends them."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 from numpy import uint8, uint32
 
-from ..native.jit import Callback, helper
+from ..native.jit import Callback, inline
 from ..native.memory import address_of, array_at, call, prefetch, stack_array, start_of
 from ..native.simd import convert, gather, load, maximum, minimum, nonzero, splat, store
 from ..native.structs import Struct
@@ -17,13 +17,13 @@ from .blending import (
     OPAQUE,
     REPLACE,
     Pixels,
-    lay_span,
+    blend_span,
     premultiply,
     swap_red_and_blue,
     times,
 )
 from .canvas import Canvas, DrawItem, pixel_address
-from .primitives import BLENDS, Field, Record, Transform
+from .primitives import BLENDS, IndexedImage, Record, Transform
 
 Bytes = npt.NDArray[np.uint8]
 
@@ -51,7 +51,7 @@ _AHEAD = 1024
 _ROOM = _CHUNK + LANES
 
 
-def pack(field: Field) -> tuple[int, ...]:
+def pack(field: IndexedImage) -> tuple[int, ...]:
     """The field as the integers that `paint` reads."""
     return (
         *_locate(field.cells),
@@ -69,7 +69,7 @@ def _locate(array: npt.NDArray[Any]) -> tuple[int, int, int]:
     return address_of(array), array.strides[0] if len(array) > 1 else 0, array.strides[1]
 
 
-@helper
+@inline
 def prepare_palette(palette: Pixels, place: Record, bgr: int, colors: Pixels) -> bool:
     """Tint, premultiply and reorder the palette into `colors`. Returns whether it is opaque."""
     tint = np.int64(place.tint)
@@ -83,7 +83,7 @@ def prepare_palette(palette: Pixels, place: Record, bgr: int, colors: Pixels) ->
     return not nonzero(common & OPAQUE ^ OPAQUE)
 
 
-@helper
+@inline
 def _look_up(cells: Bytes, colors: Pixels, out: Pixels) -> None:
     """`out[x] = colors[cells[x]]`, quick where the cells are cold."""
     x, cold = 0, splat(colors[0], 32)
@@ -100,14 +100,14 @@ def _look_up(cells: Bytes, colors: Pixels, out: Pixels) -> None:
         x += 1
 
 
-@helper
+@inline
 def _stretch(values: Any, columns: Pixels, count: int, out: Any) -> None:
     """`out[x] = values[columns[x]]`, up to the next whole vector."""
     for x in range(0, count, LANES):
         store(out, x, gather(values, columns, x, LANES, 1))
 
 
-@helper
+@inline
 def row_at(field: Record, item: Record, y: int, zoom: float) -> int:
     """The row of cells that shows at `y`."""
     return maximum(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)
@@ -163,7 +163,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                         cover = convert(load(bytes_line, x, LANES), uint32) * 0x01010101
                         store(line, x, times(load(line, x, LANES), cover))
             if not direct:
-                lay_span(canvas, mode, line, start_of(target), count)
+                blend_span(canvas, mode, line, start_of(target), count)
             if indexed:
                 indices = array_at(canvas.indices + y * canvas.indices_pitch + left, count, uint8)
                 for x in range(count):

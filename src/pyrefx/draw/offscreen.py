@@ -1,4 +1,4 @@
-"""Blocks of pixels that a painter keeps to one side, and the things that can paint on them.
+"""Blocks of pixels that a rasterizer keeps to one side, and the things that can paint on them.
 
 A filter works through its rows a block at a time. It paints a mask, or other items of the list,
 on blocks of its own, and then mixes those with the canvas.
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy import uint32
 
-from ..native.jit import Kernel, helper, int64
+from ..native.jit import Kernel, inline, int64
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import maximum, minimum, splat, store
 from .blending import Pixels
@@ -19,7 +19,7 @@ from .primitives import Record, Records
 _ITEM_BYTES = DrawItem.itemsize
 
 
-class Stencil:
+class MaskSource:
     """Paints part of the world on a block: most often a mask, whose low byte is 255 where set.
 
     `words[0]` is a callback, which gets the address of `words` and that of the block's `Canvas`.
@@ -27,20 +27,20 @@ class Stencil:
     paint. The callback sets its `touched` unless it has left all of it unset.
     """
 
-    def __init__(self, painter: Kernel, words: Sequence[int], keep: object = None) -> None:
+    def __init__(self, rasterizer: Kernel, words: Sequence[int], keep: object = None) -> None:
         """`keep` is whatever owns the memory that the words point to."""
-        self.painter, self._keep = painter, keep
+        self.rasterizer, self._keep = rasterizer, keep
         self.words = np.array([0, *words], np.int64)
 
     @property
     def address(self) -> int:
-        """What `paint_stencil` takes. The painter must have been prepared."""
-        self.words[0] = self.painter.address  # type: ignore[attr-defined]
+        """What `paint_mask` takes. The rasterizer must have been prepared."""
+        self.words[0] = self.rasterizer.address  # type: ignore[attr-defined]
         return address_of(self.words)
 
 
-@helper
-def start_block(
+@inline
+def start_offscreen(
     blocks: Records, canvas: Record, pixels: Pixels, left: int, top: int, width: int, rows: int
 ) -> Record:
     """Make `blocks[0]` a clear canvas on `pixels`, for this part of `canvas`.
@@ -58,25 +58,25 @@ def start_block(
     return block
 
 
-@helper
-def paint_stencil(stencil: int, block: Record) -> bool:
+@inline
+def paint_mask(stencil: int, block: Record) -> bool:
     """Returns whether any of the block may be set."""
     call(array_at(stencil, 1, int64)[0], (stencil, block.itself))
     return block.touched != 0
 
 
-@helper
+@inline
 def is_set(stencil: int, x: int, y: int, time: float) -> bool:
     """Whether a mask is set at one pixel of the world."""
     blocks, pixels = stack_array(1, Canvas), stack_array(8, uint32)
     blocks[0].x = blocks[0].y = blocks[0].bgr = 0
     blocks[0].time = time
-    block = start_block(blocks, blocks[0], pixels, x, y, 1, 1)
-    return paint_stencil(stencil, block) and pixels[0] & 128 != 0
+    block = start_offscreen(blocks, blocks[0], pixels, x, y, 1, 1)
+    return paint_mask(stencil, block) and pixels[0] & 128 != 0
 
 
-@helper
-def repaint(item: Record, canvas: Record, block: Record) -> None:
+@inline
+def paint_offscreen(item: Record, canvas: Record, block: Record) -> None:
     """Paint an item of the canvas's list on a block, and mark the block as touched if it fits."""
     left, top = block.x - canvas.x, block.y - canvas.y
     first, stop = maximum(item.top - top, 0), minimum(item.bottom - top, block.height)
@@ -86,20 +86,23 @@ def repaint(item: Record, canvas: Record, block: Record) -> None:
         copy.batch, copy.place, copy.slot = item.batch, item.place, item.slot
         copy.left, copy.right = item.left - left, item.right - left
         copy.top, copy.bottom = item.top - top, item.bottom - top
-        copy.foot, copy.flags = item.foot - top, item.flags
-        call(item.painter, (start_of(copies), block.itself, first, stop))
+        copy.ground_y, copy.flags = item.ground_y - top, item.flags
+        call(item.rasterizer, (start_of(copies), block.itself, first, stop))
         block.touched = 1
 
 
-@helper
-def narrow(canvas: Record, items: Records, flags: int, top: int, bottom: int) -> None:
-    """Cut the list of a painter's copy of its canvas down to the stretch of `items` that holds all
+@inline
+def restrict_items(canvas: Record, items: Records, flags: int, top: int, bottom: int) -> None:
+    """Cut the list of a rasterizer's copy of its canvas down to the stretch of `items` that holds all
     with any of these flags that may matter to these rows. It is short, as they are sorted by y."""
     first, stop = len(items), 0
     for i in range(len(items)):
         item = items[i]
-        reach = 2 * maximum(item.foot - item.top, item.right - item.left) + 8
-        north, south = minimum(item.top, item.foot - reach), maximum(item.bottom, item.foot + reach)
+        reach = 2 * maximum(item.ground_y - item.top, item.right - item.left) + 8
+        north, south = (
+            minimum(item.top, item.ground_y - reach),
+            maximum(item.bottom, item.ground_y + reach),
+        )
         if item.flags & flags and north < bottom and south > top:
             first, stop = minimum(first, i), i + 1
     canvas.items, canvas.count = start_of(items) + first * _ITEM_BYTES, maximum(stop - first, 0)

@@ -19,5 +19,5 @@ class RenderPass(enum.IntEnum):
     OVERLAY = 10  # fades, flashes and the palette lock
 
 
-STAGES = 16
+PASS_COUNT = 16
 """An item's sort key is its sorting layer's key times this, plus its render pass."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy import int32, uint8, uint16, uint32
 
-from ..native.jit import Callback, helper
+from ..native.jit import Callback, inline
 from ..native.memory import array_at, stack_array, start_of
 from ..native.simd import (
     Vec,
@@ -49,7 +49,7 @@ SPAN = 256
 """The most pixels that one call of `carry` takes."""
 
 
-@helper
+@inline
 def _carry_bytes(form: Record, at: int, pixels: Pixels, count: int, back: bool) -> None:
     depth, x = 3 + form.has_alpha, 0
     if form.packed and depth == 3:
@@ -89,12 +89,12 @@ def bit_factors(masks: tuple[int, ...]) -> Pixels:
     return np.array(columns, uint16).T.copy().view(uint32)
 
 
-@helper
+@inline
 def _factor(factors: Pixels, number: int) -> Vec:
     return view(splat(factors[number], LANES), uint16)
 
 
-@helper
+@inline
 def _carry_bits(form: Record, at: int, pixels: Pixels, count: int, back: bool) -> None:
     """Both ways round exactly, with two channels in each 32 bits."""
     raw, factors = array_at(at, count, uint16), array_at(form.tables, 10, uint32)
@@ -131,7 +131,7 @@ def palette_tables(palette: Sequence[Any]) -> Pixels:
     return tables.view(uint32)
 
 
-@helper
+@inline
 def _nearest(tables_at: int, color: int) -> int:
     factors, best = array_at(tables_at, _TABLES * 256, int32), splat(int32(-(1 << 31)), 32)
     red, green, blue = color & 255, color >> 8 & 255, color >> 16
@@ -141,7 +141,7 @@ def _nearest(tables_at: int, color: int) -> int:
     return -greatest(best) & 255
 
 
-@helper
+@inline
 def _carry_indexed(form: Record, at: int, pixels: Pixels, count: int, back: bool) -> None:
     indices, colors = array_at(at, count, uint8), array_at(form.tables, 256, uint32)
     if not back:
@@ -170,7 +170,7 @@ def _carry_indexed(form: Record, at: int, pixels: Pixels, count: int, back: bool
                 matches[slots[i]] = color << 8 | index
 
 
-@helper
+@inline
 def _copy_bytes(source: int, target: int, count: int) -> None:
     for i in range(count):
         array_at(target, count, uint8)[i] = array_at(source, count, uint8)[i]

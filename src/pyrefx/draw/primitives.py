@@ -50,8 +50,8 @@ class DrawOrderEntry(Struct):
     batch: Int32  # the number of its primitive
     slot: Int32 = 0  # its row in that primitive's arrays
     flags: Int32  # `ItemFlag`s
-    stands: Int32 = 0  # whether it is sorted by its `ground` plus `depth`, not by `depth` alone
-    rank: int = 0  # its sorting layer and render pass
+    y_sorted: Int32 = 0  # whether it is sorted by its `ground` plus `depth`, not by `depth` alone
+    sort_key: int = 0  # its sorting layer and render pass
     depth: float = 0
 
 
@@ -62,14 +62,14 @@ class _Packed:
 
 
 @dataclass(frozen=True, eq=False)
-class Field(_Packed):
+class IndexedImage(_Packed):
     """8-bit grids and their palettes, for all instances of one description.
 
     It lasts from frame to frame, while its arrays' contents change.
     `cells`, `palettes` and `mask` each have one entry a slot, or one that all slots share.
     """
 
-    places: Records
+    transforms: Records
     cells: npt.NDArray[np.uint8]
     """`(slots, rows, columns)`. A grid's bottom left corner is that of its place's box."""
     palettes: npt.NDArray[np.uint8]
@@ -85,11 +85,11 @@ class Field(_Packed):
     argument. The others are the slot, and the first row and the row after the last to fill."""
 
 
-GROUP_SIZE = 64
+CHUNK_SIZE = 64
 
 
 class ParticleChunk(Struct):
-    """Up to `GROUP_SIZE` particles of one instance."""
+    """Up to `CHUNK_SIZE` particles of one instance."""
 
     next: int  # the instance's next chunk, or -1
     used: int  # how many of its places have been filled
@@ -114,16 +114,16 @@ TAIL = WIDTH + 1
 
 
 @dataclass(frozen=True, eq=False)
-class Sprites(_Packed):
-    """Many small pictures, for all instances of one description. It lasts as a `Field` does."""
+class ParticleBatch(_Packed):
+    """Many small pictures, for all instances of one description. It lasts as a `IndexedImage` does."""
 
-    places: Records
+    transforms: Records
     """Only their boxes and costs count: position, scale and tint are already in the sprites."""
     heads: npt.NDArray[np.int64]
     """Each slot's first group, or -1."""
     groups: Records
     data: npt.NDArray[np.float32]
-    """`(groups, rows, GROUP_SIZE)`."""
+    """`(groups, rows, CHUNK_SIZE)`."""
     form: Form
     blend: Blend
     texture: "Texture"
@@ -146,7 +146,7 @@ class Sprites(_Packed):
     normals: bool
 
 
-Primitive = Field | Sprites
+Primitive = IndexedImage | ParticleBatch
 
 NOT_3D = (
     "camera: a 3D camera draws only particles and smoke. Put other effects on a layer of their own."

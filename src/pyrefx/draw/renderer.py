@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from ..native import threads
-from ..native.jit import INT, array, helper, kernel
+from ..native.jit import INT, array, inline, kernel
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import load, maximum, minimum, store
 from ..native.structs import packer
 from . import indexed_image, pixel_formats, staging_buffer, targets
 from .blending import OPAQUE
 from .canvas import Canvas, DrawItem, ItemFlag
-from .draw_list import Listing, Source, is_near, shown_pixels
+from .draw_list import DrawList, Source, is_near, shown_pixels
 from .particles import rasterize
-from .primitives import DrawOrderEntry, Field, Primitive, Records, Transform
+from .primitives import DrawOrderEntry, IndexedImage, Primitive, Records, Transform
 from .staging_buffer import TILE_HEIGHT, Tiles, Words, carry_tiles, mark_tiles
 from .targets import INDEXED, Target
 
@@ -40,7 +40,7 @@ _CANVAS_WORDS = Canvas.itemsize // 8
 _pack_canvas = packer(Canvas)
 
 
-@helper
+@inline
 def _edge(origin: float, offset: float, scale: float) -> int:
     """The one flooring rule: a position goes to the pixel that holds it, whatever the camera."""
     return math.floor(origin) + math.floor(offset * scale + 0.5)
@@ -67,16 +67,16 @@ def _survey(
     for i in range(len(order)):
         run, item = order[i], items[count]
         batch = array_at(batches[run.batch], 2, np.int64)
-        item.painter, item.batch, item.slot = batch[0], start_of(batch) + 16, run.slot
+        item.rasterizer, item.batch, item.slot = batch[0], start_of(batch) + 16, run.slot
         item.place = batch[1] + item.slot * _PLACE_BYTES
         place = array_at(item.place, 1, Transform)[0]
         item.left = _edge(place.x, place.left, place.scale) - x
         item.right = _edge(place.x, place.right, place.scale) - x
         item.top = _edge(place.y, place.top, place.scale) - y
         item.bottom = _edge(place.y, place.bottom, place.scale) - y
-        ground = math.floor(place.ground) + run.depth * run.stands
-        item.rank, item.depth = run.rank, ground if run.stands else run.depth
-        item.foot, item.flags = math.floor(ground) - y, run.flags
+        ground = math.floor(place.ground) + run.depth * run.y_sorted
+        item.sort_key, item.depth = run.sort_key, ground if run.y_sorted else run.depth
+        item.ground_y, item.flags = math.floor(ground) - y, run.flags
         shown = shown_pixels(item, width, height)
         if place.opacity > 0 and shown:
             count += 1
@@ -117,7 +117,7 @@ def _draw_bands(
     canvas.items = start_of(items)
     items = array_at(start_of(items) + begin * _ITEM_BYTES, end - begin, DrawItem)
     memory, canvas.itself = canvas.address, start_of(own)
-    band = threads.first_part(job, thread)
+    band = threads.first_task(job, thread)
     while band >= 0:
         top = start + band * rows
         bottom = minimum(top + rows, canvas.height)
@@ -130,14 +130,16 @@ def _draw_bands(
             first, stop = maximum(item.top, top), minimum(item.bottom, bottom)
             shows = item.right > 0 and item.left < canvas.width and not item.flags & ItemFlag.HIDDEN
             if first < stop and shows:
-                call(item.painter, (start_of(items) + i * _ITEM_BYTES, start_of(own), first, stop))
+                call(
+                    item.rasterizer, (start_of(items) + i * _ITEM_BYTES, start_of(own), first, stop)
+                )
         if len(route):
             carry_tiles(route, tiles, canvas, top, bottom, 1)
-        band = threads.next_part(job, thread)
+        band = threads.next_task(job, thread)
 
 
 KERNELS = _survey, _draw_bands, pixel_formats.carry
-"""What drawing on any target needs, besides painters."""
+"""What drawing on any target needs, besides rasterizers."""
 
 
 class Renderer:
@@ -148,7 +150,7 @@ class Renderer:
     """
 
     def __init__(self) -> None:
-        self._listing = Listing()
+        self._draw_list = DrawList()
         self._scratch = staging_buffer.Scratch()
         self._bytes = bytearray(Canvas.itemsize)
         self._canvas = np.frombuffer(self._bytes, np.int64)
@@ -166,73 +168,73 @@ class Renderer:
 
         A last source may sort the list.
         """
-        listing = self._listing
+        draw_list = self._draw_list
         target = self._target = targets.open_target(onto)
         try:
             _, _, left, top, width, height, _, surface = target
             if not (width and height):
                 return
             across, down = (width, height) if surface is None else surface.get_size()
-            listing.clear()
-            listing.x, listing.y = math.floor(camera[0]) + left, math.floor(camera[1]) + top
-            listing.width, listing.height = width, height
-            listing.frame = -left, -top, across - left, down - top
-            listing.time, listing.reach = time, reach
+            draw_list.clear()
+            draw_list.x, draw_list.y = math.floor(camera[0]) + left, math.floor(camera[1]) + top
+            draw_list.width, draw_list.height = width, height
+            draw_list.frame = -left, -top, across - left, down - top
+            draw_list.time, draw_list.reach = time, reach
             for source in sources:
-                source(listing)
+                source(draw_list)
             self._paint(target)
         finally:
             self._target = None
             targets.close(target)
 
     def add_instances(
-        self, primitives: Sequence[Primitive], order: Records, listing: Listing
+        self, primitives: Sequence[Primitive], order: Records, draw_list: DrawList
     ) -> None:
         """With its first two arguments given, a source for `compose`."""
         if primitives:
-            before, target = listing.count, self._target
-            survey(primitives, order, listing)
-            if target and target.format.layout == INDEXED and listing.count > before:
+            before, target = draw_list.count, self._target
+            survey(primitives, order, draw_list)
+            if target and target.format.layout == INDEXED and draw_list.count > before:
                 _reserve_entries(target, primitives, order)
 
     def cover(
         self,
         target: Target,
-        painter: int,
+        rasterizer: int,
         batch: int,
         work: float,
         band_work: float,
         depths: DepthBuffer = _NO_DEPTHS,
     ) -> None:
-        """Call one painter for all of an open target."""
-        listing = self._listing
-        listing.clear()
-        listing.x, listing.y, listing.time = 0, 0, 0
-        listing.width, listing.height = target.width, target.height
-        listing.add(painter, batch, 0)
-        listing.work, listing.band_work = work, band_work
+        """Call one rasterizer for all of an open target."""
+        draw_list = self._draw_list
+        draw_list.clear()
+        draw_list.x, draw_list.y, draw_list.time = 0, 0, 0
+        draw_list.width, draw_list.height = target.width, target.height
+        draw_list.add(rasterizer, batch, 0)
+        draw_list.work, draw_list.band_work = work, band_work
         self._paint(target, depths)
 
     def _paint(self, target: Target, depths: DepthBuffer = _NO_DEPTHS) -> None:
         address, pitch, _, _, width, height, form, _ = target
-        listing = self._listing
-        top = listing.top & -TILE_HEIGHT if listing.top > 0 else 0
-        painted = (listing.bottom if listing.bottom < height else height) - top
-        work, count = listing.work, listing.count
+        draw_list = self._draw_list
+        top = draw_list.top & -TILE_HEIGHT if draw_list.top > 0 else 0
+        painted = (draw_list.bottom if draw_list.bottom < height else height) - top
+        work, count = draw_list.work, draw_list.count
         if painted <= 0 or not count:
             return
-        crew = threads.threads_for(work if form.in_place else 3 * work)
-        if crew == 1 and width * painted < 2 * _BAND_PIXELS:
+        thread_count = threads.threads_for(work if form.in_place else 3 * work)
+        if thread_count == 1 and width * painted < 2 * _BAND_PIXELS:
             rows = painted + TILE_HEIGHT - 1 & -TILE_HEIGHT
         else:
-            most = work // (_SPLIT * crew * listing.band_work + 1)
-            rows = _band_rows(width, painted, crew, most if most < painted else painted)
+            most = work // (_SPLIT * thread_count * draw_list.band_work + 1)
+            rows = _band_rows(width, painted, thread_count, most if most < painted else painted)
         indices = address if form.layout == INDEXED else 0
         if form.in_place:
             memory, step, opaque, spare = address, pitch, OPAQUE, form.spare
             route, tiles = staging_buffer.UNUSED
         else:
-            memory, step = self._scratch.memory(width, crew * rows)
+            memory, step = self._scratch.memory(width, thread_count * rows)
             route, tiles = self._scratch.route(target)
             opaque = spare = 0 if form.has_alpha else OPAQUE
         buffer, buffer_pitch, gain, shift = depths
@@ -243,8 +245,8 @@ class Renderer:
             pitch=step,
             width=width,
             height=height,
-            x=listing.x,
-            y=listing.y,
+            x=draw_list.x,
+            y=draw_list.y,
             bgr=form.bgr,
             opaque=opaque,
             spare=spare or 0,
@@ -253,34 +255,37 @@ class Renderer:
             depths=buffer,
             depths_pitch=buffer_pitch,
             count=count,
-            time=listing.time,
+            time=draw_list.time,
             depth_gain=gain,
             depth_shift=shift,
         )
-        begin, items, canvas, bands = 0, listing.items, self._canvas, -(-painted // rows)
-        for end in (count,) if bands == 1 and form.in_place else (*listing.waiting(), count):
-            threads.share(
-                _draw_bands, bands, crew, top, rows, items, begin, end, canvas, route, tiles
+        begin, items, canvas, bands = 0, draw_list.items, self._canvas, -(-painted // rows)
+        for end in (count,) if bands == 1 and form.in_place else (*draw_list.waiting(), count):
+            threads.run_parallel(
+                _draw_bands, bands, thread_count, top, rows, items, begin, end, canvas, route, tiles
             )
             begin = end
 
 
-def survey(primitives: Sequence[Primitive], order: Records, listing: Listing) -> None:
+def survey(primitives: Sequence[Primitive], order: Records, draw_list: DrawList) -> None:
     """List the instances that the view needs."""
-    listing.room(len(order))
+    draw_list.reserve(len(order))
     count, work, top, bottom, band_work = _survey.run(
-        order, batch_addresses(primitives), listing.items, listing.count,
-        listing.x, listing.y, listing.width, listing.height, listing.reach,
+        order, batch_addresses(primitives), draw_list.items, draw_list.count,
+        draw_list.x, draw_list.y, draw_list.width, draw_list.height, draw_list.reach,
     )  # fmt: skip
-    listing.added(count, work, top, bottom)
-    listing.band_work += band_work
+    draw_list.added(count, work, top, bottom)
+    draw_list.band_work += band_work
 
 
 @functools.lru_cache(256)
-def _band_rows(width: int, height: int, crew: int, most: float) -> int:
+def _band_rows(width: int, height: int, thread_count: int, most: float) -> int:
     """The height of a band, if each thread may have at `most` this many."""
-    each = max(width * height / (_BAND_PIXELS * crew), 4 if crew > 1 else 1)
-    return math.ceil(height / (int(min(each, max(most, 1))) * crew * TILE_HEIGHT)) * TILE_HEIGHT
+    each = max(width * height / (_BAND_PIXELS * thread_count), 4 if thread_count > 1 else 1)
+    return (
+        math.ceil(height / (int(min(each, max(most, 1))) * thread_count * TILE_HEIGHT))
+        * TILE_HEIGHT
+    )
 
 
 def batch_addresses(primitives: Sequence[Primitive]) -> Words:
@@ -288,12 +293,12 @@ def batch_addresses(primitives: Sequence[Primitive]) -> Words:
 
 
 def _new_batch(primitive: Primitive) -> list[Any]:
-    """A batch is a primitive as integers: its painter, its places, and the painter's own record."""
-    if isinstance(primitive, Field):
-        painter, words = indexed_image.paint, list(indexed_image.pack(primitive))
+    """A batch is a primitive as integers: its rasterizer, its places, and the rasterizer's own record."""
+    if isinstance(primitive, IndexedImage):
+        rasterizer, words = indexed_image.paint, list(indexed_image.pack(primitive))
     else:
-        painter, words = rasterize.PAINTERS[primitive.form], rasterize.pack(primitive)
-    record = np.array((painter.address, address_of(primitive.places), *words), np.int64)
+        rasterizer, words = rasterize.RASTERIZERS[primitive.form], rasterize.pack(primitive)
+    record = np.array((rasterizer.address, address_of(primitive.transforms), *words), np.int64)
     primitive.batch[:] = address_of(record), record
     return primitive.batch
 
@@ -301,7 +306,7 @@ def _new_batch(primitive: Primitive) -> list[Any]:
 def _reserve_entries(target: Target, primitives: Sequence[Primitive], order: Records) -> None:
     for number, field in enumerate(primitives):
         if (
-            isinstance(field, Field)
+            isinstance(field, IndexedImage)
             and field.reserved
             and len(slots := order["slot"][order["batch"] == number])
         ):

@@ -1,4 +1,4 @@
-"""The canvas that stands in for a target which painters cannot work on in place.
+"""The canvas that stands in for a target which rasterizers cannot work on in place.
 
 It holds one band of rows for each thread, so it stays in the cache.
 Only the tiles that instances reach are fetched from the target and put back.
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ..native.jit import helper
+from ..native.jit import inline
 from ..native.memory import address_of, aligned_zeros, array_at, call, start_of
 from ..native.simd import maximum, minimum
 from . import pixel_formats
@@ -80,7 +80,7 @@ def reserve(surface: Any, entries: Iterable[int], colors: npt.NDArray[np.uint8])
             surface.get_abs_parent().set_palette_at(entry, color)
 
 
-@helper
+@inline
 def mark_tiles(tiles: Tiles, items: Records, width: int, top: int, bottom: int) -> None:
     """Mark just those tiles in these rows that any item reaches."""
     for y in range(top, bottom, TILE_HEIGHT):
@@ -95,7 +95,7 @@ def mark_tiles(tiles: Tiles, items: Records, width: int, top: int, bottom: int) 
                     row[x // TILE_WIDTH] = 1
 
 
-@helper
+@inline
 def carry_tiles(
     route: Words, tiles: Tiles, canvas: Record, top: int, bottom: int, back: int
 ) -> None:

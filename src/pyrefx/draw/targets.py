@@ -37,7 +37,7 @@ class PixelFormat:
 
     @functools.cached_property
     def in_place(self) -> bool:
-        """Whether painters can work on such pixels as they are."""
+        """Whether rasterizers can work on such pixels as they are."""
         return self.ordered and self.step == 4 and self.spare is not None
 
 

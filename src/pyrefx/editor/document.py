@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ..bake.options import Options
 from ..core.errors import Error
-from ..effect_files.document import Draft, Entry
+from ..effect_files.document import EffectDocument, Entry
 from ..engine.effect import Effect
 from . import edits, export_options
 from .edits import Table
@@ -24,7 +24,7 @@ _CARRIED = "format", "palette", "dither"
 class State:
     """All that undo brings back."""
 
-    draft: Draft
+    draft: EffectDocument
     export: Table = field(default_factory=dict)
     """The options of `fx.render` that have been given. Their seed is the preview's too."""
     selected: int = 0
@@ -104,20 +104,20 @@ class Document(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.history = QUndoStack(self)
-        self.state = State(Draft((Entry({"type": "fire"}),)))
+        self.state = State(EffectDocument((Entry({"type": "fire"}),)))
         self.is_open = False
         self.name = ""
         self.path: Path | None = None
         """The effect file that saving writes."""
         self.source: str | None = None
         """What loads `kept`: a path, or a preset's name."""
-        self.kept: Draft | None = self.state.draft
+        self.kept: EffectDocument | None = self.state.draft
         """The draft that closing would not lose."""
         self.digest: str | None = None
         """Of the file, when it was last read or written. Anything else there is someone's work."""
         self._gesture, self._text, self._origin = 0, "", self.state
         """The number and name of the step that is being made, and the state before it."""
-        self._variation: tuple[Draft, Draft] | None = None
+        self._variation: tuple[EffectDocument, EffectDocument] | None = None
 
     @property
     def is_modified(self) -> bool:
@@ -136,7 +136,7 @@ class Document(QObject):
             return False
         return True
 
-    def open(self, draft: Draft, source: str | None, export: Table | None = None) -> None:
+    def open(self, draft: EffectDocument, source: str | None, export: Table | None = None) -> None:
         """With no `export` options of its own, it keeps the last effect's format and palette."""
         state = State(
             edits.valid(draft), export_options.suggested(draft.effect), _main_layer(draft)
@@ -156,7 +156,7 @@ class Document(QObject):
         if trouble:
             self.failed.emit(f"The export is not as it was last time. {trouble}")
 
-    def keep(self, draft: Draft | None, source: str | None) -> None:
+    def keep(self, draft: EffectDocument | None, source: str | None) -> None:
         """Note that `source` now holds this draft."""
         path = Path(source or "untitled")
         self.kept, self.source, self.name = draft, source, path.stem
@@ -279,7 +279,7 @@ def label(name: str) -> str:
     return name.upper() if name in ("fps", "json") else name.replace("_", " ").capitalize()
 
 
-def _main_layer(draft: Draft) -> int:
+def _main_layer(draft: EffectDocument) -> int:
     """The likeliest to be edited: the first that is not a trimming of smoke."""
     kinds = [str(entry.table["type"]).lower() for entry in draft.entries]
     return next((number for number, kind in enumerate(kinds) if kind != "smoke"), 0)

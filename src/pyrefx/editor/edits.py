@@ -14,7 +14,7 @@ from PIL import Image
 from ..assets.image import MAX_SIDE, Picture, encode
 from ..core.errors import Error
 from ..core.settings import Description, ListOf, Setting, unused_error
-from ..effect_files.document import Draft, Entry, as_written
+from ..effect_files.document import EffectDocument, Entry, as_written
 
 Table = Mapping[str, Any]
 Factor = Callable[[Description, str], float]
@@ -32,11 +32,11 @@ def with_value(table: Table, name: str, value: Any, declared: Setting) -> dict[s
     return {**table, name: value}
 
 
-def with_entries(draft: Draft, entries: Sequence[Entry]) -> Draft:
+def with_entries(draft: EffectDocument, entries: Sequence[Entry]) -> EffectDocument:
     return replace(draft, entries=tuple(entries))
 
 
-def with_setting(draft: Draft, number: int, name: str, value: Any) -> Draft:
+def with_setting(draft: EffectDocument, number: int, name: str, value: Any) -> EffectDocument:
     """Whatever sets the layer off follows a change of its name."""
     entries, old = list(draft.entries), draft.entries[number]
     table = with_value(old.table, name, value, old.layer.settings()[name])
@@ -48,7 +48,7 @@ def with_setting(draft: Draft, number: int, name: str, value: Any) -> Draft:
     return changed
 
 
-def _refuse_unused(draft: Draft, number: int, name: str) -> None:
+def _refuse_unused(draft: EffectDocument, number: int, name: str) -> None:
     try:
         unused = draft.effect.unused()
     except Error:  # the caller reports an invalid draft, or mends it
@@ -57,7 +57,9 @@ def _refuse_unused(draft: Draft, number: int, name: str) -> None:
         raise unused_error((name,), needs)
 
 
-def making_way(draft: Draft, number: int, name: str, error: Error) -> tuple[Draft, str]:
+def making_way(
+    draft: EffectDocument, number: int, name: str, error: Error
+) -> tuple[EffectDocument, str]:
     """Reset the one other setting that `error` blames, such as a shape that rules out a texture.
 
     Gives that setting's name too. Raises `error` if no such reset helps.
@@ -72,21 +74,21 @@ def making_way(draft: Draft, number: int, name: str, error: Error) -> tuple[Draf
     raise error
 
 
-def valid(draft: Draft) -> Draft:
+def valid(draft: EffectDocument) -> EffectDocument:
     """The draft itself, or the `Error` that loading it would raise."""
     _ = draft.effect
     return draft
 
 
-def reread(draft: Draft) -> Draft:
+def reread(draft: EffectDocument) -> EffectDocument:
     """A copy that reads its pictures and palettes afresh."""
     return with_entries(draft, [replace(entry) for entry in draft.entries])
 
 
-def inserted(draft: Draft, place: int, added: Sequence[Entry]) -> Draft:
+def inserted(draft: EffectDocument, place: int, added: Sequence[Entry]) -> EffectDocument:
     """With more layers, which are numbered where their names are taken."""
     there = {entry.layer.name.lower() for entry in draft.entries} - {""}
-    addition = Draft(tuple(added))
+    addition = EffectDocument(tuple(added))
     for number, entry in enumerate(added):
         if entry.layer.name.lower() in there:
             taken = there | {each.layer.name.lower() for each in addition.entries}
@@ -97,7 +99,7 @@ def inserted(draft: Draft, place: int, added: Sequence[Entry]) -> Draft:
     return with_entries(draft, [*draft.entries[:place], *addition.entries, *draft.entries[place:]])
 
 
-def removed(draft: Draft, number: int) -> Draft:
+def removed(draft: EffectDocument, number: int) -> EffectDocument:
     if len(draft.entries) == 1:
         raise Error("An effect needs a layer. Add another before you delete this one.")
     rest = [entry for place, entry in enumerate(draft.entries) if place != number]
@@ -108,7 +110,9 @@ def without(table: Table, *names: str) -> dict[str, Any]:
     return {key: table[key] for key in table if key not in names}
 
 
-def _relinked(draft: Draft, entries: list[Entry], old: str, new: str | None) -> list[Entry]:
+def _relinked(
+    draft: EffectDocument, entries: list[Entry], old: str, new: str | None
+) -> list[Entry]:
     """The entries, with links that `draft` has to the layer `old` now to `new`."""
     links = {
         setting
@@ -125,7 +129,7 @@ def _relinked(draft: Draft, entries: list[Entry], old: str, new: str | None) -> 
     return [relink(entry) for entry in entries]
 
 
-def resized(draft: Draft, scale: float) -> Draft:
+def resized(draft: EffectDocument, scale: float) -> EffectDocument:
     """With every length, speed and pull scaled, and pixels the size that they were."""
     return with_entries(draft, [_resized(entry, scale) for entry in draft.entries])
 
@@ -161,7 +165,7 @@ def _resampled(picture: Picture, scale: float) -> Picture:
         return Picture(image.resize((width, height), Image.Resampling.NEAREST))
 
 
-def varied(draft: Draft) -> Draft:
+def varied(draft: EffectDocument) -> EffectDocument:
     """A valid draft whose numbers differ a little at random, or else the draft itself."""
 
     def factor(description: Description, name: str) -> float:

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ..core.errors import Error
-from ..core.files import StrPath, as_path, read_bytes, stamps
+from ..core.files import StrPath, as_path, file_versions, read_bytes
 from ..effect_files import document as drafts
 from ..effect_files import loading, reader
-from ..effect_files.document import Draft, Entry
+from ..effect_files.document import EffectDocument, Entry
 from . import edits
 from .banners import Answers, Banners
 from .dialogs import Button, ask, ask_for_file, ask_for_path, confirm
@@ -30,7 +30,7 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._document, self._banners = window, document, banners
         self.memory, self.recovery = Memory(home), Recovery(document, home)
-        self._gone: Draft | None = None
+        self._gone: EffectDocument | None = None
         """What the file held, while it is missing."""
         self._stamp: object = None
         self._others: dict[Path, object] = {}
@@ -67,13 +67,13 @@ class Filing(QObject):
         return True
 
     def new(self, entry: Entry) -> None:
-        draft = edits.valid(Draft((entry,)))
+        draft = edits.valid(EffectDocument((entry,)))
         if self.may_close():
             self._start(draft)
 
     def _start(
         self,
-        draft: Draft,
+        draft: EffectDocument,
         source: str | None = None,
         export: edits.Table | None = None,
         digest: str | None = None,
@@ -154,19 +154,19 @@ class Filing(QObject):
         for entry in state.draft.entries:
             lost = (entry.table.get(key) for key in entry.stand_ins)
             paths += [Path(name) for name in lost if isinstance(name, str)]
-        new = stamps(path for path in paths if path not in self._others)
+        new = file_versions(path for path in paths if path not in self._others)
         self._others = {path: self._others.get(path, new.get(path)) for path in paths}
 
     def check(self) -> None:
         """Look for files that have changed on disk."""
-        document, path, now = self._document, self._document.path, stamps(self._others)
+        document, path, now = self._document, self._document.path, file_versions(self._others)
         if changed := [each for each in self._others if self._others[each] != now.get(each)]:
             self._others = {each: now.get(each) for each in self._others}
             self._banners.drop("failure")
             document.said.emit(f"{changed[0].name} has changed on disk.")
             document.show(document.state, reread=True)
-        if path and stamps([path]) != self._stamp:
-            self._stamp = stamps([path])
+        if path and file_versions([path]) != self._stamp:
+            self._stamp = file_versions([path])
             self._follow(path)
 
     def _follow(self, path: Path) -> None:

@@ -18,7 +18,7 @@ from ..bake.clip import Clip, Frame
 from ..bake.options import Options
 from ..bake.pointer_input import touch
 from ..core.clock import RATE
-from ..core.files import stamps
+from ..core.files import file_versions
 from ..core.geometry import Pixel, Size
 from ..engine.effect import Effect
 from ..scene.handle import Handle
@@ -94,7 +94,7 @@ class _Live:
         seconds = (
             max(framed.lifetime or 0, 1 / RATE)
             if ends
-            else max(framed.run_in + _SEEN_FOR, _SHORTEST)
+            else max(framed.warm_up + _SEEN_FOR, _SHORTEST)
         )
         box = (0, 0, *framed.size) if deep else framed.box
         return Picture(
@@ -159,7 +159,7 @@ class _Sketch:
 
     def __init__(self, clip: Clip, effect: Effect, options: Options, first: int) -> None:
         self._clip, self._options, self._first = clip, options, first
-        self._start = max(clip.times[0], framing.measure(effect).run_in * options.loop)
+        self._start = max(clip.times[0], framing.measure(effect).warm_up * options.loop)
         self._scene: Scene | None = None
 
     def frame(self, effect: Effect, reached: int) -> Frame:
@@ -195,7 +195,7 @@ def _centred_on(view: Image.Image, image: Image.Image, corner: Pixel) -> Image.I
 
 
 def _backdrop(backdrop: Backdrop, size: Size, corner: Pixel) -> Frame:
-    stamp = stamps([backdrop]).get(backdrop) if isinstance(backdrop, Path) else None
+    stamp = file_versions([backdrop]).get(backdrop) if isinstance(backdrop, Path) else None
     return _painted(backdrop, stamp, size, corner)
 
 

@@ -12,8 +12,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from ..assets import image
 from ..core.atomic_write import replacing
-from ..core.errors import Error, located
-from ..effect_files.document import Draft, Entry
+from ..core.errors import Error, error_context
+from ..effect_files.document import EffectDocument, Entry
 from .document import Document
 from .edits import Table
 
@@ -25,7 +25,7 @@ _PICTURE = " picture"
 class Left(NamedTuple):
     """The work that another run left."""
 
-    draft: Draft
+    draft: EffectDocument
     source: str | None
     export: Table
     digest: str | None
@@ -65,7 +65,7 @@ class Recovery(QObject):
         where = document.source, document.state.export, document.digest
         work = entries, draft.about, draft.text, *where
         try:
-            with located(self._folder):
+            with error_context(self._folder):
                 self._folder.mkdir(parents=True, exist_ok=True)
                 if not self._lock.isLocked():
                     self._lock.tryLock(0)
@@ -91,7 +91,7 @@ class Recovery(QObject):
                 with contextlib.suppress(OSError, ValueError, TypeError, Error):
                     work = json.loads(file.read_bytes(), object_hook=_unpacked)
                     entries, about, text, source, export, digest = work
-                    draft = Draft(tuple(Entry(*entry) for entry in entries), about, text)
+                    draft = EffectDocument(tuple(Entry(*entry) for entry in entries), about, text)
                     yield Left(draft, source, export, digest, file, lock)
 
 

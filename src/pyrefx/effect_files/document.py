@@ -18,7 +18,7 @@ from ..assets import image
 from ..assets.image import Picture
 from ..composite import TYPES, Layers, layer_from_table
 from ..core.atomic_write import replacing
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from ..core.files import StrPath, as_path, read_bytes
 from ..core.settings import Description, plain
 from ..engine.effect import Effect, Layer
@@ -84,7 +84,7 @@ class Entry(_Cached):
 
 
 @dataclass(frozen=True)
-class Draft(_Cached):
+class EffectDocument(_Cached):
     """An effect file's contents."""
 
     entries: tuple[Entry, ...]
@@ -97,18 +97,18 @@ class Draft(_Cached):
         """What loading the saved file gives, or an `Error`."""
         layers = []
         for number, entry in enumerate(self.entries, 1):
-            with located(f"layers: number {number}"):
+            with error_context(f"layers: number {number}"):
                 layers.append(entry.layer)
         if len(layers) == 1 and not layers[0].about and not _was_layered(self.text):
             return layers[0].replace(about=self.about)
         return Layers.from_table({"about": self.about, "layers": layers}, Path())
 
-    def with_stand_ins(self) -> "Draft":
+    def with_stand_ins(self) -> "EffectDocument":
         """A copy that can be shown and edited even if files that it names are lost or damaged."""
         entries = (entry.with_stand_ins(entry.table) for entry in self.entries)
         return replace(self, entries=tuple(entries))
 
-    def complete(self) -> "Draft":
+    def complete(self) -> "EffectDocument":
         """The draft with no stand-ins, or the `Error` of a file that still cannot be read."""
         if not any(entry.stand_ins for entry in self.entries):
             return self
@@ -117,7 +117,7 @@ class Draft(_Cached):
         return draft
 
 
-def read(source: StrPath) -> Draft:
+def read(source: StrPath) -> EffectDocument:
     """A preset by name, or a `.toml`, `.pex` or `.plist` file by path."""
     path = as_path(source)
     if path.suffix.lower() != ".toml":
@@ -125,9 +125,9 @@ def read(source: StrPath) -> Draft:
         if path.suffix.lower() in loading.IMPORTED:
             table = imported(effect.parts[0]).entries[0].table
             named = {key: str(_absolute(v.path)) for key, v in table.items() if _has_file(v)}
-            return Draft((Entry({**table, **named}),))
+            return EffectDocument((Entry({**table, **named}),))
         path = loading.preset_path(str(source))
-    with located(path):
+    with error_context(path):
         text = reader.read_text(path)
         values = reader.parse(text)
         effect = reader.build(values, path.parent)
@@ -137,23 +137,23 @@ def read(source: StrPath) -> Draft:
 
     pairs = zip(writer.layers_in(values), effect.parts, strict=True)
     tables = [_with_files(table, layer, absolute) for table, layer in pairs]
-    return Draft(tuple(map(Entry, tables, itertools.count())), effect.about, text)
+    return EffectDocument(tuple(map(Entry, tables, itertools.count())), effect.about, text)
 
 
-def imported(layer: Layer) -> Draft:
+def imported(layer: Layer) -> EffectDocument:
     """A draft of a layer whose settings are numbers, words, curves and pictures."""
     kind = next(name for name, kind in TYPES.items() if type(layer) is kind)
-    return Draft((Entry({"type": kind} | as_written(layer)),))
+    return EffectDocument((Entry({"type": kind} | as_written(layer)),))
 
 
-def write(draft: Draft, path: StrPath, may_replace: bool = True) -> list[Path]:
+def write(draft: EffectDocument, path: StrPath, may_replace: bool = True) -> list[Path]:
     """Save a draft. Returns the `.toml`, and the pictures that were put beside it.
 
     Without `may_replace`, a file that is there already must hold just what would be written.
     """
     path = as_path(path)
     written = [path]
-    with located(path), ExitStack() as undo:
+    with error_context(path), ExitStack() as undo:
         if path.suffix.lower() != ".toml":
             raise Error("an effect file's name must end in .toml.")
         draft = draft.complete()

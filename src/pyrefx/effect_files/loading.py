@@ -3,8 +3,8 @@
 import functools
 from pathlib import Path
 
-from ..core.errors import Error, located, quote, suggest
-from ..core.files import StrPath, as_path, find_input, stamps
+from ..core.errors import Error, error_context, quote, suggest
+from ..core.files import StrPath, as_path, file_versions, find_input
 from ..engine.effect import Effect, Origin
 from . import particle_designer, reader
 
@@ -32,7 +32,7 @@ def read(source: StrPath, y_up: bool | None = None) -> Effect:
     ending = path.suffix.lower()
     if ending in (".toml", *IMPORTED):
         path = find_input(path)
-    with located(path):
+    with error_context(path):
         if ending in IMPORTED:
             return _read_file(path, y_up)
         if y_up is not None:
@@ -57,11 +57,11 @@ def preset_path(typed: str) -> Path:
 
 def _read_file(path: Path, y_up: bool | None) -> Effect:
     whole = path.absolute()
-    before = stamps([whole])  # first, so that a save while it is being read is not missed
+    before = file_versions([whole])  # first, so that a save while it is being read is not missed
     imported = path.suffix.lower() in IMPORTED
     effect = particle_designer.read(path, y_up) if imported else reader.read(path)
     again = functools.partial(read, whole, y_up)
-    effect.note_origin(Origin(stamps(effect.files()) | before, again, {}))
+    effect.note_origin(Origin(file_versions(effect.files()) | before, again, {}))
     return effect
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..composite import Layers
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.settings import Description
 from ..engine.effect import Effect
 from .reader import key_for
@@ -33,7 +33,7 @@ def apply(
     `allow_unused` is set.
     """
     parsed = []
-    with located(origin):
+    with error_context(origin):
         for change in changes:
             key, equals, value = change.partition("=")
             if not equals:
@@ -41,7 +41,7 @@ def apply(
             parsed.append((key_for(key).split("."), value))
 
     def changed(description: Any) -> Any:
-        with located(origin):
+        with error_context(origin):
             result = _changed(description, parsed, folder)
             for change in [] if allow_unused else parsed:
                 routed = (
@@ -75,7 +75,7 @@ def _changed(description: _Described, changes: list[_Change], folder: Path) -> _
     for key, by_number in inner.items():
         values[key] = list(getattr(description, key))
         for number, own in by_number.items():
-            with located(f"{key}: number {number}"):
+            with error_context(f"{key}: number {number}"):
                 values[key][number - 1] = _changed(values[key][number - 1], own, folder)
     if isinstance(description, Layers):
         return description.updated(**values)

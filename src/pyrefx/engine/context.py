@@ -9,7 +9,7 @@ import numpy as np
 from ..assets.mask import as_cells
 from ..core import validation
 from ..core.clock import RATE
-from ..core.errors import located
+from ..core.errors import error_context
 from ..draw.primitives import Records
 from .flash_budget import EVERYWHERE, Box, FlashBudget
 
@@ -24,7 +24,7 @@ def _dimmed(first: float, second: float) -> float:
     return first * second + (1 - first) * (1 - second) * min(first, second)
 
 
-class Surroundings:
+class SimulationContext:
     def __init__(self, y_up: bool) -> None:
         self.y_up = y_up
         self.steady_wind = self.wind = 0.0, 0.0, 0.0
@@ -41,21 +41,21 @@ class Surroundings:
         self._flash_budget = FlashBudget()
         self.walkers: list[Records] = []
         """Tables of figures, for the ticks being stepped."""
-        self.has_drawn = False
+        self.has_host_sprites = False
         """Whether the game draws some sprites itself."""
         self.over_backdrop = False
         """True while an OpenGL host draws the scene on a plain backdrop, in place of its frame."""
-        self.take_stock(())
+        self.index_pools(())
 
-    def take_stock(self, pools: Collection[Any]) -> None:
+    def index_pools(self, pools: Collection[Any]) -> None:
         """Note which of a scene's pools change the surroundings, and which feel the walkers."""
         running = [(pool, slot) for pool in pools if hasattr(pool, "sky") for slot in pool.owners]
         self.weathers = [each for each in running if hasattr(each[0], "gust")]
         self.skies = self.weathers + [each for each in running if each not in self.weathers]
-        self.lamps = [pool for pool in pools if pool.plan.lamp]
-        self.is_trodden = any(getattr(pool, "tracks", False) for pool in pools)
+        self.light_pools = [pool for pool in pools if pool.plan.point_light]
+        self.tracks_footsteps = any(getattr(pool, "tracks", False) for pool in pools)
 
-    def blow(self, tick: int, moves_air: bool) -> None:
+    def update_wind(self, tick: int, moves_air: bool) -> None:
         """Set the wind for a tick. It is to move the air once for each."""
         x, y, z = self.steady_wind
         for pool, slot in self.weathers:
@@ -66,17 +66,17 @@ class Surroundings:
             self._drift = right + self.breeze[0] / RATE, down + self.breeze[1] / RATE, tick / RATE
             self.breeze = 0.85 * self.breeze[0] + 0.15 * x, 0.85 * self.breeze[1] + 0.15 * y
 
-    def past(self) -> "Surroundings":
+    def for_replay(self) -> "SimulationContext":
         """A copy to replay an effect in. Nobody walks there, and its flashes are not counted."""
         past = copy.copy(self)
         past.walkers, past._flash_budget = [], FlashBudget()
         return past
 
-    def blow_again(self, tick: int, ticks: int) -> None:
+    def replay_wind(self, tick: int, ticks: int) -> None:
         """After the weather has been replaced, set the breeze by the new one's last `ticks`."""
         drift, self._drift, self.breeze = self._drift, (0.0, 0.0, 0.0), (0.0, 0.0)
         for earlier in range(max(tick - ticks, 0), tick):
-            self.blow(earlier + 1, True)
+            self.update_wind(earlier + 1, True)
         if tick > ticks:
             self._drift = drift
 
@@ -118,7 +118,7 @@ class Surroundings:
     def set_solids(self, grid: Any, cell: float, corner: tuple[float, float]) -> None:
         """`corner` is that of `grid[0][0]`, in our axes. With `y_up`, rows go up from there."""
         cell = validation.number("cell", cell, 1, 1e6)
-        with located("solids"):
+        with error_context("solids"):
             solids = np.zeros((0, 0), np.bool_) if grid is None else as_cells(grid)[0]
         self.solids = np.array(solids[::-1] if self.y_up else solids, order="C")
         self.solids_place = corner[0], corner[1] - self.y_up * cell * len(solids), cell

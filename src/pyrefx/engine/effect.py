@@ -14,7 +14,7 @@ from ..assets.palette import Palette
 from ..assets.sprite_sheet import SpriteSheet
 from ..core import oklab
 from ..core.color import ColorLike, read_color, rgba
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from ..core.settings import Description, Setting, setting
 from ..draw.passes import RenderPass
 from ..draw.primitives import Blend
@@ -28,7 +28,7 @@ MAX_SECONDS = 1_000_000
 class Origin(NamedTuple):
     """The file that an effect was read from, and what has been done to it since."""
 
-    stamps: dict[Path, tuple[int, int]]
+    file_versions: dict[Path, tuple[int, int]]
     """Of the file and those that it names, when they were read."""
     read: Callable[[], "Effect"]
     changes: dict[str, Any]
@@ -90,7 +90,7 @@ class Effect(Description):
 
         Unlike a tint, it darkens nothing: an orange flame can become a bright blue one.
         """
-        with located("in_hue"):
+        with error_context("in_hue"):
             hue = np.array(rgba(color))
         return self.derived(lambda effect: effect._replaced(effect._in_hue(hue)))
 
@@ -215,7 +215,7 @@ class BlendedLayer(Layer):
     blend: Blend = setting("alpha", "How it mixes with what is behind it.")
 
 
-class FieldLayer(BlendedLayer):
+class IndexedLayer(BlendedLayer):
     """An effect that is a grid of palette indices."""
 
     opacity: float = setting(1, "Multiplies its alpha.", 0, 1)
@@ -226,7 +226,7 @@ class FieldLayer(BlendedLayer):
 class Filter(Layer):
     """An effect that works on what has been drawn before it."""
 
-    stage: ClassVar[int] = RenderPass.POST_PROCESS
+    render_pass: ClassVar[int] = RenderPass.POST_PROCESS
     """When in its layer it is drawn: one of `draw.stages`."""
 
     fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")
@@ -236,6 +236,6 @@ class Filter(Layer):
     def settings(cls) -> dict[str, Setting]:
         """Only water, grass and weather have pixels that darkness dims, and so have `emissive`."""
         declared = dict(super().settings())
-        if cls.stage not in (RenderPass.WATER, RenderPass.OBJECTS, RenderPass.WEATHER):
+        if cls.render_pass not in (RenderPass.WATER, RenderPass.OBJECTS, RenderPass.WEATHER):
             del declared["emissive"]
         return declared

@@ -8,27 +8,27 @@ import numpy as np
 from ..core.clock import RATE
 from ..core.color import RGBA
 from ..core.geometry import Box
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.primitives import Primitive, Records
 from ..native.memory import address_of
 from ..native.structs import Struct
-from .context import Surroundings
+from .context import SimulationContext
 from .effect import Filter
 from .pool import NEVER, FadingPool, Plan
 
 
 class FilterPool(FadingPool):
-    """It has no primitive. It adds items to the list for each view, and its own painter does them.
+    """It has no primitive. It adds items to the list for each view, and its own rasterizer does them.
 
     The plan's `box`, if it has one, is where an instance lies about its position.
     """
 
     effect: Filter
     record: ClassVar[type[Struct]]
-    """What its painter reads. Each instance has one, which is written afresh for each view."""
+    """What its rasterizer reads. Each instance has one, which is written afresh for each view."""
     lists = True
     """Whether `add_to` is to be called."""
-    looks_round = False
+    needs_margin = False
     """Whether it needs things that stand outside the view."""
 
     def __init__(self, effect: Filter, plan: Plan) -> None:
@@ -46,22 +46,29 @@ class FilterPool(FadingPool):
 
     def listed(self) -> list[int]:
         """The slots for which `add_to` is to be called."""
-        slots: list[int] = np.flatnonzero(self.lives["alive"] > self.lives["rests"]).tolist()
+        slots: list[int] = np.flatnonzero(
+            self.instances["alive"] > self.instances["asleep"]
+        ).tolist()
         return slots if self.lists else []
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        """List an instance's items, with this rank and depth. It must change no lasting state."""
+        """List an instance's items, with this sort key and depth. It must change no lasting state."""
         raise NotImplementedError
 
     def age(self, slot: int, time: float) -> float:
         """The seconds since an instance began, which are negative during its delay."""
-        return time - self.lives["born"].item(slot) / RATE
+        return time - self.instances["born"].item(slot) / RATE
 
     def presence(self, slot: int, time: float) -> float:
         """1 while an instance runs; 0 before, and falling to 0 once it is stopped."""
-        _, _, born, stop, *_ = self.lives.item(slot)
+        _, _, born, stop, *_ = self.instances.item(slot)
         if time * RATE < born - 1e-6 or stop <= born:
             return 0
         if stop == NEVER:
@@ -70,11 +77,11 @@ class FilterPool(FadingPool):
 
     def strength(self, slot: int, time: float) -> float:
         """Its presence times its intensity."""
-        return self.presence(slot, time) * self.lives["intensity"].item(slot)
+        return self.presence(slot, time) * self.instances["intensity"].item(slot)
 
     def tint(self, slot: int) -> bytes:
         """An instance's red, green, blue and alpha."""
-        return self.places["tint"].item(slot).to_bytes(4, "little")
+        return self.transforms["tint"].item(slot).to_bytes(4, "little")
 
     def tinted(self, slot: int, color: RGBA) -> RGBA:
         """A colour times an instance's tint."""
@@ -85,18 +92,18 @@ class FilterPool(FadingPool):
 
     def place(self, slot: int) -> tuple[float, ...]:
         """An instance's x, y and scale."""
-        return tuple(self.places.item(slot)[:3])
+        return tuple(self.transforms.item(slot)[:3])
 
-    def box(self, slot: int, listing: Listing) -> Box:
+    def box(self, slot: int, draw_list: DrawList) -> Box:
         """An instance's box on the canvas; or if the plan has none, the whole target."""
         if self.plan.box is None:
-            return listing.frame
+            return draw_list.frame
         left, top, right, bottom = self.world_box(slot)
-        return left - listing.x, top - listing.y, right - listing.x, bottom - listing.y
+        return left - draw_list.x, top - draw_list.y, right - draw_list.x, bottom - draw_list.y
 
     def world_box(self, slot: int) -> Box:
         """An instance's box in the world, for a plan that has one."""
-        x, y, scale, *sides = self.places.item(slot)[:7]
+        x, y, scale, *sides = self.transforms.item(slot)[:7]
         left, top, right, bottom = (math.floor(side * scale + 0.5) for side in sides)
         x, y = math.floor(x), math.floor(y)
         return x + left, y + top, x + right, y + bottom

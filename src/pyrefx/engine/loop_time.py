@@ -6,32 +6,32 @@ and Python both call them.
 
 import math
 
-from ..native.jit import helper, int64
+from ..native.jit import inline, int64
 
 LEAST_CYCLES = 0.4
 """What would make fewer cycles in a period is not hurried up to a whole one."""
 
 
-@helper
+@inline
 def wrapped(count: int, period: int) -> int:
     """A count of ticks, steps or turns, for hashing."""
     return count % period if period else count
 
 
-@helper
+@inline
 def cycles_in(rate: float, period: float) -> int:
     """The whole number of times that something with this rate happens in a period, at least 1."""
     cycles: int = int64(abs(rate) * period + 0.5)
     return cycles + (cycles == 0) if period else 0
 
 
-@helper
+@inline
 def fitted(rate: float, period: float) -> float:
     """The nearest rate that makes whole cycles in a period, and does not stand still."""
     return math.copysign(cycles_in(rate, period) / period, rate) if period and rate else rate
 
 
-@helper
+@inline
 def travel(speed: float, time: float, cycle: float, period: float, lead: float) -> float:
     """How far a pattern has moved, which looks the same again after each `cycle` of distance.
 
@@ -45,7 +45,7 @@ def travel(speed: float, time: float, cycle: float, period: float, lead: float) 
     return speed * period / 4 * math.sin(2 * math.pi * (time / period + lead))
 
 
-@helper
+@inline
 def recurrence(rate: float, time: float, lead: float, period: float) -> tuple[int, float]:
     """For something that happens again and again: its number, for hashing, and how far on it is."""
     turns = time * fitted(rate, period) + lead

@@ -10,10 +10,10 @@ from ..assets.mask import Grid
 from ..assets.sprite_sheet import SpriteSheet
 from ..draw.blending import LANES, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ..draw.offscreen import Stencil, repaint
+from ..draw.offscreen import MaskSource, paint_offscreen
 from ..draw.primitives import Record
 from ..draw.sprites.animation import premultiplied
-from ..native.jit import Callback, Kernel, helper, int64
+from ..native.jit import Callback, Kernel, inline, int64
 from ..native.memory import address_of, array_at
 from ..native.simd import Vec, convert, load, maximum, minimum, nonzero, splat, store
 from ..native.structs import Struct
@@ -23,7 +23,7 @@ from .loop_time import fitted
 class _GridStruct(Struct):
     """A grid's top left is at `left` and `top` of the world, and a cell is `across` by `down`."""
 
-    painter: int
+    rasterizer: int
     cells: int
     columns: int
     rows: int
@@ -34,7 +34,7 @@ class _GridStruct(Struct):
     down: float
 
 
-@helper
+@inline
 def _first_pixel(cell: int, side: float) -> int:
     return math.ceil(cell * side - 0.5)
 
@@ -86,14 +86,14 @@ class Region:
         self._cell = cell if isinstance(cell, tuple) else (cell, cell)
         self._place: tuple[float, ...] = ()
         if isinstance(mask, Grid):
-            self._stencil = Stencil(paint_grid, [0] * (len(_GridStruct.dtype.names or ()) - 1))
+            self._stencil = MaskSource(paint_grid, [0] * (len(_GridStruct.dtype.names or ()) - 1))
         else:
             self._stencil = mask
         self._address = 0 if mask is None else self._stencil.address
 
     @staticmethod
     def kernels(mask: Any) -> list[Kernel]:
-        return [] if mask is None else [paint_grid if isinstance(mask, Grid) else mask.painter]
+        return [] if mask is None else [paint_grid if isinstance(mask, Grid) else mask.rasterizer]
 
     def at(self, place: tuple[float, ...]) -> int:
         """Its stencil's address, or 0 if there is no mask, for an instance's x, y and scale."""
@@ -128,7 +128,7 @@ class Repeat:
         return self._words[self._sheet.frame_at(time) if self._sheet else 0]
 
 
-@helper
+@inline
 def repeated(owner: Record, column: int, row: int, bgr: int) -> Vec:
     """A vector of the texture of a record. `column` and `row` are within the picture."""
     at = owner.texture + 4 * (row * (owner.texture_width + LANES) + column)
@@ -136,7 +136,7 @@ def repeated(owner: Record, column: int, row: int, bgr: int) -> Vec:
     return swap_red_and_blue(pixels) if bgr else pixels
 
 
-@helper
+@inline
 def paint_drawn(canvas: Record, block: Record, behind: int) -> bool:
     """Paint on a block the sprites that the game has drawn, and whose feet are below row `behind`.
 
@@ -144,6 +144,6 @@ def paint_drawn(canvas: Record, block: Record, behind: int) -> bool:
     """
     items = array_at(canvas.items, canvas.count, DrawItem)
     for i in range(len(items)):
-        if items[i].flags & ItemFlag.HOST_DRAWN and items[i].foot > behind:
-            repaint(items[i], canvas, block)
+        if items[i].flags & ItemFlag.HOST_DRAWN and items[i].ground_y > behind:
+            paint_offscreen(items[i], canvas, block)
     return block.touched != 0

@@ -11,7 +11,7 @@ from ..native.jit import Kernel
 from . import memory_budget
 from .effect import Effect, Layer
 from .pool import Plan
-from .sub_emitters import family, resolve
+from .sub_emitters import linked_layers, resolve
 
 # Equal descriptions share one plan, and so one pool in a scene, for as long as any is in use.
 _plans: "weakref.WeakValueDictionary[Any, Plan]" = weakref.WeakValueDictionary()
@@ -65,10 +65,10 @@ def uncompiled(layers: Sequence[Layer]) -> tuple[Plan, ...]:
             plans.append(_LEFT_OUT)
             continue
         # Layers that set one another off are shared only as a whole, in the same places.
-        kin = family(links, number)
+        kin = linked_layers(links, number)
         key = (number, kin, *(keys[each] for each in kin)) if len(kin) > 1 else keys[number]
         plan = _plans.get(key) or _new_plan(layer)
-        plan.links, plan.generation = links[number], generations[number]
+        plan.links, plan.sub_emitter_depth = links[number], generations[number]
         plans.append(_plans.setdefault(key, plan))
     return tuple(plans)
 

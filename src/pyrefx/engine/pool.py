@@ -12,12 +12,12 @@ import numpy.typing as npt
 from ..core.clock import RATE
 from ..core.color import RGBA
 from ..core.geometry import Bounds
-from ..draw.primitives import Field, Primitive, Transform
+from ..draw.primitives import IndexedImage, Primitive, Transform
 from ..native.jit import Kernel
 from ..native.memory import aligned_zeros
 from ..native.structs import Struct
-from .context import Surroundings
-from .effect import FieldLayer, Filter, Layer
+from .context import SimulationContext
+from .effect import Filter, IndexedLayer, Layer
 
 NEVER = 1 << 62
 
@@ -44,7 +44,7 @@ class InstanceState(Struct):
     layer: int  # its sorting layer's key, by which it is drawn first
     depth: float  # then by this
     serial: int  # then by this: its effect's number in order of spawning, and its layer's number
-    rests: int = 0  # whether it is far from every view, and so is not stepped
+    asleep: int = 0  # whether it is far from every view, and so is not stepped
 
 
 _FIRST_STEPS = 2
@@ -53,7 +53,7 @@ _FIRST_STEPS = 2
 _ALL = np.zeros(0, np.float32)
 
 
-class Lamp(NamedTuple):
+class PointLight(NamedTuple):
     """The light that each instance of a plan gives in the dark."""
 
     radius: float
@@ -75,19 +75,19 @@ class Plan:
     plays = True
     box: Bounds | None = None
     """For an effect that always fills the same box, about an instance's position."""
-    run_in = 0.0
+    warm_up = 0.0
     """The seconds from its start until it is in full swing."""
-    recall: float | None = None
+    history_seconds: float | None = None
     """The seconds of its past that bear on its picture. `None` if that is a function of time."""
-    head_start = 0
+    prewarm_ticks = 0
     """The ticks that it runs at once when it is spawned."""
     links: dict[str, int]
     """The numbers of the effect's layers that it sets off, by the setting that names each."""
-    generation = 0
+    sub_emitter_depth = 0
     """Above 0, it emits only when an earlier generation sets it off."""
 
-    lamp: Lamp | None = None
-    burns = False
+    point_light: PointLight | None = None
+    is_flame = False
     """Whether it is a flame, which water mirrors as it does added light."""
 
     def kernels(self) -> list[Kernel]:
@@ -110,12 +110,12 @@ class Pool:
     timing = Timing.STATELESS
     period = 0.0
     """For the functions of `periodic`, in seconds."""
-    _per_slot: tuple[str, ...] = ("places", "lives")
+    _per_slot: tuple[str, ...] = ("transforms", "instances")
 
     def __init__(self, effect: Layer, plan: Plan) -> None:
         self.effect, self.plan = effect, plan
-        self.places = np.zeros(0, Transform)
-        self.lives = np.zeros(0, InstanceState)
+        self.transforms = np.zeros(0, Transform)
+        self.instances = np.zeros(0, InstanceState)
         self.owners: dict[int, Any] = {}
         self._free: list[int] = []
         self._primitives: list[Primitive] = []
@@ -131,9 +131,9 @@ class Pool:
         slot = self._free.pop()
         self.owners[slot] = owner
         left, top, right, bottom = self.plan.box or (0, 0, 0, 0)
-        self.places[slot] = Transform(left=left, top=top, right=right, bottom=bottom)
+        self.transforms[slot] = Transform(left=left, top=top, right=right, bottom=bottom)
         born = self.tick_at(now) + round(self.effect.delay * RATE)
-        self.lives[slot] = InstanceState(
+        self.instances[slot] = InstanceState(
             seed=seed, born=born, layer=layer, depth=depth, serial=serial
         )
         self._start(slot)
@@ -146,53 +146,58 @@ class Pool:
 
     def resume(self, slot: int, now: float) -> None:
         """Undo a stop: its duration, if it has one, starts again."""
-        self.lives["stop"][slot] = NEVER
-        self._time(slot, max(self.tick_at(now), self.lives["born"][slot]))
+        self.instances["stop"][slot] = NEVER
+        self._time(slot, max(self.tick_at(now), self.instances["born"][slot]))
 
-    def begin(self, slot: int, world: Surroundings) -> None:
+    def begin(self, slot: int, context: SimulationContext) -> None:
         """Called once an instance is in place."""
 
-    def link(self, slot: int, number: int, parts: "dict[int, Part]") -> None:
+    def link(self, slot: int, number: int, parts: "dict[int, RunningLayer]") -> None:
         """Join an instance, which is this one of an effect's `parts`, to those that it sets off."""
 
-    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         """Keep what a replay cannot give of the instance that this one replaces.
 
         `whole` says that the replay will be of all of its past.
         """
 
-    def skip(self, slot: int, since: int, tick: int, world: Surroundings) -> None:
+    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         """Set a new instance's counters as if it had been stepped from `since` to `tick`."""
 
-    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
+    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
         """Step one instance alone to a tick, and say whether it has finished.
 
-        Only the pools of plans that have a `recall` need it.
+        Only the pools of plans that have a `history_seconds` need it.
         """
         raise NotImplementedError
 
     @property
     def ticks_to_show(self) -> int:
         """The ticks that a new instance needs to have a picture. Until then it is previewed."""
-        if self.timing != Timing.STEPPED or not isinstance(self.effect, FieldLayer):
+        if self.timing != Timing.STEPPED or not isinstance(self.effect, IndexedLayer):
             return 0
         return math.ceil(_FIRST_STEPS * RATE / getattr(self.effect, "rate", RATE))
 
     @contextlib.contextmanager
-    def preview(self, now: float, world: Surroundings) -> Iterator[None]:
+    def preview(self, now: float, context: SimulationContext) -> Iterator[None]:
         """Within this, instances that have no picture yet have the first that they will have.
 
         So an effect shows at once, even while time stands still. Nothing of it lasts.
         """
-        tick, born, wait = self.tick_at(now), self.lives["born"], self.ticks_to_show
-        slots = np.flatnonzero(self.lives["alive"] & (born <= tick) & (tick < born + wait)).tolist()
+        tick, born, wait = self.tick_at(now), self.instances["born"], self.ticks_to_show
+        slots = np.flatnonzero(
+            self.instances["alive"] & (born <= tick) & (tick < born + wait)
+        ).tolist()
         with contextlib.ExitStack() as saved:
             for slot in slots:
                 saved.enter_context(self._saved(slot))
                 for later in range(tick + 1, born[slot] + wait + 1):
-                    if isinstance(field := self.primitive(now), Field) and field.cells[slot].any():
+                    if (
+                        isinstance(field := self.primitive(now), IndexedImage)
+                        and field.cells[slot].any()
+                    ):
                         break
-                    self.replay(slot, later, world)
+                    self.replay(slot, later, context)
             yield
 
     @contextlib.contextmanager
@@ -207,7 +212,7 @@ class Pool:
                 row[:] = copy
 
     def _grow(self) -> None:
-        old = len(self.places)
+        old = len(self.transforms)
         new = max(1, 2 * old)
         for name in self._per_slot:
             setattr(self, name, grown(getattr(self, name), new))
@@ -216,29 +221,29 @@ class Pool:
 
     def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
         """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
-        place, (right, down) = self.places[slot], self.effect.offset
+        place, (right, down) = self.transforms[slot], self.effect.offset
         place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
         place["z"], place["ground"] = z + getattr(self.effect, "z", 0) * scale, y
 
-    def settle(self, slot: int) -> None:
+    def reset_motion(self, slot: int) -> None:
         """Forget that an instance has moved since the last tick."""
-        place, life = self.places[slot], self.lives[slot]
+        place, life = self.transforms[slot], self.instances[slot]
         life["last_x"], life["last_y"], life["last_z"] = place["x"], place["y"], place["z"]
 
     def stop(self, slot: int, now: float) -> None:
         """Let an instance finish, from this time on."""
-        self.lives["stop"][slot] = min(self.tick_at(now), self.lives["stop"][slot])
+        self.instances["stop"][slot] = min(self.tick_at(now), self.instances["stop"][slot])
 
     def set_intensity(self, slot: int, intensity: float) -> None:
-        self.lives["intensity"][slot] = intensity
+        self.instances["intensity"][slot] = intensity
 
     def set_tint(self, slot: int, tint: RGBA) -> None:
-        self.places["tint"][slot] = int.from_bytes(tint, "little")
+        self.transforms["tint"][slot] = int.from_bytes(tint, "little")
 
     def release(self, slot: int) -> None:
         """Forget an instance."""
         del self.owners[slot]
-        self.lives["alive"][slot] = 0
+        self.instances["alive"][slot] = 0
         self._free.append(slot)
 
     def count(self, slot: int) -> int:
@@ -256,7 +261,7 @@ class Pool:
     def _start(self, slot: int) -> None:
         """Reset a slot's own state for a new instance."""
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         """Move on to `tick`, and return the slots that have finished.
 
         The game's last moves are to be spread over `left` ticks, of which this is the first.
@@ -275,7 +280,7 @@ class Pool:
 class FadingPool(Pool):
     """Its instances are over once their effect's `fade` has passed since they were stopped."""
 
-    def __init__(self, effect: FieldLayer | Filter, plan: Plan) -> None:
+    def __init__(self, effect: IndexedLayer | Filter, plan: Plan) -> None:
         super().__init__(effect, plan)
         self._fade, self._next_end = effect.fade * RATE, math.inf
 
@@ -283,16 +288,16 @@ class FadingPool(Pool):
         super().stop(slot, now)
         self._next_end = min(self._next_end, self.tick_at(now) + self._fade)
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         if tick < self._next_end:
             return []
-        stops = self.lives["stop"]
-        ends = np.where(self.lives["alive"] & (stops != NEVER), stops + self._fade, math.inf)
+        stops = self.instances["stop"]
+        ends = np.where(self.instances["alive"] & (stops != NEVER), stops + self._fade, math.inf)
         self._next_end = float(ends.min(where=ends > tick, initial=math.inf))
         return np.flatnonzero(ends <= tick).tolist()
 
 
-Part = tuple[Pool, int]
+RunningLayer = tuple[Pool, int]
 """One running layer: its pool, and its slot there."""
 
 
@@ -309,7 +314,7 @@ def centred(width: int, height: int) -> Bounds:
 
 
 def palette_table(colors: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """Up to 256 colours as the `palettes` of a `Field` whose instances share them."""
+    """Up to 256 colours as the `palettes` of a `IndexedImage` whose instances share them."""
     table = np.zeros((1, 256, 4), np.uint8)
     table[0, : len(colors)] = colors
     return table

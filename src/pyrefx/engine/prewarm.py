@@ -8,9 +8,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from ..core.clock import RATE
-from .context import Surroundings
-from .pool import Part, Plan, Pool
-from .sub_emitters import family
+from .context import SimulationContext
+from .pool import Plan, Pool, RunningLayer
+from .sub_emitters import linked_layers
 
 FEW = 3 * RATE
 """A layer that has run for no more ticks is played again from its start."""
@@ -19,7 +19,9 @@ Span = tuple[float, float]
 """When the effect began, and now, in ticks."""
 
 
-def hand_over(old: dict[int, Part], fresh: dict[int, Part], span: Span) -> None:
+def migrate_layers(
+    old: dict[int, RunningLayer], fresh: dict[int, RunningLayer], span: Span
+) -> None:
     """Let each fresh layer take over from the old one of its kind that is most like it."""
 
     def unlikeness(pair: tuple[int, int]) -> tuple[bool, bool, int]:
@@ -31,25 +33,30 @@ def hand_over(old: dict[int, Part], fresh: dict[int, Part], span: Span) -> None:
     for before, number in sorted(pairs, key=unlikeness):
         if before in givers and number in takers:
             pool, slot = takers.pop(number)
-            pool.take_over(slot, *givers.pop(before), whole=_cut([pool], span) is None)
+            pool.migrate_state(slot, *givers.pop(before), whole=_cut([pool], span) is None)
 
 
-def catch_up(
-    fresh: dict[int, Part],
+def resimulate(
+    fresh: dict[int, RunningLayer],
     plans: Sequence[Plan],
     span: Span,
-    world: Surroundings,
+    context: SimulationContext,
     release: Callable[[Pool, int], None],
 ) -> None:
     """Step some of the layers of an effect with these plans, and release those that finish."""
     links = [plan.links for plan in plans]
-    for kin in dict.fromkeys(family(links, number) for number in fresh):
+    for kin in dict.fromkeys(linked_layers(links, number) for number in fresh):
         parts = [fresh[number] for number in kin if number in fresh]
         pool = parts[0][0]
-        if pool.plan.recall is not None:
-            _replay(sorted(parts, key=lambda part: part[0].plan.generation), span, world, release)
+        if pool.plan.history_seconds is not None:
+            _replay(
+                sorted(parts, key=lambda part: part[0].plan.sub_emitter_depth),
+                span,
+                context,
+                release,
+            )
         elif parts[0][1] in pool.owners:
-            for slot in pool.step(math.floor(span[1]), 1, world):
+            for slot in pool.step(math.floor(span[1]), 1, context):
                 release(pool, slot)
 
 
@@ -64,26 +71,33 @@ def _memory(pools: Iterable[Pool]) -> int:
     longest: dict[int, int] = {}
     for pool in pools:
         plan = pool.plan
-        seconds = (plan.recall or 0) + pool.effect.delay * bool(plan.generation)
-        longest[plan.generation] = max(longest.get(plan.generation, 0), math.ceil(seconds * RATE))
+        seconds = (plan.history_seconds or 0) + pool.effect.delay * bool(plan.sub_emitter_depth)
+        longest[plan.sub_emitter_depth] = max(
+            longest.get(plan.sub_emitter_depth, 0), math.ceil(seconds * RATE)
+        )
     return sum(ticks + 3 for ticks in longest.values())
 
 
 def _replay(
-    parts: list[Part], span: Span, world: Surroundings, release: Callable[[Pool, int], None]
+    parts: list[RunningLayer],
+    span: Span,
+    context: SimulationContext,
+    release: Callable[[Pool, int], None],
 ) -> None:
     pools = [pool for pool, _ in parts]
     first, last = map(pools[0].tick_at, span)
-    since = first - max(pool.plan.head_start * (not pool.plan.generation) for pool in pools)
+    since = first - max(
+        pool.plan.prewarm_ticks * (not pool.plan.sub_emitter_depth) for pool in pools
+    )
     if (cut := _cut(pools, span)) is not None:
-        world.blow(cut, False)
+        context.update_wind(cut, False)
         for pool, slot in parts:
-            pool.skip(slot, since, cut, world)
+            pool.skip(slot, since, cut, context)
     for tick in range((since if cut is None else cut) + 1, last + 1):
         if tick > first:
-            world.blow(tick, False)
+            context.update_wind(tick, False)
         for pool, slot in list(parts):
-            if pool.replay(slot, tick, world):
+            if pool.replay(slot, tick, context):
                 parts.remove((pool, slot))
                 release(pool, slot)
         if not parts:

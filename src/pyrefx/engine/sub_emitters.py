@@ -30,7 +30,7 @@ def resolve(layers: Sequence[Layer]) -> tuple[list[dict[str, int]], list[int]]:
     return links, generations
 
 
-def family(links: Sequence[dict[str, int]], number: int) -> tuple[int, ...]:
+def linked_layers(links: Sequence[dict[str, int]], number: int) -> tuple[int, ...]:
     """The numbers of a layer, and of all that are joined to it by links either way."""
     found, size = {number}, 0
     while size < len(found):

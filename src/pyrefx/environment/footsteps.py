@@ -11,7 +11,7 @@ from ..draw.canvas import ItemFlag
 from ..draw.offscreen import is_set
 from ..draw.primitives import Records
 from ..draw.sprites.blit import Sprite
-from ..engine.context import Surroundings
+from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.mask_region import Region
 from ..engine.pool import Timing
@@ -53,7 +53,7 @@ def track(
         moving = time - figure.moved < _MOVING
         every = stride if moving else rest
         if figure.flags & ItemFlag.FOOTSTEPS and every and (tick + 7 * row) % every == 0:
-            x, y = math.floor(figure.x), math.floor(figure.y + figure.foot) - 1
+            x, y = math.floor(figure.x), math.floor(figure.y + figure.ground_y) - 1
             if not stencil or is_set(stencil, x, y, time):
                 step = steps[count]
                 step.x, step.y, step.time, step.size = x, y, time, 1 if moving else 0.7
@@ -104,25 +104,25 @@ class TroddenPool(FilterPool):
         self._regions: dict[int, Region] = {}
         self._trails: dict[int, Trail] = {}
 
-    def begin(self, slot: int, world: Surroundings) -> None:
-        self._regions[slot] = Region(self.plan.mask, self.effect.cell, world.y_up)
+    def begin(self, slot: int, context: SimulationContext) -> None:
+        self._regions[slot] = Region(self.plan.mask, self.effect.cell, context.y_up)
         self._trails[slot] = Trail()
 
-    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         self._trails[slot] = old._trails[old_slot]
 
     def stencil(self, slot: int) -> int:
         return self._regions[slot].at(self.place(slot))
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         time = tick / RATE
-        for figures in world.walkers if self.tracks else ():
+        for figures in context.walkers if self.tracks else ():
             for slot in self.owners:
                 trail = self._trails[slot]
                 trail.room(len(figures), time)
                 where = trail.steps, trail.count, self.stencil(slot)
                 trail.count = track.run(figures, *where, tick, *self._strides, time)
-        return super().step(tick, left, world)
+        return super().step(tick, left, context)
 
     def disturb(self, slot: int, at: tuple[float, float], size: float, time: float) -> None:
         trail = self._trails[slot]

@@ -3,7 +3,7 @@ and water makes its rings where the drops fall."""
 
 from ..engine.loop_time import recurrence
 from ..native.hashing import hash3
-from ..native.jit import helper
+from ..native.jit import inline
 
 PLOT = 10
 """The side of a square of the world, in cells, that gets at most one drop in each `PERIOD`."""
@@ -16,7 +16,7 @@ _FULL = 0.4
 """The share of plots that get a drop at intensity 1."""
 
 
-@helper
+@inline
 def drop(
     seed: int, column: int, row: int, time: float, amount: float, period: float
 ) -> tuple[int, int, float, int]:

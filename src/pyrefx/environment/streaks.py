@@ -8,11 +8,11 @@ import numpy as np
 from numpy import int32, uint32
 
 from ..core.color import RGBA
-from ..draw.blending import ALPHA, LANES, lay, lay_at, swap_red_and_blue
+from ..draw.blending import ALPHA, LANES, blend_at, blend_pixels, swap_red_and_blue
 from ..draw.canvas import pixel_address
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.primitives import Record
-from ..native.jit import helper, int64
+from ..native.jit import inline, int64
 from ..native.memory import address_of, array_at
 from ..native.simd import lane, load, maximum, minimum, splat, store, where
 from ..native.structs import Struct
@@ -63,9 +63,9 @@ class Specks:
         self._heads, self._specks = np.zeros(0, int32), np.zeros(0, SpeckStruct)
         self._memory = 0, 0, 0
 
-    def fill(self, listing: Listing, run: Callable[..., int], *arguments: Any) -> int:
+    def fill(self, draw_list: DrawList, run: Callable[..., int], *arguments: Any) -> int:
         """Run a kernel that takes a `SpecksStruct`, adds to it and returns its `count`."""
-        x, y, width, height = listing.x, listing.y, listing.width, listing.height
+        x, y, width, height = draw_list.x, draw_list.y, draw_list.width, draw_list.height
         pixel, needed = self._pixel, 0
         cells = x // pixel, y // pixel, (x + width) // pixel + 1, (y + height) // pixel + 1
         while True:
@@ -88,14 +88,14 @@ def packed(color: RGBA, opacity: float = 1) -> int:
     return low | int(blue * share + 0.5) << 16 | int(255 * share + 0.5) << 24
 
 
-@helper
+@inline
 def faded(color: int, opacity: float) -> int:
     """A premultiplied pixel, times an opacity from 0 to 1."""
     gain = int64(maximum(minimum(opacity, 1.0), 0.0) * 256)
     return (color & 0xFF00FF) * gain >> 8 & 0xFF00FF | (color >> 8 & 0xFF00FF) * gain & 0xFF00FF00
 
 
-@helper
+@inline
 def add_streak(
     specks: Record, x: int, y: int, width: int, rows: int, slant: float, color: int
 ) -> None:
@@ -111,12 +111,12 @@ def add_streak(
         specks.count += 1
 
 
-@helper
+@inline
 def add_speck(specks: Record, x: int, y: int, width: int, color: int) -> None:
     add_streak(specks, x, y, width, 1, 0.0, color)
 
 
-@helper
+@inline
 def lay_speck(speck: Record, pixel: int, canvas: Record, roofs: Record) -> None:
     """Paint what lies on a block of the roofs' mask, where that is not set."""
     if abs((speck.x * pixel - roofs.x) * 2 - roofs.width) > roofs.width + 2 * pixel * (
@@ -136,7 +136,7 @@ def lay_speck(speck: Record, pixel: int, canvas: Record, roofs: Record) -> None:
             lay_run(canvas, roofs, left, left + speck.width * pixel, y, color, False)
 
 
-@helper
+@inline
 def lay_run(
     canvas: Record, mask: Record, left: int, right: int, y: int, color: int, inside: bool
 ) -> None:
@@ -151,10 +151,12 @@ def lay_run(
             covers = load(array_at(pixel_address(mask, start - west, row), LANES, uint32), 0, LANES)
             wide = where(covers & 128 == 128 * inside, wide, 0)
         if mask.touched or not inside:
-            lay_at(canvas, ALPHA, wide, pixel_address(canvas, start, y), LANES)
+            blend_at(canvas, ALPHA, wide, pixel_address(canvas, start, y), LANES)
         start += LANES
     for x in range(start, stop):
         cover = array_at(pixel_address(mask, x - west, row), 1, uint32)
         if (mask.touched != 0 and cover[0] & 128 != 0) == inside:
             pixel = array_at(pixel_address(canvas, x, y), 1, uint32)
-            store(pixel, 0, lay(ALPHA, over, load(pixel, 0, 1), canvas.opaque, canvas.spare))
+            store(
+                pixel, 0, blend_pixels(ALPHA, over, load(pixel, 0, 1), canvas.opaque, canvas.spare)
+            )

@@ -8,7 +8,7 @@ from ..assets.palette import PaletteLike, exact_palette
 from ..assets.sprite_sheet import Swaps, read_swaps, swaps_between
 from ..core.color import ColorLike, read_color
 from ..core.easing import Easing
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from ..core.settings import ListOf, Requirement, setting
 from ..draw.passes import RenderPass
 from ..draw.primitives import Blend
@@ -48,7 +48,7 @@ class Glow(_Boxed):
 
 
 class _Veil(_Boxed):
-    stage = RenderPass.OVERLAY
+    render_pass = RenderPass.OVERLAY
 
     blend: Blend = setting("alpha", "How the colour mixes with the picture.")
     fade: float = setting(0.4, "How long it takes to lift once stopped.", 0, 3600, "s")
@@ -125,7 +125,7 @@ class Recolor(_Boxed):
         elif self.to is None and not self.ranges:
             raise Error("palette: changes nothing alone. Give `to` or `ranges` as well.")
         elif self.to is not None:
-            with located("to"):
+            with error_context("to"):
                 swaps_between(exact_palette(self.palette), exact_palette(self.to))
         count = 0 if self.palette is None else len(exact_palette(self.palette))
         if count + len(self.swap) > MAX_COLORS:
@@ -143,7 +143,7 @@ class Recolor(_Boxed):
 class Haze(_Boxed):
     """Hot air that makes the picture shimmer. Its position is the middle of its box's base."""
 
-    stage = RenderPass.HAZE
+    render_pass = RenderPass.HAZE
 
     amplitude: float = setting(
         1.4, "The furthest that it moves a pixel sideways.", 0, 60, "px", usual=(0, 8)
@@ -203,7 +203,7 @@ class Warp(_Boxed):
 class PaletteLock(_Boxed):
     """Turns every pixel into the nearest colour of a palette. It is drawn last in its layer."""
 
-    stage = RenderPass.OVERLAY + 1
+    render_pass = RenderPass.OVERLAY + 1
 
     palette: PaletteLike | None = palette_setting()
     dither: bool | float = dither_setting()

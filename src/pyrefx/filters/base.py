@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core.geometry import Box
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..engine.pool import Plan, centred
 
 
@@ -18,8 +18,8 @@ class BoxPlan(Plan):
         self.box = None if effect.size is None else centred(*effect.size)
 
 
-def shown(box: Box, listing: Listing, margin: int = 0) -> Box | None:
+def shown(box: Box, draw_list: DrawList, margin: int = 0) -> Box | None:
     """The part of a box, grown by `margin`, that is on the canvas."""
     left, top = max(box[0] - margin, 0), max(box[1] - margin, 0)
-    right, bottom = min(box[2] + margin, listing.width), min(box[3] + margin, listing.height)
+    right, bottom = min(box[2] + margin, draw_list.width), min(box[3] + margin, draw_list.height)
     return (left, top, right, bottom) if left < right and top < bottom else None

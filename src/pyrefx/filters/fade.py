@@ -8,11 +8,11 @@ from numpy import uint32
 from ..core.clock import RATE
 from ..core.color import rgba
 from ..core.easing import eased
-from ..draw.blending import ALPHA, LANES, lay_at, plus, swap_red_and_blue, times
+from ..draw.blending import ALPHA, LANES, blend_at, plus, swap_red_and_blue, times
 from ..draw.canvas import Canvas, DrawItem, pixel_address
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.primitives import BLENDS
-from ..engine.context import Surroundings
+from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
@@ -44,7 +44,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
         for x in range(0, quick, LANES):
             store(row, x, plus(added, times(load(row, x, LANES), through)))
         for x in range(quick, count, LANES):
-            lay_at(canvas, veil.mode, color, address + 4 * x, count - x)
+            blend_at(canvas, veil.mode, color, address + 4 * x, count - x)
 
 
 class FadePlan(BoxPlan):
@@ -60,24 +60,29 @@ class _FadePool(FilterPool):
     record = _VeilStruct
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
         effect, color, tint = self.effect, rgba(self.effect.color), self.tint(slot)
-        share = self.age(slot, listing.time) / effect.time if effect.time else 1
+        share = self.age(slot, draw_list.time) / effect.time if effect.time else 1
         opacity = effect.start + (effect.end - effect.start) * eased(effect.easing, share)
         *rgb, alpha = (own * other / 255 for own, other in zip(color, tint, strict=True))
-        alpha *= min(opacity * self.strength(slot, listing.time), 1)
+        alpha *= min(opacity * self.strength(slot, draw_list.time), 1)
         if round(alpha):
             packed = bytes([*(round(channel * alpha / 255) for channel in rgb), round(alpha)])
             batch = self.write(slot, int.from_bytes(packed, "little"), BLENDS.index(effect.blend))
-            box = self.box(slot, listing)
-            listing.add(paint.address, batch, rank, depth, box=box, pixel_work=0.7)
+            box = self.box(slot, draw_list)
+            draw_list.add(paint.address, batch, sort_key, depth, box=box, pixel_work=0.7)
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
-        ended = set(super().step(tick, left, world))
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        ended = set(super().step(tick, left, context))
         if self.effect.end == 0:
             began = tick - math.ceil(self.effect.time * RATE - 1e-6)
-            ended.update(slot for slot in self.owners if self.lives["born"].item(slot) <= began)
+            ended.update(slot for slot in self.owners if self.instances["born"].item(slot) <= began)
         return sorted(ended)
 
 
@@ -88,28 +93,33 @@ class _FlashPool(_FadePool):
         super().__init__(effect, plan)
         self._allowed: dict[int, bool | None] = {}
 
-    def begin(self, slot: int, world: Surroundings) -> None:
+    def begin(self, slot: int, context: SimulationContext) -> None:
         waits = round(self.effect.delay * RATE)
-        self._allowed[slot] = None if waits else self._may_start(slot, world)
+        self._allowed[slot] = None if waits else self._may_start(slot, context)
 
-    def _may_start(self, slot: int, world: Surroundings) -> bool:
-        born = self.lives["born"].item(slot)
+    def _may_start(self, slot: int, context: SimulationContext) -> bool:
+        born = self.instances["born"].item(slot)
         if self.plan.box is None:
-            return world.may_flash(born)
-        return world.may_flash(born, self.world_box(slot))
+            return context.may_flash(born)
+        return context.may_flash(born, self.world_box(slot))
 
-    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         if old._allowed[old_slot] is False:
             self._allowed[slot] = False
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
-        for born, slot in sorted((self.lives["born"].item(slot), slot) for slot in self.owners):
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        for born, slot in sorted((self.instances["born"].item(slot), slot) for slot in self.owners):
             if self._allowed[slot] is None and born <= tick:
-                self._allowed[slot] = self._may_start(slot, world)
-        return super().step(tick, left, world)
+                self._allowed[slot] = self._may_start(slot, context)
+        return super().step(tick, left, context)
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        if world.flashes and self._allowed[slot]:
-            super().add_to(listing, slot, rank, depth, world)
+        if context.flashes and self._allowed[slot]:
+            super().add_to(draw_list, slot, sort_key, depth, context)

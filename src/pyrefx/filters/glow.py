@@ -12,12 +12,12 @@ from numpy import int16, uint8, uint16, uint32, uint64
 
 from ..draw.blending import LANES, OPAQUE, Pixels, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.primitives import Record
-from ..engine.context import Surroundings
+from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
-from ..native.jit import Callback, Kernel, helper
+from ..native.jit import Callback, Kernel, inline
 from ..native.memory import address_of, aligned_zeros, array_at
 from ..native.simd import (
     Vec,
@@ -73,7 +73,7 @@ _ONE = 1 << 12
 Sums = npt.NDArray[np.uint16]
 
 
-@helper
+@inline
 def _add_columns(sums: Sums, x: int, shift: int, low: Vec, high: Vec) -> None:
     """Add up to eight columns, from `x` on, to the one or two cells that they lie in."""
     both = convert(view(low, uint32), uint64) | convert(view(high, uint32), uint64) << 32
@@ -123,7 +123,7 @@ def gather_light(item_at: int, canvas_at: int, first: int, stop: int) -> None:
         top = end
 
 
-@helper
+@inline
 def _blur(glow: Record, row: int, work_at: int, out_at: int, tint: Vec) -> bool:
     """One row of cells, blurred down and then across. Returns whether any light reaches it."""
     taps, count, reached = glow.taps, 4 * glow.columns, False
@@ -152,7 +152,7 @@ def _blur(glow: Record, row: int, work_at: int, out_at: int, tint: Vec) -> bool:
     return reached
 
 
-@helper
+@inline
 def _across(cells: Pixels, place: int, lanes: tuple[Vec, Vec]) -> Vec:
     """Two of the channels for eight pixels. Lanes that are `beyond` lie one cell further on."""
     beyond, share = lanes
@@ -161,7 +161,7 @@ def _across(cells: Pixels, place: int, lanes: tuple[Vec, Vec]) -> Vec:
     return start - multiply_high(start, share) + multiply_high(end, share)
 
 
-@helper
+@inline
 def _down(ends: tuple[Vec, Vec], shift: int, rows: int) -> tuple[Vec, Vec]:
     """The light this many rows below the upper end, and what each further row adds."""
     upper, lower = ends
@@ -240,17 +240,24 @@ class _GlowPool(FilterPool):
         self._memory: dict[int, tuple[np.ndarray, int]] = {}
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        plan, box, (*rgb, alpha) = self.plan, self.box(slot, listing), self.tint(slot)
-        gain = round(_ONE * self.effect.strength * self.strength(slot, listing.time) * alpha / 255)
-        source, lit = shown(box, listing), shown(box, listing, plan.reach)
+        plan, box, (*rgb, alpha) = self.plan, self.box(slot, draw_list), self.tint(slot)
+        gain = round(
+            _ONE * self.effect.strength * self.strength(slot, draw_list.time) * alpha / 255
+        )
+        source, lit = shown(box, draw_list), shown(box, draw_list, plan.reach)
         if not (source and lit and gain):
             return
         # Empty cells all round let the blur read on without looking for an edge.
         shift, margin = plan.shift, plan.taps + 1 << plan.shift
-        x = (lit[0] + listing.x - margin & -16) - listing.x
-        y = (lit[1] + listing.y - 16 & -16) - listing.y
+        x = (lit[0] + draw_list.x - margin & -16) - draw_list.x
+        y = (lit[1] + draw_list.y - 16 & -16) - draw_list.y
         columns, rows = (lit[2] + margin - x >> shift) + 15 & -4, (lit[3] - y >> shift) + 2
         sums, flags = 16 * columns * rows, rows + 63 & -64
         needed = sums + flags + 24 * columns * (lit[3] // _BAND + 1)
@@ -262,11 +269,11 @@ class _GlowPool(FilterPool):
         cells = shift, x, y, columns, rows, at, at + sums, at + sums + flags
         light = min(gain, 255 * _ONE), int.from_bytes(rgb, "little")
         batch = self.write(slot, *cells, *plan.fixed, *light)
-        listing.add(gather_light.address, batch, rank, depth, box=source, pixel_work=0.5)
-        listing.add(
+        draw_list.add(gather_light.address, batch, sort_key, depth, box=source, pixel_work=0.5)
+        draw_list.add(
             spread_light.address,
             batch,
-            rank,
+            sort_key,
             depth,
             box=lit,
             pixel_work=0.7,

@@ -6,10 +6,10 @@ from numpy import int32, uint32
 from ..core.clock import RATE
 from ..draw.blending import LANES
 from ..draw.canvas import Canvas, DrawItem, pixel_address
-from ..draw.draw_list import Listing, shown_pixels
-from ..draw.passes import STAGES
+from ..draw.draw_list import DrawList, shown_pixels
+from ..draw.passes import PASS_COUNT
 from ..draw.primitives import Records
-from ..engine.context import Surroundings
+from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.loop_time import travel
 from ..engine.pool import NEVER, Pool
@@ -130,31 +130,38 @@ class _HazePool(FilterPool):
         self._made_for: tuple[bytes, bytes] | None = None
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
         if slot != next(iter(self.owners)):
             return
-        if (state := (self.places.tobytes(), self.lives.tobytes())) != self._made_for:
-            items = (self._item(each, listing) for each in self.owners)
+        if (state := (self.transforms.tobytes(), self.instances.tobytes())) != self._made_for:
+            items = (self._item(each, draw_list) for each in self.owners)
             self._items, lives = (
                 np.array([*filter(None, items)], DrawItem),
-                self.lives[[*self.owners]],
+                self.instances[[*self.owners]],
             )
-            steady = lives["stop"].min() == NEVER and lives["born"].max() <= listing.time * RATE
+            steady = lives["stop"].min() == NEVER and lives["born"].max() <= draw_list.time * RATE
             self._made_for = state if steady else None
-        listing.room(len(self._items))
-        view = listing.x, listing.y, listing.width, listing.height
-        count, pixels, *rows = list_in_view.run(self._items, listing.items, listing.count, *view)
-        listing.added(count, 2 * pixels, *rows)
+        draw_list.reserve(len(self._items))
+        view = draw_list.x, draw_list.y, draw_list.width, draw_list.height
+        count, pixels, *rows = list_in_view.run(
+            self._items, draw_list.items, draw_list.count, *view
+        )
+        draw_list.added(count, 2 * pixels, *rows)
 
-    def _item(self, slot: int, listing: Listing) -> tuple[float, ...] | None:
-        effect, scale, box = self.effect, self.places["scale"].item(slot), _EVERYWHERE
-        amplitude = min(effect.amplitude * scale * self.strength(slot, listing.time), _FURTHEST)
+    def _item(self, slot: int, draw_list: DrawList) -> tuple[float, ...] | None:
+        effect, scale, box = self.effect, self.transforms["scale"].item(slot), _EVERYWHERE
+        amplitude = min(effect.amplitude * scale * self.strength(slot, draw_list.time), _FURTHEST)
         if effect.size:
-            left, top, right, bottom = self.box(slot, listing)
-            box = left + listing.x, top + listing.y, right + listing.x, bottom + listing.y
+            left, top, right, bottom = self.box(slot, draw_list)
+            box = left + draw_list.x, top + draw_list.y, right + draw_list.x, bottom + draw_list.y
         waves = max(effect.wavelength * scale, 2), effect.rise / effect.wavelength, self.period
         batch = self.write(slot, effect.smooth, effect.size is not None, amplitude, *waves)
-        rank = self.lives["layer"].item(slot) * STAGES + effect.stage
-        order = rank, self.lives["depth"].item(slot)
+        sort_key = self.instances["layer"].item(slot) * PASS_COUNT + effect.render_pass
+        order = sort_key, self.instances["depth"].item(slot)
         return (paint.address, batch, 0, 0, *box, *order, 0, 0) if amplitude else None

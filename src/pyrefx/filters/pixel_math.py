@@ -1,4 +1,4 @@
-"""What the painters of filters and transitions share."""
+"""What the rasterizers of filters and transitions share."""
 
 import functools
 import math
@@ -10,7 +10,7 @@ from numpy import float32, int32, uint16, uint32
 from ..draw.blending import LANES, Pixels
 from ..draw.canvas import DrawItem
 from ..engine.loop_time import travel
-from ..native.jit import helper
+from ..native.jit import inline
 from ..native.memory import array_at, stack_array
 from ..native.simd import (
     Vec,
@@ -40,19 +40,19 @@ _PLASMA = (1.0, 78, 1.0), (1.23, -9, -0.83), (0.71, 41, 0.61)
 """Each wave's length, angle and speed. The first pushes sideways, the next up, the last both."""
 
 
-@helper
+@inline
 def batch_of(item_at: int) -> int:
     return array_at(item_at, 1, DrawItem)[0].batch
 
 
-@helper
+@inline
 def fetch(address: int, count: int) -> Vec:
     """The pixels at `address`, reading no more than `count`."""
     pixels = array_at(address, count, uint32)
     return load(pixels, 0, LANES) if count >= LANES else load_some(pixels, 0, LANES, count)
 
 
-@helper
+@inline
 def put(address: int, pixels: Vec, count: int) -> None:
     """Write no more than `count` pixels at `address`."""
     if count >= LANES:
@@ -61,13 +61,13 @@ def put(address: int, pixels: Vec, count: int) -> None:
         store_some(array_at(address, count, uint32), 0, pixels, count)
 
 
-@helper
+@inline
 def copy_pixels(source: int, target: int, count: int) -> None:
     for x in range(0, count, LANES):
         put(target + 4 * x, fetch(source + 4 * x, count - x), count - x)
 
 
-@helper
+@inline
 def pick(table: Pixels, places: Vec) -> Vec:
     """`table[place]` for each lane."""
     spilled = stack_array(LANES, int32)
@@ -75,7 +75,7 @@ def pick(table: Pixels, places: Vec) -> Vec:
     return gather(table, spilled, 0, LANES, 1)
 
 
-@helper
+@inline
 def mix(a: Vec, b: Vec, share: Vec) -> Vec:
     """From `a` to `b` in each byte, as each lane's `share` goes from 0 to 256."""
     a, b, part = view(a, uint16), view(b, uint16), view(share | share << 16, uint16)
@@ -84,32 +84,32 @@ def mix(a: Vec, b: Vec, share: Vec) -> Vec:
     return view(low >> 8 | high & 0xFF00, uint32)
 
 
-@helper
+@inline
 def clamp(values: Vec, low: float, high: float) -> Vec:
     return minimum(maximum(values, low), high)
 
 
-@helper
+@inline
 def ramp(start: int) -> Vec:
     """`start`, `start + 1` and so on, as floats."""
     return convert(counting(int32, LANES) + start, float32)
 
 
-@helper
+@inline
 def sine(phases: Vec, height: float) -> Vec:
     """Two parabolas that stay within 6% of a sine wave."""
     turned = convert(phases, float32)
     return turned * (TURN / 2 - absolute(turned)) * (16 * height / TURN / TURN)
 
 
-@helper
+@inline
 def waves_in_row(waves: np.ndarray, y: int) -> tuple[int, ...]:
     """Each wave's step along a row, and then each one's phase at its start."""
     phases = y * waves[1] + waves[2], y * waves[4] + waves[5], y * waves[7] + waves[8]
     return waves[0], waves[3], waves[6], phases[0], phases[1], phases[2]
 
 
-@helper
+@inline
 def plasma(waves: tuple[int, ...], xs: Vec) -> tuple[Vec, Vec]:
     """A push across and a push down, each from -1 to 1."""
     both = sine(xs * waves[2] + waves[5], 0.35)
@@ -142,14 +142,14 @@ def plasma_waves(
     return waves
 
 
-@helper
+@inline
 def mirrored(places: Vec, length: Any) -> Vec:
     """The pixel that holds each place, in a row that is mirrored at both of its ends."""
     inside = length - absolute(length - absolute(places))
     return convert(clamp(inside, 0, length - 1), int32)
 
 
-@helper
+@inline
 def taper(places: Vec, length: Any, gain: Any) -> Vec:
     """0 at the ends of a row, rising smoothly to 1 at `1 / gain` from them."""
     share = clamp(minimum(places, length - places) * gain, 0, 1)

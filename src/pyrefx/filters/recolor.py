@@ -10,10 +10,10 @@ from numpy import int32, uint32
 from ..assets.palette import Colors, exact_palette, rotations
 from ..draw.blending import LANES, OPAQUE, RGB, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, pixel_address
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.gl.records import BACKDROPS
 from ..effects.cycle import CycleRange
-from ..engine.context import Surroundings
+from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.flash_budget import MAX_FLASHES
 from ..engine.loop_time import travel
@@ -147,9 +147,14 @@ class _RecolorPool(FilterPool):
             self._tables[slot] = colors[: len(self.plan.new)], address_of(colors)
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        strength, age = min(self.strength(slot, listing.time), 1), self.age(slot, listing.time)
+        strength, age = min(self.strength(slot, draw_list.time), 1), self.age(slot, draw_list.time)
         if not (strength and self.plan.changes):
             return
         steps = []
@@ -159,14 +164,16 @@ class _RecolorPool(FilterPool):
                 whole = math.trunc(speed * self.period / cycle + 1e-9) * cycle / self.period
                 speed, cycle = (whole, cycle) if whole else (speed, math.inf)
             step = travel(speed, age, cycle, self.period, 0)
-            step = 0 if strobes and not world.flashes else step
+            step = 0 if strobes and not context.flashes else step
             steps.append(step if smooth else math.floor(step + 1e-9))
         state = steps, strength, self.tint(slot)
         colors, address = self._tables[slot]
         if self._shown.get(slot) != state:
             self._shown[slot], colors[:] = state, self._colors(*state)
         batch = self.write(slot, *self.plan.hashing, address)
-        listing.add(paint.address, batch, rank, depth, box=self.box(slot, listing), pixel_work=1.3)
+        draw_list.add(
+            paint.address, batch, sort_key, depth, box=self.box(slot, draw_list), pixel_work=1.3
+        )
 
     def _colors(self, steps: list[float], strength: float, tint: bytes) -> Colors:
         old, new = self.plan.old, self.plan.new.copy()

@@ -6,10 +6,10 @@ from typing import Annotated
 import numpy as np
 from numpy import float32, int32, uint32
 
-from ..draw.blending import ALPHA, LANES, lay_at, premultiply, swap_red_and_blue, times
+from ..draw.blending import ALPHA, LANES, blend_at, premultiply, swap_red_and_blue, times
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ..draw.draw_list import Listing
-from ..engine.context import Surroundings
+from ..draw.draw_list import DrawList
+from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool, centred
 from ..native.jit import Callback, Kernel
@@ -96,7 +96,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
                 if own:
                     pixels = premultiply(times(pixels, splat(uint32(warp.tint), LANES)))
                     pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
-                    lay_at(canvas, ALPHA, pixels, row + 4 * x, end - x)
+                    blend_at(canvas, ALPHA, pixels, row + 4 * x, end - x)
                 else:
                     put(row + 4 * x, pixels, end - x)
 
@@ -126,12 +126,17 @@ class _WarpPool(FilterPool):
         self._copies: dict[int, tuple[np.ndarray, int]] = {}
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        effect, box, time = self.effect, self.box(slot, listing), listing.time
-        scale, presence = self.places["scale"].item(slot), self.presence(slot, time)
+        effect, box, time = self.effect, self.box(slot, draw_list), draw_list.time
+        scale, presence = self.transforms["scale"].item(slot), self.presence(slot, time)
         amplitude = min(effect.amplitude * scale * self.strength(slot, time), 1e5)
-        seen = shown(box, listing)
+        seen = shown(box, draw_list)
         if not seen or not (presence if effect.picture else amplitude):
             return
         across, down = box[2] - box[0], box[3] - box[1]
@@ -142,23 +147,23 @@ class _WarpPool(FilterPool):
             source = self.plan.pixels_at, width, height, *box[:2], True, tint
             zoom = width / across, height / down
         else:
-            read = shown(box, listing, math.ceil(amplitude)) or seen
+            read = shown(box, draw_list, math.ceil(amplitude)) or seen
             width, height = read[2] - read[0], read[3] - read[1]
             source = self._memory(slot, width * height), width, height, *read[:2], False, 0
             zoom = 1, 1
         oval = effect.shape == "oval"
         feather = effect.feather * scale if self.plan.box or oval else 0
         edge = oval, 1 / max(feather, 1e-3) if feather or oval else 0
-        corner = (-box[0], -box[1]) if self.plan.box else (listing.x, listing.y)
+        corner = (-box[0], -box[1]) if self.plan.box else (draw_list.x, draw_list.y)
         cycles = self.age(slot, time) * effect.speed
         waves = plasma_waves(
             effect.wavelength * scale, cycles, *corner, self.period * abs(effect.speed)
         )
         batch = self.write(slot, *source, *box[:2], across, down, *edge, *zoom, amplitude, waves)
         if not effect.picture:
-            listing.add(keep.address, batch, rank, depth, box=read, pixel_work=0.4)
+            draw_list.add(keep.address, batch, sort_key, depth, box=read, pixel_work=0.4)
         flags = 0 if effect.picture else ItemFlag.BARRIER
-        listing.add(paint.address, batch, rank, depth, box=seen, pixel_work=3, flags=flags)
+        draw_list.add(paint.address, batch, sort_key, depth, box=seen, pixel_work=3, flags=flags)
 
     def _memory(self, slot: int, count: int) -> int:
         if slot not in self._copies or len(self._copies[slot][0]) < count:

@@ -8,13 +8,13 @@ from ..core import validation
 from ..core.errors import Error, quote
 from ..draw.gl import context
 from ..draw.gl import viewport as views
-from ..draw.gl.renderer import Painter
-from ..draw.passes import STAGES, RenderPass
+from ..draw.gl.renderer import GLRenderer
+from ..draw.passes import PASS_COUNT, RenderPass
 from ..draw.primitives import NOT_3D, Records
 from ..filters.base import BoxPlan
 from ..scene.camera import Camera, Floats, as_matrix
 from ..scene.scene import Scene
-from ..scene.sorting_layers import Chooser
+from ..scene.sorting_layers import DrawFilter
 from ..world.world import World
 
 Layer = int | str | None
@@ -34,9 +34,9 @@ class BaseRenderer:
     _REMEDY = "Make the renderer's own context current, or make a renderer for each context."
 
     def __init__(self) -> None:
-        self._driver = context.Driver()
+        self._driver = context.GLContext()
         with self._driver.borrowed(starting=True):
-            self._painter: Painter | None = Painter(self._driver)
+            self._gl_renderer: GLRenderer | None = GLRenderer(self._driver)
 
     @property
     def driver(self) -> str:
@@ -45,12 +45,12 @@ class BaseRenderer:
 
     def close(self) -> None:
         """Free all that it holds on the GPU. If its context has gone, so has all that."""
-        if self._painter and self._is_open() and context.has_context():
+        if self._gl_renderer and self._is_open() and context.has_context():
             if not self._driver.is_current:
                 raise Error(f"close: another OpenGL context is current. {self._REMEDY}")
-            if self._painter.is_whole:
-                self._painter.release()
-        self._painter = None
+            if self._gl_renderer.is_whole:
+                self._gl_renderer.release()
+        self._gl_renderer = None
 
     def __enter__(self) -> Self:
         return self
@@ -62,25 +62,27 @@ class BaseRenderer:
         """Whether the host still has the context."""
         raise NotImplementedError
 
-    def _ready(self, scene: Scene) -> Painter:
+    def _ready(self, scene: Scene) -> GLRenderer:
         if not isinstance(scene, Scene):
             raise Error(f"draw: expected an fx.Scene or an fx.World, not {quote(scene)}.")
-        if not self._painter:
+        if not self._gl_renderer:
             raise Error("draw: this renderer is closed. Make a new one.")
         if self._is_open() and not self._driver.is_current:
             raise Error(f"draw: the renderer's OpenGL context is not current. {self._REMEDY}")
-        if not (self._is_open() and self._painter.is_whole):
+        if not (self._is_open() and self._gl_renderer.is_whole):
             raise Error("draw: the renderer's OpenGL context has gone. Make a new renderer.")
-        return self._painter
+        return self._gl_renderer
 
-    def _draw(self, painter: Painter, scene: Scene, eye: Any, layer: Layer, depth: Depth) -> None:
+    def _draw(
+        self, gl_renderer: GLRenderer, scene: Scene, eye: Any, layer: Layer, depth: Depth
+    ) -> None:
         """Inside `borrowed`. `eye` is a `Camera`, or gives `to_screen` for a viewport's size."""
         viewport = self._driver.box(context.VIEWPORT)
         size = viewport[2], viewport[3]
-        chosen = scene._ranks.chooser(layer, depth)
+        chosen = scene._sorting_layers.draw_filter(layer, depth)
         if not all(size):
             return
-        cast, painted = scene._cast(), scene._has_filters_or_actors(chosen)
+        draw_order, painted = scene._draw_order(), scene._has_filters_or_actors(chosen)
         if isinstance(eye, Camera):
             if painted:
                 raise Error(NOT_3D)
@@ -88,36 +90,40 @@ class BaseRenderer:
         else:
             plane = views.plane(eye(*size), viewport)
             # Among actors or grass, depth is by y, and only the CPU's list is sorted that way.
-            if painted or isinstance(scene, World) or (depth is not None and cast.sorts_by_y):
+            if painted or isinstance(scene, World) or (depth is not None and draw_order.sorts_by_y):
                 _check_filters(scene, chosen)
                 corner = scene._inward((plane.x, plane.y))
-                scene._world.over_backdrop = True
+                scene._context.over_backdrop = True
                 try:
-                    painter.draw_picture(
+                    gl_renderer.draw_picture(
                         lambda target: scene.draw(target, corner, layer=layer, depth=depth), plane
                     )
                 finally:
-                    scene._world.over_backdrop = False
+                    scene._context.over_backdrop = False
                 return
-        primitives = [pool.primitive(scene._clock.now) for pool in cast.pools]
-        order: Records = cast.order.compress(chosen(cast.order)) if chosen else cast.order
+        primitives = [pool.primitive(scene._clock.now) for pool in draw_order.pools]
+        order: Records = (
+            draw_order.order.compress(chosen(draw_order.order)) if chosen else draw_order.order
+        )
         if isinstance(eye, Camera):
-            painter.draw_deep(primitives, order, view, size)
+            gl_renderer.draw_3d(primitives, order, view, size)
         else:
-            painter.draw_flat(primitives, order, plane)
+            gl_renderer.draw_2d(primitives, order, plane)
 
 
-def _check_filters(scene: Scene, chosen: Chooser | None) -> None:
+def _check_filters(scene: Scene, chosen: DrawFilter | None) -> None:
     """Refuse those that would give the host's own pixels wrong colours, unless a map hides them."""
 
-    def is_drawn(rank: int, depth: float) -> bool:
-        return not chosen or chosen(np.array((rank, depth), [("rank", int), ("depth", float)]))
+    def is_drawn(sort_key: int, depth: float) -> bool:
+        return not chosen or chosen(
+            np.array((sort_key, depth), [("sort_key", int), ("depth", float)])
+        )
 
     for pool in scene._pools.values():
         if isinstance(pool.plan, BoxPlan) and pool.plan.exact:
-            places = pool.lives[["layer", "depth"]][list(pool.owners)].tolist()
-            stage = pool.plan.effect.stage
-            drawn = any(is_drawn(layer * STAGES + stage, depth) for layer, depth in places)
+            places = pool.instances[["layer", "depth"]][list(pool.owners)].tolist()
+            stage = pool.plan.effect.render_pass
+            drawn = any(is_drawn(layer * PASS_COUNT + stage, depth) for layer, depth in places)
             if drawn and not (isinstance(scene, World) and is_drawn(RenderPass.GROUND, 0)):
                 raise Error(
                     f"draw: this {type(pool.effect).__name__} must read the game's own pixels, and "

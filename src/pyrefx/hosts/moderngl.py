@@ -46,7 +46,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         Give a `camera` as for `Scene.draw`, with a `zoom`; or a `projection` and a `view`. With a
         perspective, it draws in 3D, behind what the framebuffer's depth buffer holds.
         """
-        painter = self._ready(scene)
+        gl_renderer = self._ready(scene)
         if projection is None and view is None:
             eye = base.from_corner(scene, (0, 0) if camera is None else camera, zoom)
         elif camera is None and zoom == 1:
@@ -56,7 +56,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         with self._driver.borrowed():
             if framebuffer is not None:
                 self._bind(framebuffer)
-            scene._show(self._draw, painter, scene, eye, layer, depth)
+            scene._show(self._draw, gl_renderer, scene, eye, layer, depth)
 
     def _bind(self, framebuffer: moderngl.Framebuffer) -> None:
         if not isinstance(framebuffer, moderngl.Framebuffer):

@@ -47,7 +47,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
 
         Or give a `camera`, `layer` and `depth` as for `Scene.draw`, and a `zoom` for that camera.
         """
-        painter, window = self._ready(scene), self._window
+        gl_renderer, window = self._ready(scene), self._window
         if camera is not None:
             eye = base.from_corner(scene, camera, zoom, self._ratio())
         elif zoom == 1:
@@ -55,7 +55,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         else:
             raise Error("zoom: goes with camera=(x, y). Give that too, or zoom the window's view.")
         with self._driver.borrowed():
-            scene._show(self._draw, painter, scene, eye, layer, depth)
+            scene._show(self._draw, gl_renderer, scene, eye, layer, depth)
 
     def close(self) -> None:
         before = self._enter()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .jit import helper
+from .jit import inline
 
 
-@helper
+@inline
 def hash3(seed: int, tick: int, place: int) -> int:
     """32 well-mixed bits from an instance's seed, a tick, and a row, cell or other number."""
     h = np.uint64(seed) + np.uint64(tick) * np.uint64(0x9E3779B97F4A7C15)

@@ -42,7 +42,7 @@ def array(dtype: npt.DTypeLike, dimensions: int = 1) -> Any:
     return types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
-def helper(function: _Function) -> _Function:
+def inline(function: _Function) -> _Function:
     """Mark a function that kernels call. It is inlined into them."""
 
     @functools.cache

@@ -24,7 +24,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ..core import validation
-from .jit import INT, Kernel, array, helper
+from .jit import INT, Kernel, array, inline
 from .memory import atomic_increment, atomic_read
 
 Job = npt.NDArray[np.int64]
@@ -38,8 +38,8 @@ _WORK_PER_THREAD = 200_000
 """Work that repays waking a thread, in units of about the time that one pixel takes to draw."""
 
 
-@helper
-def first_part(job: Job, thread: int) -> int:
+@inline
+def first_task(job: Job, thread: int) -> int:
     """Claim a part, or return -1 when none is left."""
     parts, threads = job[_PARTS], job[_THREADS]
     for turn in range(threads):
@@ -53,11 +53,11 @@ def first_part(job: Job, thread: int) -> int:
     return -1
 
 
-@helper
-def next_part(job: Job, thread: int) -> int:
+@inline
+def next_task(job: Job, thread: int) -> int:
     """Finish a part and claim another."""
     atomic_increment(job, _FINISHED)
-    return first_part(job, thread)
+    return first_task(job, thread)
 
 
 def _serve(calls: "queue.SimpleQueue[Any]", thread: int) -> None:
@@ -108,7 +108,7 @@ def _unbegun(parts: int, threads: int) -> Job:
     return job
 
 
-def share(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:
+def run_parallel(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:
     """Run a shared kernel over `parts` parts. It returns or raises only when all are finished."""
     job = _unbegun(parts, threads).copy()
     if threads == 1:

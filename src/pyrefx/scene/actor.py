@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from ..assets.sprite_sheet import SpriteSheet
 from ..core import validation
 from ..core.color import RGBA, ColorLike, rgba
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from ..core.geometry import PointLike
 from ..draw.canvas import ItemFlag
-from .actor_table import AlignedReel, Troupe, frame_shown, reel_of
+from .actor_table import ActorTable, AlignedAnimationClip, animation_clip_of, frame_shown
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -34,7 +34,7 @@ class Actor:
 
     __slots__ = (
         *("__weakref__", "_flip", "_lift", "_playing", "_position", "_row", "_scale"),
-        *("_scene", "_troupe", "sheet"),
+        *("_scene", "_actor_table", "sheet"),
     )
 
     shadow = _flag(ItemFlag.CASTS_SHADOW, "Whether it casts a shadow.")
@@ -42,15 +42,15 @@ class Actor:
     walks = _flag(ItemFlag.FOOTSTEPS, "Whether it parts grass and makes rings.")
 
     def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
-        self.sheet, self._scene, self._troupe = sheet, scene, scene._troupe
+        self.sheet, self._scene, self._actor_table = sheet, scene, scene._actor_table
         self._flip, self._scale, self._lift = False, 1.0, 0.0
         self._position: tuple[float, float] = 0.0, 0.0
         self._playing: tuple[Any, ...] = ()
-        self._row = self._troupe.claim(self)
+        self._row = self._actor_table.claim(self)
 
     @property
     def _figure(self) -> Any:
-        return self._troupe.figures[self._row]
+        return self._actor_table.sprites[self._row]
 
     def remove(self) -> None:
         """Take it out of the scene."""
@@ -58,17 +58,17 @@ class Actor:
 
     def _leave(self) -> None:
         """Move to a table of its own, which nothing draws."""
-        shared, old, own = self._troupe, self._row, Troupe()
+        shared, old, own = self._actor_table, self._row, ActorTable()
         row = own.claim(None)  # not `self`: a reference cycle would keep its pictures in memory
-        own.figures[row] = self._figure
-        if old in shared.reels:
-            own.show(row, shared.reels[old])
-        self._troupe, self._row = own, row
+        own.sprites[row] = self._figure
+        if old in shared.animation_clips:
+            own.show(row, shared.animation_clips[old])
+        self._actor_table, self._row = own, row
         shared.release(old)
 
     @property
-    def _reel(self) -> AlignedReel:
-        return self._troupe.reels[self._row]
+    def _animation_clip(self) -> AlignedAnimationClip:
+        return self._actor_table.animation_clips[self._row]
 
     @property
     def position(self) -> tuple[float, float]:
@@ -77,11 +77,15 @@ class Actor:
 
     @position.setter
     def position(self, position: PointLike) -> None:
-        point, troupe, row = validation.pair("position", position), self._troupe, self._row
+        point, actor_table, row = (
+            validation.pair("position", position),
+            self._actor_table,
+            self._row,
+        )
         if point != self._position:
             self._position = point
-            troupe.x[row], troupe.y[row] = point[0], point[1] * self._scene._down
-            troupe.moved[row] = self._scene.time
+            actor_table.x[row], actor_table.y[row] = point[0], point[1] * self._scene._down
+            actor_table.moved[row] = self._scene.time
 
     def play(
         self,
@@ -102,7 +106,7 @@ class Actor:
             delay = validation.number("delay", delay, 1e-4)
         start = self._scene.time - validation.number("phase", phase)
         if (frames, delay, loop) != self._playing or self.done:
-            self._troupe.show(self._row, reel_of(self.sheet, frames))
+            self._actor_table.show(self._row, animation_clip_of(self.sheet, frames))
             figure = self._figure
             figure["start"], figure["delay"], figure["once"] = start, delay or 0, not loop
             self._pose()
@@ -130,14 +134,16 @@ class Actor:
     def frame(self) -> int:
         """The number of the sheet's frame that it shows now."""
         frames = self._playing[0]
-        number = frame_shown.run(self._troupe.figures, self._row, self._scene.time)
-        return frames[min(number, len(frames) - 1)]  # an interrupted `play` leaves another reel
+        number = frame_shown.run(self._actor_table.sprites, self._row, self._scene.time)
+        return frames[
+            min(number, len(frames) - 1)
+        ]  # an interrupted `play` leaves another animation clip
 
     @property
     def done(self) -> bool:
         """Whether an animation that does not loop has reached its end."""
         frames, delay, loop = self._playing
-        length = delay * len(frames) if delay else self._reel.frames["end"].item(-1)
+        length = delay * len(frames) if delay else self._animation_clip.frames["end"].item(-1)
         return not loop and self._scene.time - self._figure["start"].item() + 1e-7 >= length
 
     @property
@@ -172,12 +178,20 @@ class Actor:
         self._pose()
 
     def _pose(self) -> None:
-        width, scale, figure = self._reel.cutouts[0].size[0], self._scale, self._figure
-        x, y = self._reel.pivot
+        width, scale, figure = (
+            self._animation_clip.trimmed_frames[0].size[0],
+            self._scale,
+            self._figure,
+        )
+        x, y = self._animation_clip.pivot
         left = math.floor(-(width - x if self._flip else x) * scale + 0.5)
         figure["xx"], figure["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
         figure["yy"], figure["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
-        figure["foot"] = 0 if self._reel.has_pivot else round((self._reel.words[-1] - y) * scale)
+        figure["ground_y"] = (
+            0
+            if self._animation_clip.has_pivot
+            else round((self._animation_clip.words[-1] - y) * scale)
+        )
 
     @property
     def depth(self) -> float:
@@ -195,5 +209,5 @@ class Actor:
 
     @tint.setter
     def tint(self, tint: ColorLike) -> None:
-        with located("tint"):
+        with error_context("tint"):
             self._figure["tint"] = int.from_bytes(rgba(tint), "little")

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 from ..composite import MAX_LAYERS
 from ..core import validation
 from ..core.color import RGBA, ColorLike, rgba
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.geometry import PointLike
 from ..effects.particles import MAX_PARTICLES
 from ..engine.effect import Effect
 
 if TYPE_CHECKING:
-    from ..engine.pool import Part, Pool
+    from ..engine.pool import Pool, RunningLayer
     from .scene import Scene
 
 
@@ -35,7 +35,7 @@ class Handle:
         "_parts",
         "_position",
         "_pulls",
-        "_rank",
+        "_sort_key",
         "_removed",
         "_scale",
         "_scene",
@@ -46,12 +46,17 @@ class Handle:
         "effect",
     )
 
-    def __init__(self, scene: "Scene", effect: Effect, seed: Any, rank: int, serial: int) -> None:
+    def __init__(
+        self, scene: "Scene", effect: Effect, seed: Any, sort_key: int, serial: int
+    ) -> None:
         self.effect = self._given = effect  # they differ once a watching scene has reloaded it
         self._scene = scene
         self._seed = seed  # what its layers' seeds are hashed from
-        self._rank, self._serial = rank, serial  # its layer, and its place in the order of spawning
-        self._parts: list[Part] = []
+        self._sort_key, self._serial = (
+            sort_key,
+            serial,
+        )  # its layer, and its place in the order of spawning
+        self._parts: list[RunningLayer] = []
         self._position: tuple[float, ...] = 0.0, 0.0
         self._depth, self._intensity, self._scale = 0.0, 1.0, 1.0
         self._tint: RGBA = 255, 255, 255, 255
@@ -75,7 +80,7 @@ class Handle:
         """Jump to `position`, as if the effect had always been there."""
         self.position = position
         for pool, slot in self._parts:
-            pool.settle(slot)
+            pool.reset_motion(slot)
 
     def _place(self) -> None:
         at = self._world_point(self._position)
@@ -88,7 +93,7 @@ class Handle:
     def _dress(self, pool: "Pool", slot: int) -> None:
         """Give a new part all that has been set."""
         pool.move(slot, *self._world_point(self._position), self._scale)
-        pool.settle(slot)
+        pool.reset_motion(slot)
         pool.set_intensity(slot, self._intensity)
         pool.set_tint(slot, self._tint)
         if self._fuel is not None and hasattr(pool, "feed"):
@@ -101,10 +106,11 @@ class Handle:
         if self._stopped is not None:
             pool.stop(slot, self._stopped)
 
-    def _numbered(self) -> "dict[int, Part]":
+    def _numbered(self) -> "dict[int, RunningLayer]":
         """Its running parts, by their layers' numbers."""
         return {
-            pool.lives["serial"].item(slot) % MAX_LAYERS: (pool, slot) for pool, slot in self._parts
+            pool.instances["serial"].item(slot) % MAX_LAYERS: (pool, slot)
+            for pool, slot in self._parts
         }
 
     def change(self, effect: Effect) -> None:
@@ -127,7 +133,7 @@ class Handle:
         if (depth := validation.number("depth", depth)) != self._depth:
             self._depth = depth
             for pool, slot in self._parts:
-                pool.lives["depth"][slot] = depth
+                pool.instances["depth"][slot] = depth
             self._scene._reorder()
 
     @property
@@ -148,7 +154,7 @@ class Handle:
 
     @tint.setter
     def tint(self, tint: ColorLike) -> None:
-        with located("tint"):
+        with error_context("tint"):
             self._tint = rgba(tint)
         for pool, slot in self._parts:
             pool.set_tint(slot, self._tint)

@@ -10,16 +10,16 @@ import numpy as np
 import numpy.typing as npt
 
 from ..assets.image import as_picture
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from ..core.geometry import Box
 from ..core.validation import FAR
 from ..draw.blending import ADD, ALPHA
 from ..draw.canvas import ItemFlag
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.passes import RenderPass
 from ..draw.primitives import Records
 from ..draw.sprites import animation
-from ..draw.sprites.animation import Cutout, Reel
+from ..draw.sprites.animation import AnimationClip, TrimmedFrame
 from ..draw.sprites.blit import DARKEN, LIGHTEN, MODULATE, SUBTRACT
 from .actor_table import STANDING
 
@@ -39,33 +39,33 @@ _BLENDS = {
 """By the value of pygame's flag. Each pair is its `BLEND_RGB_` and `BLEND_RGBA_` forms."""
 
 
-_surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, Reel]]" = weakref.WeakKeyDictionary()
+_surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, AnimationClip]]" = weakref.WeakKeyDictionary()
 """What each surface held when it was last converted."""
 
 
 @functools.lru_cache(256)
-def _small_reel(size: tuple[int, int], pixels: bytes, blendmode: int) -> Reel:
+def _small_animation_clip(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
     """Many games flip or turn a sprite into a new surface on every frame."""
     rgba = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
     if _BLENDS[blendmode] != ALPHA:  # pygame's arithmetic blends take no notice of alpha
         rgba = rgba | np.array([0, 0, 0, 255], np.uint8)
-    return Reel([Cutout(rgba, blendmode == _PREMULTIPLIED)])
+    return AnimationClip([TrimmedFrame(rgba, blendmode == _PREMULTIPLIED)])
 
 
-def _reel(size: tuple[int, int], pixels: bytes, blendmode: int) -> Reel:
-    make = _small_reel if len(pixels) <= 1 << 16 else _small_reel.__wrapped__
+def _animation_clip(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
+    make = _small_animation_clip if len(pixels) <= 1 << 16 else _small_animation_clip.__wrapped__
     return make(size, pixels, blendmode)
 
 
-def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[Reel, int]:
+def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[AnimationClip, int]:
     """Its pixels as they are now, since a game may draw on its sprites, and its alpha."""
     if blendmode not in _BLENDS:
         raise Error(f"sprites: blendmode: expected 0 or one of pygame's flags, not {blendmode}.")
     pygame = sys.modules.get("pygame")
     if not (pygame and isinstance(image, pygame.Surface)):
-        with located("sprites"):
+        with error_context("sprites"):
             picture = as_picture(image[area[1] : area[3], area[0] : area[2]] if area else image)
-        return _reel(picture.size, picture.pixels.tobytes(), blendmode), 255
+        return _animation_clip(picture.size, picture.pixels.tobytes(), blendmode), 255
     alpha = image.get_alpha()
     if area:
         image = image.subsurface(area[0], area[1], area[2] - area[0], area[3] - area[1])
@@ -75,7 +75,7 @@ def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[Reel, int]:
     known = _surfaces.get(image)
     if not known or known[0] != holds:
         pixels = _rgba(pygame, image, alpha is not None, blendmode)
-        known = _surfaces[image] = holds, _reel(image.get_size(), pixels, blendmode)
+        known = _surfaces[image] = holds, _animation_clip(image.get_size(), pixels, blendmode)
     fades = alpha is not None and _BLENDS[blendmode] == ALPHA and blendmode != _PREMULTIPLIED
     return known[1], alpha if fades else 255
 
@@ -108,12 +108,12 @@ def _clipped(rect: Any, size: tuple[int, int]) -> tuple[Box, int, int]:
     return (left, top, right, bottom), left - x, top - y
 
 
-class Guests:
+class HostSprites:
     def __init__(self, down: float, drawn: bool) -> None:
         """`drawn` says that the game draws them itself."""
         self.sprites: Iterable[Any] = ()
         self._down, self._plain = down, STANDING.copy()
-        self._plain["rank"] = RenderPass.OBJECTS
+        self._plain["sort_key"] = RenderPass.OBJECTS
         self._plain["flags"] |= (ItemFlag.HOST_DRAWN | ItemFlag.HIDDEN) * drawn
         self._keys: list[int] = []
         self._feet = np.repeat(self._plain, 0)
@@ -165,31 +165,35 @@ class Guests:
         feet["x"], feet["y"], self._feet = x, y, feet
         return feet
 
-    def add_to(self, listing: Listing) -> None:
+    def add_to(self, draw_list: DrawList) -> None:
         _, looks, (x, y, width, height, layers) = self._read()
-        margin = np.minimum(listing.reach, 2 * height + 64) + 1
-        near = (x + width + margin > listing.x) & (x - margin < listing.x + listing.width)
-        near &= (y + height + margin > listing.y) & (y - margin < listing.y + listing.height)
+        margin = np.minimum(draw_list.reach, 2 * height + 64) + 1
+        near = (x + width + margin > draw_list.x) & (x - margin < draw_list.x + draw_list.width)
+        near &= (y + height + margin > draw_list.y) & (y - margin < draw_list.y + draw_list.height)
         near &= width * height > 0
         chosen = [looks[row] for row in np.flatnonzero(near).tolist()]
         keys = [(id(image), area, blendmode) for image, area, blendmode in chosen]
-        reels = {key: _convert(*look) for key, look in dict(zip(keys, chosen, strict=True)).items()}
-        rows = {key: self._row(*reels[key], _BLENDS[key[2]]) for key in reels}
+        animation_clips = {
+            key: _convert(*look) for key, look in dict(zip(keys, chosen, strict=True)).items()
+        }
+        rows = {key: self._row(*animation_clips[key], _BLENDS[key[2]]) for key in animation_clips}
         table = np.repeat(self._plain, len(chosen))
         if chosen:
-            table[[*animation.REEL, "foot", "tint", "blend", "flags"]] = [rows[key] for key in keys]
+            table[[*animation.ANIMATION_CLIP, "ground_y", "tint", "blend", "flags"]] = [
+                rows[key] for key in keys
+            ]
             table["x"], table["y"] = x[near], y[near]
             if layers.any() and np.ptp(layers[near]):
-                table = table[np.lexsort((np.floor(table["y"]) + table["foot"], layers[near]))]
+                table = table[np.lexsort((np.floor(table["y"]) + table["ground_y"], layers[near]))]
                 animation.keep_order.run(table)
-        self._kept = reels, table
-        animation.add_figures(listing, table, np.arange(len(table)), 0)
+        self._kept = animation_clips, table
+        animation.add_sprites(draw_list, table, np.arange(len(table)), 0)
 
-    def _row(self, reel: Reel, alpha: int, blend: int) -> tuple[int, ...]:
+    def _row(self, animation_clip: AnimationClip, alpha: int, blend: int) -> tuple[int, ...]:
         """A blended sprite is light or shade, not a body, so it casts no shadow."""
         flags = self._plain["flags"].item()
         if blend != ALPHA:
             flags = flags & ItemFlag.HIDDEN | (ItemFlag.ADDITIVE | ItemFlag.REFLECTED) * (
                 blend == ADD
             )
-        return *reel.words, reel.words[-1], alpha << 24 | 0xFFFFFF, blend, flags
+        return *animation_clip.words, animation_clip.words[-1], alpha << 24 | 0xFFFFFF, blend, flags

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..assets.sprite_sheet import SpriteSheet
 from ..core.errors import Error
-from ..core.files import stamps
+from ..core.files import file_versions
 from ..core.settings import Description
 from ..engine.effect import Effect, Origin, within
 
@@ -29,7 +29,7 @@ class _Watched:
         self.given = weakref.ref(given)
         self.latest: Effect | None = None
         self.files = _files(given)
-        self.stamps = stamps(self.files)
+        self.file_versions = file_versions(self.files)
         self.faults: set[str] = set()
 
 
@@ -47,7 +47,10 @@ class Watcher:
         watched = self._watched.get(id(given))
         if not watched or watched.given() is not given:
             watched = self._watched[id(given)] = _Watched(given)
-            if any(stamps(origin.stamps) != origin.stamps for origin in _origins(given)):
+            if any(
+                file_versions(origin.file_versions) != origin.file_versions
+                for origin in _origins(given)
+            ):
                 self._reload(watched, given)
         return watched.latest or given
 
@@ -57,10 +60,12 @@ class Watcher:
             return False
         self._due, self._looks = now + INTERVAL, self._looks + 1
         self._watched = {key: each for key, each in self._watched.items() if each.given()}
-        found = stamps({path for each in self._watched.values() for path in each.files})
+        found = file_versions({path for each in self._watched.values() for path in each.files})
         stale = self._looks == 1  # those that were spawned before are not known yet
         for watched in list(self._watched.values()):
-            saved = any(found.get(path) != watched.stamps.get(path) for path in watched.files)
+            saved = any(
+                found.get(path) != watched.file_versions.get(path) for path in watched.files
+            )
             retried = watched.faults and self._looks % _RETRY == 0
             if (saved or retried) and (given := watched.given()):
                 stale |= self._reload(watched, given)
@@ -68,13 +73,16 @@ class Watcher:
         return stale
 
     def _reload(self, watched: _Watched, given: Effect) -> bool:
-        before, faults = stamps(watched.files), list[Error]()
+        before, faults = file_versions(watched.files), list[Error]()
         try:
             watched.latest = self._remade(given, faults).prepare()
             watched.files = _files(watched.latest)
         except Error as error:
             faults.append(error)
-        watched.stamps, watched.faults = stamps(watched.files) | before, set(map(str, faults))
+        watched.file_versions, watched.faults = (
+            file_versions(watched.files) | before,
+            set(map(str, faults)),
+        )
         for fault in faults:
             if str(fault) not in self._reported:
                 self._reported.add(str(fault))
@@ -107,4 +115,7 @@ def _origins(effect: Effect) -> list[Origin]:
 
 
 def _files(effect: Effect) -> list[Path]:
-    return [*(path for origin in _origins(effect) for path in origin.stamps), *effect.files()]
+    return [
+        *(path for origin in _origins(effect) for path in origin.file_versions),
+        *effect.files(),
+    ]

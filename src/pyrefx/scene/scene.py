@@ -17,8 +17,8 @@ from ..core.color import ColorLike
 from ..core.errors import Error, quote
 from ..core.geometry import PointLike
 from ..core.recovery import guarded
-from ..draw.draw_list import Listing, Source
-from ..draw.passes import STAGES, RenderPass
+from ..draw.draw_list import DrawList, Source
+from ..draw.passes import PASS_COUNT, RenderPass
 from ..draw.primitives import NOT_3D
 from ..draw.renderer import Renderer
 from ..engine.effect import Effect
@@ -26,12 +26,12 @@ from ..engine.pool import Timing
 from ..native import compiling
 from . import actor_table
 from .actor import Actor, Animation
-from .draw_order import Cast
+from .draw_order import DrawOrder
 from .handle import Handle, check_effect
-from .host_sprites import Guests
+from .host_sprites import HostSprites
 from .hot_reload import Watcher
 from .simulation import Runner
-from .sorting_layers import Chooser, Ranks, hide_others
+from .sorting_layers import DrawFilter, SortingLayers, hide_others
 
 
 class Scene(Runner, FixedAttributes):
@@ -51,8 +51,8 @@ class Scene(Runner, FixedAttributes):
         self._projector: Any = None
         self._renderer = Renderer()
         self._spawned = 0
-        self._ranks = Ranks()
-        self._guests: Guests | None = None
+        self._sorting_layers = SortingLayers()
+        self._host_sprites: HostSprites | None = None
 
     @property
     def time(self) -> float:
@@ -67,17 +67,17 @@ class Scene(Runner, FixedAttributes):
     @wind.setter
     def wind(self, wind: PointLike) -> None:
         x, y, z = validation.triple("wind", wind, 1e5)
-        self._wind, self._world.steady_wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
-        self._world.wind = self._world.steady_wind
+        self._wind, self._context.steady_wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
+        self._context.wind = self._context.steady_wind
 
     @property
     def flashes(self) -> bool:
         """Set it to `False` to turn off lightning, flashes and strobing colours."""
-        return self._world.flashes
+        return self._context.flashes
 
     @flashes.setter
     def flashes(self, allowed: bool) -> None:
-        self._world.flashes = bool(allowed)
+        self._context.flashes = bool(allowed)
 
     def set_solids(self, grid: Any, cell: float = 1, at: PointLike = (0, 0)) -> None:
         """Give the world that particles with `solids=True` collide with, or `None` for none.
@@ -85,7 +85,7 @@ class Scene(Runner, FixedAttributes):
         `grid` is rows of cells that are true where solid, a `pygame.Mask`, or a picture that is
         opaque there. It is copied. `cell` is a cell's side, and `at` the grid's first corner.
         """
-        self._world.set_solids(grid, cell, self._inward(validation.pair("at", at)))
+        self._context.set_solids(grid, cell, self._inward(validation.pair("at", at)))
 
     @guarded
     def __len__(self) -> int:
@@ -114,7 +114,9 @@ class Scene(Runner, FixedAttributes):
         """
         check_effect("spawn", effect)
         origin = (self._seed, self._spawned) if seed is None else validation.whole("seed", seed)
-        handle = Handle(self, effect, origin, self._ranks.of(layer, add=True), self._spawned)
+        handle = Handle(
+            self, effect, origin, self._sorting_layers.of(layer, add=True), self._spawned
+        )
         handle.position, handle.depth, handle.scale, handle.intensity = at, depth, scale, intensity
         if tint is not None:
             handle.tint = tint
@@ -161,13 +163,19 @@ class Scene(Runner, FixedAttributes):
         if isinstance(art, Effect):
             raise Error("add: is for pictures and sprite sheets. To start an effect, use spawn.")
         compiling.prepare(actor_table.KERNELS)
-        rank, actor = self._ranks.of(layer, add=True), Actor(self, actor_table.sheet_of(art))
+        sort_key, actor = (
+            self._sorting_layers.of(layer, add=True),
+            Actor(self, actor_table.sheet_of(art)),
+        )
         try:
             actor.position, actor.depth = at, depth
             actor.play(animation, delay=delay, phase=phase)
             self._reorder()
             figure = actor._figure
-            figure["rank"], figure["moved"] = rank * STAGES + RenderPass.OBJECTS, -math.inf
+            figure["sort_key"], figure["moved"] = (
+                sort_key * PASS_COUNT + RenderPass.OBJECTS,
+                -math.inf,
+            )
             if not figure["once"]:
                 figure["start"] = -phase
             return actor
@@ -184,7 +192,7 @@ class Scene(Runner, FixedAttributes):
     @guarded
     def actors(self) -> list[Actor]:
         """Those from `add`, oldest first."""
-        return list(self._troupe.actors.values())
+        return list(self._actor_table.actors.values())
 
     @property
     def sprites(self) -> Iterable[Any] | None:
@@ -193,7 +201,7 @@ class Scene(Runner, FixedAttributes):
         Set it once, to a `pygame.sprite.Group` or any list of things with an `image` and a `rect`
         in the world, or of `(image, top_left)` pairs. It is read again at each update and draw.
         """
-        return self._guests.sprites if self._guests else None
+        return self._host_sprites.sprites if self._host_sprites else None
 
     @sprites.setter
     def sprites(self, sprites: Iterable[Any] | None) -> None:
@@ -202,18 +210,18 @@ class Scene(Runner, FixedAttributes):
         ):
             raise Error(f"sprites: expected a group or a list, not {quote(sprites)}.")
         compiling.prepare(actor_table.KERNELS)
-        self._world.has_drawn = drawn = sprites is not None and not self._stands
+        self._context.has_host_sprites = drawn = sprites is not None and not self._y_sorted
         if sprites is None:
-            self._guests = None
+            self._host_sprites = None
         else:
-            self._guests = self._guests or Guests(self._down, drawn)
-            self._guests.sprites = sprites
+            self._host_sprites = self._host_sprites or HostSprites(self._down, drawn)
+            self._host_sprites.sprites = sprites
 
     def _rebuild(self) -> None:
         self._renderer, self._projector = Renderer(), None
-        if self._guests:
-            guests = Guests(self._down, self._world.has_drawn)
-            guests.sprites, self._guests = self._guests.sprites, guests
+        if self._host_sprites:
+            guests = HostSprites(self._down, self._context.has_host_sprites)
+            guests.sprites, self._host_sprites = self._host_sprites.sprites, guests
         super()._rebuild()
 
     def update(self, dt: float) -> None:
@@ -227,10 +235,12 @@ class Scene(Runner, FixedAttributes):
             self._reload(self._watcher)
         before = self._clock.now
         self._clock.add(validation.number("seconds", seconds, 0))
-        now, world = self._clock.now, self._world
-        if world.is_trodden and math.floor(now) > math.floor(before):
-            world.walkers = [self._troupe.figures] if self._troupe.actors else []
-            world.walkers += [self._guests.feet(before / RATE)] if self._guests else []
+        now, context = self._clock.now, self._context
+        if context.tracks_footsteps and math.floor(now) > math.floor(before):
+            context.walkers = [self._actor_table.sprites] if self._actor_table.actors else []
+            context.walkers += (
+                [self._host_sprites.feet(before / RATE)] if self._host_sprites else []
+            )
         timings = {pool.timing for pool in self._pools.values()}
         if Timing.STATELESS in timings:
             self._step(Timing.STATELESS, math.floor(now) - 1, math.floor(now))
@@ -260,10 +270,10 @@ class Scene(Runner, FixedAttributes):
     def _draw(
         self, target: Any, camera: Any, layer: int | str | None, depth: Any, depth_buffer: Any
     ) -> None:
-        cast, now = self._cast(), self._clock.now
-        primitives, order = [pool.primitive(now) for pool in cast.pools], cast.order
-        chosen = self._ranks.chooser(layer, depth)
-        sources = self._sources(cast)
+        draw_order, now = self._draw_order(), self._clock.now
+        primitives, order = [pool.primitive(now) for pool in draw_order.pools], draw_order.order
+        chosen = self._sorting_layers.draw_filter(layer, depth)
+        sources = self._sources(draw_order)
         is_3d = hasattr(camera, "view") and hasattr(camera, "eye")
         if chosen and (is_3d or not sources):
             order = order.compress(chosen(order))
@@ -279,26 +289,26 @@ class Scene(Runner, FixedAttributes):
         if depth_buffer is not None:
             raise Error("depth_buffer: needs an fx.Camera as the camera.")
         if sources:
-            sources.append(Listing.sort)
+            sources.append(DrawList.sort)
             if chosen:
                 sources.append(functools.partial(hide_others, chosen))
         sources.insert(0, functools.partial(self._renderer.add_instances, primitives, order))
         corner = self._inward(validation.pair("camera", camera))
-        self._renderer.compose(target, corner, now / RATE, sources, cast.reach)
+        self._renderer.compose(target, corner, now / RATE, sources, draw_order.reach)
 
-    def _sources(self, cast: Cast) -> list[Source]:
+    def _sources(self, draw_order: DrawOrder) -> list[Source]:
         """What lists the items that are not instances of a primitive."""
-        sources: list[Source] = [self._troupe.add_to] if self._troupe.actors else []
-        if self._guests and (cast.filters or self._stands):
-            sources.append(self._guests.add_to)
-        return [*sources, *cast.filters.values()]
+        sources: list[Source] = [self._actor_table.add_to] if self._actor_table.actors else []
+        if self._host_sprites and (draw_order.filters or self._y_sorted):
+            sources.append(self._host_sprites.add_to)
+        return [*sources, *draw_order.filters.values()]
 
-    def _has_filters_or_actors(self, chosen: Chooser | None) -> bool:
-        filters = self._cast().filters
-        if not (chosen and (filters or self._troupe.actors)):
-            return bool(filters or self._troupe.actors)
-        places = [each[:2] for each in (*filters, *self._troupe.places())]
-        return bool(chosen(np.array(places, [("rank", np.int64), ("depth", float)])).any())
+    def _has_filters_or_actors(self, chosen: DrawFilter | None) -> bool:
+        filters = self._draw_order().filters
+        if not (chosen and (filters or self._actor_table.actors)):
+            return bool(filters or self._actor_table.actors)
+        places = [each[:2] for each in (*filters, *self._actor_table.transforms())]
+        return bool(chosen(np.array(places, [("sort_key", np.int64), ("depth", float)])).any())
 
     def clear(self) -> None:
         """Remove every effect and actor at once."""

@@ -8,14 +8,14 @@ from typing import Any
 from ..composite import MAX_LAYERS
 from ..core.clock import Clock
 from ..core.recovery import Recoverable, guarded
-from ..draw.primitives import Sprites
+from ..draw.primitives import ParticleBatch
 from ..engine import prewarm
-from ..engine.context import Surroundings
+from ..engine.context import SimulationContext
 from ..engine.effect import Effect
 from ..engine.filter_pool import FilterPool
-from ..engine.pool import Part, Plan, Pool, Timing
-from .actor_table import Troupe
-from .draw_order import Cast
+from ..engine.pool import Plan, Pool, RunningLayer, Timing
+from .actor_table import ActorTable
+from .draw_order import DrawOrder
 from .handle import Handle
 from .hot_reload import Watcher
 
@@ -23,17 +23,17 @@ from .hot_reload import Watcher
 class Runner(Recoverable):
     """The base of `Scene`. None of it is for games, and it checks no arguments."""
 
-    _stands = False
+    _y_sorted = False
     """Whether effects are sorted by their y."""
     _period = 0.0
     """The seconds after which its effects repeat, if it is being baked as a loop."""
 
     def __init__(self, y_up: bool) -> None:
-        self._world = Surroundings(y_up)
+        self._context = SimulationContext(y_up)
         self._clock = Clock()
         self._pools: dict[Plan, Pool] = {}
-        self._sorted: Cast | None = None
-        self._troupe = Troupe()
+        self._sorted: DrawOrder | None = None
+        self._actor_table = ActorTable()
         self._watcher: Watcher | None = None
         self._dormant: set[Handle] = set()
         """Those that a watched file has hidden or ended, which its next save may bring back."""
@@ -49,7 +49,9 @@ class Runner(Recoverable):
         """What a handle plays when it is given this description."""
         return effect
 
-    def _add(self, handle: Handle, numbers: Iterable[int], world: Surroundings) -> dict[int, Part]:
+    def _add(
+        self, handle: Handle, numbers: Iterable[int], context: SimulationContext
+    ) -> dict[int, RunningLayer]:
         """Start these layers of an effect, as from the time that it began."""
         self._admit(handle.effect)
         plans, fresh = handle.effect.plans(), {}
@@ -59,21 +61,23 @@ class Runner(Recoverable):
             if plan not in self._pools:
                 period = self._period
                 self._pools[plan] = plan.looping_pool(period) if period else plan.new_pool()
-                self._pools = dict(sorted(self._pools.items(), key=lambda item: item[0].generation))
+                self._pools = dict(
+                    sorted(self._pools.items(), key=lambda item: item[0].sub_emitter_depth)
+                )
             pool = self._pools[plan]
             own = hashlib.blake2b(repr((handle._seed, number)).encode(), digest_size=7).digest()
-            order = handle._rank, handle.depth, handle._serial * MAX_LAYERS + number
+            order = handle._sort_key, handle.depth, handle._serial * MAX_LAYERS + number
             fresh[number] = pool, pool.add(handle, int.from_bytes(own), handle._began, *order)
         running = handle._numbered() | fresh
         for number, (pool, slot) in fresh.items():
             handle._dress(pool, slot)
-            pool.begin(slot, world)
+            pool.begin(slot, context)
             pool.link(slot, number, running)
             self._show_at_once(pool)
         handle._parts += fresh.values()  # only now, so that a handle's parts are always complete
         self._reorder()
         if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in fresh.values()):
-            self._world.take_stock(self._pools.values())
+            self._context.index_pools(self._pools.values())
         return fresh
 
     def _show_at_once(self, pool: Pool) -> None:
@@ -93,7 +97,7 @@ class Runner(Recoverable):
         try:
             with contextlib.ExitStack() as previews:
                 for pool in due:
-                    previews.enter_context(pool.preview(now, self._world))
+                    previews.enter_context(pool.preview(now, self._context))
                 draw(*arguments)
         finally:
             self._newborn = due
@@ -108,9 +112,9 @@ class Runner(Recoverable):
             handle.effect = self._suited(handle, self._watcher.latest(handle._given))
         now, plans, running = self._clock.now, handle.effect.plans(), handle._numbered()
         handle._began, handle._stopped, handle._removed = now, None, False
-        fresh = self._add(handle, (n for n in range(len(plans)) if n not in running), self._world)
-        if any(pool.plan.head_start for pool, _ in fresh.values()):
-            prewarm.catch_up(fresh, plans, (now, now), self._world.past(), self._release)
+        fresh = self._add(handle, (n for n in range(len(plans)) if n not in running), self._context)
+        if any(pool.plan.prewarm_ticks for pool, _ in fresh.values()):
+            prewarm.resimulate(fresh, plans, (now, now), self._context.for_replay(), self._release)
         if self._watcher and handle.done and not any(part.ends for part in handle.effect.parts):
             self._dormant.add(handle)
 
@@ -132,14 +136,14 @@ class Runner(Recoverable):
         same = {n for n, (was, plan) in enumerate(zip(before, plans, strict=False)) if was is plan}
         gone = {number: part for number, part in old.items() if number not in same}
         changed = (number for number in range(len(plans)) if number not in same)
-        fresh = self._add(handle, changed, self._world.past())
+        fresh = self._add(handle, changed, self._context.for_replay())
         span = handle._began, self._clock.now
-        prewarm.hand_over(gone, fresh, span)
+        prewarm.migrate_layers(gone, fresh, span)
         for pool, slot in gone.values():
             self._release(pool, slot)
-        prewarm.catch_up(fresh, plans, span, self._world.past(), self._release)
+        prewarm.resimulate(fresh, plans, span, self._context.for_replay(), self._release)
         if any(getattr(plan, "wind", 0) for plan in set(before) ^ set(plans)):
-            self._world.blow_again(self._clock.tick, prewarm.FEW)
+            self._context.replay_wind(self._clock.tick, prewarm.FEW)
 
     def _reload(self, watcher: Watcher) -> None:
         for handle in sorted(self._handles() | self._dormant, key=lambda handle: handle._serial):
@@ -152,9 +156,9 @@ class Runner(Recoverable):
             pools = [pool for pool in self._pools.values() if pool.timing == timing]
             if not pools:
                 break
-            self._world.blow(tick, timing == Timing.STEPPED)
+            self._context.update_wind(tick, timing == Timing.STEPPED)
             for pool in pools:
-                for slot in pool.step(tick, end + 1 - tick, self._world):
+                for slot in pool.step(tick, end + 1 - tick, self._context):
                     self._release(pool, slot)
 
     def _release(self, pool: Pool, slot: int) -> None:
@@ -164,7 +168,7 @@ class Runner(Recoverable):
             self._pools.pop(pool.plan, None)
             self._newborn.pop(pool, None)
         if isinstance(pool, FilterPool) or not pool.owners:
-            self._world.take_stock(self._pools.values())
+            self._context.index_pools(self._pools.values())
         self._reorder()
 
     @guarded
@@ -176,23 +180,25 @@ class Runner(Recoverable):
         """Start every effect again in new pools, and replay it up to now, as `_change` does."""
         self._restarting |= self._handles()
         self._pools, self._newborn, self._sorted = {}, {}, None
-        self._world.take_stock(())
-        self._troupe.repair()
+        self._context.index_pools(())
+        self._actor_table.repair()
         now, started = self._clock.now, []
         for handle in sorted(self._restarting, key=lambda handle: handle._serial):
             old, abandoned, handle._parts = handle._numbered(), handle._parts, []
             if not handle._removed:
                 try:
-                    fresh = self._add(handle, range(len(handle.effect.parts)), self._world.past())
+                    fresh = self._add(
+                        handle, range(len(handle.effect.parts)), self._context.for_replay()
+                    )
                 except MemoryError:
                     handle._removed = True  # or every later call would fail on it too
                     raise
-                prewarm.hand_over(old, fresh, (handle._began, now))
+                prewarm.migrate_layers(old, fresh, (handle._began, now))
                 started.append((fresh, handle.effect.plans(), (handle._began, now)))
             for pool, slot in abandoned:
                 pool.release(slot)
         for fresh, plans, span in started:  # after all have started, so that each feels the weather
-            prewarm.catch_up(fresh, plans, span, self._world.past(), self._release)
+            prewarm.resimulate(fresh, plans, span, self._context.for_replay(), self._release)
         self._restarting = set()
 
     def _handles(self) -> set[Handle]:
@@ -206,19 +212,21 @@ class Runner(Recoverable):
         return boxes
 
     def _shown_boxes(self) -> list[tuple[float, ...]]:
-        shown = [pool.primitive(self._clock.now) for pool in self._cast().pools]
+        shown = [pool.primitive(self._clock.now) for pool in self._draw_order().pools]
         places = [
-            each.places[each.places["opacity"] > 0] for each in shown if isinstance(each, Sprites)
+            each.transforms[each.transforms["opacity"] > 0]
+            for each in shown
+            if isinstance(each, ParticleBatch)
         ]
         return [box for some in places for box in some[["left", "top", "right", "bottom"]].tolist()]
 
     def _reorder(self) -> None:
         self._sorted = None
 
-    def _cast(self) -> Cast:
+    def _draw_order(self) -> DrawOrder:
         if self._interrupted:
             self._recover()
         if self._sorted is None:
-            actors = bool(self._troupe.actors)
-            self._sorted = Cast(self._pools.values(), self._world, self._stands, actors)
+            actors = bool(self._actor_table.actors)
+            self._sorted = DrawOrder(self._pools.values(), self._context, self._y_sorted, actors)
         return self._sorted

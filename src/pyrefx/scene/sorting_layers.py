@@ -8,22 +8,22 @@ import numpy as np
 
 from ..core import validation
 from ..draw.canvas import ItemFlag
-from ..draw.draw_list import Listing
-from ..draw.passes import STAGES, RenderPass
+from ..draw.draw_list import DrawList
+from ..draw.passes import PASS_COUNT, RenderPass
 from ..draw.primitives import Records
 
 _NAMED = 1 << 20
 """Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
 
-_STAGE_DEPTHS = np.sign(np.arange(STAGES) - RenderPass.OBJECTS) * (validation.FAR - 1)
+_STAGE_DEPTHS = np.sign(np.arange(PASS_COUNT) - RenderPass.OBJECTS) * (validation.FAR - 1)
 """The depth at which each stage is cut into slices. The ground, water and shadows lie behind every
 depth, so they go in a layer's first slice. Light, weather and filters go in its last."""
 
-Chooser = Callable[[Records], Any]
-"""Says which entries, each with a rank and a depth, are to be drawn."""
+DrawFilter = Callable[[Records], Any]
+"""Says which entries, each with a sort key and a depth, are to be drawn."""
 
 
-class Ranks:
+class SortingLayers:
     def __init__(self) -> None:
         self._names: dict[str, int] = {}
 
@@ -34,23 +34,27 @@ class Ranks:
             self._names.setdefault(layer, len(self._names) + 1)
         return self._names.get(layer, -1)
 
-    def chooser(self, layer: int | str | None, depth: Any) -> Chooser | None:
+    def draw_filter(self, layer: int | str | None, depth: Any) -> DrawFilter | None:
         """`None` if all is to be drawn."""
         if layer is None and depth is None:
             return None
-        rank = None if layer is None else self.of(layer)
+        sort_key = None if layer is None else self.of(layer)
         low, high = (-math.inf, math.inf) if depth is None else validation.interval("depth", depth)
 
         def chosen(entries: Records) -> Any:
-            stages = entries["rank"] % STAGES
+            stages = entries["sort_key"] % PASS_COUNT
             depths = np.where(stages == RenderPass.OBJECTS, entries["depth"], _STAGE_DEPTHS[stages])
             within = (low <= depths) & (depths < high)
-            return within if rank is None else within & (entries["rank"] // STAGES == rank)
+            return (
+                within
+                if sort_key is None
+                else within & (entries["sort_key"] // PASS_COUNT == sort_key)
+            )
 
         return chosen
 
 
-def hide_others(chosen: Chooser, listing: Listing) -> None:
+def hide_others(chosen: DrawFilter, draw_list: DrawList) -> None:
     """They stay in the list, so that water still mirrors them."""
-    items = listing.items[: listing.count]
+    items = draw_list.items[: draw_list.count]
     items["flags"][~chosen(items)] |= ItemFlag.HIDDEN

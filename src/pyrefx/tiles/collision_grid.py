@@ -12,7 +12,7 @@ from ..assets.image import MAX_CELLS
 from ..core import validation
 from ..core.errors import Error
 from ..core.geometry import Box
-from ..draw.offscreen import Stencil
+from ..draw.offscreen import MaskSource
 from . import masks
 
 Grid = tuple[npt.NDArray[np.bool_], int, tuple[int, int]]
@@ -34,13 +34,13 @@ def empty(box: Box, cell: Any) -> Grid:
     return np.zeros(shape, bool), cell, (left, top)
 
 
-def fill(grid: Grid, mask: Stencil, time: float) -> None:
+def fill(grid: Grid, mask: MaskSource, time: float) -> None:
     """The grid must be empty."""
     rows, cell, (left, top) = grid
     masks.sample.run(mask.address, rows, left + cell // 2, top + cell // 2, cell, time)
 
 
-def refill(grid: Grid, mask: Stencil, box: Box) -> None:
+def refill(grid: Grid, mask: MaskSource, box: Box) -> None:
     """Read again the cells that a box of the world touches."""
     rows, cell, (left, top) = grid
     west, north = max((box[0] - left) // cell, 0), max((box[1] - top) // cell, 0)

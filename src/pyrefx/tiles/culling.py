@@ -1,4 +1,4 @@
-"""Adds what a view of a map needs to a listing."""
+"""Adds what a view of a map needs to a draw list."""
 
 import math
 from typing import Any
@@ -8,10 +8,10 @@ import numpy as np
 from ..draw import targets
 from ..draw.blending import OPAQUE
 from ..draw.canvas import Canvas, DrawItem
-from ..draw.draw_list import Listing, is_near, shown_pixels
+from ..draw.draw_list import DrawList, is_near, shown_pixels
 from ..draw.primitives import Record, Records
 from ..native import threads
-from ..native.jit import FLOAT, INT, helper, int64, kernel
+from ..native.jit import FLOAT, INT, inline, int64, kernel
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import maximum, minimum
 from ..native.structs import Struct
@@ -35,7 +35,7 @@ from .records import (
 
 
 class _PictureStruct(Struct):
-    """A list of steps, one of items, and the painters of cells without and with a backdrop."""
+    """A list of steps, one of items, and the rasterizers of cells without and with a backdrop."""
 
     steps: int
     length: int
@@ -53,18 +53,21 @@ View = tuple[int, int, int, int, int, float]
 """The world position of its top left, its size, its reach and its time."""
 
 
-@helper
+@inline
 def _add(item: Record, step: Record, number: int, x: int, y: int, drop: int, view: View) -> int:
     """List a figure that stands `drop` below its own foot. Returns its work, or 0 if not needed."""
     left, top, width, height, reach, time = view
     figure = figure_of(step, number)
     fill_item(item, step, number, x - left, y - top, time)
-    item.foot += drop
-    item.rank, item.depth = figure.rank, (y + drop + figure.y + figure.foot) * figure.stands
+    item.ground_y += drop
+    item.sort_key, item.depth = (
+        figure.sort_key,
+        (y + drop + figure.y + figure.ground_y) * figure.y_sorted,
+    )
     return shown_pixels(item, width, height) + is_near(item, width, height, reach)
 
 
-@helper
+@inline
 def _sort(numbers: Words) -> None:
     """Shell's sort."""
     gap = len(numbers)
@@ -78,7 +81,7 @@ def _sort(numbers: Words) -> None:
             numbers[place] = value
 
 
-@helper
+@inline
 def _add_figures(
     items: Records, count: int, step: Record, x: int, y: int, view: View
 ) -> tuple[int, int]:
@@ -100,7 +103,7 @@ def _add_figures(
     return count, work
 
 
-@helper
+@inline
 def _add_cells(items: Records, count: int, step: Record, view: View) -> tuple[int, int]:
     left, top, width, height, reach, _ = view
     if not step.stacks:
@@ -168,15 +171,21 @@ def _list(
             count, more = _add_figures(items, count, step, x, y, view)
         elif step.run:
             item: Record = items[minimum(count, len(items) - 1)]
-            item.painter, item.batch = picture.plain, picture.steps + i * _STEP_BYTES
-            item.place, item.slot, item.rank, item.depth, item.flags = x, y, step.rank, 0, 0
-            item.left, item.top, item.right, item.bottom, item.foot = 0, 0, width, height, height
+            item.rasterizer, item.batch = picture.plain, picture.steps + i * _STEP_BYTES
+            item.place, item.slot, item.sort_key, item.depth, item.flags = x, y, step.sort_key, 0, 0
+            item.left, item.top, item.right, item.bottom, item.ground_y = (
+                0,
+                0,
+                width,
+                height,
+                height,
+            )
             count += 1
             if step.backdrop:
                 state = scroll_cache.follow(item.batch, left - x, top - y, width, height, time)
                 unfit = state == scroll_cache.UNFIT
                 if state == scroll_cache.READY:
-                    item.painter, copied, more = picture.copying, i + step.run, width * height
+                    item.rasterizer, copied, more = picture.copying, i + step.run, width * height
         work += more + step.work * width * height * (i >= copied)
     if address and count < len(items):
         canvases = stack_array(1, Canvas)
@@ -187,7 +196,7 @@ def _list(
         canvas.time, canvas.touched = time, 0
         for i in range(count):
             first, stop = maximum(items[i].top, 0), minimum(items[i].bottom, height)
-            call(items[i].painter, (picture.items + i * _ITEM_BYTES, canvas.itself, first, stop))
+            call(items[i].rasterizer, (picture.items + i * _ITEM_BYTES, canvas.itself, first, stop))
     return count, work, unfit
 
 
@@ -196,18 +205,25 @@ class Picture:
 
     def __init__(self, table: Records, parts: list[Step], may_keep: bool) -> None:
         self.backdrop = scroll_cache.choose(table, parts) if may_keep else None
-        self._keep, self._listing = (table, parts), Listing()
-        painters = rasterize.paint.address, scroll_cache.paint.address
-        self._record = np.array((address_of(table), len(table), 0, 0, *painters), _PictureStruct)
+        self._keep, self._draw_list = (table, parts), DrawList()
+        rasterizers = rasterize.paint.address, scroll_cache.paint.address
+        self._record = np.array((address_of(table), len(table), 0, 0, *rasterizers), _PictureStruct)
         self._address, self._work = address_of(self._record), 0.0
         self._items: Records | None = None
 
-    def add_to(self, listing: Listing) -> None:
+    def add_to(self, draw_list: DrawList) -> None:
         """A source for `Renderer.compose`."""
-        left, top, right, bottom = listing.frame
-        view = listing.x, listing.y, listing.width, listing.height, left + right, top + bottom
-        given = self._address, listing.count, *view, listing.reach, 0, 0, 0, 0, listing.time
-        listing.added(self._run(listing, given), self._work)
+        left, top, right, bottom = draw_list.frame
+        view = (
+            draw_list.x,
+            draw_list.y,
+            draw_list.width,
+            draw_list.height,
+            left + right,
+            top + bottom,
+        )
+        given = self._address, draw_list.count, *view, draw_list.reach, 0, 0, 0, 0, draw_list.time
+        draw_list.added(self._run(draw_list, given), self._work)
 
     def paint_alone(self, onto: Any, x: float, y: float, time: float) -> bool:
         """Draw in one kernel call, if that is a job for one thread and needs no scratch canvas.
@@ -236,16 +252,16 @@ class Picture:
                 form.spare,
                 time,
             )
-            self._run(self._listing, given)
+            self._run(self._draw_list, given)
             return True
         finally:
             targets.close(target)
 
-    def _run(self, listing: Listing, given: tuple[Any, ...]) -> int:
-        """Call `_list` with these arguments, until the listing has room."""
+    def _run(self, draw_list: DrawList, given: tuple[Any, ...]) -> int:
+        """Call `_list` with these arguments, until the draw list has room."""
         count: int
         while True:
-            if (items := listing.items) is not self._items:
+            if (items := draw_list.items) is not self._items:
                 self._record["items"], self._record["room"] = address_of(items), len(items)
                 self._items = items
             count, self._work, unfit = _list.run(*given)
@@ -253,7 +269,7 @@ class Picture:
                 self.backdrop.fit(width=given[4], height=given[5])
             if count < len(items):
                 return count
-            listing.room(count + 1 - listing.count)
+            draw_list.reserve(count + 1 - draw_list.count)
 
 
 KERNELS = _list, rasterize.paint, rasterize.paint_line, scroll_cache.paint

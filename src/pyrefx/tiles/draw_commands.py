@@ -30,9 +30,9 @@ from .transforms import Affine, Outline
 
 UNTINTED = 0xFFFFFFFF
 
-_LATTICE = "x", "y", "across", "down", "shift", "lag_x", "lag_y", "rank"
+_LATTICE = "x", "y", "across", "down", "shift", "lag_x", "lag_y", "sort_key"
 _PLACING = ["x", "y", *Affine._fields]
-_MANNER = ["tint", "blend", "rank", "flags", "stands", "foot"]
+_MANNER = ["tint", "blend", "sort_key", "flags", "y_sorted", "ground_y"]
 
 
 class Look(NamedTuple):
@@ -42,9 +42,9 @@ class Look(NamedTuple):
     place: Affine
     tint: int = UNTINTED
     blend: int = ALPHA
-    rank: int = 0
+    sort_key: int = 0
     flags: int = 0
-    foot: float | None = None
+    ground_y: float | None = None
     """Where it stands, if it does."""
     traits: int = SHOWS
 
@@ -70,20 +70,24 @@ def tinted(look: Look, plane: Plane, opacity: float = 1) -> Look:
 
 
 def _shows(look: Look | None) -> bool:
-    return look is not None and look.artwork.reel.words[4] > 0 and look.tint >> 24 > 0
+    return look is not None and look.artwork.animation_clip.words[4] > 0 and look.tint >> 24 > 0
 
 
 def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
     """A table of figures, and the left, top, right and bottom of each."""
     table = np.full(len(looks), animation.PLAIN)
-    table[animation.REEL] = [look.artwork.reel.words for look in looks]
+    table[animation.ANIMATION_CLIP] = [look.artwork.animation_clip.words for look in looks]
     table["edges"] = [look.artwork.edges for look in looks]
     places, manners = [], []
-    for _, (xx, xy, x0, yx, yy, y0), *manner, foot, _ in looks:
+    for _, (xx, xy, x0, yx, yy, y0), *manner, ground_y, _ in looks:
         x, y = math.floor(x0 + 0.5), math.floor(y0 + 0.5)
         places.append((x, y, xx, xy, x0 - x, yx, yy, y0 - y))
         manners.append(
-            (*manner, foot is not None, 0 if foot is None else math.floor(foot + 0.5) - y)
+            (
+                *manner,
+                ground_y is not None,
+                0 if ground_y is None else math.floor(ground_y + 0.5) - y,
+            )
         )
     table[_PLACING], table[_MANNER] = places, manners
     corners = [(table[u], table[v]) for u in ("left", "right") for v in ("top", "bottom")]
@@ -97,11 +101,11 @@ def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
 def _common(kind: int, table: Records, plane: Plane | None) -> dict[str, Any]:
     lag_x, lag_y = plane.lag if plane else (0, 0)
     paint = masks.fill_area if kind == AREAS else blit.paint
-    fields = {"kind": kind, "figures": address_of(table), "count": len(table)}
-    return fields | {"lag_x": lag_x, "lag_y": lag_y, "painter": paint.address}
+    fields = {"kind": kind, "sprites": address_of(table), "count": len(table)}
+    return fields | {"lag_x": lag_x, "lag_y": lag_y, "rasterizer": paint.address}
 
 
-def of_cells(plane: Plane, looks: Sequence[Look | None], rank: int = 0) -> Step | None:
+def of_cells(plane: Plane, looks: Sequence[Look | None], sort_key: int = 0) -> Step | None:
     """`looks` has one for each of the plane's gids."""
     numbers = [number for number, look in enumerate(looks) if _shows(look)]
     shown = [look for look in looks if look is not None and _shows(look)]
@@ -125,16 +129,16 @@ def of_cells(plane: Plane, looks: Sequence[Look | None], rank: int = 0) -> Step 
         **{"wrap_x": plane.repeat[0] - 1, "wrap_y": plane.repeat[1] - 1},
         **{"rising": plane.rising, "leftward": plane.leftward and not fits, "fits": fits},
         **{"traits": address_of(traits), "stacks": (traits & records.STACKS).any()},
-        **{"rank": rank, "run": 1, "marks": bool(marking), "work": plane.cells.density},
+        **{"sort_key": sort_key, "run": 1, "marks": bool(marking), "work": plane.cells.density},
         "hides": len(marking) < len(numbers),
-        "line_painter": rasterize.paint_line.address,
+        "line_rasterizer": rasterize.paint_line.address,
     }
     covering = sum(plane.cells.counts[number] for number in np.flatnonzero(traits & COVERS))
-    reels = (look.artwork.reel for look in shown)
+    animation_clips = (look.artwork.animation_clip for look in shown)
     clocks = {
-        reel.frames["end"].tobytes(): address_of(table[number:])
-        for number, reel in zip(numbers, reels, strict=True)
-        if len(reel.frames) > 1
+        animation_clip.frames["end"].tobytes(): address_of(table[number:])
+        for number, animation_clip in zip(numbers, animation_clips, strict=True)
+        if len(animation_clip.frames) > 1
     }
     return Step(fields, (table, traits, shown), marking, covering, clocks)
 

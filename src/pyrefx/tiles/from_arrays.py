@@ -8,7 +8,7 @@ import numpy as np
 from ..assets.image import MAX_SIDE, as_picture
 from ..assets.sprite_sheet import SpriteSheet
 from ..core import validation
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from .tiled import model, schema
 from .tiled.model import NUMBER, Chunk, Map, Tile, Tileset, Tilesets
 from .tiled.reader import ORIENTATIONS
@@ -37,14 +37,14 @@ def build(
         own = Tileset("tiles", size, tiles=dict(enumerate(map(Tile, sheet.frames))))
         files = sheet.files
     else:
-        with located("tileset"):
+        with error_context("tileset"):
             picture = as_picture(tileset, any_side=True)
         own = Tileset("tiles", size, picture.pixels, _whole("margin", gaps[0], 0))
         own.spacing, files = _whole("spacing", gaps[1], 0), (picture.path,) if picture.path else ()
-    with located("properties"):
+    with error_context("properties"):
         for number, values in _table(properties).items():
             _described(own, number).properties = {str(k): v for k, v in _table(values).items()}
-    with located("animations"):
+    with error_context("animations"):
         for number, animation in _table(animations).items():
             _described(own, number).frames = _frames(own, animation, sheet)
     tilesets = Tilesets()
@@ -99,7 +99,7 @@ def _grids(grid: Any) -> Mapping[Any, Any]:
 
 
 def _layer(name: str, grid: Any, tileset: Tileset) -> model.Layer:
-    with located(f"layer {name!r}"):
+    with error_context(f"layer {name!r}"):
         try:
             cells = np.asarray(grid)
         except ValueError:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from ..draw.canvas import ItemFlag
-from ..draw.sprites.animation import Cutout
+from ..draw.sprites.animation import TrimmedFrame
 from . import draw_commands, masks, tile_images, transforms
 from .draw_commands import Look, Step
 from .layers import MapObject, Plane
@@ -18,9 +18,9 @@ from .transforms import Affine, Outline
 Pairs = tuple[tuple[int, int], ...]
 """Of a ground tile's gid and its overlay's."""
 
-Ranks = tuple[int, int, int]
+SortKeys = tuple[int, int, int]
 FLAT, STANDING, ABOVE = range(3)
-"""Postures, and places in `Ranks`."""
+"""Postures, and places in `SortKeys`."""
 
 _T = TypeVar("_T")
 _TURNS = {(a, 0, 0, b) for a in (1, -1) for b in (1, -1)} | {
@@ -56,12 +56,12 @@ class Views:
         for plane in self._planes:
             plane.cache.clear()
 
-    def picture(self, planes: Iterable[Plane], ranks: Ranks | None = None) -> Iterator[Step]:
-        """These planes in their own order, or else split among three ranks."""
-        high = self._high() if ranks else set()
+    def picture(self, planes: Iterable[Plane], sort_keys: SortKeys | None = None) -> Iterator[Step]:
+        """These planes in their own order, or else split among three sort keys."""
+        high = self._high() if sort_keys else set()
         for plane in planes:
             if plane.shown:
-                own = ranks and (ranks[ABOVE if plane in high else FLAT], *ranks[1:])
+                own = sort_keys and (sort_keys[ABOVE if plane in high else FLAT], *sort_keys[1:])
                 yield from _kept(plane, self._picture, own)
 
     def mask(self, kind: str, inside: Outline) -> Iterator[tuple[Plane | None, Step]]:
@@ -140,7 +140,7 @@ class Views:
         )
 
     def _in_cell(self, plane: Plane, gid: int, recipe: Recipe) -> Look:
-        """Flips are made in advance, so that only scaling and hexagonal turns slow the painter."""
+        """Flips are made in advance, so that only scaling and hexagonal turns slow the rasterizer."""
         if (key := (plane.tilesets, gid, recipe)) not in self._placed:
             place = transforms.in_cell(plane.tilesets, gid, plane.layout)
             turn = place.xx, place.xy, place.yx, place.yy
@@ -156,39 +156,49 @@ class Views:
         artwork = self._art.get(plane.tilesets, item.gid, recipe)
         return Look(artwork, plane.placement(item, placed.position))
 
-    def _picture(self, plane: Plane, ranks: Ranks | None) -> list[Step]:
+    def _picture(self, plane: Plane, sort_keys: SortKeys | None) -> list[Step]:
         if plane.layer.kind == "objects":
-            step = draw_commands.of_figures(plane, self._object_looks(plane, ranks))
+            step = draw_commands.of_figures(plane, self._object_looks(plane, sort_keys))
             return [step] if step else []
         gids = plane.cells.gids[1:]
         looks = [draw_commands.tinted(self._in_cell(plane, gid, PICTURE), plane) for gid in gids]
-        postures = _kept(plane, self._cell_postures)[1:] if ranks else []
+        postures = _kept(plane, self._cell_postures)[1:] if sort_keys else []
         for number, (gid, posture) in enumerate(zip(gids, postures, strict=False)):
-            if ranks and posture != FLAT:
-                looks[number] = self._lifted(plane, gid, looks[number], posture, ranks)
-        if not (step := draw_commands.of_cells(plane, [None, *looks], ranks[FLAT] if ranks else 0)):
+            if sort_keys and posture != FLAT:
+                looks[number] = self._lifted(plane, gid, looks[number], posture, sort_keys)
+        if not (
+            step := draw_commands.of_cells(
+                plane, [None, *looks], sort_keys[FLAT] if sort_keys else 0
+            )
+        ):
             return []
         return [step] * (not postures or FLAT in postures) + [draw_commands.apart(step)] * any(
             postures
         )
 
-    def _lifted(self, plane: Plane, gid: int, look: Look, posture: int, ranks: Ranks) -> Look:
+    def _lifted(
+        self, plane: Plane, gid: int, look: Look, posture: int, sort_keys: SortKeys
+    ) -> Look:
         words = self._marks.of_tile(plane.tilesets, gid) | plane.words
         _, top, _, height = self._cell_box(plane, gid)
         square = plane.layout.square
         stacks = square and posture == STANDING and "scenery" in words
         look = _posed(
-            look, words, posture, ranks, top + height if square else -plane.layout.size[1] / 2
+            look, words, posture, sort_keys, top + height if square else -plane.layout.size[1] / 2
         )
         return look._replace(traits=LIFTED | STACKS * stacks)
 
-    def _object_looks(self, plane: Plane, ranks: Ranks | None) -> Iterator[Look]:
+    def _object_looks(self, plane: Plane, sort_keys: SortKeys | None) -> Iterator[Look]:
         for item, placed, words, posture in _kept(plane, self._things):
             if _is_drawn(item):
                 look = self._as_object(plane, item, placed, PICTURE)
                 look = draw_commands.tinted(look, plane, item.opacity)
-                foot = placed.box[1] + placed.box[3]
-                yield _posed(look, words | plane.words, posture, ranks, foot) if ranks else look
+                ground_y = placed.box[1] + placed.box[3]
+                yield (
+                    _posed(look, words | plane.words, posture, sort_keys, ground_y)
+                    if sort_keys
+                    else look
+                )
 
     def _recipe(
         self, plane: Plane, gid: int, kind: str, words: Words, ground: bool, hides: bool
@@ -277,16 +287,16 @@ def _is_drawn(item: Object) -> bool:
     return item.shape == "tile" and item.visible
 
 
-def _posed(look: Look, words: Words, posture: int, ranks: Ranks, foot: float) -> Look:
+def _posed(look: Look, words: Words, posture: int, sort_keys: SortKeys, ground_y: float) -> Look:
     if posture != STANDING:
-        return look._replace(rank=ranks[posture])
+        return look._replace(sort_key=sort_keys[posture])
     flags = ItemFlag.REFLECTED * ("no reflection" not in words) | ItemFlag.CASTS_SHADOW * (
         "no shadow" not in words
     )
-    return look._replace(rank=ranks[posture], flags=flags, foot=round(foot, 9))
+    return look._replace(sort_key=sort_keys[posture], flags=flags, ground_y=round(ground_y, 9))
 
 
 def _whole_cell(plane: Plane) -> Look:
     pixels = masks.filled([plane.layout.outline()], plane.layout.size)
-    artwork = tile_images.artwork([Cutout(pixels)], [1], False)
+    artwork = tile_images.artwork([TrimmedFrame(pixels)], [1], False)
     return Look(artwork, Affine().moved(0, -plane.layout.size[1]))

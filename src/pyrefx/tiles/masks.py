@@ -12,9 +12,9 @@ from numpy import float64, uint32
 
 from ..draw.blending import Pixels
 from ..draw.canvas import Canvas, DrawItem, pixel_address
-from ..draw.offscreen import Stencil, paint_stencil, start_block
+from ..draw.offscreen import MaskSource, paint_mask, start_offscreen
 from ..draw.primitives import Records
-from ..native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
+from ..native.jit import FLOAT, INT, Callback, array, inline, int64, kernel
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import load, maximum, minimum, nonzero, splat, store, where
 from . import rasterize
@@ -76,7 +76,7 @@ def _paint(words_at: int, block_at: int) -> None:
                 break
             row = array_at(step.rows, step.count, int64)[place]
             if step.kind == AREAS:
-                call(step.painter, (step.figures + row * _AREA_BYTES, block_at))
+                call(step.rasterizer, (step.sprites + row * _AREA_BYTES, block_at))
             elif paint_figure(block, step, row, -left, -top, 0, block.height):
                 block.touched = 1
     if block.touched and words[4]:
@@ -87,7 +87,7 @@ def _paint(words_at: int, block_at: int) -> None:
                 store(pixels, x, white)
 
 
-@helper
+@inline
 def _painted(
     stencil: int, blocks: Records, pixels: Pixels, place: tuple[int, int, int, int], time: float
 ) -> bool:
@@ -95,7 +95,7 @@ def _painted(
     left, top, width, rows = place
     blocks[0].x = blocks[0].y = blocks[0].bgr = 0
     blocks[0].time = time
-    return paint_stencil(stencil, start_block(blocks, blocks[0], pixels, left, top, width, rows))
+    return paint_mask(stencil, start_offscreen(blocks, blocks[0], pixels, left, top, width, rows))
 
 
 @kernel(*[INT] * 5, FLOAT)
@@ -131,7 +131,7 @@ def sample(
 KERNELS = fill_area, _paint, any_set, sample
 
 
-class Live(Stencil):
+class Live(MaskSource):
     """A stencil whose steps can be replaced. Its address stays the same."""
 
     def __init__(self, is_mask: bool) -> None:

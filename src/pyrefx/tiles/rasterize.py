@@ -6,8 +6,8 @@ from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import shown_pixels
 from ..draw.primitives import Record
 from ..draw.sprites.animation import frame_number, place_item
-from ..draw.sprites.blit import NONE, STRIP, Sprite, SpriteFrame, lay_frame, lay_strip
-from ..native.jit import Callback, helper, int64
+from ..draw.sprites.blit import NONE, STRIP, Sprite, SpriteFrame, blend_frame, blend_strip
+from ..native.jit import Callback, inline, int64
 from ..native.memory import array_at, call, stack_array, start_of
 from ..native.simd import load, lowest_bit, mask_bits, maximum, minimum, shuffle
 from .records import (
@@ -31,33 +31,33 @@ _BLANK = 1 << CHUNK
 """Beside a line's bits: the mask has nothing there yet, so cells that only hide can be left out."""
 
 
-@helper
+@inline
 def traits_of(step: Record, number: int) -> int:
     traits: int = int64(array_at(step.traits, step.count, uint8)[number])
     return traits
 
 
-@helper
+@inline
 def figure_of(step: Record, number: int) -> Record:
-    return array_at(step.figures, step.count, Sprite)[number]
+    return array_at(step.sprites, step.count, Sprite)[number]
 
 
-@helper
+@inline
 def _frame_address(figure: Record, time: float) -> int:
     address: int = figure.frames
     return address + frame_number(figure, time) * _FRAME_BYTES if figure.count > 1 else address
 
 
-@helper
+@inline
 def fill_item(item: Record, step: Record, number: int, x: int, y: int, time: float) -> None:
     """Make an item of a step's figure, whose position counts from (x, y) on the canvas."""
     figure = figure_of(step, number)
     place_item(figure, item, -x, -y)
-    item.painter, item.place = step.painter, step.figures + number * _FIGURE_BYTES
+    item.rasterizer, item.place = step.rasterizer, step.sprites + number * _FIGURE_BYTES
     item.batch, item.slot = _frame_address(figure, time), 0
 
 
-@helper
+@inline
 def paint_figure(
     canvas: Record, step: Record, number: int, x: int, y: int, top: int, bottom: int
 ) -> bool:
@@ -68,18 +68,18 @@ def paint_figure(
     top, bottom = maximum(item.top, top), minimum(item.bottom, bottom)
     if top >= bottom or not shown_pixels(item, canvas.width, bottom):
         return False
-    call(item.painter, (start_of(items), canvas.itself, top, bottom))
+    call(item.rasterizer, (start_of(items), canvas.itself, top, bottom))
     return True
 
 
-@helper
+@inline
 def _filled(step: Record, line: int, leftward: int) -> int:
     """A bit for each of a line's cells that is not empty, in the order of painting."""
     cells = load(array_at(step.cells + 4 * line, CHUNK, uint32), 0, CHUNK)
     return mask_bits((shuffle(cells, 16, "fedcba9876543210") if leftward else cells) != 0)
 
 
-@helper
+@inline
 def _lay_covers(
     canvas: Record, step: Record, line: int, bits: int, x: int, y: int, top: int, bottom: int
 ) -> int:
@@ -99,7 +99,7 @@ def _lay_covers(
                 0
             ]
             source, target = frame.pixels + skip, address + 4 * STRIP * place
-            lay_strip(canvas, source, 4 * STRIP, target, rows, NONE, canvas.bgr != 0)
+            blend_strip(canvas, source, 4 * STRIP, target, rows, NONE, canvas.bgr != 0)
             bits ^= 1 << place
     return bits
 
@@ -162,13 +162,13 @@ def paint_line(
                 figure = figure_of(step, number)
                 frame = array_at(_frame_address(figure, canvas.time), 1, SpriteFrame)[0]
                 at_x, at_y = x + int64(figure.x) + frame.left, y + int64(figure.y) + frame.top
-                touched |= lay_frame(canvas, frame, at_x, at_y, top, bottom, traits // EDGES)
+                touched |= blend_frame(canvas, frame, at_x, at_y, top, bottom, traits // EDGES)
             else:
                 touched |= paint_figure(canvas, step, number, x, y, top, bottom)
     array_at(canvas_at, 1, Canvas)[0].touched = touched
 
 
-@helper
+@inline
 def between(before: int, after: int) -> int:
     """A bit for each of a line's cells but so many, if above zero, at its two ends."""
     before, after = minimum(maximum(before, 0), CHUNK), minimum(maximum(after, 0), CHUNK)
@@ -193,4 +193,4 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             bits = between(after, before) if first.leftward else between(before, after)
             x, y = corner(first, column, row)
             line = item.batch, canvas_at, column, row, bits | blank
-            call(first.line_painter, (*line, x - left, y - above, top, bottom))
+            call(first.line_rasterizer, (*line, x - left, y - above, top, bottom))

@@ -5,7 +5,7 @@ import numpy.typing as npt
 from numpy import uint32
 
 from ..draw.primitives import Record
-from ..native.jit import helper, int64
+from ..native.jit import inline, int64
 from ..native.memory import array_at
 from ..native.simd import maximum, minimum
 from ..native.structs import Struct
@@ -16,26 +16,26 @@ Words = npt.NDArray[np.int64]
 class MapDrawCommand(Struct):
     """One layer, painted one way. A list of steps is a picture of the map, or one of its masks.
 
-    It has `count` figures, which `painter` paints, and `marks` if any of them may set part of a mask;
+    It has `count` figures, which `rasterizer` paints, and `marks` if any of them may set part of a mask;
     it `hides` if any of them, or of its run's, does not. It moves by `lag` times the way from
     `origin` to the view's centre.
 
     `CELLS` each hold the number of a figure, which has its `traits`. They lie on a `Lattice` (`x` to
     `shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left:
     no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together,
-    by `line_painter`, and may be kept in a `backdrop`.
+    by `line_rasterizer`, and may be kept in a `backdrop`.
     `FIGURES` and `AREAS` are found by `keys`.
     """
 
     kind: int
-    painter: int
-    line_painter: int
+    rasterizer: int
+    line_rasterizer: int
     backdrop: int
-    rank: int
+    sort_key: int
     run: int
     marks: int
     hides: int
-    figures: int
+    sprites: int
     count: int
     traits: int
     table: int
@@ -81,7 +81,7 @@ CELLS, APART, FIGURES, AREAS = range(4)
 """The kinds of step. `APART` lists the cells that have the trait `LIFTED`, one by one."""
 
 SHOWS, MARKS, PLAIN, COVERS, LIFTED, STACKS, EDGES = (1 << bit for bit in range(7))
-"""Traits. The layer's own painter shows it. It does more than hide what a mask has so far. It is
+"""Traits. The layer's own rasterizer shows it. It does more than hide what a mask has so far. It is
 not tinted, turned or scaled. It is opaque in all its cell. It is an item of its own; and stands on
 the lowest of such cells below it. The top two bits are its kind of edges."""
 
@@ -93,7 +93,7 @@ MAX_RUN = 16
 _BIAS, _FIELD, _SMALLEST = 1 << 34, (1 << 28) - 1, 7
 
 
-@helper
+@inline
 def table_place(table: Words, size: int, x: int, y: int) -> int:
     """Where a hash table of (x, y, square) has this square, or else has room for it."""
     place = (x * 0x9E3779B97F + y * 0xC13FA9A903 & (1 << 40) - 1) * size >> 40
@@ -102,7 +102,7 @@ def table_place(table: Words, size: int, x: int, y: int) -> int:
     return 3 * place
 
 
-@helper
+@inline
 def line_of(step: Record, column: int, row: int) -> int:
     """The number of the first of the `CHUNK` cells in a row that include this one, or 0."""
     table = array_at(step.table, 3 * step.size, int64)
@@ -111,13 +111,13 @@ def line_of(step: Record, column: int, row: int) -> int:
     return (square * CHUNK + (row & CHUNK - 1)) * CHUNK if square else 0
 
 
-@helper
+@inline
 def cell_in(step: Record, line: int, column: int) -> int:
     number: int = int64(array_at(step.cells + 4 * line, CHUNK, uint32)[column & CHUNK - 1])
     return number
 
 
-@helper
+@inline
 def cell_range(step: Record, left: int, top: int, right: int, bottom: int) -> tuple[int, ...]:
     """The first and last column and row whose pictures may reach a box."""
     left, right = left - step.x - step.right, right - step.x - step.left
@@ -130,7 +130,7 @@ def cell_range(step: Record, left: int, top: int, right: int, bottom: int) -> tu
     )
 
 
-@helper
+@inline
 def corner(step: Record, column: int, row: int) -> tuple[int, int]:
     """A cell's bottom left."""
     return step.x + column * step.across + (row & 1) * step.shift, step.y + (row * step.down >> 1)
@@ -149,12 +149,12 @@ def index(boxes: npt.NDArray[np.float64]) -> tuple[Words, Words]:
     return keys[rows], rows
 
 
-@helper
+@inline
 def _square(position: int, shift: int) -> int:
     return minimum(maximum(position, -_BIAS // 2), _BIAS // 2) + _BIAS >> shift
 
 
-@helper
+@inline
 def next_near(step: Record, place: int, left: int, top: int, right: int, bottom: int) -> int:
     """The first place in a step's keys, from `place` on, of a thing that may reach a box."""
     keys = array_at(step.keys, step.count, int64)

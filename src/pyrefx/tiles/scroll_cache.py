@@ -1,7 +1,7 @@
 """Keeps the painted cells of a run of layers from frame to frame, in a buffer that wraps round.
 
 It holds only cells with an opaque tile, whose pixels cannot depend on what the target has. The
-others are painted afresh, so the picture is exactly that of the plain painter.
+others are painted afresh, so the picture is exactly that of the plain rasterizer.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.primitives import Record, Records
 from ..draw.sprites.animation import frame_number
 from ..draw.sprites.blit import STRIP, Sprite, SpriteFrame
-from ..native.jit import Callback, helper, int64
+from ..native.jit import Callback, inline, int64
 from ..native.memory import address_of, aligned_zeros, array_at, call
 from ..native.simd import (
     Vec,
@@ -35,7 +35,7 @@ from .records import CELLS, CHUNK, COVERS, MapDrawCommand, cell_in, cell_range, 
 class BackdropStruct(Struct):
     """`canvas` has the pixels of `columns` by `rows` cells, and `notes` a word for each. They now hold
     the cells from `west` to `south`. It has `count` `clocks`, and has not served the last `misses`
-    views. `painter` is the plain one."""
+    views. `rasterizer` is the plain one."""
 
     canvas: int
     notes: int
@@ -48,7 +48,7 @@ class BackdropStruct(Struct):
     clocks: int
     count: int
     misses: int
-    painter: int
+    rasterizer: int
 
 
 class ClockStruct(Struct):
@@ -75,7 +75,7 @@ _LARGEST_CELL, _LARGEST_VIEW = 64, 4096 * 2304
 _FRAME_BYTES, _STRIDE = SpriteFrame.itemsize, 4 * LANES
 
 
-@helper
+@inline
 def _clock_bit(figure: Record) -> int:
     """The same for all figures of one timing."""
     length = array_at(figure.frames + figure.count * _FRAME_BYTES - 8, 1, int64)[0]
@@ -83,13 +83,13 @@ def _clock_bit(figure: Record) -> int:
     return bit
 
 
-@helper
+@inline
 def _noted(kept: Record, slot: int, flags: int) -> int:
     """A bit for each cell of the line at `slot` whose note has any of these flags."""
     return mask_bits(load(array_at(kept.notes + 4 * slot, CHUNK, uint32), 0, CHUNK) & flags != 0)
 
 
-@helper
+@inline
 def _take_notes(steps: Records, notes_at: int, column: int, row: int, bits: int) -> None:
     notes, rest = array_at(notes_at, CHUNK, uint32), bits
     while rest:
@@ -108,7 +108,7 @@ def _take_notes(steps: Records, notes_at: int, column: int, row: int, bits: int)
                     bits ^= 1 << place
 
 
-@helper
+@inline
 def _turn_clocks(kept: Record, time: float) -> int:
     """Returns the bits of those that show another frame."""
     clocks, turned = array_at(kept.clocks, kept.count, ClockStruct), 0
@@ -121,7 +121,7 @@ def _turn_clocks(kept: Record, time: float) -> int:
     return turned
 
 
-@helper
+@inline
 def follow(steps_at: int, left: int, top: int, width: int, height: int, time: float) -> int:
     """Bring a run's backdrop up to date for a view, if that is worth it."""
     first = array_at(steps_at, 1, MapDrawCommand)[0]
@@ -154,20 +154,20 @@ def follow(steps_at: int, left: int, top: int, width: int, height: int, time: fl
             bits = (fresh | inside & _noted(kept, slot, turned)) & ~_noted(kept, slot, _OPEN)
             if bits:
                 line = steps_at, kept.canvas, column, row, bits
-                call(first.line_painter, (*line, across * first.across, y, y - down, y))
+                call(first.line_rasterizer, (*line, across * first.across, y, y - down, y))
             across = across + CHUNK if across + CHUNK < kept.columns else 0
         level = level + 1 if level + 1 < kept.rows else 0
     kept.west, kept.north, kept.east, kept.south, kept.misses = west, north, east, south, 0
     return READY
 
 
-@helper
+@inline
 def _as_wanted(pixels: Vec, manner: tuple[bool, int, int]) -> Vec:
     swap, opaque, spare = manner
     return (swap_red_and_blue(pixels) if swap else pixels) & ~opaque | spare
 
 
-@helper
+@inline
 def _copy_row(source_at: int, target_at: int, count: int, manner: tuple[bool, int, int]) -> None:
     source, target = array_at(source_at, count, uint32), array_at(target_at, count, uint32)
     if count < LANES:
@@ -184,7 +184,7 @@ def _copy_row(source_at: int, target_at: int, count: int, manner: tuple[bool, in
         x += LANES
 
 
-@helper
+@inline
 def _copy(
     own: Record, canvas: Record, u: int, v: int, x: int, y: int, count: int, rows: int
 ) -> None:
@@ -206,7 +206,7 @@ def _copy(
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    """In place of `painter.paint`, once `follow` is ready."""
+    """In place of `rasterizer.paint`, once `follow` is ready."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
     first = array_at(item.batch, 1, MapDrawCommand)[0]
     kept, down = array_at(first.backdrop, 1, BackdropStruct)[0], first.down >> 1
@@ -216,7 +216,9 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         first, left, above + top, left + canvas.width, above + bottom
     )
     if west < kept.west or north < kept.north or east > kept.east or south > kept.south:
-        call(kept.painter, (item_at, canvas_at, top, bottom))  # a filter's block, out of the view
+        call(
+            kept.rasterizer, (item_at, canvas_at, top, bottom)
+        )  # a filter's block, out of the view
         return
     for row in range(north, south + 1):
         level, y = row % kept.rows, corner(first, 0, row)[1] - above
@@ -228,7 +230,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             ends = inside & _noted(kept, level * kept.columns + across, _OPEN)
             if ends:
                 line = item.batch, canvas_at, column, row, ends
-                call(first.line_painter, (*line, x, y, top, bottom))
+                call(first.line_rasterizer, (*line, x, y, top, bottom))
             ends |= int64(column + CHUNK > east) << CHUNK
             while ends:
                 edge, ends = x + lowest_bit(ends) * first.across, ends & ends - 1
@@ -273,10 +275,10 @@ class Backdrop:
 
 def choose(table: Records, parts: list[Step]) -> Backdrop | None:
     """Give a backdrop to the run, in the table made of `parts`, that has the most opaque cells."""
-    by_figures = {part.fields["figures"]: part for part in parts}
+    by_figures = {part.fields["sprites"]: part for part in parts}
     small = (table["across"] <= _LARGEST_CELL) & (table["down"] <= 2 * _LARGEST_CELL)
     runs = {
-        head: [by_figures[each] for each in table["figures"][head : head + table["run"][head]]]
+        head: [by_figures[each] for each in table["sprites"][head : head + table["run"][head]]]
         for head in np.flatnonzero(small & (table["fits"] * table["run"] > 0)).tolist()
         if table["kind"][head] == CELLS
     }

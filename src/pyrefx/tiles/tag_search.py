@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core import validation
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from . import tile_images
 from . import validation as arguments
 from .layer_roles import Pairs
@@ -35,7 +35,7 @@ def overlays(tilesets: Tilesets, marks: Marks, table: Any, planes: Sequence[Plan
         if (over := tilesets.tile(gid).properties.get("overlay", "")) != "":
             tileset, number = tilesets.find(gid)
             try:
-                with located(f"tileset {tileset.name!r}: tile {number}: overlay"):
+                with error_context(f"tileset {tileset.name!r}: tile {number}: overlay"):
                     tileset.tile(over := schema.convert(over, int))
                 found.append((gid, gid - number + over))
             except Error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..core.color import RGBA, rgba
-from ..core.errors import Error, located
+from ..core.errors import Error, error_context
 from .tiled import schema
 from .tiled.model import NUMBER, Map, Object, Properties, Tilesets
 from .transforms import Outline
@@ -61,7 +61,7 @@ class Marks:
         for name, value in source.properties.items():
             kind, _, rest = name.strip().lower().partition("_")
             if kind in KEYED and rest == "key" and value:
-                with located(f"property {name!r}"):
+                with error_context(f"property {name!r}"):
                     parts = value.split(",") if isinstance(value, str) else [value]
                     self.add_colors(kind, map(_key_color, parts))
 

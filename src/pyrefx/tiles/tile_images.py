@@ -7,7 +7,7 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
-from ..draw.sprites.animation import Cutout, Reel
+from ..draw.sprites.animation import AnimationClip, TrimmedFrame
 from ..draw.sprites.blit import HARD, NONE, SOFT
 from . import masks, transforms
 from .tiled.model import NUMBER, Pixels, Tilesets
@@ -35,11 +35,11 @@ PICTURE = Recipe("picture")
 
 
 class Artwork(NamedTuple):
-    reel: Reel
+    animation_clip: AnimationClip
     marks: bool
     """Whether it does more than hide."""
     edges: int
-    """`NONE` only if each frame is opaque in all of the reel's box."""
+    """`NONE` only if each frame is opaque in all of the animation clip's box."""
 
 
 class Art:
@@ -67,8 +67,12 @@ class Art:
         distinct = {id(pixels): pixels for pixels in pictures}
         if recipe != PICTURE:
             distinct = {key: self._mask(pixels, recipe) for key, pixels in distinct.items()}
-        cutouts = {key: Cutout(_turned(pixels, turn)) for key, pixels in distinct.items()}
-        return artwork([cutouts[id(pixels)] for pixels in pictures], seconds, recipe == PICTURE)
+        trimmed_frames = {
+            key: TrimmedFrame(_turned(pixels, turn)) for key, pixels in distinct.items()
+        }
+        return artwork(
+            [trimmed_frames[id(pixels)] for pixels in pictures], seconds, recipe == PICTURE
+        )
 
     def _mask(self, pixels: Pixels, recipe: Recipe) -> Pixels:
         alpha = pixels[..., 3]
@@ -79,14 +83,14 @@ class Art:
         return np.where(white, _WHITE, black).astype(np.uint32)[..., None].view(np.uint8)
 
 
-def artwork(cutouts: list[Cutout], seconds: list[float], is_picture: bool) -> Artwork:
-    reel, distinct = Reel(cutouts, seconds), set(cutouts)
+def artwork(trimmed_frames: list[TrimmedFrame], seconds: list[float], is_picture: bool) -> Artwork:
+    animation_clip, distinct = AnimationClip(trimmed_frames, seconds), set(trimmed_frames)
     marks = is_picture or any(each.pixels[..., 0].any() for each in distinct)
-    edges = NONE if all(each.box == reel.words[2:] for each in distinct) else HARD
+    edges = NONE if all(each.box == animation_clip.words[2:] for each in distinct) else HARD
     for each in distinct:
         if (alpha := each.pixels[..., 3]).min(initial=255) < 255:
             edges = min(edges, HARD if (alpha + np.uint8(1)).max() <= 1 else SOFT)
-    return Artwork(reel, marks, edges)
+    return Artwork(animation_clip, marks, edges)
 
 
 def frames(tilesets: Tilesets, gid: int) -> tuple[list[Pixels], list[float]]:

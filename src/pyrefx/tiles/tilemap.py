@@ -13,12 +13,12 @@ import numpy as np
 from ..core import validation
 from ..core.attributes import FixedAttributes
 from ..core.color import RGBA
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from ..core.files import StrPath, as_path
 from ..core.recovery import Recoverable, guarded
 from ..draw import renderer
-from ..draw.draw_list import Listing, Source
-from ..draw.offscreen import Stencil
+from ..draw.draw_list import DrawList, Source
+from ..draw.offscreen import MaskSource
 from ..draw.sprites import blit
 from ..native import compiling
 from . import (
@@ -33,7 +33,7 @@ from . import (
     tiled,
 )
 from . import validation as arguments
-from .layer_roles import Pairs, Ranks, Views
+from .layer_roles import Pairs, SortKeys, Views
 from .layers import Layer, MapObject, PlacedTile, Plane, unfold
 from .orientation import Layout
 from .tags import KEYED, KINDS, MASKS, Marks
@@ -92,7 +92,7 @@ class TileMap(Recoverable, FixedAttributes):
         in its folder or above.
         """
         source = tiled.read(as_path(path), None if project is None else as_path(project))
-        with located(path):
+        with error_context(path):
             return cls(source)
 
     @classmethod
@@ -154,14 +154,14 @@ class TileMap(Recoverable, FixedAttributes):
 
     @guarded
     def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> Source:
-        """The map for a listing that is sorted afterwards, split among these three ranks."""
-        ranks = ground, standing, above
-        self._picture(None, parallax, ranks)
-        return functools.partial(self._add_to, parallax, ranks)
+        """The map for a draw list that is sorted afterwards, split among these three sort keys."""
+        sort_keys = ground, standing, above
+        self._picture(None, parallax, sort_keys)
+        return functools.partial(self._add_to, parallax, sort_keys)
 
     @guarded
-    def _add_to(self, parallax: bool, ranks: Ranks, listing: Listing) -> None:
-        self._picture(None, parallax, ranks).add_to(listing)
+    def _add_to(self, parallax: bool, sort_keys: SortKeys, draw_list: DrawList) -> None:
+        self._picture(None, parallax, sort_keys).add_to(draw_list)
 
     def layer(self, layer: LayerLike) -> Layer:
         """The lowest layer of this name."""
@@ -309,7 +309,7 @@ class TileMap(Recoverable, FixedAttributes):
         return "water" in self._marks.holes or 0xFF00FF in self._marks.colors["water"]
 
     @guarded
-    def mask(self, kind: str) -> Stencil:
+    def mask(self, kind: str) -> MaskSource:
         """The pixels that are water, grass, solid or roof. It follows changes to the map."""
         if (kind := arguments.kind(kind, MASKS)) not in self._masks:
             self._masks[kind] = masks.Live(is_mask=True)
@@ -349,7 +349,7 @@ class TileMap(Recoverable, FixedAttributes):
         return boxes is not None
 
     @guarded
-    def overlay(self, table: Mapping[TileLike, TileLike] | None = None) -> Stencil | None:
+    def overlay(self, table: Mapping[TileLike, TileLike] | None = None) -> MaskSource | None:
         """The overlay tile of each ground cell, in its own colours, or `None` for an empty table.
 
         By default the table comes from the tiles' property `overlay`, an id in the same tileset.
@@ -377,12 +377,12 @@ class TileMap(Recoverable, FixedAttributes):
                 return plane
         raise Error(f"layer {named[0].name!r} is not a layer of tiles.")
 
-    def _picture(self, layers: Any, parallax: bool, ranks: Ranks | None) -> culling.Picture:
-        if not (picture := self._pictures.get(key := (layers, not parallax, ranks))):
+    def _picture(self, layers: Any, parallax: bool, sort_keys: SortKeys | None) -> culling.Picture:
+        if not (picture := self._pictures.get(key := (layers, not parallax, sort_keys))):
             if len(self._pictures) >= _KEPT_PICTURES:
                 self._pictures.clear()
             planes = (p for p in self._planes if layers is None or set(p.line) & set(layers))
-            parts = list(self._views.picture(planes, ranks))
+            parts = list(self._views.picture(planes, sort_keys))
             table = draw_commands.joined(parts, self._origin)
             if not parallax:
                 table["lag_x"] = table["lag_y"] = 0

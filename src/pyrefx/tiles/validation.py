@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core import validation
 from ..core.color import RGBA, rgba
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.geometry import Box
 from . import transforms
 from .layers import Layer, MapObject
@@ -85,7 +85,7 @@ def cell(value: Any) -> tuple[int, int]:
 
 def colors(value: Any) -> list[RGBA]:
     parts = several(value)
-    with located("colors"):
+    with error_context("colors"):
         return [rgba(value)] if parts and hasattr(parts[0], "__index__") else list(map(rgba, parts))
 
 

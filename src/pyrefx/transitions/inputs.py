@@ -1,4 +1,4 @@
-"""A transition's pictures, as 32-bit pixels with straight alpha that its painters can read."""
+"""A transition's pictures, as 32-bit pixels with straight alpha that its rasterizers can read."""
 
 import functools
 import sys
@@ -8,7 +8,7 @@ import numpy as np
 from numpy import uint32
 
 from ..core.color import RGBA, rgba
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from ..core.recovery import unlock_surfaces
 from ..draw import pixel_formats, targets
 from ..draw.blending import LANES, OPAQUE, unpremultiply
@@ -76,7 +76,7 @@ class Reader:
         if isinstance(picture, Plane):
             return picture
         if isinstance(picture, (str, tuple, list)) or hasattr(picture, "hsva"):
-            with located(self._name):
+            with error_context(self._name):
                 return _filled(rgba(picture), size)
         if (own := size_of(self._name, picture)) != size:
             raise Error(
@@ -112,9 +112,11 @@ class Reader:
             self._copy = Plane(address_of(memory), 4 * memory.shape[1], size, False, 0, memory)
         address, pitch, *_, memory = self._copy
         route = _NO_ROUTE if is_plain(form) else self._scratch.route(source)[0]
-        crew = threads.threads_for(source.width * source.height * (1 if len(route) else 0.4))
+        thread_count = threads.threads_for(
+            source.width * source.height * (1 if len(route) else 0.4)
+        )
         rows = *source[:2], form.step, form.has_alpha, address, pitch, *size
-        threads.share(copy_rows, -(-source.height // _ROWS), crew, route, *rows)
+        threads.run_parallel(copy_rows, -(-source.height // _ROWS), thread_count, route, *rows)
         return Plane(address, pitch, size, form.bgr, OPAQUE * (not form.has_alpha), memory)
 
 
@@ -164,7 +166,7 @@ def copy_rows(
     width: int,
     height: int,
 ) -> None:
-    band = threads.first_part(job, thread)
+    band = threads.first_task(job, thread)
     while band >= 0:
         for y in range(band * _ROWS, minimum(band * _ROWS + _ROWS, height)):
             there, here = source + y * source_pitch, copy + y * pitch
@@ -176,4 +178,4 @@ def copy_rows(
                 call(route[0], (start_of(route), there + x * step, here + 4 * x, count, 0))
             for at in range(here, here + pitch * has_alpha, 4 * LANES):
                 put(at, unpremultiply(fetch(at, LANES)), LANES)
-        band = threads.next_part(job, thread)
+        band = threads.next_task(job, thread)

@@ -1,4 +1,4 @@
-"""The painters of transitions. They work on straight alpha, so what they do not mix stays exact."""
+"""The rasterizers of transitions. They work on straight alpha, so what they do not mix stays exact."""
 
 from typing import Annotated
 
@@ -22,7 +22,7 @@ from ..filters.pixel_math import (
     sine,
     waves_in_row,
 )
-from ..native.jit import Callback, helper, int64
+from ..native.jit import Callback, inline, int64
 from ..native.memory import array_at, stack_array
 from ..native.simd import (
     Vec,
@@ -130,7 +130,7 @@ _ALL = (1 << LANES) - 1
 Floats = npt.NDArray[np.float32]
 
 
-@helper
+@inline
 def _cells(x: int, pixel: int) -> Vec:
     """The middle of the art's pixel that holds each of the target's."""
     places = ramp(x) + 0.5
@@ -173,7 +173,7 @@ def pattern(item_at: int, canvas_at: int, first: int, stop: int) -> None:
             place += LANES if place + LANES < period else LANES - period
 
 
-@helper
+@inline
 def _noise_row(table_at: int, y: float, noise: Floats) -> float:
     """Fill `noise` from between two rows of the table. Returns its steepest slope."""
     table = array_at(table_at + 4 * NOISE_PITCH * (int64(y) % NOISE), 2 * NOISE_PITCH, float32)
@@ -186,7 +186,7 @@ def _noise_row(table_at: int, y: float, noise: Floats) -> float:
     return greatest(steepest)
 
 
-@helper
+@inline
 def _flicker(ember: Vec, xs: Vec, y: int, step: int, drift: int) -> Vec:
     """Embers are hot in patches, which crawl."""
     columns = convert(xs, int32)
@@ -275,7 +275,7 @@ def mosaic(item_at: int, canvas_at: int, first: int, stop: int) -> None:
             write(out, x, blend(a, b, share), end - x)
 
 
-@helper
+@inline
 def _rimmed(glow: Vec, color: int, depth: Vec, cover: Vec) -> Vec:
     """The gate's edges are a line of its lightest colour, which deepens to either side."""
     rim = convert(clamp(430 - 0.7 * depth, 0, 256), int32)

@@ -1,4 +1,4 @@
-"""What each kind of transition gives its painter, at each moment."""
+"""What each kind of transition gives its rasterizer, at each moment."""
 
 import copy
 import functools
@@ -53,9 +53,9 @@ _workspace = _Workspace()
 
 
 class Look:
-    """Subclasses give the `values` of their painter's `record`."""
+    """Subclasses give the `values` of their rasterizer's `record`."""
 
-    painter: ClassVar[Callback]
+    rasterizer: ClassVar[Callback]
     record: ClassVar[type[Struct]]
     moves = True
     """Whether a pixel may come from another place."""
@@ -96,10 +96,14 @@ class Look:
             if 0 < share < 1:
                 if self.reverses(back):
                     old, new, share = new, old, 1 - share
-                painter, record, values = self.painter, self.record, self.values(size, share, back)
+                rasterizer, record, values = (
+                    self.rasterizer,
+                    self.record,
+                    self.values(size, share, back),
+                )
             else:
                 old = new if share else old
-                painter, record, values = kernels.slide, kernels.SlideStruct, (0, 0, 0, size[1])
+                rasterizer, record, values = kernels.slide, kernels.SlideStruct, (0, 0, 0, size[1])
             form = target.format
             if inputs.is_plain(form) and form.has_alpha:
                 writing = False, -1, 0
@@ -120,7 +124,7 @@ class Look:
                 *(*size, target.left, target.top, *writing, *values),
             )
             work = self.work * target.width * target.height
-            space.renderer.cover(target, painter.address, space.batch_at, work, 0)
+            space.renderer.cover(target, rasterizer.address, space.batch_at, work, 0)
         finally:
             for reader in space.readers:
                 reader.close()
@@ -134,7 +138,7 @@ def _without_alpha(form: targets.PixelFormat) -> targets.PixelFormat:
 
 
 class _Scroll(Look):
-    painter, record, work = kernels.slide, kernels.SlideStruct, 0.5
+    rasterizer, record, work = kernels.slide, kernels.SlideStruct, 0.5
 
     def values(self, size: Size, share: float, back: bool) -> Values:
         x, y = HEADINGS[self.transition.direction or "right"]
@@ -146,7 +150,7 @@ class _Scroll(Look):
 class _Dissolve(Look):
     """A fade is a dissolve in which every pixel has the same turn."""
 
-    painter, record, moves = kernels.pattern, kernels.PatternStruct, False
+    rasterizer, record, moves = kernels.pattern, kernels.PatternStruct, False
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
@@ -195,7 +199,7 @@ def _fractal(seed: int) -> npt.NDArray[np.float32]:
 class _Front(Look):
     """An iris or a wipe."""
 
-    painter, record, moves, work = kernels.front, kernels.FrontStruct, False, 0.5
+    rasterizer, record, moves, work = kernels.front, kernels.FrontStruct, False, 0.5
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
@@ -277,7 +281,7 @@ class _Burn(_Front):
 
 
 class _Mosaic(Look):
-    painter, record = kernels.mosaic, kernels.MosaicStruct
+    rasterizer, record = kernels.mosaic, kernels.MosaicStruct
 
     def values(self, size: Size, share: float, back: bool) -> Values:
         pixel = self.transition.pixel
@@ -288,7 +292,7 @@ class _Mosaic(Look):
 
 
 class _Gate(Look):
-    painter, record, work = kernels.gate, kernels.GateStruct, 4.0
+    rasterizer, record, work = kernels.gate, kernels.GateStruct, 4.0
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
@@ -334,4 +338,4 @@ def look_of(transition: Transition) -> Look:
 
 
 def kernels_of(transition: Transition) -> list[Kernel]:
-    return [_LOOKS[transition.kind].painter, kernels.slide, inputs.copy_rows, *renderer.KERNELS]
+    return [_LOOKS[transition.kind].rasterizer, kernels.slide, inputs.copy_rows, *renderer.KERNELS]

@@ -1,4 +1,4 @@
-"""How the painters of transitions read their two pictures, and write the target."""
+"""How the rasterizers of transitions read their two pictures, and write the target."""
 
 from numpy import uint32
 
@@ -6,7 +6,7 @@ from ..draw.blending import LANES, OPAQUE, premultiply, swap_red_and_blue, unpre
 from ..draw.canvas import pixel_address
 from ..draw.primitives import Record
 from ..filters.pixel_math import fetch, mix, pick, put
-from ..native.jit import helper
+from ..native.jit import inline
 from ..native.memory import array_at
 from ..native.simd import Vec, mask_bits, nonzero, view, where
 from ..native.structs import Struct
@@ -38,47 +38,47 @@ Row = tuple[int, int, int]
 Out = tuple[int, int, int, int]
 
 
-@helper
+@inline
 def old_row(pair: Record, y: int) -> Row:
     return pair.old + y * pair.old_pitch, pair.old_swap, pair.old_solid
 
 
-@helper
+@inline
 def new_row(pair: Record, y: int) -> Row:
     return pair.new + y * pair.new_pitch, pair.new_swap, pair.new_solid
 
 
-@helper
+@inline
 def out_row(pair: Record, canvas: Record, y: int) -> Out:
     """A row of the canvas, by the pictures' coordinates."""
     return pixel_address(canvas, -pair.left, y - pair.top), pair.flatten, pair.keep, pair.spare
 
 
-@helper
+@inline
 def ordered(row: Row, pixels: Vec) -> Vec:
     return (swap_red_and_blue(pixels) if row[1] else pixels) | row[2]
 
 
-@helper
+@inline
 def read(row: Row, x: int, count: int) -> Vec:
     return ordered(row, fetch(row[0] + 4 * x, count))
 
 
-@helper
+@inline
 def write(out: Out, x: int, pixels: Vec, count: int) -> None:
     if out[1] and nonzero(pixels & OPAQUE ^ OPAQUE):
         pixels = premultiply(pixels)
     put(out[0] + 4 * x, pixels & out[2] | out[3], count)
 
 
-@helper
+@inline
 def copy(row: Row, shift: int, out: Out, start: int, stop: int) -> None:
     if row[0] - 4 * shift != out[0]:
         for x in range(start, stop, LANES):
             write(out, x, read(row, x - shift, stop - x), stop - x)
 
 
-@helper
+@inline
 def blend(a: Vec, b: Vec, share: Vec) -> Vec:
     if not nonzero((a ^ b) & OPAQUE):
         return mix(a, b, share)
@@ -86,13 +86,13 @@ def blend(a: Vec, b: Vec, share: Vec) -> Vec:
     return where(share == 0, a, where(share == 256, b, mixed))
 
 
-@helper
+@inline
 def _sample_one(pair: Record, corner: Row, pitch: int, columns: Vec, rows: Vec) -> Vec:
     pixels = array_at(corner[0], (pair.height - 1) * (pitch >> 2) + pair.width, uint32)
     return ordered(corner, pick(pixels, rows * (pitch >> 2) + columns))
 
 
-@helper
+@inline
 def sample(pair: Record, is_new: Vec, columns: Vec, rows: Vec) -> Vec:
     """Pixels from anywhere in either picture."""
     pixels = view(columns, uint32)

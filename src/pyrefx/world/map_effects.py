@@ -6,7 +6,7 @@ from typing import Any
 
 from ..scene.handle import Handle
 from ..scene.scene import Scene
-from .map_properties import Placement
+from .map_properties import SpawnPoint
 from .sleep import Resting
 
 _PLOT = 512
@@ -14,13 +14,13 @@ _PLOT = 512
 _AWAKE = 3
 
 
-class Placed:
-    def __init__(self, scene: Scene, placements: Sequence[Placement]) -> None:
+class MapEffects:
+    def __init__(self, scene: Scene, placements: Sequence[SpawnPoint]) -> None:
         self._scene, self._placements = scene, placements
         self.running: dict[int, Handle] = {}
         """The endless ones that are running, by their number."""
         self.named: dict[str, dict[int, Handle]] = {}
-        self.run_in = 0.0
+        self.warm_up = 0.0
         """The seconds until all the endless ones are in full swing."""
         self._plots: dict[tuple[float, float], list[int]] = defaultdict(list)
         self._plot: Any = ()
@@ -28,11 +28,13 @@ class Placed:
         self.resting = Resting()
         for number, each in enumerate(placements):
             parts = each.effect.active()
-            if all(part.ends or plan.generation for part, plan in parts):
+            if all(part.ends or plan.sub_emitter_depth for part, plan in parts):
                 self._brief.append(number)
             else:
                 self._plots[each.at[0] // _PLOT, each.at[1] // _PLOT].append(number)
-                self.run_in = max(self.run_in, *(part.delay + plan.run_in for part, plan in parts))
+                self.warm_up = max(
+                    self.warm_up, *(part.delay + plan.warm_up for part, plan in parts)
+                )
 
     def start_brief(self) -> None:
         """Start those that end by themselves."""

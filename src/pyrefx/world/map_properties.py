@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from ..core import validation
 from ..core.color import RGBA, rgba
-from ..core.errors import Error, located, quote, suggest
+from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import find_input
 from ..effect_files import loading, overrides
 from ..effects.fire import Fire
@@ -74,7 +74,7 @@ def _changes(properties: Mapping[str, Any], group: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Placement:
+class SpawnPoint:
     """An effect that an object or a tile asks for, with the arguments for `spawn`."""
 
     name: str
@@ -86,7 +86,7 @@ class Placement:
     tint: RGBA | None
 
 
-class Directions:
+class MapProperties:
     """Names are in any letter case. Errors name the map's file."""
 
     def __init__(self, tilemap: TileMap) -> None:
@@ -98,7 +98,7 @@ class Directions:
 
     def styled(self, group: str, effect: _Described) -> _Described:
         """`effect`, changed by the map's properties `group.KEY`."""
-        with located(self._file):
+        with error_context(self._file):
             changes = _changes(self._properties, group)
             # The world completes these later: it gives water its ripples, and weather every kind.
             is_template = group in ("water", "weather")
@@ -113,7 +113,7 @@ class Directions:
             for group in GROUPS
             for change in _changes(self._properties, group)
         )
-        with located(self._file):
+        with error_context(self._file):
             paths = [find_input(value, self._file.parent) for value in values if "." in value]
         return list(filter(os.path.isfile, paths))
 
@@ -127,14 +127,14 @@ class Directions:
         return named or self._map.has("water") or self._map.has("grass") or any(self._tally())
 
     def number(self, name: str, low: float, high: float) -> float | None:
-        with located(self._file):
+        with error_context(self._file):
             value = self._properties.get(name)
             return None if value is None else _number(f"property {name}", value, low, high)
 
     @property
     def wind(self) -> tuple[float, float]:
         parts = re.findall(r"[^\s,()\[\]]+", str(self._properties.get("wind", 0)))
-        with located(self._file):
+        with error_context(self._file):
             speeds = [_number("property wind", part, -1e5, 1e5) for part in parts]
             return validation.pair("property wind", [*speeds, 0] if len(speeds) == 1 else speeds)
 
@@ -147,16 +147,16 @@ class Directions:
             _warn(f"{self._file}: property weather: {quote(value)} is left out. {hint}")
         return kind if kind in kinds else None
 
-    def placements(self) -> list[Placement]:
+    def placements(self) -> list[SpawnPoint]:
         total = 0
         for place, properties, count in self._tally():
-            with located(f"{self._file}: {place}"):
+            with error_context(f"{self._file}: {place}"):
                 total += count if self._effect(place, properties) else 0
                 if total > MAX_PLACED:
                     raise Error(f"the map places more than the limit of {MAX_PLACED:,} effects.")
         found = []
         for place, name, box, is_tile, properties in chain(self._objects(), self._tiles()):
-            with located(f"{self._file}: {place}"):
+            with error_context(f"{self._file}: {place}"):
                 if effect := self._effect(place, properties):
                     found.append(_placement(name, effect, box, is_tile, properties))
         return found
@@ -214,16 +214,16 @@ def _shows(layer: Any) -> bool:
 
 def _placement(
     name: str, effect: Effect, box: Any, is_tile: bool, properties: dict[str, Any]
-) -> Placement:
+) -> SpawnPoint:
     left, top, width, height = box
     based = not is_tile and any(isinstance(part, Fire) for part in effect.parts)
     x = _number("effect_x", properties.get("effect_x", width / 2))
     y = _number("effect_y", properties.get("effect_y", height if based else height / 2))
-    with located("tint"):
+    with error_context("tint"):
         tint = rgba(properties["tint"]) if "tint" in properties else None
     # Tiles and effects both stand on whole rows of pixels.
     in_front = math.floor(top + height + 0.5) - math.floor(top + y) + 0.5
-    return Placement(
+    return SpawnPoint(
         name,
         effect,
         (left + x, top + y),

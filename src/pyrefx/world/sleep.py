@@ -10,7 +10,7 @@ import numpy as np
 
 from ..composite import MAX_LAYERS
 from ..core.clock import RATE
-from ..draw.draw_list import Listing
+from ..draw.draw_list import DrawList
 from ..draw.passes import RenderPass
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import NEVER, Pool, Timing
@@ -42,15 +42,20 @@ class Resting:
     def is_on(self) -> bool:
         return len(self._serials) > 0
 
-    def see(self, listing: Listing) -> None:
+    def see(self, draw_list: DrawList) -> None:
         """A source that lists nothing, but notes the view."""
-        x, y = listing.x, listing.y
-        view = x // _PLOT, y // _PLOT, (x + listing.width) // _PLOT, (y + listing.height) // _PLOT
+        x, y = draw_list.x, draw_list.y
+        view = (
+            x // _PLOT,
+            y // _PLOT,
+            (x + draw_list.width) // _PLOT,
+            (y + draw_list.height) // _PLOT,
+        )
         if self._views.pop(view, None) is None:
             self._due = -np.inf
             if len(self._views) >= _KEPT_VIEWS:
                 del self._views[next(iter(self._views))]
-        self._views[view] = self._now = listing.time
+        self._views[view] = self._now = draw_list.time
 
     def review(self, pools: Iterable[Pool], now: float) -> bool:
         """Before a step, decide what rests. Returns whether that has changed for a filter."""
@@ -59,38 +64,42 @@ class Resting:
         self._due = now + _REVIEW if self.is_on else np.inf
         self._views = {view: time for view, time in self._views.items() if time > self._now - 0.5}
         able = [pool for pool in pools if _can_rest(pool)]
-        serials = [pool.lives["serial"] // MAX_LAYERS for pool in able]
+        serials = [pool.instances["serial"] // MAX_LAYERS for pool in able]
         # An effect's layers may set one another off, so all are awake if any is needed.
         needed = [own[self._needed(pool, now)] for pool, own in zip(able, serials, strict=True)]
         idle = self._serials[~np.isin(self._serials, np.concatenate([*needed, [-1]]))]
         changed = False
         for pool, own in zip(able, serials, strict=True):
             rests = np.isin(own, idle)
-            changed |= isinstance(pool, FilterPool) and bool((pool.lives["rests"] != rests).any())
-            pool.lives["rests"] = rests
+            changed |= isinstance(pool, FilterPool) and bool(
+                (pool.instances["asleep"] != rests).any()
+            )
+            pool.instances["asleep"] = rests
         return changed
 
     def _needed(self, pool: Pool, now: float) -> np.ndarray:
         """Those that are starting or stopping, or whose source, picture or reflection is near."""
-        own = pool.places
-        shown = own if isinstance(pool, FilterPool) else pool.primitive(now).places
+        own = pool.transforms
+        shown = own if isinstance(pool, FilterPool) else pool.primitive(now).transforms
         x, y, scale = shown["x"], shown["y"], shown["scale"]
         left = np.minimum(x + shown["left"] * scale, own["x"]) / _PLOT
         right = np.maximum(x + shown["right"] * scale, own["x"]) / _PLOT
         top = np.minimum(y + shown["top"] * scale, own["y"]) / _PLOT
         bottom = np.maximum(y + shown["bottom"] * scale, own["y"]) / _PLOT
-        bottom = np.maximum(bottom, 2 * (own["ground"] + pool.lives["depth"]) / _PLOT - top)
-        near = (pool.lives["stop"] != NEVER) | (pool.lives["born"] + pool.plan.run_in * RATE >= now)
+        bottom = np.maximum(bottom, 2 * (own["ground"] + pool.instances["depth"]) / _PLOT - top)
+        near = (pool.instances["stop"] != NEVER) | (
+            pool.instances["born"] + pool.plan.warm_up * RATE >= now
+        )
         for west, north, east, south in self._views:
             near |= (
                 (right > west - 1) & (left < east + 2) & (bottom > north - 1) & (top < south + 2)
             )
-        found: np.ndarray = near & (pool.lives["alive"] != 0)
+        found: np.ndarray = near & (pool.instances["alive"] != 0)
         return found
 
 
 def _can_rest(pool: Pool) -> bool:
     """A filter that rests is not drawn, and only haze is faint enough to be missed for a frame."""
     if isinstance(pool, FilterPool):
-        return pool.effect.stage == RenderPass.HAZE and pool.plan.box is not None
+        return pool.effect.render_pass == RenderPass.HAZE and pool.plan.box is not None
     return pool.timing != Timing.STATELESS

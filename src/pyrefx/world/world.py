@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ..core import validation
 from ..core.clock import RATE
-from ..core.errors import Error, located, quote
+from ..core.errors import Error, error_context, quote
 from ..core.files import StrPath
 from ..core.geometry import PointLike
 from ..core.recovery import guarded
@@ -20,20 +20,20 @@ from ..environment.shadows import Shadows
 from ..environment.water import Water
 from ..environment.weather import Weather
 from ..scene import actor_table
-from ..scene.draw_order import Cast
+from ..scene.draw_order import DrawOrder
 from ..scene.handle import Handle
 from ..scene.scene import Scene
 from ..tiles.tilemap import TileMap
 from . import terrain_styles
-from .map_effects import Placed
-from .map_properties import Directions
+from .map_effects import MapEffects
+from .map_properties import MapProperties
 
 _Style = TypeVar("_Style", bound=Effect)
 
 _KIND = Weather.settings()["kind"]
 WEATHERS = _KIND.choices
 
-_RUN_IN = 5
+_MAX_WARM_UP = 5
 """The most seconds that a map's effects run before time 0."""
 
 
@@ -45,7 +45,7 @@ class World(Scene):
     false, those that the map places are left out.
     """
 
-    _stands = True
+    _y_sorted = True
 
     map: TileMap
     water: Handle | None
@@ -68,7 +68,7 @@ class World(Scene):
     ) -> None:
         super().__init__(seed)
         self.map = tilemap if isinstance(tilemap, TileMap) else TileMap.load(tilemap)
-        self._told = told = Directions(self.map)
+        self._properties = properties = MapProperties(self.map)
         self.parallax = True
         self._overlay: Handle | None = None
         self.water = self.grass = self.shadows = self.daylight = self.weather = None
@@ -86,29 +86,29 @@ class World(Scene):
         self._changes = -1
         self._solids_changes: int | None = -1
         """`None` once the game has set its own."""
-        hour = told.number("hour", 0, 24)
+        hour = properties.number("hour", 0, 24)
         standing = {
             "shadows": self._style("shadows", shadows, Shadows()),
             "daylight": self._style(
                 "daylight", daylight, Daylight(hour=12 if hour is None else hour)
             ),
         }
-        weather = told.styled("weather", Weather())
+        weather = properties.styled("weather", Weather())
         self._weathers = {kind: weather.replace(kind=kind) for kind in WEATHERS}
-        self._world.roofs = self.map.mask("roof")
-        placements = told.placements() if effects else []
+        self._context.roofs = self.map.mask("roof")
+        placements = properties.placements() if effects else []
         needed = [*self._waiting.values(), *standing.values(), *self._weathers.values()]
         needed += {id(each.effect): each.effect for each in placements}.values()
         plan_cache.prepare_all(list(filter(None, needed)), actor_table.KERNELS)
 
-        self.wind, self._placed = told.wind, Placed(self, placements)
-        ticks = math.ceil(min(self._placed.run_in, _RUN_IN) * RATE)
+        self.wind, self._placed = properties.wind, MapEffects(self, placements)
+        ticks = math.ceil(min(self._placed.warm_up, _MAX_WARM_UP) * RATE)
         self._clock.tick, self.focus = -ticks, focus
         super().advance(ticks / RATE)
         self._placed.start_brief()
         for name, effect in standing.items():
             setattr(self, name, effect and self.spawn(effect))
-        self.set_weather(told.weather(WEATHERS), ease=0)
+        self.set_weather(properties.weather(WEATHERS), ease=0)
         self._follow_map()
 
     @property
@@ -126,11 +126,15 @@ class World(Scene):
     @property
     def files(self) -> list[Path]:
         """Those of the map, and the effect files that it places."""
-        return [*self.map.files, *self._told.files]
+        return [*self.map.files, *self._properties.files]
 
     def _style(self, name: str, given: _Style | bool, plain: _Style) -> _Style | None:
         if isinstance(given, bool):
-            return self._told.styled(name, plain) if given and self._told.allows(name) else None
+            return (
+                self._properties.styled(name, plain)
+                if given and self._properties.allows(name)
+                else None
+            )
         if type(given) is not type(plain):
             kind = type(plain).__name__
             raise Error(f"{name}: expected an fx.{kind}, True or False, not {quote(given)}.")
@@ -166,8 +170,8 @@ class World(Scene):
         self._changes = self.map.changes
 
     def _take_solids(self) -> None:
-        left, top, cell = map(int, self._world.solids_place)
-        held, since = (self._world.solids, cell, (left, top)), self._solids_changes
+        left, top, cell = map(int, self._context.solids_place)
+        held, since = (self._context.solids, cell, (left, top)), self._solids_changes
         if since is None or not self.map.mend_solids(held, since):
             super().set_solids(*self.map.grid("solid"))
         self._solids_changes = self.map.changes
@@ -196,8 +200,8 @@ class World(Scene):
             self._reorder()
         super().advance(seconds)
 
-    def _sources(self, cast: Cast) -> list[Source]:
-        sources = [self._map_source, *super()._sources(cast)]
+    def _sources(self, draw_order: DrawOrder) -> list[Source]:
+        sources = [self._map_source, *super()._sources(draw_order)]
         if self._placed.resting.is_on and not self._period:
             sources.append(self._placed.resting.see)
         return sources
@@ -228,7 +232,7 @@ class World(Scene):
         """
         ease = validation.number("ease", ease, 0, 3600)
         if isinstance(weather, str):
-            with located("weather"):
+            with error_context("weather"):
                 clear = weather.strip().lower() in ("clear", "none")
                 weather = None if clear else self._weathers[_KIND.check(weather)]
         elif not isinstance(weather, Weather | None):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.errors import Error, located, quote
+from ...core.errors import Error, error_context, quote
 from ...core.files import read_bytes
 from ...core.linked_files import find_linked
 from ..image import MAX_CELLS, Picture, as_picture, decode
@@ -59,7 +59,7 @@ def read(path: Path, delay: float) -> Contents:
 
     layouts = []
     for number, frame in enumerate(frames):
-        with located(f"frame {number}"):
+        with error_context(f"frame {number}"):
             layouts.append(sheet_frames.layout_of(frame))
     pixels, pictures = _cut_all(layouts, images)
     _check_scale(files[path].pages()[0], notes.append)
@@ -85,7 +85,7 @@ def _read_files(path: Path) -> dict[Path, File]:
     files = {path: parse(read_bytes(path, 64 << 20))}
     count = _count_frames(files[path])
     for name in files[path].meta.related_multi_packs:
-        with located(f"related_multi_packs: {quote(name)}"):
+        with error_context(f"related_multi_packs: {quote(name)}"):
             other = find_linked(path.parent, name)
             if count <= MAX_FRAMES and other not in files:
                 files[other] = parse(read_bytes(other, 64 << 20))
@@ -113,14 +113,14 @@ def _cut_all(layouts: list[Layout], images: list[_Image]) -> tuple[list[Pixels],
         paths += [picture.path] if picture.path else []
         name = picture.path.name if picture.path else "the embedded picture"
         for layout, number in page.items():
-            with located(f"frame {number}"):
+            with error_context(f"frame {number}"):
                 cut[image, layout] = sheet_frames.cut(layout, picture.pixels, name)
     return [cut[key] for key in keys], paths
 
 
 def _read_picture(image: _Image) -> Picture:
     if image.name.startswith("data:"):
-        with located("the embedded picture"):
+        with error_context("the embedded picture"):
             try:
                 return decode(base64.b64decode(image.name.partition(",")[2]), any_side=True)
             except ValueError:

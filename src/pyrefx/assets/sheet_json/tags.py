@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...core.errors import Error, located, quote, suggest
+from ...core.errors import Error, error_context, quote, suggest
 from .names import Name
 from .schema import MAX_TAGGED, Meta, Tag
 from .tag_owners import Warn, match
@@ -52,7 +52,7 @@ def read(
         if not spans or len(spans[0].frames) < tag.length:
             incomplete.append(tag.name)
         for span in spans:
-            with located(f"tag {quote(tag.name)}"):
+            with error_context(f"tag {quote(tag.name)}"):
                 cycle, steps = _unroll(tag, span.frames)
             title = f"{span.name.title}/" if len(titles[tag.name]) > 1 else ""
             layer = f"{span.name.layer or span.name.title}/" if len(spans) > 1 else ""

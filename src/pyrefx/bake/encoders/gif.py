@@ -37,21 +37,21 @@ def write(
     colors, frames = ColorTable(), iter(play())
     # The palette comes first in the file, but is known last.
     with tempfile.SpooledTemporaryFile(_IN_MEMORY) as body:
-        reel = _Reel(body, colors, fps)
+        animation_clip = _AnimationClip(body, colors, fps)
         for number, frame in enumerate(frames):
-            if not reel.add(frame):
+            if not animation_clip.add(frame):
                 done, turn = number / count, (number / count * 2 + 1) / 3
                 rest = itertools.chain([frame], frames)
-                colors.settle(_watched(rest, count - number, progress, done, turn))
+                colors.reset_motion(_watched(rest, count - number, progress, done, turn))
                 body.seek(0)
                 body.truncate()
-                reel = _Reel(body, colors, fps)
+                animation_clip = _AnimationClip(body, colors, fps)
                 for again in _watched(play(), count, progress, turn, 1):
-                    reel.add(again)
+                    animation_clip.add(again)
                 break
             progress((number + 1) / count)
-        reel.finish(loop)
-        height, width = reel.first.shape
+        animation_clip.finish(loop)
+        height, width = animation_clip.first.shape
         bits = _bits(len(colors))
         file.write(b"GIF89a" + struct.pack("<HHBBB", width, height, 0xF0 | bits - 1, 0, 0))
         file.write(colors.palette.tobytes().ljust(3 << bits, b"\0") + _FOR_EVER * loop)
@@ -77,7 +77,7 @@ def _runs(entries: Entries) -> int:
     return int(np.count_nonzero(sample[:, 1:] != sample[:, :-1]))
 
 
-class _Reel:
+class _AnimationClip:
     """Writes what changes. It runs a frame behind, as a frame erases what the next has clear."""
 
     first: Entries

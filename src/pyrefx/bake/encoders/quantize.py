@@ -63,7 +63,7 @@ class ColorTable:
         self._counts += np.bincount(entries.ravel()[::_STRIDE], minlength=256)
         return entries
 
-    def settle(self, frames: Iterable[Frame]) -> None:
+    def reset_motion(self, frames: Iterable[Frame]) -> None:
         """Choose afresh, for the colours so far and those of these frames."""
         counts = np.zeros(_RGB + 1, np.float32)
         counts[self._keys[1:]] = 1 + _STRIDE * self._counts[1 : len(self._keys)]

@@ -12,7 +12,7 @@ import numpy.typing as npt
 from numpy import float32, uint32
 
 from ...core.errors import Error
-from ...native.jit import INT, Kernel, array, helper, int64
+from ...native.jit import INT, Kernel, array, inline, int64
 from ...native.memory import array_at, stack_array, start_of
 from ...native.simd import maximum, minimum
 from ...native.structs import Array, Struct
@@ -20,15 +20,15 @@ from .. import renderer
 from ..canvas import Data
 from ..particles.batch import BatchStruct, data_at, first_group, group_at, shape_of, tail_share
 from ..primitives import (
-    GROUP_SIZE,
+    CHUNK_SIZE,
     NOT_3D,
     TAIL,
     WIDTH,
     DrawOrderEntry,
+    ParticleBatch,
     Primitive,
     Record,
     Records,
-    Sprites,
     Transform,
     X,
     Y,
@@ -74,12 +74,12 @@ _PLACE_BYTES = Transform.itemsize
 _FEWEST = 64
 
 
-@helper
+@inline
 def dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@helper
+@inline
 def turn(lens: Record, way: Vector) -> Vector:
     """From the world's axes to the camera's."""
     axes = lens.axes
@@ -90,33 +90,33 @@ def turn(lens: Record, way: Vector) -> Vector:
     )
 
 
-@helper
+@inline
 def _piece(batch: Record, data: Data, i: int, piece: int, z: float) -> tuple[Any, ...]:
     """A sprite's square or a stretch of its tail, before any view.
 
     Returns its centre, what it is stretched along, its shape, and its share of the opacity.
     `z` is that of a sprite which has none of its own.
     """
-    x, y, lean = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0, 0.0
+    x, y, lean = data[X * CHUNK_SIZE + i] * 1.0, data[Y * CHUNK_SIZE + i] * 1.0, 0.0
     if batch.deep:
-        z = data[(batch.rows - 2) * GROUP_SIZE + i] * 1.0
-        lean = data[(batch.rows - 1) * GROUP_SIZE + i] * 1.0
+        z = data[(batch.rows - 2) * CHUNK_SIZE + i] * 1.0
+        lean = data[(batch.rows - 1) * CHUNK_SIZE + i] * 1.0
     width, height, cos, sin, frame = shape_of(batch, data, i)
     share, along = 1.0, (0.0, 0.0, 0.0)
     if batch.points:  # the piece runs back to a point of the tail, from the one before it
-        at, share = (TAIL + 2 * piece) * GROUP_SIZE + i, tail_share(batch, piece)
+        at, share = (TAIL + 2 * piece) * CHUNK_SIZE + i, tail_share(batch, piece)
         if piece:
-            x, y = data[at - 2 * GROUP_SIZE] * 1.0, data[at - GROUP_SIZE] * 1.0
-        along = x - data[at], y - data[at + GROUP_SIZE], lean / batch.points
+            x, y = data[at - 2 * CHUNK_SIZE] * 1.0, data[at - CHUNK_SIZE] * 1.0
+        along = x - data[at], y - data[at + CHUNK_SIZE], lean / batch.points
         x, y, z = x - along[0] / 2, y - along[1] / 2, z - along[2] * (piece + 0.5)
-        width = height = data[WIDTH * GROUP_SIZE + i] * share
+        width = height = data[WIDTH * CHUNK_SIZE + i] * share
     elif batch.shaped and batch.aligned:  # what it is stretched by lies along its movement
         extra = maximum(width - height * batch.width / batch.height, 1e-6 * width)
         along, width = (cos * extra, sin * extra, lean), width - extra
     return (x, y, z), along, (width, height, cos, sin, frame), share
 
 
-@helper
+@inline
 def _faded(color: int, share: float) -> int:
     weight = int64(256 * share)
     low, high = (color & 0xFF00FF) * weight, (color >> 8 & 0xFF00FF) * weight
@@ -183,7 +183,9 @@ def lister(square: type[Struct], fill: Callable[..., tuple[bool, int, float]]) -
 
 
 def check_sprites(primitives: Sequence[Primitive], order: Records) -> None:
-    if any(not isinstance(primitives[number], Sprites) for number in set(order["batch"].tolist())):
+    if any(
+        not isinstance(primitives[number], ParticleBatch) for number in set(order["batch"].tolist())
+    ):
         raise Error(NOT_3D)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy import float32
 
 from ...core.errors import Error
-from ...native.jit import Callback, helper, int64
+from ...native.jit import Callback, inline, int64
 from ...native.memory import address_of, array_at, call, prefetch
 from ...native.simd import maximum, minimum
 from ...native.structs import Struct
@@ -34,7 +34,7 @@ class _ListStruct(Struct):
 _QUAD_BYTES = QuadStruct.itemsize
 
 
-@helper
+@inline
 def _mix(a: Vector, times_a: float, b: Vector, times_b: float) -> Vector:
     return (
         a[0] * times_a + b[0] * times_b,
@@ -43,24 +43,24 @@ def _mix(a: Vector, times_a: float, b: Vector, times_b: float) -> Vector:
     )
 
 
-@helper
+@inline
 def _cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 
 
-@helper
+@inline
 def _unit(a: Vector) -> Vector:
     return _mix(a, 1 / maximum(math.sqrt(dot(a, a)), 1e-30), a, 0.0)
 
 
-@helper
+@inline
 def _form(lens: Record, along: Vector) -> Vector:
     """`along · ray` as a linear form of a pixel's x and y."""
     x, y = along[0] / lens.focal_x, along[1] / lens.focal_y
     return x, y, along[2] - x * lens.centre_x - y * lens.centre_y
 
 
-@helper
+@inline
 def _square(
     quad: Record,
     lens: Record,
@@ -102,7 +102,7 @@ def _square(
     return quad.top < quad.bottom and half_u * half_v > 0
 
 
-@helper
+@inline
 def _fill(quad: Record, lens: Record, batch: Record, _: int, seen: Any) -> tuple[bool, int, float]:
     """A square's note is its rows: the top in the low half, and the bottom in the high."""
     centre, along, (width, height, cos, sin, frame), lift, color, is_normal = seen

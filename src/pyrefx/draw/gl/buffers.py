@@ -10,7 +10,7 @@ import numpy as np
 from ...core.errors import Error
 from ..blending import Pixels
 from ..particles.texture import Texture
-from ..primitives import Primitive, Records, Sprites
+from ..primitives import ParticleBatch, Primitive, Records
 from . import records
 from .records import ADDRESS, EDGED, ROW_BITS, SMALLEST, SMOOTH, THRESHOLD, StyleStruct
 
@@ -88,7 +88,7 @@ class Art(Words):
     def styles(self, primitives: Sequence[Primitive]) -> Records:
         """Call it once a draw. It sends the textures that are new, and drops those long unused."""
         self._draws += 1
-        keys = [_key(each) for each in primitives if isinstance(each, Sprites)]
+        keys = [_key(each) for each in primitives if isinstance(each, ParticleBatch)]
         self._seen |= dict.fromkeys(keys, self._draws)
         textures: dict[_Key, Texture] = {}
         for key, draw in list(self._seen.items()):
@@ -123,7 +123,7 @@ class Art(Words):
 
     def _style(self, primitive: Primitive) -> tuple[int, ...]:
         blend, flags = records.BLENDS[primitive.blend], _FLAGS.get(primitive.blend, 0)
-        if not isinstance(primitive, Sprites):
+        if not isinstance(primitive, ParticleBatch):
             return records.FIELD, blend, flags, 0, 0, 0, 0
         texture, kind = primitive.texture, _KINDS.get(primitive.form, records.QUAD)
         start = self._places[_key(primitive)]
@@ -131,7 +131,7 @@ class Art(Words):
         return kind, blend, flags | records.SNAPS * primitive.snap, start, *levels, 0
 
 
-def _key(sprites: Sprites) -> _Key:
+def _key(sprites: ParticleBatch) -> _Key:
     return weakref.ref(sprites.texture), sprites.threshold
 
 

@@ -70,7 +70,7 @@ def has_context() -> bool:
     return any(ask() for _, ask, _ in _systems())
 
 
-class Driver:
+class GLContext:
     """The context that is current when it is made. Its functions of integers are attributes."""
 
     def __init__(self) -> None:

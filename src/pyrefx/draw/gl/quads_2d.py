@@ -1,4 +1,4 @@
-"""Lists the quads of a 2D view, by the CPU painters' rules, in one pass over the sprites."""
+"""Lists the quads of a 2D view, by the CPU rasterizers' rules, in one pass over the sprites."""
 
 import math
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy import float32, int32, uint8, uint32
 
-from ...native.jit import INT, array, helper, int64, kernel
+from ...native.jit import INT, array, inline, int64, kernel
 from ...native.memory import array_at, call, stack_array, start_of
 from ...native.simd import (
     Vec,
@@ -34,13 +34,13 @@ from ..particles.batch import (
     tail_share,
 )
 from ..particles.prescaled import stamps_of
-from ..primitives import GROUP_SIZE, REACH, TAIL, WIDTH, Record, Records, Transform, X, Y
+from ..primitives import CHUNK_SIZE, REACH, TAIL, WIDTH, Record, Records, Transform, X, Y
 from .records import ADDRESS, BLOCK, FIELD, LINE, QUAD, STAMP, FlatStruct, StyleStruct
 
-_TOP, _ACROSS, _DOWN, _LOOK, _END = range(GROUP_SIZE, 6 * GROUP_SIZE, GROUP_SIZE)
+_TOP, _ACROSS, _DOWN, _LOOK, _END = range(CHUNK_SIZE, 6 * CHUNK_SIZE, CHUNK_SIZE)
 
 
-@helper
+@inline
 def _turned(
     quad: Record, batch: Record, style: Record, data: Data, i: int, x: float, y: float
 ) -> None:
@@ -53,18 +53,18 @@ def _turned(
     quad.look = QUAD | style.flags | style.levels + frame * style.frame_words << ADDRESS
 
 
-@helper
+@inline
 def _line(
     out: Records, count: int, batch: Record, flags: int, data: Data, i: int, left: int, up: int
 ) -> int:
     """A quad for each stretch of the tail. The first already has the line's colour."""
     color = splat(out[count].color, LANES)
-    x, y = math.floor(data[X * GROUP_SIZE + i]), math.floor(data[Y * GROUP_SIZE + i])
+    x, y = math.floor(data[X * CHUNK_SIZE + i]), math.floor(data[Y * CHUNK_SIZE + i])
     for point in range(batch.points):
-        across = math.floor(data[(TAIL + 2 * point) * GROUP_SIZE + i]) - x
-        down = math.floor(data[(TAIL + 2 * point + 1) * GROUP_SIZE + i]) - y
+        across = math.floor(data[(TAIL + 2 * point) * CHUNK_SIZE + i]) - x
+        down = math.floor(data[(TAIL + 2 * point + 1) * CHUNK_SIZE + i]) - y
         share, quad = tail_share(batch, point), out[count]
-        width = maximum(int64(data[WIDTH * GROUP_SIZE + i] * share + 0.5), 1)
+        width = maximum(int64(data[WIDTH * CHUNK_SIZE + i] * share + 0.5), 1)
         quad.color = lane(times(color, splat(uint32(int64(255 * share) * 0x01010101), LANES)), 0)
         if across or down:
             quad.x, quad.y, quad.width, quad.height = left + x, up + y, across, down
@@ -78,16 +78,16 @@ def _line(
     return count
 
 
-@helper
+@inline
 def _plan(batch: Record, style: Record, data: Data, i: int, x: Vec, y: Vec, boxes: Data) -> int:
     """Work out the boxes and looks of a vector of blocks or stamps, about the pixels at x and y.
 
     Returns a bit for each that has one.
     """
-    looks = array_at(start_of(boxes) + 4 * _LOOK, GROUP_SIZE, int32)
+    looks = array_at(start_of(boxes) + 4 * _LOOK, CHUNK_SIZE, int32)
     if style.kind == BLOCK:
         across = down = maximum(
-            convert(load(data, REACH * GROUP_SIZE + i, LANES) * 2 + 0.5, int32), 1
+            convert(load(data, REACH * CHUNK_SIZE + i, LANES) * 2 + 0.5, int32), 1
         )
         look = splat(int32(BLOCK | style.flags), LANES)
     else:
@@ -101,24 +101,24 @@ def _plan(batch: Record, style: Record, data: Data, i: int, x: Vec, y: Vec, boxe
     return mask_bits(across > 0) << i
 
 
-@helper
+@inline
 def _sprites(out: Records, count: int, item: Record, style: Record, view: Any) -> int:
     """Returns the new count, or -1 if `out` is too short."""
     batch, (view_x, view_y, width, height) = array_at(item.batch, 1, BatchStruct)[0], view
     number, kind, boxes = first_group(batch, item.slot), style.kind, stack_array(_END, float32)
-    looks = array_at(start_of(boxes) + 4 * _LOOK, GROUP_SIZE, uint32)
+    looks = array_at(start_of(boxes) + 4 * _LOOK, CHUNK_SIZE, uint32)
     while number >= 0:
         group = group_at(batch, number)
         data, colors = data_at(batch, number)
         number, left, up = group.next, group.x - view_x, group.y - view_y
-        if count + GROUP_SIZE * maximum(batch.points, 1) > len(out):
+        if count + CHUNK_SIZE * maximum(batch.points, 1) > len(out):
             return -1
         bits = boxed = 0
         for i in range(0, group.used, LANES):
-            xs = floor(load(data, X * GROUP_SIZE + i, LANES)) + left
-            ys = floor(load(data, Y * GROUP_SIZE + i, LANES)) + up
+            xs = floor(load(data, X * CHUNK_SIZE + i, LANES)) + left
+            ys = floor(load(data, Y * CHUNK_SIZE + i, LANES)) + up
             outside = maximum(maximum(0 - xs, xs - width), maximum(0 - ys, ys - height))
-            near = outside <= load(data, REACH * GROUP_SIZE + i, LANES) + 3
+            near = outside <= load(data, REACH * CHUNK_SIZE + i, LANES) + 3
             bits |= mask_bits(near & (load(colors, i, LANES) != 0)) << i
             if kind <= STAMP:
                 boxed |= _plan(batch, style, data, i, xs, ys, boxes)
@@ -132,13 +132,13 @@ def _sprites(out: Records, count: int, item: Record, style: Record, view: Any) -
             elif kind == LINE:
                 count = _line(out, count, batch, style.flags, data, i, left, up) - 1
             else:
-                x, y = data[X * GROUP_SIZE + i] + left * 1.0, data[Y * GROUP_SIZE + i] + up * 1.0
+                x, y = data[X * CHUNK_SIZE + i] + left * 1.0, data[Y * CHUNK_SIZE + i] + up * 1.0
                 _turned(quad, batch, style, data, i, x, y)
             count += 1
     return count
 
 
-@helper
+@inline
 def _copy(source: int, target: int, count: int) -> None:
     old, new, x = array_at(source, count, uint8), array_at(target, count, uint8), 0
     while x + 16 <= count:
@@ -149,7 +149,7 @@ def _copy(source: int, target: int, count: int) -> None:
         x += 1
 
 
-@helper
+@inline
 def _field(quad: Record, words: Pixels, used: int, item: Record, flags: int, view: Any) -> int:
     """Add to `words` the palette, the byte of the cells at which each column and each row of
     pixels starts, and the rows of cells that show, each followed by its mask.

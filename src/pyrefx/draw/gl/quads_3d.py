@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ...native.jit import helper
+from ...native.jit import inline
 from ...native.memory import array_at
 from ..billboards import projection
 from ..primitives import Record
 from .records import ADDRESS, NORMAL, QUAD, DeepStruct, StyleStruct
 
 
-@helper
+@inline
 def _fill(
     quad: Record, lens: Record, batch: Record, style_at: int, seen: Any
 ) -> tuple[bool, int, float]:

@@ -11,11 +11,11 @@ from ...native.memory import address_of
 from .. import renderer
 from ..billboards import projection
 from ..billboards.projection import Floats, View
-from ..draw_list import Listing
+from ..draw_list import DrawList
 from ..primitives import Primitive, Records
 from . import quads_2d, quads_3d, shaders, viewport
 from .buffers import PATIENCE, Art, Words
-from .context import DEPTH_TEST, MAX_TEXTURE_SIZE, Driver
+from .context import DEPTH_TEST, MAX_TEXTURE_SIZE, GLContext
 from .records import BACKDROPS, LIGHT, SHADE, STAMP, DeepStruct, FlatStruct, StyleStruct
 from .viewport import Plane
 
@@ -42,10 +42,10 @@ _MOST = 1 << 16
 _TRIANGLE_STRIP = 5
 
 
-class Painter(Recoverable):
-    """Owns the GPU's objects. It is made, used and released inside `Driver.borrowed`."""
+class GLRenderer(Recoverable):
+    """Owns the GPU's objects. It is made, used and released inside `GLContext.borrowed`."""
 
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: GLContext) -> None:
         compiling.prepare(KERNELS)
         self._driver, self._context = driver, (context := _own_context(driver))
         rows = driver.number(MAX_TEXTURE_SIZE)
@@ -57,7 +57,7 @@ class Painter(Recoverable):
         self._new_lists()
 
     def _new_lists(self) -> None:
-        self._listing = Listing()
+        self._draw_list = DrawList()
         self._flats, self._deeps = (
             np.zeros(_FEWEST, FlatStruct),
             projection.Squares(quads_3d.list_quads, DeepStruct),
@@ -95,13 +95,13 @@ class Painter(Recoverable):
             each.release()
 
     @guarded
-    def draw_flat(self, primitives: Sequence[Primitive], order: Records, plane: Plane) -> None:
-        styles, listing, stream = self._begin(primitives), self._listing, self._stream
-        listing.clear()
-        listing.x, listing.y, listing.width, listing.height = box = plane[:4]
-        listing.reach = 0
-        renderer.survey(primitives, order, listing)
-        items, addresses = listing.items[: listing.count], renderer.batch_addresses(primitives)
+    def draw_2d(self, primitives: Sequence[Primitive], order: Records, plane: Plane) -> None:
+        styles, draw_list, stream = self._begin(primitives), self._draw_list, self._stream
+        draw_list.clear()
+        draw_list.x, draw_list.y, draw_list.width, draw_list.height = box = plane[:4]
+        draw_list.reach = 0
+        renderer.survey(primitives, order, draw_list)
+        items, addresses = draw_list.items[: draw_list.count], renderer.batch_addresses(primitives)
         rising = addresses.argsort()
         owners = rising[addresses[rising].searchsorted(items["batch"]) - 1]
         styles, ends = styles.take(owners), np.zeros(len(items), np.int64)
@@ -143,7 +143,7 @@ class Painter(Recoverable):
         self._render(array, quads, np.array([_DIMS, _BRIGHTENS, 0]), np.array([1, 2, 3]))
 
     @guarded
-    def draw_deep(
+    def draw_3d(
         self, primitives: Sequence[Primitive], order: Records, view: View, size: tuple[int, int]
     ) -> None:
         projection.check_sprites(primitives, order)
@@ -194,7 +194,7 @@ class Painter(Recoverable):
                 start, self.calls = start + len(run), self.calls + 1
 
 
-def _own_context(driver: Driver) -> Any:
+def _own_context(driver: GLContext) -> Any:
     """A second wrapper of the current context, which leaves alone any that the game has."""
     import moderngl
 

@@ -1,6 +1,6 @@
 """GLSL 3.30. One program draws every kind of effect in 2D, and another in 3D.
 
-Nothing is filtered by the driver: texels are fetched and mixed as the CPU's painters do it.
+Nothing is filtered by the driver: texels are fetched and mixed as the CPU's rasterizers do it.
 """
 
 from . import records

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from numpy import int32, uint32
 
-from ...native.jit import helper, int64
+from ...native.jit import inline, int64
 from ...native.memory import array_at, prefetch, stack_array
 from ...native.simd import (
     Vec,
@@ -20,9 +20,9 @@ from ...native.simd import (
     where,
 )
 from ...native.structs import Int32, Struct, UInt32
-from ..blending import ADD, LANES, RGB, lay_at, plus, times
+from ..blending import ADD, LANES, RGB, blend_at, plus, times
 from ..canvas import Data, Hits, Integers, pixel_address
-from ..primitives import COS, FRAME, GROUP_SIZE, REACH, SIN, WIDTH, Record, Records
+from ..primitives import CHUNK_SIZE, COS, FRAME, REACH, SIN, WIDTH, Record, Records
 from .rotated import paint_turned
 from .texture import ImageStruct
 
@@ -39,12 +39,12 @@ class QueuedStruct(Struct):
     left: Int32
     top: Int32
     tile: Int32
-    rank: Int32
+    sort_key: Int32
     color: UInt32
 
 
 _FIELDS = ImageStruct.itemsize // 4
-_SHOWN, _SOURCE, _PITCH, _ROWS, _LEFT, _TOP, _END = range(0, 7 * GROUP_SIZE, GROUP_SIZE)
+_SHOWN, _SOURCE, _PITCH, _ROWS, _LEFT, _TOP, _END = range(0, 7 * CHUNK_SIZE, CHUNK_SIZE)
 
 
 def _adder(lanes: int) -> Callable[..., None]:
@@ -66,13 +66,13 @@ def _adder(lanes: int) -> Callable[..., None]:
             source, target = source + 4 * pitch, target + step
 
     add.__qualname__ += str(lanes)
-    return helper(add)
+    return inline(add)
 
 
 _add_32, _add_16, _add_8 = map(_adder, (32, 16, 8))
 
 
-@helper
+@inline
 def _add_pair(source: int, target: int, step: int, ahead: int) -> None:
     """Two untinted rows of a stamp that is one vector wide."""
     prefetch(target + ahead)
@@ -85,7 +85,7 @@ def _add_pair(source: int, target: int, step: int, ahead: int) -> None:
     store(lower, 0, plus(load(texels, LANES, LANES) & RGB, under))
 
 
-@helper
+@inline
 def _stamp(canvas: Record, mode: int, source: int, target: int, stamp: Record, ahead: int) -> None:
     """`ahead` leads from a pixel to the like pixel of a later sprite."""
     pitch = int64(stamp.pitch)
@@ -109,7 +109,7 @@ def _stamp(canvas: Record, mode: int, source: int, target: int, stamp: Record, a
         prefetch(target + ahead + 4 * width - 4)
         for x in range(done, width, LANES):
             over = load(texels, x, LANES)
-            lay_at(
+            blend_at(
                 canvas,
                 mode,
                 over if color == 0xFFFFFFFF else times(over, tint),
@@ -119,14 +119,14 @@ def _stamp(canvas: Record, mode: int, source: int, target: int, stamp: Record, a
         source, target = source + 4 * pitch, target + step
 
 
-@helper
+@inline
 def stamps_of(batch: Record, data: Data, i: int) -> tuple[Vec, Vec, Vec]:
     """For a vector of sprites, each one's stamp: its first texel, its width or 0, its height."""
-    size, frame = load(data, REACH * GROUP_SIZE + i, LANES) * batch.width, splat(int32(0), LANES)
+    size, frame = load(data, REACH * CHUNK_SIZE + i, LANES) * batch.width, splat(int32(0), LANES)
     if batch.shaped:
-        cos, sin = load(data, COS * GROUP_SIZE + i, LANES), load(data, SIN * GROUP_SIZE + i, LANES)
-        size = where((sin == 0) & (cos > 0), load(data, WIDTH * GROUP_SIZE + i, LANES), 0)
-        frame = convert(load(data, FRAME * GROUP_SIZE + i, LANES), int32)
+        cos, sin = load(data, COS * CHUNK_SIZE + i, LANES), load(data, SIN * CHUNK_SIZE + i, LANES)
+        size = where((sin == 0) & (cos > 0), load(data, WIDTH * CHUNK_SIZE + i, LANES), 0)
+        frame = convert(load(data, FRAME * CHUNK_SIZE + i, LANES), int32)
     size = convert(where((size >= 0) & (size < batch.stamp_count - 0.5), size, 0) + 0.5, int32)
     first = minimum(maximum(frame, 0), batch.frames - 1) * batch.stamp_count
     places = stack_array(LANES, int32)
@@ -136,7 +136,7 @@ def stamps_of(batch: Record, data: Data, i: int) -> tuple[Vec, Vec, Vec]:
     return shuffle(found, 2, "0"), shuffle(found, 2, "1") & 0xFFFF, shuffle(found, 2, "1") >> 16
 
 
-@helper
+@inline
 def _look_up(
     batch: Record,
     width: int,
@@ -163,7 +163,7 @@ def _look_up(
     store(plan, _TOP + i, first)
 
 
-@helper
+@inline
 def _flush(canvas: Record, mode: int, texels: int, top: int, queue: Records) -> None:
     """Paint the queued stamps. Added light is the same in any order, so wide stamps of it are
     sorted into tiles, whose pixels then stay in the nearest cache."""
@@ -174,13 +174,13 @@ def _flush(canvas: Record, mode: int, texels: int, top: int, queue: Records) -> 
         for number in range(1, count + 1):
             stamp = queue[number]
             stamp.tile = (stamp.top - top >> 6 & 3) << 6 | stamp.left >> 5 & 63
-            stamp.rank = starts[stamp.tile]
+            stamp.sort_key = starts[stamp.tile]
             starts[stamp.tile] += 1
         total = 0
         for tile in range(_TILES):
             starts[tile], total = total, total + starts[tile]
     for number in range(1, count + 1):
-        turns[starts[queue[number].tile] + queue[number].rank if sorts else number - 1] = number
+        turns[starts[queue[number].tile] + queue[number].sort_key if sorts else number - 1] = number
     for turn in range(count):
         stamp, later = queue[turns[turn]], queue[turns[minimum(turn + 3, count - 1)]]
         target = pixel_address(canvas, stamp.left, stamp.top)
@@ -197,13 +197,13 @@ def _flush(canvas: Record, mode: int, texels: int, top: int, queue: Records) -> 
     queue[0].rows = 0
 
 
-@helper
+@inline
 def stamps(
     batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, queue: Records
 ) -> None:
     data, bits, xs, ys, colors, is_last = hits
     plan, texels = stack_array(_END, int32), batch.texels + 4 * canvas.bgr * batch.texel_count
-    for i in range(0, GROUP_SIZE, LANES):
+    for i in range(0, CHUNK_SIZE, LANES):
         if bits >> i & 255:
             _look_up(batch, canvas.width, top, bottom, data, i, xs, ys, plan)
     while True:

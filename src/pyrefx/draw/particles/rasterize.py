@@ -1,4 +1,4 @@
-"""Paints `Sprites`: finds those that reach a band, and hands each to the painter of its form."""
+"""Paints `ParticleBatch`: finds those that reach a band, and hands each to the rasterizer of its form."""
 
 from collections.abc import Callable
 
@@ -10,15 +10,15 @@ from ...native.memory import address_of, array_at, prefetch, stack_array
 from ...native.simd import convert, floor, load, mask_bits, store
 from ..blending import ALPHA, LANES, swap_red_and_blue
 from ..canvas import Canvas, DrawItem
-from ..primitives import BLENDS, GROUP_SIZE, REACH, Sprites, X, Y
+from ..primitives import BLENDS, CHUNK_SIZE, REACH, ParticleBatch, X, Y
 from . import prescaled, rects_and_lines, rotated, textured_quad
 from .batch import BatchStruct, data_at, first_group, group_at
 from .prescaled import QUEUE, QueuedStruct
 from .texture import WHITE
 
 
-def pack(sprites: Sprites) -> list[int]:
-    """The sprites as the words that their painter reads."""
+def pack(sprites: ParticleBatch) -> list[int]:
+    """The sprites as the words that their rasterizer reads."""
     texture, mode, batch = sprites.texture, BLENDS.index(sprites.blend), np.zeros(1, BatchStruct)
     for name in "snap", "shaped", "points", "deep", "aligned", "normals", "lift", "soft":
         batch[name] = getattr(sprites, name)
@@ -39,15 +39,15 @@ def pack(sprites: Sprites) -> list[int]:
     return batch.view(int64).tolist()
 
 
-def _painter(paint_group: Callable[..., None]) -> Callback:
+def _rasterizer(paint_group: Callable[..., None]) -> Callback:
     def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         # Copies on the stack, which LLVM can see that painting does not change.
         canvases, batches = stack_array(1, Canvas), stack_array(1, BatchStruct)
         item, canvases[0] = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
         batches[0] = array_at(item.batch, 1, BatchStruct)[0]
         canvas, batch = canvases[0], batches[0]
-        xs, ys = stack_array(GROUP_SIZE, int32), stack_array(GROUP_SIZE, int32)
-        colors, queue = stack_array(GROUP_SIZE, uint32), stack_array(QUEUE, QueuedStruct)
+        xs, ys = stack_array(CHUNK_SIZE, int32), stack_array(CHUNK_SIZE, int32)
+        colors, queue = stack_array(CHUNK_SIZE, uint32), stack_array(QUEUE, QueuedStruct)
         queue[0].rows = 0
         number = first_group(batch, item.slot)
         while number >= 0:
@@ -65,8 +65,8 @@ def _painter(paint_group: Callable[..., None]) -> Callback:
             for i in range(0, 0 if missed else group.used, LANES):
                 prefetch(later + 16 * i)
                 prefetch(later + 16 * i + 64)
-                x, y = load(data, X * GROUP_SIZE + i, LANES), load(data, Y * GROUP_SIZE + i, LANES)
-                reach = load(data, REACH * GROUP_SIZE + i, LANES)
+                x, y = load(data, X * CHUNK_SIZE + i, LANES), load(data, Y * CHUNK_SIZE + i, LANES)
+                reach = load(data, REACH * CHUNK_SIZE + i, LANES)
                 color = load(own_colors, i, LANES)
                 shows = (y + reach >= north) & (y - reach <= south) & (color != 0)
                 shows &= (x + reach >= west) & (x - reach <= east)
@@ -80,9 +80,9 @@ def _painter(paint_group: Callable[..., None]) -> Callback:
     return Callback(paint)
 
 
-PAINTERS = {
-    "block": _painter(rects_and_lines.blocks),
-    "line": _painter(rects_and_lines.lines),
-    "stamp": _painter(prescaled.stamps),
-    "quad": _painter(rotated.turned),
+RASTERIZERS = {
+    "block": _rasterizer(rects_and_lines.blocks),
+    "line": _rasterizer(rects_and_lines.lines),
+    "stamp": _rasterizer(prescaled.stamps),
+    "quad": _rasterizer(rotated.turned),
 }

@@ -4,7 +4,7 @@ import math
 
 from numpy import int32, uint32
 
-from ...native.jit import helper, int64
+from ...native.jit import inline, int64
 from ...native.memory import array_at, prefetch
 from ...native.simd import (
     Vec,
@@ -18,13 +18,13 @@ from ...native.simd import (
     store,
     where,
 )
-from ..blending import ALPHA, LANES, OPAQUE, lay, times
+from ..blending import ALPHA, LANES, OPAQUE, blend_pixels, times
 from ..canvas import Data, Hits, pixel_address
-from ..primitives import GROUP_SIZE, REACH, TAIL, WIDTH, Record, Records, X, Y
+from ..primitives import CHUNK_SIZE, REACH, TAIL, WIDTH, Record, Records, X, Y
 from .batch import tail_share
 
 
-@helper
+@inline
 def _fill(
     canvas: Record, mode: int, left: int, top: int, right: int, bottom: int, color: Vec
 ) -> None:
@@ -40,15 +40,15 @@ def _fill(
         for _ in range(bottom - top):
             if wide:
                 row = array_at(at, LANES, uint32)
-                store(row, 0, lay(mode, source, load(row, 0, LANES), opaque, spare))
+                store(row, 0, blend_pixels(mode, source, load(row, 0, LANES), opaque, spare))
             else:
                 row = array_at(at, 1, uint32)
-                row[0] = lane(lay(mode, color, splat(row[0], LANES), opaque, spare), 0)
+                row[0] = lane(blend_pixels(mode, color, splat(row[0], LANES), opaque, spare), 0)
             at += canvas.pitch
         left += LANES if wide else 1
 
 
-@helper
+@inline
 def _fetch_ahead(canvas: Record, hits: Hits) -> None:
     """A target that has just been filled or blitted on is seldom in the cache."""
     _, bits, xs, ys, _, _ = hits
@@ -58,7 +58,7 @@ def _fetch_ahead(canvas: Record, hits: Hits) -> None:
         prefetch(pixel_address(canvas, xs[i], ys[i] - 1))
 
 
-@helper
+@inline
 def blocks(
     batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, _queue: Records
 ) -> None:
@@ -68,7 +68,7 @@ def blocks(
     while bits:
         i = lowest_bit(bits)
         bits &= bits - 1
-        x, y, color, reach = int64(xs[i]), int64(ys[i]), colors[i], data[REACH * GROUP_SIZE + i]
+        x, y, color, reach = int64(xs[i]), int64(ys[i]), colors[i], data[REACH * CHUNK_SIZE + i]
         if reach >= 0.75:
             size = int64(2 * reach + 0.5)
             left, first = x - (size >> 1), y - (size >> 1)
@@ -80,11 +80,12 @@ def blocks(
                 pixel[0] = color & ~opaque | spare
             else:
                 pixel[0] = lane(
-                    lay(mode, splat(color, LANES), splat(pixel[0], LANES), opaque, spare), 0
+                    blend_pixels(mode, splat(color, LANES), splat(pixel[0], LANES), opaque, spare),
+                    0,
                 )
 
 
-@helper
+@inline
 def lines(
     batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, _queue: Records
 ) -> None:
@@ -96,7 +97,7 @@ def lines(
         _line(batch, canvas, top, bottom, data, i, int64(xs[i]), int64(ys[i]), colors[i])
 
 
-@helper
+@inline
 def _line(
     batch: Record,
     canvas: Record,
@@ -110,14 +111,14 @@ def _line(
 ) -> None:
     """From the head through each point of the tail. A tail of several points thins and fades."""
     points, from_x, from_y = batch.points, x, y
-    left, up = x - math.floor(data[X * GROUP_SIZE + i]), y - math.floor(data[Y * GROUP_SIZE + i])
+    left, up = x - math.floor(data[X * CHUNK_SIZE + i]), y - math.floor(data[Y * CHUNK_SIZE + i])
     for point in range(points):
-        to_x = left + math.floor(data[(TAIL + 2 * point) * GROUP_SIZE + i])
-        to_y = up + math.floor(data[(TAIL + 2 * point + 1) * GROUP_SIZE + i])
+        to_x = left + math.floor(data[(TAIL + 2 * point) * CHUNK_SIZE + i])
+        to_y = up + math.floor(data[(TAIL + 2 * point + 1) * CHUNK_SIZE + i])
         if point and to_x == from_x and to_y == from_y:
             continue
         share = tail_share(batch, point)
-        width = maximum(int64(data[WIDTH * GROUP_SIZE + i] * share + 0.5), 1)
+        width = maximum(int64(data[WIDTH * CHUNK_SIZE + i] * share + 0.5), 1)
         faded = times(splat(color, LANES), splat(uint32(int64(255 * share) * 0x01010101), LANES))
         across, down = to_x - from_x, to_y - from_y
         steps, steep = maximum(abs(across), abs(down)), abs(down) > abs(across)

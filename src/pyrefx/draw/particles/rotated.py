@@ -2,22 +2,22 @@
 
 import math
 
-from ...native.jit import helper
+from ...native.jit import inline
 from ...native.memory import call, stack_array, start_of
 from ...native.simd import lowest_bit
 from ..canvas import Hits
-from ..primitives import GROUP_SIZE, REACH, Record, Records, X, Y
+from ..primitives import CHUNK_SIZE, REACH, Record, Records, X, Y
 from .batch import shape_of, snapped
 from .textured_quad import QuadStruct
 
 
-@helper
+@inline
 def paint_turned(batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, i: int) -> None:
     data, _, xs, ys, colors, _ = hits
-    quads, reach = stack_array(1, QuadStruct), data[REACH * GROUP_SIZE + i]
+    quads, reach = stack_array(1, QuadStruct), data[REACH * CHUNK_SIZE + i]
     quad = quads[0]
     width, height, cos, sin, quad.frame = shape_of(batch, data, i)
-    x, y = data[X * GROUP_SIZE + i] * 1.0, data[Y * GROUP_SIZE + i] * 1.0
+    x, y = data[X * CHUNK_SIZE + i] * 1.0, data[Y * CHUNK_SIZE + i] * 1.0
     x, y = xs[i] + x - math.floor(x), ys[i] + y - math.floor(y)
     if batch.snap:
         x, width = snapped(xs[i], width)
@@ -31,7 +31,7 @@ def paint_turned(batch: Record, canvas: Record, top: int, bottom: int, hits: Hit
     call(batch.paint_quad, (start_of(quads), canvas.itself, top, bottom))
 
 
-@helper
+@inline
 def turned(
     batch: Record, canvas: Record, top: int, bottom: int, hits: Hits, _queue: Records
 ) -> None:

@@ -1,4 +1,4 @@
-"""Textures as painters read them: premultiplied, with mipmaps and ready-scaled stamps."""
+"""Textures as rasterizers read them: premultiplied, with mipmaps and ready-scaled stamps."""
 
 import copy
 import functools

@@ -10,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 from numpy import float32, int32, uint16, uint32
 
-from ...native.jit import Callback, helper, int64
+from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, prefetch, stack_array
 from ...native.simd import (
     Vec,
@@ -31,7 +31,7 @@ from ...native.simd import (
     where,
 )
 from ...native.structs import Struct
-from ..blending import LANES, Pixels, lay_at
+from ..blending import LANES, Pixels, blend_at
 from ..canvas import Canvas, pixel_address
 from ..primitives import Record
 from .texture import ImageStruct, StyleStruct
@@ -74,7 +74,7 @@ Edge = tuple[float, float, bool]
 """Its x at y = 0, what each row adds to that, and whether the square is to its right."""
 
 
-@helper
+@inline
 def _sample(
     style: Record, canvas: Record, image: Record, work: Pixels, spots: Words, count: int, color: Vec
 ) -> None:
@@ -110,10 +110,10 @@ def _sample(
         over = load(work, number * LANES, LANES)
         if style.threshold:
             over = where(view(over >> 24, int32) < style.threshold, 0, over)
-        lay_at(canvas, style.mode, over, spots[number], spots[_VECTORS + number])
+        blend_at(canvas, style.mode, over, spots[number], spots[_VECTORS + number])
 
 
-@helper
+@inline
 def _edge(quad: Record, half: float, form: Form, sign: float) -> Edge:
     """The side of the square at which `sign` times this linear form is `-half` times W."""
     slope = (half + quad.rim) * quad.w_x + sign * form[0]
@@ -122,13 +122,13 @@ def _edge(quad: Record, half: float, form: Form, sign: float) -> Edge:
     return start, ((half + quad.rim) * quad.w_y + sign * form[1]) * gain, gain < 0
 
 
-@helper
+@inline
 def _cut(span: Span, edge: Edge, y: float) -> Span:
     x = edge[0] + edge[1] * y
     return maximum(span[0], x if edge[2] else 0.0), minimum(span[1], 1e9 if edge[2] else x)
 
 
-@helper
+@inline
 def _chord(quad: Record, span: Span, at: Form, squared: float, over: float) -> Span:
     """All that shows lies within a circle, which for a round picture saves its corners.
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import numpy.typing as npt
 
-from ...native.jit import FLOAT, INT, array, helper, int64, kernel
+from ...native.jit import FLOAT, INT, array, inline, int64, kernel
 from ...native.memory import address_of, array_at, start_of
 from ...native.simd import maximum, minimum
 from ..canvas import DrawItem
-from ..draw_list import Listing, is_near, shown_pixels
+from ..draw_list import DrawList, is_near, shown_pixels
 from ..primitives import Record, Records
 from . import blit
 from .blit import Sprite, SpriteFrame, extent
@@ -19,13 +19,13 @@ _FIGURE_BYTES, _FRAME_BYTES = Sprite.itemsize, SpriteFrame.itemsize
 
 
 def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """A contiguous copy of straight RGBA, as painters want it."""
+    """A contiguous copy of straight RGBA, as rasterizers want it."""
     result = np.array(pixels, order="C")
     result[..., :3] = (pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255
     return result
 
 
-class Cutout:
+class TrimmedFrame:
     """An RGBA picture, ready to paint: premultiplied, and without its clear border."""
 
     def __init__(self, pixels: npt.NDArray[np.uint8], is_premultiplied: bool = False) -> None:
@@ -41,30 +41,32 @@ class Cutout:
         self.words = address_of(self.pixels), left, top, right - left, bottom - top
 
 
-class Reel:
+class AnimationClip:
     """Pictures that show in turn, each for its own seconds. Keep it while a figure shows it."""
 
-    def __init__(self, cutouts: Sequence[Cutout], durations: Sequence[float] = (1,)) -> None:
-        self.cutouts = cutouts
-        self.frames = np.array([(*each.words, 0) for each in cutouts], SpriteFrame)
+    def __init__(
+        self, trimmed_frames: Sequence[TrimmedFrame], durations: Sequence[float] = (1,)
+    ) -> None:
+        self.trimmed_frames = trimmed_frames
+        self.frames = np.array([(*each.words, 0) for each in trimmed_frames], SpriteFrame)
         self.frames["end"] = np.cumsum(durations)
-        boxes = [each.box for each in cutouts if each.box[2]] or [(0, 0, 0, 0)]
+        boxes = [each.box for each in trimmed_frames if each.box[2]] or [(0, 0, 0, 0)]
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         box = min(lefts), min(tops), max(rights), max(bottoms)
-        self.words = address_of(self.frames), len(cutouts), *box
-        """For the fields of a figure that `REEL` names."""
+        self.words = address_of(self.frames), len(trimmed_frames), *box
+        """For the fields of a figure that `ANIMATION_CLIP` names."""
 
 
-REEL = list(Sprite.dtype.names or ())[:6]
+ANIMATION_CLIP = list(Sprite.dtype.names or ())[:6]
 
 PLAIN = np.zeros((), Sprite)
 """A figure to start from: untinted, upright, and with its picture's top left at its position."""
 PLAIN["tint"], PLAIN["speed"], PLAIN["xx"], PLAIN["yy"] = 0xFFFFFFFF, 1, 1, 1
 
 
-@helper
+@inline
 def frame_number(figure: Record, time: float) -> int:
-    """Which of its reel's frames a figure shows."""
+    """Which of its animation clip's frames a figure shows."""
     frames, last = array_at(figure.frames, figure.count, SpriteFrame), figure.count - 1
     length = figure.delay * figure.count if figure.delay else frames[last].end
     elapsed = (time - figure.start) * figure.speed + 1e-7
@@ -83,14 +85,14 @@ def frame_number(figure: Record, time: float) -> int:
     return low
 
 
-@helper
+@inline
 def place_item(figure: Record, item: Record, x: int, y: int) -> None:
     """Give an item a figure's box, on a canvas whose top left is at (x, y)."""
     west, north, east, south = extent(figure)
     x, y = math.floor(figure.x) - x, math.floor(figure.y) - y
     item.left, item.right = x + west, x + east
     item.top, item.bottom = y + north, y + south
-    item.foot, item.flags = y + math.floor(figure.foot), figure.flags
+    item.ground_y, item.flags = y + math.floor(figure.ground_y), figure.flags
 
 
 @kernel(array(Sprite), array(np.int64), array(DrawItem), *[INT] * 8, FLOAT)
@@ -99,8 +101,8 @@ def _list(
     rows: npt.NDArray[np.int64],
     items: Records,
     count: int,
-    painter: int,
-    rank: int,
+    rasterizer: int,
+    sort_key: int,
     x: int,
     y: int,
     width: int,
@@ -114,20 +116,31 @@ def _list(
         place_item(figure, item, x, y)
         shown = shown_pixels(item, width, height)
         if figure.tint >> 24 and figure.right and (shown or is_near(item, width, height, reach)):
-            item.painter, item.place = painter, start_of(figures) + rows[i] * _FIGURE_BYTES
+            item.rasterizer, item.place = rasterizer, start_of(figures) + rows[i] * _FIGURE_BYTES
             item.batch = figure.frames + frame_number(figure, time) * _FRAME_BYTES
-            item.rank = rank + figure.rank
-            item.depth = (math.floor(figure.y) + figure.foot) * figure.stands + figure.depth
+            item.sort_key = sort_key + figure.sort_key
+            item.depth = (math.floor(figure.y) + figure.ground_y) * figure.y_sorted + figure.depth
             count, work = count + 1, work + shown
     return count, work
 
 
-def add_figures(listing: Listing, figures: Records, rows: npt.NDArray[np.int64], rank: int) -> None:
+def add_sprites(
+    draw_list: DrawList, figures: Records, rows: npt.NDArray[np.int64], sort_key: int
+) -> None:
     """List those of these rows that the view needs, in this order."""
-    listing.room(len(rows))
-    view = listing.x, listing.y, listing.width, listing.height, listing.reach, listing.time
-    painter = blit.paint.address
-    listing.added(*_list.run(figures, rows, listing.items, listing.count, painter, rank, *view))
+    draw_list.reserve(len(rows))
+    view = (
+        draw_list.x,
+        draw_list.y,
+        draw_list.width,
+        draw_list.height,
+        draw_list.reach,
+        draw_list.time,
+    )
+    rasterizer = blit.paint.address
+    draw_list.added(
+        *_list.run(figures, rows, draw_list.items, draw_list.count, rasterizer, sort_key, *view)
+    )
 
 
 @kernel(array(Sprite))
@@ -142,7 +155,7 @@ def keep_order(figures: Records) -> None:
             dx, dy = math.floor(other.x) - x, math.floor(other.y) - y
             across = dx + other.left < own.right and dx + other.right > own.left
             if across and dy + other.top < own.bottom and dy + other.bottom > own.top:
-                own.depth = maximum(own.depth, dy + other.foot + other.depth - own.foot)
+                own.depth = maximum(own.depth, dy + other.ground_y + other.depth - own.ground_y)
 
 
 KERNELS = _list, keep_order, blit.paint

@@ -4,7 +4,7 @@ import math
 
 from numpy import int32, uint8, uint32
 
-from ...native.jit import Callback, helper, int64
+from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, stack_array
 from ...native.simd import (
     Vec,
@@ -28,8 +28,8 @@ from ..blending import (
     OPAQUE,
     REPLACE,
     RGB,
-    lay,
-    lay_at,
+    blend_at,
+    blend_pixels,
     premultiply,
     swap_red_and_blue,
     times,
@@ -52,13 +52,13 @@ class SpriteFrame(Struct):
 class Sprite(Struct):
     """A point (u, v) of its picture lies at `floor(x) + xx·u + xy·v + x0`, and likewise for y.
 
-    It shows `(time - start) · speed` seconds into its reel, whose frames each last `delay` if that is
-    not 0. It touches the ground `foot` below y. Its depth is that of the ground there if it `stands`,
+    It shows `(time - start) · speed` seconds into its animation clip, whose frames each last `delay` if that is
+    not 0. It touches the ground `ground_y` below y. Its depth is that of the ground there if it `y_sorted`,
     plus `depth`. `tint` is the bytes R, G, B, A. It last `moved` at that time. Its
     `edges` may always be `SOFT`, but the others are quicker.
     """
 
-    frames: int  # its reel, and the box round all frames of that
+    frames: int  # its animation clip, and the box round all frames of that
     count: int
     left: int
     top: int
@@ -66,9 +66,9 @@ class Sprite(Struct):
     bottom: int
     once: int
     tint: int
-    rank: int
+    sort_key: int
     flags: int
-    stands: int
+    y_sorted: int
     blend: int
     edges: int
     x: float
@@ -82,7 +82,7 @@ class Sprite(Struct):
     start: float
     speed: float
     delay: float
-    foot: float
+    ground_y: float
     depth: float
     moved: float
 
@@ -102,14 +102,14 @@ _ONE = 1 << 16
 """Samples step along a row in 16.16 fixed point, as in Tiled, so that both take the same pixels."""
 
 
-@helper
+@inline
 def _span(origin: float, a: float, b: float, c: float, d: float) -> tuple[int, int]:
     """The pixels whose centres lie between the least and the most of `a or b` plus `c or d`."""
     low, high = minimum(a, b) + minimum(c, d), maximum(a, b) + maximum(c, d)
     return math.ceil(origin + low - 0.5001), math.floor(origin + high + 0.5001)
 
 
-@helper
+@inline
 def extent(figure: Record) -> tuple[int, int, int, int]:
     """A figure's left, top, right and bottom, from the pixel that holds its position."""
     left, top, right, bottom = figure.left, figure.top, figure.right, figure.bottom
@@ -122,24 +122,24 @@ def extent(figure: Record) -> tuple[int, int, int, int]:
     return west, north, east, south
 
 
-@helper
+@inline
 def _ordered(canvas: Record, pixels: Vec) -> Vec:
     return swap_red_and_blue(pixels) if canvas.bgr else pixels
 
 
-@helper
+@inline
 def _over(canvas: Record, pixels: Vec, under: Vec, edges: int, swap: bool) -> Vec:
     if swap:
         pixels = swap_red_and_blue(pixels)
     if edges == SOFT:
-        return lay(ALPHA, pixels, under, canvas.opaque, canvas.spare)
+        return blend_pixels(ALPHA, pixels, under, canvas.opaque, canvas.spare)
     if edges == HARD:  # not `where`, which becomes a masked store, slow on some processors
         pixels |= under & view(view(pixels, int32) >> 31 ^ -1, uint32)
     return pixels & ~canvas.opaque | canvas.spare
 
 
-@helper
-def lay_strip(
+@inline
+def blend_strip(
     canvas: Record, source: int, stride: int, address: int, rows: int, edges: int, swap: bool
 ) -> None:
     """Rows of `STRIP` pixels."""
@@ -150,7 +150,7 @@ def lay_strip(
         source, address = source + stride, address + canvas.pitch
 
 
-@helper
+@inline
 def _lay_rest(
     canvas: Record, source: int, stride: int, address: int, rows: int, edges: int, count: int
 ) -> None:
@@ -162,8 +162,8 @@ def _lay_rest(
         source, address = source + stride, address + canvas.pitch
 
 
-@helper
-def lay_frame(
+@inline
+def blend_frame(
     canvas: Record, frame: Record, x: int, y: int, top: int, bottom: int, edges: int
 ) -> bool:
     """Lay a frame as it is, with its pixels' corner at (x, y). Returns whether any were in reach.
@@ -180,13 +180,13 @@ def lay_frame(
         address, rows = pixel_address(canvas, left, top), minimum(bottom - top, STRIP)
         while at + STRIP <= right:
             if edges == NONE and canvas.bgr:
-                lay_strip(canvas, source, stride, address, rows, NONE, True)
+                blend_strip(canvas, source, stride, address, rows, NONE, True)
             elif edges == NONE:
-                lay_strip(canvas, source, stride, address, rows, NONE, False)
+                blend_strip(canvas, source, stride, address, rows, NONE, False)
             elif edges == HARD:
-                lay_strip(canvas, source, stride, address, rows, HARD, canvas.bgr != 0)
+                blend_strip(canvas, source, stride, address, rows, HARD, canvas.bgr != 0)
             else:
-                lay_strip(canvas, source, stride, address, rows, SOFT, canvas.bgr != 0)
+                blend_strip(canvas, source, stride, address, rows, SOFT, canvas.bgr != 0)
             source, address, at = source + 4 * STRIP, address + 4 * STRIP, at + STRIP
         while at < right:
             if edges != SOFT and right - left >= LANES > right - at:  # laying twice does no harm
@@ -198,7 +198,7 @@ def lay_frame(
                     pixels = load_some(
                         array_at(source + row * stride, count, uint32), 0, LANES, count
                     )
-                    lay_at(
+                    blend_at(
                         canvas, ALPHA, _ordered(canvas, pixels), address + row * canvas.pitch, count
                     )
             elif edges == SOFT:
@@ -210,9 +210,9 @@ def lay_frame(
     return True
 
 
-@helper
+@inline
 def _combine_at(mode: int, pixels: Vec, address: int, room: int) -> None:
-    """As `lay_at`, for the blends from `SUBTRACT` on."""
+    """As `blend_at`, for the blends from `SUBTRACT` on."""
     target, room = array_at(address, room, uint32), minimum(room, LANES)
     under = load_some(target, 0, LANES, room)
     old, new = view(under, uint8), view(pixels, uint8)
@@ -250,7 +250,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     v0 = vx * across - (vy if step and abs(vy) == 1 else 1) / _ONE
     if step > 0 and uy == 0 and vy == 1 and not tinted and figure.blend == ALPHA:
         x, y = item.left + frame.left - math.floor(u0), frame.top - math.floor(v0 + above)
-        lay_frame(canvas, frame, x, y, top, bottom, figure.edges)
+        blend_frame(canvas, frame, x, y, top, bottom, figure.edges)
         return
     du, dv = int64(ux * _ONE), int64(vx * _ONE)
     for y in range(top, bottom):
@@ -279,4 +279,4 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 if figure.blend >= SUBTRACT:
                     _combine_at(figure.blend, pixels, address, room)
                 else:
-                    lay_at(canvas, figure.blend, pixels, address, room)
+                    blend_at(canvas, figure.blend, pixels, address, room)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...core.clock import RATE
 from ...core.curve import Curve, Ranged, extremes
-from ...core.errors import Error, located
+from ...core.errors import Error, error_context
 from ...core.files import read_bytes
 from ...effects.particles import MAX_PARTICLES, Particles
 from . import embedded_texture
@@ -65,7 +65,7 @@ def read(path: Path, y_up: bool | None = None) -> Particles:
     down = -1 if y_up else 1
     settings = _emission(values) | _blend(values)
     settings |= _radial_motion(values, down) if radial else _gravity_motion(values, down)
-    with located("texture"):
+    with error_context("texture"):
         texture = embedded_texture.read(values, path.parent)
     settings |= {"texture": texture} if texture else {"shape": "glow"}
     # In a .plist the size is the longer side. Ours is the width.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...assets.image import Picture, as_picture, decode
-from ...core.errors import Error, located, quote
+from ...core.errors import Error, error_context, quote
 from ...core.files import read_bytes
 from ...core.linked_files import find_linked
 from .parse import Values
@@ -58,7 +58,7 @@ def _from_file(name: str, folder: Path) -> Picture:
 
 def _from_embedded(value: Any) -> Picture:
     """An image file in base64. It may be compressed with gzip or zlib."""
-    with located("the embedded image"):
+    with error_context("the embedded image"):
         try:
             # Some editors leave out the padding, and extra padding does no harm.
             data = value if isinstance(value, bytes) else base64.b64decode(f"{value}==")

@@ -7,7 +7,7 @@ from ...assets.image import PictureLike, as_picture
 from ...assets.palette import Palette, PaletteLike, as_palette
 from ...core.errors import Error
 from ...core.settings import Description, ListOf, setting
-from ...engine.effect import FieldLayer
+from ...engine.effect import IndexedLayer
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -30,7 +30,7 @@ class CycleRange(Description):
             )
 
 
-class Cycle(FieldLayer):
+class Cycle(IndexedLayer):
     """Colour cycling on an indexed picture. Its position is the picture's centre."""
 
     picture: PictureLike = setting(

@@ -10,7 +10,7 @@ from ...assets.palette import rotations
 from ...core.clock import RATE
 from ...draw import indexed_image
 from ...draw.primitives import Primitive
-from ...engine.effect import FieldLayer
+from ...engine.effect import IndexedLayer
 from ...engine.loop_time import travel
 from ...engine.pool import FadingPool, Plan, Pool, centred, palette_table
 from ...native.jit import Kernel
@@ -38,11 +38,11 @@ class TimedPlan(Plan):
 
 
 class TimedPool(FadingPool):
-    effect: FieldLayer
+    effect: IndexedLayer
     plan: TimedPlan
     _per_slot: tuple[str, ...] = (*Pool._per_slot, "_palettes")
 
-    def __init__(self, effect: FieldLayer, plan: TimedPlan) -> None:
+    def __init__(self, effect: IndexedLayer, plan: TimedPlan) -> None:
         super().__init__(effect, plan)
         self._palettes = np.zeros((0, 256, 4), np.uint8)
         self._steady = False  # whether every opacity is up to date, and will stay so
@@ -63,11 +63,11 @@ class TimedPool(FadingPool):
         self._steady = False
 
     def primitive(self, now: float) -> Primitive:
-        lives = self.lives
+        lives = self.instances
         if not self._steady:
             begun = (lives["born"] <= now) & (lives["born"] < lives["stop"])
             left = (1 - (now - lives["stop"]) / max(self._fade, 1e-9)).clip(0, 1)
-            self.places["opacity"] = (
+            self.transforms["opacity"] = (
                 self.effect.opacity * np.minimum(lives["intensity"], 1) * begun * left
             )
             self._steady = self._next_end == math.inf and lives["born"].max() <= now

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...draw.primitives import Field, Primitive
+from ...draw.primitives import IndexedImage, Primitive
 from ...engine.pool import Pool
 from . import Cycle
 from .palette_animation import TimedPlan, TimedPool
@@ -24,4 +24,8 @@ class _CyclePool(TimedPool):
 
     def _describe(self) -> list[Primitive]:
         effect = self.effect
-        return [Field(self.places, self.plan.cells, self._palettes, effect.pixel, effect.blend)]
+        return [
+            IndexedImage(
+                self.transforms, self.plan.cells, self._palettes, effect.pixel, effect.blend
+            )
+        ]

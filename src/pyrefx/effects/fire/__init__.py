@@ -11,7 +11,7 @@ from ...assets.palette import PaletteLike, as_palette
 from ...core.errors import Error
 from ...core.files import StrPath, find_input
 from ...core.settings import Requirement, setting
-from ...engine.effect import FieldLayer
+from ...engine.effect import IndexedLayer
 from .grid import FONT_SIZE, Layout, lay_out
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def _read_font(path: Any, folder: Path) -> Path:
     return Path(os.path.realpath(find_input(path, folder)))  # `resolve` raises at a loop of links
 
 
-class Fire(FieldLayer):
+class Fire(IndexedLayer):
     """A fire. Its position is the middle of its base.
 
     Settings whose help starts with a style's name are only for that style.

@@ -11,7 +11,7 @@ import numpy.typing as npt
 from PIL import Image, ImageDraw, ImageFont
 
 from ...assets.image import MAX_SIDE
-from ...core.errors import Error, located, quote
+from ...core.errors import Error, error_context, quote
 from ...core.files import read_bytes
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ def _font(fire: "Fire", size: float) -> Any:
     size = min(max(size, 4), 2048)
     if fire.font is None:
         return ImageFont.load_default(size)
-    with located(f"font: {fire.font}"):
+    with error_context(f"font: {fire.font}"):
         data = read_bytes(Path(fire.font), 256 << 20)
         try:
             return ImageFont.truetype(io.BytesIO(data), size)

@@ -14,7 +14,7 @@ from ...engine.loop_time import wrapped
 from ...engine.pool import InstanceState
 from ...native import threads
 from ...native.hashing import hash3
-from ...native.jit import FLOAT, INT, Kernel, array, helper, int64, kernel
+from ...native.jit import FLOAT, INT, Kernel, array, inline, int64, kernel
 from ...native.memory import stack_array
 from ...native.simd import (
     convert,
@@ -48,7 +48,7 @@ COLD, BURNING = 0.05, 0.25
 Root = npt.NDArray[np.float32]
 
 
-@helper
+@inline
 def _patch(rules: Record, state: Record, x: int) -> int:
     """A random byte for the patch of the source that holds column `x`.
 
@@ -59,7 +59,7 @@ def _patch(rules: Record, state: Record, x: int) -> int:
     return hash3(state.seed + 1, spell, patch) & 255
 
 
-@helper
+@inline
 def _smolder(rules: Record, state: Record, root: Root) -> None:
     """One step of the root line: each cell burns on, and then shares heat with its neighbours."""
     left, right = rules.source_left, rules.source_right
@@ -85,7 +85,7 @@ def _smolder(rules: Record, state: Record, root: Root) -> None:
         before = value
 
 
-@helper
+@inline
 def _feed(rules: Record, state: Record, root: Root, strength: float, feed: Bytes) -> None:
     """The heat that each column of the source gives: its root, times the seed pattern.
 
@@ -105,7 +105,7 @@ def _feed(rules: Record, state: Record, root: Root, strength: float, feed: Bytes
             x += 1
 
 
-@helper
+@inline
 def _scroll_maps(rules: Record, state: Record) -> None:
     distance = state.steps * rules.rise
     for reading in range(len(PACES)):
@@ -144,7 +144,7 @@ def tend(
         state.first = -1
         moved = (place.x - life.last_x) * share
         life.last_x += moved
-        if life.rests or not life.alive:
+        if life.asleep or not life.alive:
             continue
         top = 0
         while top < rules.rows + HIDDEN and not warm[slot, side, top]:
@@ -196,7 +196,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
         columns, shade = rules.columns, stack_array(MAX_SIDE, uint8)
         for x in range(0, columns, LANES):
             store(shade, x, splat(uint8(0), LANES))
-        part = threads.first_part(job, thread)
+        part = threads.first_task(job, thread)
         while part >= 0:
             slot, top = part // bands, part % bands * BAND
             state, now = states[slot], heat[slot, side]
@@ -233,7 +233,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
                 for x in range(PAD if rules.tile else 0):
                     out[PAD + columns + x] = out[PAD + x]
                     out[PAD - 1 - x] = out[PAD - 1 - x + columns]
-            part = threads.next_part(job, thread)
+            part = threads.next_task(job, thread)
 
     step.__name__ = f"step_{rise.__name__}"
     arguments: tuple[Any, ...] = (

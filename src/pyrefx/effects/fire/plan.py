@@ -11,7 +11,7 @@ from ...assets.palette import Palette, as_palette
 from ...core.clock import RATE
 from ...draw import indexed_image
 from ...engine import noise
-from ...engine.pool import Lamp, Plan, Pool, palette_table
+from ...engine.pool import Plan, PointLight, Pool, palette_table
 from ...native.jit import Kernel
 from . import Fire, kernels, propagation
 from .grid import MAX_LEAN
@@ -28,7 +28,7 @@ _maps: "weakref.WeakValueDictionary[Any, npt.NDArray[np.uint8]]" = weakref.WeakV
 
 
 class FirePlan(Plan):
-    burns = True
+    is_flame = True
 
     def __init__(self, effect: Fire) -> None:
         self.effect, self.layout = effect, effect.layout
@@ -37,7 +37,9 @@ class FirePlan(Plan):
         self.pitch = -(-layout.columns // LANES) * LANES
         self.hottest = effect.levels - 1 if effect.style == "scatter" else 255
         self.palettes = palette_table(_palette(effect).resized(self.hottest + 1).colors)
-        self.lamp = _lamp(effect, self.palettes[0, : self.hottest + 1]) if effect.light else None
+        self.point_light = (
+            _lamp(effect, self.palettes[0, : self.hottest + 1]) if effect.light else None
+        )
         self.tongue = max(2, (effect.tongue or 0) / effect.pixel or 0.82 * layout.height**0.71)
         # With `copy` the box itself shows, so there is no need to keep the flames inside it.
         self._contained = effect.blend != "copy"
@@ -70,7 +72,7 @@ class FirePlan(Plan):
         crossing = (
             layout.rows / layout.rise / effect.rate * (1.6 if effect.style == "scatter" else 1.2)
         )
-        self.run_in, self.recall = crossing * (effect.start == "lit"), crossing
+        self.warm_up, self.history_seconds = crossing * (effect.start == "lit"), crossing
         self.step = kernels.STEPS[effect.style]
 
     def kernels(self) -> list[Kernel]:
@@ -206,14 +208,14 @@ class FirePlan(Plan):
         return np.pad(cells, ((0, 0), (0, period - across + LANES)), "wrap")
 
 
-def _lamp(effect: Fire, colors: npt.NDArray[np.uint8]) -> Lamp:
+def _lamp(effect: Fire, colors: npt.NDArray[np.uint8]) -> PointLight:
     """Its light is the colour of its hotter half, made as bright as can be and a little whiter."""
     hot = colors[len(colors) // 3 :].astype(float)
     color = (hot[:, :3] * hot[:, 3:]).sum(axis=0) + 1e-9
     red, green, blue = (0.3 + 0.7 * color / color.max()).tolist()
     height, width = effect.layout.height * effect.pixel, effect.layout.width * effect.pixel
     radius, length = (44 + 1.6 * height) * effect.light, max(width - height, 0) / 2
-    return Lamp(radius, length, 0.25 * height, red, green, blue, 1, effect.fade * RATE)
+    return PointLight(radius, length, 0.25 * height, red, green, blue, 1, effect.fade * RATE)
 
 
 def _palette(effect: Fire) -> Palette:

@@ -7,8 +7,8 @@ import numpy as np
 import numpy.typing as npt
 
 from ...core.clock import RATE
-from ...draw.primitives import Field, Primitive
-from ...engine.context import Surroundings
+from ...draw.primitives import IndexedImage, Primitive
+from ...engine.context import SimulationContext
 from ...engine.pool import Pool, Timing
 from ...native import threads
 from . import Fire, kernels
@@ -54,20 +54,20 @@ class FirePool(Pool):
     def _start(self, slot: int) -> None:
         effect, source = self.effect, self.plan.source_columns
         self._states[slot] = self._heat[slot] = self._warm[slot] = 0
-        self._states["seed"][slot] = self.lives["seed"][slot]
+        self._states["seed"][slot] = self.instances["seed"][slot]
         self.feed(slot, effect.fuel)
         self._roots[slot] = effect.start == "lit"
         if effect.start == "match":
             middle = source[len(source) // 2]
             self._roots[slot, max(0, middle - 2) : middle + 2] = 1
-        self.places["opacity"][slot] = 0 if effect.delay else effect.opacity
+        self.transforms["opacity"][slot] = 0 if effect.delay else effect.opacity
 
     def release(self, slot: int) -> None:
         super().release(slot)
         self._touched.discard(slot)
         self._held.pop(slot, None)
 
-    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         """What is alight stays so, unless the replay can tell or the description says otherwise."""
         was, effect, source = old.effect, self.effect, self.plan.source_columns
         if (was.start, was.fuel > 0) != (effect.start, effect.fuel > 0):
@@ -83,16 +83,16 @@ class FirePool(Pool):
             self._roots[slot, source] = roots[np.arange(len(source)) * len(roots) // len(source)]
             self._held[slot] = self._roots[slot].copy()
 
-    def skip(self, slot: int, since: int, tick: int, world: Surroundings) -> None:
+    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         state, pace, most = self._states[slot], self._pace, self._rules["max_lean"].item()
-        steps = max(int(tick * pace) - int(self.lives["born"].item(slot) * pace), 0)
-        lean = min(max(self._lean(world), -most), most)
+        steps = max(int(tick * pace) - int(self.instances["born"].item(slot) * pace), 0)
+        lean = min(max(self._lean(context), -most), most)
         state["steps"], state["lean"], state["blown"] = steps, lean, (steps * lean + 0.5) % 1 - 0.5
         if steps and slot not in self._held and (self.effect.start == "match" or not state["fuel"]):
             self._roots[slot] = state["fuel"] > 0  # it has spread, or burnt out
 
-    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
-        side, over = self._advance(tick, 1, world, slice(slot, slot + 1))
+    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
+        side, over = self._advance(tick, 1, context, slice(slot, slot + 1))
         if side != self._side:  # the others have stayed on the pool's side
             for grids in self._heat[slot], self._warm[slot]:
                 grids[self._side], grids[side] = grids[side].copy(), grids[self._side].copy()
@@ -100,20 +100,24 @@ class FirePool(Pool):
             self._roots[slot] = self._held[slot]
         return bool(over)
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
-        self._side, over = self._advance(tick, left, world, None)
-        return np.flatnonzero(self._states["over"] & self.lives["alive"]).tolist() if over else []
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        self._side, over = self._advance(tick, left, context, None)
+        return (
+            np.flatnonzero(self._states["over"] & self.instances["alive"]).tolist() if over else []
+        )
 
-    def _lean(self, world: Surroundings) -> float:
+    def _lean(self, context: SimulationContext) -> float:
         effect = self.effect
-        return (effect.wind + world.wind[0]) / (self.plan.layout.rise * effect.rate * effect.pixel)
+        return (effect.wind + context.wind[0]) / (
+            self.plan.layout.rise * effect.rate * effect.pixel
+        )
 
     def _advance(
-        self, tick: int, left: int, world: Surroundings, only: slice | None
+        self, tick: int, left: int, context: SimulationContext, only: slice | None
     ) -> tuple[int, int]:
         """One tick of all instances, or `only` one. Returns their side, and how many are over."""
-        effect, plan, lean, pace = self.effect, self.plan, self._lean(world), self._pace
-        arrays = self.lives, self.places, self._states, self._roots, self._feeds, self._warm
+        effect, plan, lean, pace = self.effect, self.plan, self._lean(context), self._pace
+        arrays = self.instances, self.transforms, self._states, self._roots, self._feeds, self._warm
         tended = [each[only] for each in arrays] if only else arrays
         _, _, states, _, feeds, warm = tended
         heat, side = self._heat[only] if only else self._heat, self._side
@@ -125,9 +129,11 @@ class FirePool(Pool):
             if over == (1 if only else len(self.owners)):
                 break
             self._steer()
-            crew = threads.threads_for(rows * (plan.layout.columns + 48) * _COST[effect.style])
-            threads.share(
-                *(plan.step, parts, crew, self._rules, plan.rows, self._maps, plan.drift),
+            thread_count = threads.threads_for(
+                rows * (plan.layout.columns + 48) * _COST[effect.style]
+            )
+            threads.run_parallel(
+                *(plan.step, parts, thread_count, self._rules, plan.rows, self._maps, plan.drift),
                 *(plan.source, plan.caps, states, feeds, heat, warm, side),
             )
             side = 1 - side
@@ -140,7 +146,9 @@ class FirePool(Pool):
         layout, effect = self.plan.layout, self.effect
         grids = self._heat[:, :, : layout.rows, PAD : PAD + layout.columns]
         return [
-            Field(self.places, grids[:, side], self.plan.palettes, effect.pixel, effect.blend)
+            IndexedImage(
+                self.transforms, grids[:, side], self.plan.palettes, effect.pixel, effect.blend
+            )
             for side in range(2)
         ]
 
@@ -160,7 +168,7 @@ class FirePool(Pool):
         if at is None:
             self._roots[slot] = lit
             return
-        plan, layout, place = self.plan, self.plan.layout, self.places[slot]
+        plan, layout, place = self.plan, self.plan.layout, self.transforms[slot]
         scale = max(place["scale"], 1e-6)
         x = ((at[0] - place["x"]) / scale - place["left"]) / self.effect.pixel
         y = (at[1] - place["y"]) / scale / self.effect.pixel + layout.rows

@@ -14,7 +14,7 @@ from ...assets.image import MAX_SIDE
 from ...draw.primitives import Record
 from ...engine import noise
 from ...native.hashing import hash3
-from ...native.jit import helper, int64
+from ...native.jit import inline, int64
 from ...native.memory import stack_array
 from ...native.simd import (
     Vec,
@@ -50,14 +50,14 @@ def white_noise() -> Bytes:
     return (noise.uniform(0, 2 * length).reshape(1, 2, length) * [[256], [3]]).astype(np.uint8)
 
 
-@helper
+@inline
 def _pair(now: Bytes, y: int, x: int) -> tuple[Vec, Vec]:
     """The even and the odd cells of a stretch, widened to 16 bits."""
     cells = view(load(now, (y, x), LANES), uint16)
     return cells & 255, cells >> 8
 
 
-@helper
+@inline
 def blur(
     rules: Record,
     state: Record,
@@ -96,14 +96,14 @@ def blur(
         store(out, PAD + x, view(even >> 8 | odd & 0xFF00, uint8))
 
 
-@helper
+@inline
 def _decay_for(loss: float) -> float:
     """The `decay` at which a random whole amount below it has this mean."""
     whole = math.floor(2 * loss) + 1
     return minimum(whole * (whole + 1) / (2 * (whole - loss)), 255.99)
 
 
-@helper
+@inline
 def scatter(
     rules: Record,
     state: Record,
@@ -138,12 +138,12 @@ def scatter(
         store(out, PAD + x, cells)
 
 
-@helper
+@inline
 def _wide(cells: Bytes, y: int, x: int) -> Vec:
     return convert(load(cells, (y, x), _HALF), uint16)
 
 
-@helper
+@inline
 def _scroll(rules: Record, state: Record, row: Record, reading: int) -> tuple[int, int]:
     """Where this row starts in a map, for one of the `PACES`. Its rows are a power of two."""
     y = int64(state.map_y[reading] - row.travel + 2**20) & rules.map_rows - 1
@@ -151,14 +151,14 @@ def _scroll(rules: Record, state: Record, row: Record, reading: int) -> tuple[in
     return y, int64(uint32(x) % uint32(rules.period))
 
 
-@helper
+@inline
 def _map_vector(maps: Bytes, plane: int, y: int, x: int, period: int) -> tuple[Vec, int]:
     """The next stretch of a map, and where the one after it starts."""
     after = x + _HALF
     return convert(load(maps, (plane, y, x), _HALF), uint16), after - period * (after >= period)
 
 
-@helper
+@inline
 def flame(
     rules: Record,
     state: Record,

@@ -7,9 +7,9 @@ from numpy import float32, int32, uint32
 
 from ...draw import primitives as sprite
 from ...draw.blending import premultiply, times
-from ...draw.primitives import GROUP_SIZE, ParticleChunk, Record, Records, Transform
+from ...draw.primitives import CHUNK_SIZE, ParticleChunk, Record, Records, Transform
 from ...native import threads
-from ...native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
+from ...native.jit import FLOAT, INT, Callback, array, inline, int64, kernel
 from ...native.memory import array_at, call, stack_array, start_of
 from ...native.simd import (
     Vec,
@@ -60,11 +60,11 @@ from .records import (
 )
 from .vector_math import TICK, Floats, elapsed, evaluate, fetch_next, lag, sine, uniform
 
-_VALUES = CURVES * GROUP_SIZE
+_VALUES = CURVES * CHUNK_SIZE
 _STATE_BYTES = EmitterState.itemsize
 _FAR, _LONGEST = 1e9, 16_384
 _X, _Y, _COLOR, _REACH, _WIDTH, _HEIGHT, _COS, _SIN, _FRAME, _TAIL = (
-    row * GROUP_SIZE
+    row * CHUNK_SIZE
     for row in (
         *(sprite.X, sprite.Y, sprite.COLOR, sprite.REACH, sprite.WIDTH, sprite.HEIGHT),
         *(sprite.COS, sprite.SIN, sprite.FRAME, sprite.TAIL),
@@ -77,7 +77,7 @@ class MomentStruct(Struct):
     scale: float
 
 
-@helper
+@inline
 def _color(rules: Record, data: Floats, values: Floats, i: int, t: Vec) -> Vec:
     ramp, steps = array_at(rules.ramp, 256, uint32), stack_array(LANES, int32)
     color = splat(ramp[0], LANES)
@@ -90,13 +90,13 @@ def _color(rules: Record, data: Floats, values: Floats, i: int, t: Vec) -> Vec:
         shade = splat(int32(0), LANES)
         for curve in OPACITY, BLUE, GREEN, RED:
             shade = shade << 8 | convert(
-                load(values, curve * GROUP_SIZE + i, LANES) * 255 + 0.5, int32
+                load(values, curve * CHUNK_SIZE + i, LANES) * 255 + 0.5, int32
             )
         color = times(color, view(shade, uint32))
     return color if rules.premultiplied else premultiply(color)
 
 
-@helper
+@inline
 def _velocity(data: Floats, i: int) -> tuple[Vec, Vec]:
     """Of all that moved each particle in this tick."""
     pace = 1 / maximum(elapsed(data, i), 1e-6)
@@ -114,7 +114,7 @@ def shape_quads(
         array_at(moment_at, 1, MomentStruct)[0],
     )
     data = array_at(data_at, rules.length, float32)
-    out = array_at(out_at, _FRAME + GROUP_SIZE, float32)
+    out = array_at(out_at, _FRAME + CHUNK_SIZE, float32)
     values = stack_array(_VALUES, float32)
     for curve in SPIN, ROTATION:
         if rules.turns:
@@ -123,11 +123,11 @@ def shape_quads(
         width, earlier = load(out, _REACH + i, LANES) * 2, lag(rules, data, i, moment.earlier)
         height, cos, sin = width * rules.aspect, splat(float32(1), LANES), splat(float32(0), LANES)
         if rules.turns:
-            turn = load(values, ROTATION * GROUP_SIZE + i, LANES)
+            turn = load(values, ROTATION * CHUNK_SIZE + i, LANES)
             if rules.used[SPIN]:
                 back = minimum(elapsed(data, i), earlier)
                 turn += (
-                    load(data, TURN + i, LANES) - load(values, SPIN * GROUP_SIZE + i, LANES) * back
+                    load(data, TURN + i, LANES) - load(values, SPIN * CHUNK_SIZE + i, LANES) * back
                 )
             cos, sin = sine(turn + 0.25), where(turn == 0, 0, sine(turn))
         if rules.align:
@@ -179,16 +179,16 @@ def shape_lines(
         array_at(state_at, 1, EmitterState)[0].ticks * rules.history_points // rules.history_step
     )
     data = array_at(data_at, rules.length, float32)
-    out = array_at(out_at, _TAIL + 2 * points * GROUP_SIZE, float32)
+    out = array_at(out_at, _TAIL + 2 * points * CHUNK_SIZE, float32)
     for i in range(0, used, LANES):
         half, reach = load(out, _REACH + i, LANES), splat(float32(0), LANES)
         store(out, _WIDTH + i, half * 2)
         earlier = lag(rules, data, i, moment.earlier)
         for number in range(2 * points):
-            axis = (number & 1) * GROUP_SIZE
+            axis = (number & 1) * CHUNK_SIZE
             velocity = _velocity(data, i)[number & 1]
             if rules.history:
-                row = HISTORY + (newest - (number >> 1)) % points * 2 * GROUP_SIZE
+                row = HISTORY + (newest - (number >> 1)) % points * 2 * CHUNK_SIZE
                 head = load(data, X + axis + i, LANES) - velocity * minimum(
                     elapsed(data, i), earlier
                 )
@@ -196,7 +196,7 @@ def shape_lines(
             else:  # no further back than where it was born
                 offset = 0 - velocity * minimum(load(data, AGE + i, LANES) - earlier, rules.stretch)
             offset = minimum(maximum(offset * moment.scale, -_LONGEST), _LONGEST)
-            store(out, _TAIL + number * GROUP_SIZE + i, load(out, _X + axis + i, LANES) + offset)
+            store(out, _TAIL + number * CHUNK_SIZE + i, load(out, _X + axis + i, LANES) + offset)
             reach = maximum(reach, absolute(offset))
         store(out, _REACH + i, reach + half)
 
@@ -229,14 +229,14 @@ def look(
     rules, values, moment = all_rules[0], stack_array(_VALUES, float32), stack_array(2, np.float64)
     least = 0.5 if rules.snap else 0.01
     half = 0.5 if rules.shape else 0.5 * maximum(rules.aspect, 1.0)
-    part = threads.first_part(job, thread)
+    part = threads.first_task(job, thread)
     while part >= 0:
         for number in range(part * GROUPS_PER_PART, minimum((part + 1) * GROUPS_PER_PART, high)):
             hold = holds[number]
             group = groups[number]
             data = particles[number]
             out = sprites[number]
-            if hold.slot < 0 or states[hold.slot].rests:
+            if hold.slot < 0 or states[hold.slot].asleep:
                 continue
             place, state, used = places[hold.slot], states[hold.slot], group.used
             scale, left, top = place.scale, place.x, place.y
@@ -254,7 +254,7 @@ def look(
                 behind = lag(rules, data, i, earlier)
                 age = load(data, AGE + i, LANES) - behind
                 t = age * load(data, PACE + i, LANES)
-                size = load(values, SIZE * GROUP_SIZE + i, LANES)
+                size = load(values, SIZE * CHUNK_SIZE + i, LANES)
                 color = _color(rules, data, values, i, t)
                 color = color if place.tint == 0xFFFFFFFF and scale else times(color, tint)
                 store(
@@ -264,7 +264,7 @@ def look(
                 )
                 store(out, _REACH + i, size * (scale * half))
                 back = behind / minimum(maximum(age + behind, 1e-6), TICK)
-                for axis, shift in (0, left - group.x), (GROUP_SIZE, top - group.y):
+                for axis, shift in (0, left - group.x), (CHUNK_SIZE, top - group.y):
                     at = load(data, X + axis + i, LANES)
                     at += (load(data, LAST_X + axis + i, LANES) - at) * back
                     store(out, _X + axis + i, minimum(maximum(at * scale + shift, -_FAR), _FAR))
@@ -272,11 +272,11 @@ def look(
                     z = load(data, Z + i, LANES)
                     moved = z - load(data, LAST_Z + i, LANES)
                     store(
-                        out, len(out) - 2 * GROUP_SIZE + i, z - moved * back + place.z * rules.local
+                        out, len(out) - 2 * CHUNK_SIZE + i, z - moved * back + place.z * rules.local
                     )
                     store(
                         out,
-                        len(out) - GROUP_SIZE + i,
+                        len(out) - CHUNK_SIZE + i,
                         moved * minimum(age, rules.stretch) * (1 / TICK),
                     )
             if rules.shape:
@@ -310,7 +310,7 @@ def look(
             group.top = -greatest(north)
             group.bottom = greatest(south)
             group.work = greatest(work) * minimum(used, LANES)
-        part = threads.next_part(job, thread)
+        part = threads.next_task(job, thread)
 
 
 @kernel(array(int64), array(ParticleChunk), array(Transform), array(Transform))

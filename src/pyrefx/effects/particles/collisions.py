@@ -4,8 +4,8 @@ import math
 
 from numpy import float32, float64, uint8, uint32
 
-from ...draw.primitives import GROUP_SIZE, Record
-from ...native.jit import Callback, helper, int64
+from ...draw.primitives import CHUNK_SIZE, Record
+from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, stack_array
 from ...native.simd import floor, load, lowest_bit, mask_bits, maximum, minimum, splat, store, view
 from .records import (
@@ -36,14 +36,14 @@ _GAP = 0.02
 """How far short of a surface a particle stops, so that rounding cannot carry it in."""
 
 
-@helper
+@inline
 def _solid(rules: Record, column: int, row: int) -> bool:
     rows, columns = rules.grid[1], rules.grid[2]
     inside = 0 <= column < columns and 0 <= row < rows
     return inside and array_at(rules.grid[0], rows * columns, uint8)[row * columns + column] != 0
 
 
-@helper
+@inline
 def _trace(
     rules: Record, x: float, y: float, to_x: float, to_y: float, gap: float
 ) -> tuple[int, float, float]:
@@ -86,7 +86,7 @@ def collide(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int)
     shift_y = (origin_y - rules.grid_y) / rules.cell
 
     # First pick out, with vectors, the few that may have hit something.
-    bottoms, suspects = stack_array(GROUP_SIZE, float32), 0
+    bottoms, suspects = stack_array(CHUNK_SIZE, float32), 0
     for i in range(0, used, LANES):
         x, y = load(data, X + i, LANES), load(data, Y + i, LANES)
         bottom = splat(float32(emitter_y + rules.bottom - _GAP), LANES)
@@ -99,8 +99,8 @@ def collide(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int)
         suspect = (x < left) | (x > right) | (y < top) | (y > bottom)
         for axis in range(2 * gridded):
             shift = shift_y - math.floor(shift_y) if axis else shift_x - math.floor(shift_x)
-            now = load(data, X + axis * GROUP_SIZE + i, LANES) * zoom + shift
-            before = load(data, LAST_X + axis * GROUP_SIZE + i, LANES) * zoom + shift
+            now = load(data, X + axis * CHUNK_SIZE + i, LANES) * zoom + shift
+            before = load(data, LAST_X + axis * CHUNK_SIZE + i, LANES) * zoom + shift
             suspect |= floor(minimum(now, before) - _GAP / 4 * zoom) != floor(
                 maximum(now, before) + _GAP / 4 * zoom
             )

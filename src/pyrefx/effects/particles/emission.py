@@ -7,10 +7,10 @@ import numpy.typing as npt
 from numpy import float32, int32, uint32
 
 from ...draw.blending import times
-from ...draw.primitives import GROUP_SIZE, ParticleChunk, Record, Records, Transform
+from ...draw.primitives import CHUNK_SIZE, ParticleChunk, Record, Records, Transform
 from ...engine.pool import InstanceState
 from ...native.hashing import hash3
-from ...native.jit import FLOAT, INT, array, helper, int64, kernel
+from ...native.jit import FLOAT, INT, array, inline, int64, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import (
     Vec,
@@ -51,7 +51,7 @@ _NEAR, _FAR = 1024, 32_768
 """To keep floats precise, a new group gets a new origin once the emitter is `_NEAR` from the last,
 and a group is closed early once it is `_FAR`."""
 
-_AGE_AND_PACE = 2 * GROUP_SIZE
+_AGE_AND_PACE = 2 * CHUNK_SIZE
 _STRIDES = tuple(
     int(2**32 * (root % 1)) for root in (13**0.5 / 2 + 0.5, 5**0.5 / 2 + 0.5, 2**0.5, 3**0.5)
 )
@@ -61,21 +61,21 @@ STORE = array(FreeList), array(int64), array(ParticleChunk), array(ChunkHeader),
 """The types of a pool's `supply`, `heads`, `groups`, `holds` and `data`."""
 
 
-@helper
+@inline
 def _merge(into: Floats, other: Floats) -> None:
     """Close up the holes of one group, and move the next one's living in behind them."""
     count = 0
-    for i in range(2 * GROUP_SIZE):
-        source, at = into if i < GROUP_SIZE else other, i & GROUP_SIZE - 1
+    for i in range(2 * CHUNK_SIZE):
+        source, at = into if i < CHUNK_SIZE else other, i & CHUNK_SIZE - 1
         if source[AGE + at] * source[PACE + at] < 1:
-            for row in range(0, len(into), GROUP_SIZE):
+            for row in range(0, len(into), CHUNK_SIZE):
                 store(into, row + count, load(source, row + at, 1))
             count += 1
-    for i in range(count, GROUP_SIZE):
+    for i in range(count, CHUNK_SIZE):
         into[AGE + i] = into[PACE + i] = 2
 
 
-@helper
+@inline
 def burst_size(rules: Record, key: int) -> int:
     """From the description's range, by a 32-bit random `key`."""
     low, high = int64(rules.burst_low + 0.5), int64(rules.burst_high + 0.5)
@@ -115,8 +115,8 @@ def tend(
     rules, ordered, over = all_rules[0], 0, 0
     for slot in range(maximum(only, 0), len(lives) if only < 0 else only + 1):
         life, place, state = lives[slot], places[slot], states[slot]
-        state.rests = life.rests
-        if life.rests or not life.alive:
+        state.asleep = life.asleep
+        if life.asleep or not life.alive:
             continue
         scale = maximum(place.scale, 1e-3)
         number, last, zoom = heads[slot], -1, scale / state.scale
@@ -127,7 +127,7 @@ def tend(
             if zoom != 1 and not rules.local:
                 hold.x = state.x + (hold.x - state.x) * zoom
                 hold.y = state.y + (hold.y - state.y) * zoom
-            if hold.live and last >= 0 and hold.live + holds[last].live <= GROUP_SIZE // 2:
+            if hold.live and last >= 0 and hold.live + holds[last].live <= CHUNK_SIZE // 2:
                 kept = holds[last]
                 if kept.x == hold.x and kept.y == hold.y:
                     _merge(data[last], data[number])
@@ -196,7 +196,7 @@ def tend(
     return ordered, over
 
 
-@helper
+@inline
 def _chance(ids: Vec, salt: int, turn: int) -> Vec:
     """From 0 up to 1: at random, or if the first newcomer's `turn` is given, most evenly."""
     if turn < 0:
@@ -207,7 +207,7 @@ def _chance(ids: Vec, salt: int, turn: int) -> Vec:
     )
 
 
-@helper
+@inline
 def _source(
     rules: Record, order: Record, ids: Vec, numbers: Vec, births: int
 ) -> tuple[Vec, Vec, Vec, Vec]:
@@ -246,7 +246,7 @@ def _source(
     return x, y, angle, tint
 
 
-@helper
+@inline
 def _cone(rules: Record, ids: Vec) -> tuple[Vec, Vec, Vec]:
     """Directions spread evenly round the middle of `angle`, and then turned to the `heading`."""
     middle = splat(float32((rules.angle_low + rules.angle_high) / 2), LANES)
@@ -262,7 +262,7 @@ def _cone(rules: Record, ids: Vec) -> tuple[Vec, Vec, Vec]:
     return x * cos - out * sin, y, x * sin + out * cos
 
 
-@helper
+@inline
 def _bear(
     rules: Record, state: Record, order: Record, hold: Record, group: Floats, at: int, count: int
 ) -> None:
@@ -310,10 +310,10 @@ def _bear(
         deep * speed + order.vz * rules.inherit,
         z,
     )
-    for row in range(len(group) // GROUP_SIZE):
+    for row in range(len(group) // CHUNK_SIZE):
         store_some(
             group,
-            row * GROUP_SIZE + at,
+            row * CHUNK_SIZE + at,
             rows[row if row < len(rows) else row - len(rows) & 1],
             count,
         )
@@ -342,7 +342,7 @@ def emit(
                 x, y = state.x, state.y
             if tail >= 0 and not rules.local:
                 away = maximum(abs(x - holds[tail].x), abs(y - holds[tail].y))
-            if tail < 0 or groups[tail].used == GROUP_SIZE or away > _FAR:
+            if tail < 0 or groups[tail].used == CHUNK_SIZE or away > _FAR:
                 fresh = supply[0].free
                 if fresh >= 0:
                     supply[0].free = groups[fresh].next
@@ -362,7 +362,7 @@ def emit(
                 tail = state.tail = fresh
             group = groups[tail]
             count = minimum(order.count - order.done, rules.capacity - state.live)
-            count = minimum(count, minimum(GROUP_SIZE - group.used, LANES))
+            count = minimum(count, minimum(CHUNK_SIZE - group.used, LANES))
             _bear(rules, state, order, holds[tail], data[tail], group.used, count)
             group.used, holds[tail].live = group.used + count, holds[tail].live + count
             order.done += count

@@ -4,10 +4,10 @@ import math
 
 from numpy import float32, uint32
 
-from ...draw.primitives import GROUP_SIZE, Record
+from ...draw.primitives import CHUNK_SIZE, Record
 from ...engine.loop_time import wrapped
 from ...native.hashing import hash3
-from ...native.jit import Callback, helper
+from ...native.jit import Callback, inline
 from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, square_root, store, view, where
 from .records import (
@@ -40,12 +40,12 @@ from .records import (
 )
 from .vector_math import TICK, Floats, add, between, elapsed, evaluate, origin, sine, uniform
 
-_VALUES = (TURBULENCE + 1) * GROUP_SIZE
+_VALUES = (TURBULENCE + 1) * CHUNK_SIZE
 _WAVE_X = tuple(math.cos(0.4 + 2.4 * wave) for wave in range(EDDIES))
 _WAVE_Y = tuple(math.sin(0.4 + 2.4 * wave) for wave in range(EDDIES))
 
 
-@helper
+@inline
 def _round_home(rules: Record, data: Floats, used: int, values: Floats) -> None:
     """Radial and tangential pushes, and orbits."""
     earlier = stack_array(_VALUES, float32)
@@ -56,22 +56,22 @@ def _round_home(rules: Record, data: Floats, used: int, values: Floats) -> None:
         x = load(data, X + i, LANES) - load(data, HOME_X + i, LANES)
         y = load(data, Y + i, LANES) - load(data, HOME_Y + i, LANES)
         unit = dt / maximum(square_root(x * x + y * y), 1e-6)
-        out = load(values, RADIAL * GROUP_SIZE + i, LANES) * unit
-        around = load(values, TANGENTIAL * GROUP_SIZE + i, LANES) * unit
+        out = load(values, RADIAL * CHUNK_SIZE + i, LANES) * unit
+        around = load(values, TANGENTIAL * CHUNK_SIZE + i, LANES) * unit
         add(data, VX + i, x * out - y * around)
         add(data, VY + i, y * out + x * around)
 
-        turn = load(values, ORBIT * GROUP_SIZE + i, LANES) * dt
+        turn = load(values, ORBIT * CHUNK_SIZE + i, LANES) * dt
         if rules.swings:
             phase, newborn = load(data, PHASE + i, LANES), load(data, AGE + i, LANES) <= TICK
-            was = where(dt > 0, load(earlier, ORBIT_RADIUS * GROUP_SIZE + i, LANES), 0)
-            radius = where(dt > 0, load(values, ORBIT_RADIUS * GROUP_SIZE + i, LANES), 0)
+            was = where(dt > 0, load(earlier, ORBIT_RADIUS * CHUNK_SIZE + i, LANES), 0)
+            radius = where(dt > 0, load(values, ORBIT_RADIUS * CHUNK_SIZE + i, LANES), 0)
             store(data, PHASE + i, phase + turn)
             for axis in range(2):
                 squash, ahead = (rules.squash, 0.0) if axis else (1.0, 0.25)
                 old, new = sine(phase + ahead) * was, sine(phase + turn + ahead) * radius
-                add(data, X + axis * GROUP_SIZE + i, (new - where(newborn, 0, old)) * squash)
-                add(data, LAST_X + axis * GROUP_SIZE + i, where(newborn, old, 0) * squash)
+                add(data, X + axis * CHUNK_SIZE + i, (new - where(newborn, 0, old)) * squash)
+                add(data, LAST_X + axis * CHUNK_SIZE + i, where(newborn, old, 0) * squash)
         elif rules.used[ORBIT]:
             sin, half = sine(turn), sine(turn * 0.5)
             inward = half * half * -2  # cos - 1
@@ -79,7 +79,7 @@ def _round_home(rules: Record, data: Floats, used: int, values: Floats) -> None:
             add(data, Y + i, y * inward + x * sin)
 
 
-@helper
+@inline
 def _swirl(
     rules: Record, state: Record, left: float, top: float, data: Floats, used: int, values: Floats
 ) -> None:
@@ -93,14 +93,14 @@ def _swirl(
             x, y = load(data, LAST_X + i, LANES), load(data, LAST_Y + i, LANES)
             phase = x * (along_x * density) + y * (along_y * density) + start
             flow = sine(phase + load(data, AGE + i, LANES) * slip if slip else phase)
-            flow *= load(values, TURBULENCE * GROUP_SIZE + i, LANES) * elapsed(data, i) * 0.7
+            flow *= load(values, TURBULENCE * CHUNK_SIZE + i, LANES) * elapsed(data, i) * 0.7
             add(data, X + i, flow * along_y)
             add(data, Y + i, flow * -along_x)
             if rules.deep:
                 add(data, Z + i, flow * (state.scale * (0.7 - 1.4 * (wave & 1))))
 
 
-@helper
+@inline
 def _attract(
     rules: Record, state: Record, left: float, top: float, data: Floats, used: int
 ) -> None:
@@ -155,21 +155,21 @@ def stir(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) ->
             swing = (sine(phase) - sine(phase - rate * dt)) * sway
             add(
                 data,
-                X + axis * GROUP_SIZE + i,
+                X + axis * CHUNK_SIZE + i,
                 swing + between(ids, shake, -jitter, jitter) * dt * (1 / TICK),
             )
     _attract(rules, state, left, top, data, used)
     for i in range(0, used if rules.used[SPIN] else 0, LANES):
-        add(data, TURN + i, load(values, SPIN * GROUP_SIZE + i, LANES) * elapsed(data, i))
+        add(data, TURN + i, load(values, SPIN * CHUNK_SIZE + i, LANES) * elapsed(data, i))
     if rules.history:
         points = state.ticks * rules.history_points
-        row = HISTORY + points // rules.history_step % rules.history * 2 * GROUP_SIZE
-        for i in range(0, 2 * GROUP_SIZE, LANES):
+        row = HISTORY + points // rules.history_step % rules.history * 2 * CHUNK_SIZE
+        for i in range(0, 2 * CHUNK_SIZE, LANES):
             before = load(data, row + i, LANES)
             fresh = points % rules.history_step < rules.history_points
-            newborn = load(data, AGE + (i & GROUP_SIZE - 1), LANES) <= TICK
+            newborn = load(data, AGE + (i & CHUNK_SIZE - 1), LANES) <= TICK
             store(data, row + i, load(data, LAST_X + i, LANES) if fresh else before)
-            for older in range(HISTORY + i, len(data) if nonzero(newborn) else 0, 2 * GROUP_SIZE):
+            for older in range(HISTORY + i, len(data) if nonzero(newborn) else 0, 2 * CHUNK_SIZE):
                 store(
                     data,
                     older,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32, uint32
 
-from ...draw.primitives import GROUP_SIZE, ParticleChunk, Records
+from ...draw.primitives import CHUNK_SIZE, ParticleChunk, Records
 from ...engine.loop_time import wrapped
 from ...native import threads
 from ...native.hashing import hash3
@@ -63,14 +63,14 @@ def move(
     only: int,
 ) -> None:
     """Gravity, drag and wind here; then the optional stages, which are compiled only if used."""
-    rules, speeds = all_rules[0], stack_array(GROUP_SIZE, float32)
+    rules, speeds = all_rules[0], stack_array(CHUNK_SIZE, float32)
     drag, paced = float32(rules.drag), rules.varies[SPEED]
     gravity_x, gravity_y = float32(rules.gravity_x), float32(rules.gravity_y)
-    part = threads.first_part(job, thread)
+    part = threads.first_task(job, thread)
     while part >= 0:
         for number in range(part * GROUPS_PER_PART, minimum((part + 1) * GROUPS_PER_PART, high)):
             hold, group, used = holds[number], data[number], groups[number].used
-            if hold.slot < 0 or 0 <= only != hold.slot or states[hold.slot].rests:
+            if hold.slot < 0 or 0 <= only != hold.slot or states[hold.slot].asleep:
                 continue
             state = states[hold.slot]
             carried = rules.windage / state.scale
@@ -124,7 +124,7 @@ def move(
                     mask_bits(load(group, AGE + i, LANES) * load(group, PACE + i, LANES) < 1) << i
                 )
             hold.live, hold.events[DEATH] = bit_count(alive), lived & ~alive
-        part = threads.next_part(job, thread)
+        part = threads.next_task(job, thread)
 
 
 @kernel(
@@ -154,7 +154,7 @@ def report(
     rules, child, count = all_rules[0], child_rules[0], 0
     for slot in range(len(heads)):
         state, number = states[slot], heads[slot]
-        while number >= 0 and not state.rests:
+        while number >= 0 and not state.asleep:
             group, bits = data[number], holds[number].events[event]
             words, (left, top) = (
                 array_at(start_of(group), len(group), uint32),

@@ -39,6 +39,6 @@ class LoopingParticlePool(ParticlePool):
         states = self._states
         if (again := states["clock"] == self._ticks).any():
             states["clock"][again] = states["bursts"][again] = 0
-            states["births"][again] = self.lives["seed"][again] & 0xFFFF
+            states["births"][again] = self.instances["seed"][again] & 0xFFFF
             states["owed"][again] = AT_ONCE
         return super()._advance(tick, share, only)

@@ -9,7 +9,7 @@ import numpy.typing as npt
 from ...assets.palette import as_palette
 from ...core.clock import RATE
 from ...core.curve import Curve, Varying, extremes
-from ...draw.primitives import GROUP_SIZE
+from ...draw.primitives import CHUNK_SIZE
 from ...engine import noise
 from ...engine.pool import Plan, Pool
 from ...native.jit import Kernel
@@ -41,8 +41,11 @@ _WALLS = -1e30, -1e30, 1e30, 1e30
 class ParticlePlan(Plan):
     def __init__(self, effect: Particles) -> None:
         self.effect, self.look = effect, Appearance(effect)
-        self.run_in = max(0, extremes(effect.life)[1] - effect.prewarm)
-        self.recall, self.head_start = extremes(effect.life)[1], round(effect.prewarm * RATE)
+        self.warm_up = max(0, extremes(effect.life)[1] - effect.prewarm)
+        self.history_seconds, self.prewarm_ticks = (
+            extremes(effect.life)[1],
+            round(effect.prewarm * RATE),
+        )
         self._rules = np.zeros(1, records.ParticleParams)
         self._tables: list[
             npt.NDArray[Any]
@@ -61,7 +64,7 @@ class ParticlePlan(Plan):
         if effect.collides:
             self._stages["collide"] = collisions.collide
         if rules["deep"] or rules["history"]:
-            self.length = records.HISTORY + 2 * GROUP_SIZE * int(rules["history"])
+            self.length = records.HISTORY + 2 * CHUNK_SIZE * int(rules["history"])
         elif homing or rules["has_floor"] or used[records.SPIN]:
             self.length = records.Z
         else:
@@ -91,7 +94,7 @@ class ParticlePlan(Plan):
         rules, effect = self._rules.copy(), self.effect
         for name, stage in self._stages.items():
             rules[name] = stage.address if stage else 0
-        if self.generation:  # it has no clock of its own
+        if self.sub_emitter_depth:  # it has no clock of its own
             rules["rate"] = rules["spacing"] = rules["duration"] = rules["repeats"] = 0
             rules["delay"], rules["capacity"] = effect.delay, effect.capacity or MAX_TRIGGERED
             rules["burst_low"], rules["burst_high"] = extremes(effect.burst_count or 1)

@@ -11,8 +11,15 @@ import numpy.typing as npt
 
 from ...core.clock import RATE
 from ...core.color import RGBA
-from ...draw.primitives import GROUP_SIZE, ParticleChunk, Primitive, Records, Sprites, Transform
-from ...engine.context import Surroundings
+from ...draw.primitives import (
+    CHUNK_SIZE,
+    ParticleBatch,
+    ParticleChunk,
+    Primitive,
+    Records,
+    Transform,
+)
+from ...engine.context import SimulationContext
 from ...engine.pool import Pool, Timing, grown
 from ...native import threads
 from ...native.memory import address_of
@@ -49,7 +56,7 @@ class ParticlePool(Pool):
         self._high = self._supply["high"]
         self._groups, self._holds = np.zeros(0, ParticleChunk), np.zeros(0, ChunkHeader)
         self._data = np.zeros((0, plan.length), np.float32)
-        self._sprites = np.zeros((0, plan.sprite_rows * GROUP_SIZE), np.float32)
+        self._sprites = np.zeros((0, plan.sprite_rows * CHUNK_SIZE), np.float32)
         self._orders = np.zeros(0, SpawnRequest)
         self._calls: list[tuple[Any, ...]] = []
         self._sources: dict[tuple[int, int], ParticlePool] = {}
@@ -64,12 +71,12 @@ class ParticlePool(Pool):
         self._shown_at: float | None = None
 
     def _describe(self) -> list[Primitive]:
-        self._orders = np.zeros(max(len(self._orders), 3 * len(self.lives)), SpawnRequest)
-        self._heads[self.lives["alive"] == 0] = -1
+        self._orders = np.zeros(max(len(self._orders), 3 * len(self.instances)), SpawnRequest)
+        self._heads[self.instances["alive"] == 0] = -1
         self._counts = self._shown_at = None
         plan, effect = self.plan, self.effect
-        data = self._sprites.reshape(-1, plan.sprite_rows, GROUP_SIZE)
-        sprites = Sprites(
+        data = self._sprites.reshape(-1, plan.sprite_rows, CHUNK_SIZE)
+        sprites = ParticleBatch(
             *(self._boxes, self._heads, self._groups, data, plan.look.form, effect.blend),
             texture=plan.look.texture,
             snap=plan.look.snap,
@@ -99,13 +106,13 @@ class ParticlePool(Pool):
         self._states["owed"][slot] = AT_ONCE
         self._states["tail"][slot] = -1
 
-    def begin(self, slot: int, world: Surroundings) -> None:
-        state, place = self._states[slot], self.places[slot]
+    def begin(self, slot: int, context: SimulationContext) -> None:
+        state, place = self._states[slot], self.transforms[slot]
         state["x"], state["y"], state["scale"] = place["x"], place["y"], max(place["scale"], 1e-3)
         state["z"], state["left"] = place["z"], 1
-        if self.plan.generation:
+        if self.plan.sub_emitter_depth:
             return
-        expected = min(self.effect.population, self._rules["capacity"][0]) / GROUP_SIZE
+        expected = min(self.effect.population, self._rules["capacity"][0]) / CHUNK_SIZE
         if len(self._groups) < expected:
             self._make_room(math.ceil(1.05 * expected) + 2)
 
@@ -117,13 +124,13 @@ class ParticlePool(Pool):
             child._states["parents"][child_slot] += 1
             child._parents[self, child_slot] = slot
 
-    def skip(self, slot: int, since: int, tick: int, world: Surroundings) -> None:
-        rules, state, life = self._rules[0], self._states[slot], self.lives[slot]
-        if self.plan.generation:
+    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
+        rules, state, life = self._rules[0], self._states[slot], self.instances[slot]
+        if self.plan.sub_emitter_depth:
             state["ticks"] = tick - since
             return
-        state["ticks"] = self.plan.head_start + tick - self._spawned(slot)
-        state["clock"] = clock = self.plan.head_start + max(tick - life["born"], 0)
+        state["ticks"] = self.plan.prewarm_ticks + tick - self._spawned(slot)
+        state["clock"] = clock = self.plan.prewarm_ticks + max(tick - life["born"], 0)
         seconds = min(clock / RATE, rules["duration"])
         if rules["wanes"]:
             seconds -= seconds**2 / (2 * rules["duration"])
@@ -134,14 +141,14 @@ class ParticlePool(Pool):
         state["births"] = born + bursts * each
 
     def _spawned(self, slot: int) -> int:
-        return self.lives["born"].item(slot) - round(self.effect.delay * RATE)
+        return self.instances["born"].item(slot) - round(self.effect.delay * RATE)
 
-    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
-        self._follow(world)
+    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
+        self._follow(context)
         if (early := self._spawned(slot) - tick) < 0:
             return bool(self._advance(tick, 1, slot)) and self._heads[slot] < 0
-        if self.plan.generation or early < self.plan.head_start:
-            self._advance(self.lives["born"].item(slot) + 1, 1, slot)
+        if self.plan.sub_emitter_depth or early < self.plan.prewarm_ticks:
+            self._advance(self.instances["born"].item(slot) + 1, 1, slot)
         return False
 
     def resume(self, slot: int, now: float) -> None:
@@ -169,11 +176,11 @@ class ParticlePool(Pool):
 
     def emit(self, slot: int, count: int, at: tuple[float, float, float]) -> None:
         """Order births for the next tick."""
-        if not self.plan.generation:
-            state, scale = self._states[slot], self.places["scale"][slot]
+        if not self.plan.sub_emitter_depth:
+            state, scale = self._states[slot], self.transforms["scale"][slot]
             x, y = at[0] + self.effect.offset[0] * scale, at[1] + self.effect.offset[1] * scale
             state["calls"] += 1
-            key = zlib.crc32(np.array([self.lives["seed"][slot], state["calls"]]).tobytes())
+            key = zlib.crc32(np.array([self.instances["seed"][slot], state["calls"]]).tobytes())
             self._calls.append(
                 (
                     slot,
@@ -201,36 +208,44 @@ class ParticlePool(Pool):
     def count(self, slot: int) -> int:
         if self._counts is None:
             holds = self._holds[: self._high[0]]
-            self._counts = np.bincount(holds["slot"] + 1, holds["live"], len(self.lives) + 1)
+            self._counts = np.bincount(holds["slot"] + 1, holds["live"], len(self.instances) + 1)
         return int(self._counts[slot + 1])
 
     def tally(self, slot: int) -> tuple[int, int]:
         """An instance's births so far, and those that its capacity has dropped."""
         return self._states["births"].item(slot), self._states["dropped"].item(slot)
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
-        self._follow(world)
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        self._follow(context)
         if not self._advance(tick, 1 / left, -1):
             return []
-        over = self._states["over"] & self.lives["alive"] & (self._heads < 0)
+        over = self._states["over"] & self.instances["alive"] & (self._heads < 0)
         return np.flatnonzero(over).tolist()
 
-    def _follow(self, world: Surroundings) -> None:
-        self._wind[0] = world.wind
-        if world.solids is not self._solids or world.solids_place != self._solids_place:
+    def _follow(self, context: SimulationContext) -> None:
+        self._wind[0] = context.wind
+        if context.solids is not self._solids or context.solids_place != self._solids_place:
             self._solids, self._solids_place, rules = (
-                world.solids,
-                world.solids_place,
+                context.solids,
+                context.solids_place,
                 self._rules[0],
             )
-            rules["grid_x"], rules["grid_y"], rules["cell"] = world.solids_place
-            rules["grid"] = address_of(world.solids), *world.solids.shape
+            rules["grid_x"], rules["grid_y"], rules["cell"] = context.solids_place
+            rules["grid"] = address_of(context.solids), *context.solids.shape
 
     def _advance(self, tick: int, share: float, only: int) -> int:
         """One tick, of every instance or of `only` one. Returns how many may be over."""
         rules, states = self._rules, self._states
         ordered, over = emission.tend.run(
-            rules, self.lives, self.places, states, *self._store, self._orders, tick, share, only
+            rules,
+            self.instances,
+            self.transforms,
+            states,
+            *self._store,
+            self._orders,
+            tick,
+            share,
+            only,
         )
         self._emit(self._orders, ordered, states, self._heads)
         if self._calls and only < 0:
@@ -262,17 +277,17 @@ class ParticlePool(Pool):
 
     @property
     def ticks_to_show(self) -> int:
-        return 0 if self.plan.generation or self.effect.hidden else 1
+        return 0 if self.plan.sub_emitter_depth or self.effect.hidden else 1
 
     @contextlib.contextmanager
-    def preview(self, now: float, world: Surroundings) -> Iterator[None]:
+    def preview(self, now: float, context: SimulationContext) -> Iterator[None]:
         """Show the first births of new instances, and those that `emit` has ordered.
 
         They are made with a copy of the emitters' state, in groups of their own. Those are joined
         to the end of each instance's list while it is drawn, and then freed.
         """
         heads, tails = self._make_due_births(self.tick_at(now)), self._states["tail"]
-        next_group, ages = self._groups["next"], self._data[:, AGE : AGE + GROUP_SIZE]
+        next_group, ages = self._groups["next"], self._data[:, AGE : AGE + CHUNK_SIZE]
         slots, numbers = np.flatnonzero(heads >= 0).tolist(), []
         for slot in slots:
             self._join(slot, tails[slot], number := heads[slot])
@@ -294,12 +309,16 @@ class ParticlePool(Pool):
 
     def _make_due_births(self, tick: int) -> npt.NDArray[np.int64]:
         """For `preview`. Returns each instance's first new group, or -1."""
-        lives, states, heads = self.lives.copy(), self._states.copy(), np.full_like(self._heads, -1)
-        lives["rests"] |= states["clock"] > 0  # those that have begun make no births of their own
+        lives, states, heads = (
+            self.instances.copy(),
+            self._states.copy(),
+            np.full_like(self._heads, -1),
+        )
+        lives["asleep"] |= states["clock"] > 0  # those that have begun make no births of their own
         states["tail"] = -1
         store = self._supply, heads, self._groups, self._holds, self._data
         ordered, _ = emission.tend.run(
-            self._rules, lives, self.places, states, *store, self._orders, tick + 1, 1.0, -1
+            self._rules, lives, self.transforms, states, *store, self._orders, tick + 1, 1.0, -1
         )
         self._emit(self._orders, ordered, states, heads)
         self._emit(np.array(self._calls, SpawnRequest), len(self._calls), states, heads)
@@ -320,18 +339,20 @@ class ParticlePool(Pool):
             owed = (orders["count"][:count] - orders["done"][:count]).clip(
                 max=self._rules["capacity"][0]
             )
-            self._make_room(len(self._groups) + int(owed.max()) // GROUP_SIZE)
+            self._make_room(len(self._groups) + int(owed.max()) // CHUNK_SIZE)
 
     def _share(self, kernel: Any, *arguments: Any, last: float) -> None:
         high = int(self._high[0])
-        crew = threads.threads_for(high * _WORK_PER_GROUP)
-        threads.share(kernel, -(-high // integrate.GROUPS_PER_PART), crew, *arguments, high, last)
+        thread_count = threads.threads_for(high * _WORK_PER_GROUP)
+        threads.run_parallel(
+            kernel, -(-high // integrate.GROUPS_PER_PART), thread_count, *arguments, high, last
+        )
 
     def primitive(self, now: float) -> Primitive:
         if now != self._shown_at:
             arrays = (
                 self._rules,
-                self.places,
+                self.transforms,
                 self._states,
                 self._groups,
                 self._holds,
@@ -339,6 +360,6 @@ class ParticlePool(Pool):
                 self._sprites,
             )
             self._share(build_sprites.look, *arrays, last=(math.ceil(now) - now) / RATE)
-            build_sprites.enclose.run(self._heads, self._groups, self.places, self._boxes)
+            build_sprites.enclose.run(self._heads, self._groups, self.transforms, self._boxes)
             self._shown_at = now
         return self._primitives[0]

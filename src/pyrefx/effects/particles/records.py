@@ -1,6 +1,6 @@
 """The records and rows that the particle plan, pool and kernels pass one another.
 
-Particles live in groups of `GROUP_SIZE`, each with a row of floats for each property. An instance
+Particles live in groups of `CHUNK_SIZE`, each with a row of floats for each property. An instance
 has a linked list of groups, in order of birth. A dead particle leaves a hole, so that survivors
 keep their order and nothing is copied; sparse neighbours are merged.
 """
@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from ...draw.primitives import GROUP_SIZE
+from ...draw.primitives import CHUNK_SIZE
 from ...native.structs import Array, Struct
 
 LANES = 8
@@ -18,7 +18,7 @@ EDDIES = 4
 (
     X, Y, VX, VY, LAST_X, LAST_Y, AGE, PACE, ID, TINT, HOME_X, HOME_Y, PHASE, TURN,
     Z, VZ, LAST_Z, HISTORY,
-) = range(0, 18 * GROUP_SIZE, GROUP_SIZE)  # fmt: skip
+) = range(0, 18 * CHUNK_SIZE, CHUNK_SIZE)  # fmt: skip
 """Where each row starts. A plan allocates only as many as it needs; the first nine are plain.
 
 Positions are in the effect's own units, from the group's origin. `AGE` is in seconds, and negative
@@ -163,7 +163,7 @@ class EmitterState(Struct):
     bursts: int
     parents: int
     over: int
-    rests: int
+    asleep: int
     x: float
     y: float
     z: float

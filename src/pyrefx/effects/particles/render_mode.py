@@ -10,7 +10,7 @@ from ...assets.palette import as_palette
 from ...core.curve import Varying, extremes
 from ...draw import primitives as sprite
 from ...draw.billboards import rasterize
-from ...draw.particles import rasterize as sprite_painters
+from ...draw.particles import rasterize as sprite_rasterizers
 from ...draw.particles import textured_quad
 from ...draw.particles.texture import MAX_STAMP, WHITE, Frames, Texture
 from ...native.jit import Kernel
@@ -59,7 +59,11 @@ class Appearance:
     def kernels(self) -> list[Kernel]:
         """What drawing needs, the slowest to compile first."""
         textured = [textured_quad.paint] * (self.form in ("stamp", "quad"))
-        return [*textured, *rasterize.KERNELS * self.deep, sprite_painters.PAINTERS[self.form]]
+        return [
+            *textured,
+            *rasterize.KERNELS * self.deep,
+            sprite_rasterizers.RASTERIZERS[self.form],
+        ]
 
     def rows(self, tail_points: int) -> int:
         """How many rows a group of its sprites has."""

@@ -6,8 +6,8 @@ from numpy import float32, int32, uint32
 
 from ...core.clock import RATE
 from ...core.curve import MAX_KEYS, Curve, Varying, keys
-from ...draw.primitives import GROUP_SIZE, Record
-from ...native.jit import helper, int64
+from ...draw.primitives import CHUNK_SIZE, Record
+from ...native.jit import inline, int64
 from ...native.memory import array_at, prefetch, start_of
 from ...native.simd import (
     Vec,
@@ -33,14 +33,14 @@ BRIEF_PACE = 0.9999 * RATE
 CURVE_LENGTH = 4 + 4 * MAX_KEYS
 
 
-@helper
+@inline
 def mixed(bits: Vec) -> Vec:
     bits = (bits ^ bits >> 16) * 0x7FEB352D
     bits = (bits ^ bits >> 15) * 0x846CA68B
     return bits ^ bits >> 16
 
 
-@helper
+@inline
 def uniform(ids: Vec, salt: int) -> Vec:
     """From 0 up to 1: each particle's own number for this `salt`."""
     return (
@@ -48,12 +48,12 @@ def uniform(ids: Vec, salt: int) -> Vec:
     )
 
 
-@helper
+@inline
 def between(ids: Vec, salt: int, low: float, high: float) -> Vec:
     return uniform(ids, salt) * (high - low) + low
 
 
-@helper
+@inline
 def sine(turns: Vec) -> Vec:
     """The sine of an angle in whole turns, to one part in a million."""
     shifted = turns + 0.25
@@ -84,7 +84,7 @@ def curve_table(value: Varying, unit: float, bounds: tuple[float, float]) -> Flo
     return table.ravel()
 
 
-@helper
+@inline
 def lag(rules: Record, data: Floats, i: int, earlier: float) -> Vec:
     """How long before the latest tick each particle is shown: usually `earlier`.
 
@@ -99,13 +99,13 @@ def lag(rules: Record, data: Floats, i: int, earlier: float) -> Vec:
     return seconds
 
 
-@helper
+@inline
 def evaluate(
     rules: Record, curve: int, data: Floats, used: int, earlier: float, out: Floats
 ) -> None:
     """A curve's value for a group's particles, `earlier` seconds ago, in its row of `out`."""
     table = array_at(rules.curves + 4 * curve * CURVE_LENGTH, CURVE_LENGTH, float32)
-    low, high, row = table[1], table[2], curve * GROUP_SIZE
+    low, high, row = table[1], table[2], curve * CHUNK_SIZE
     for i in range(0, used, LANES):
         value = splat(minimum(maximum(table[6], low), high), LANES)
         if rules.varies[curve]:
@@ -126,27 +126,27 @@ def evaluate(
         store(out, row + i, value)
 
 
-@helper
+@inline
 def elapsed(data: Floats, i: int) -> Vec:
     """How long each particle moves for in this tick: less if newborn, and not at all if stuck."""
     seconds = minimum(maximum(load(data, AGE + i, LANES), 0), TICK)
     return where(view(load(data, ID + i, LANES), int32) < 0, 0, seconds)
 
 
-@helper
+@inline
 def origin(rules: Record, state: Record, hold: Record) -> tuple[float, float]:
     """Where in the world a group's positions are measured from."""
     return (state.x, state.y) if rules.local else (hold.x, hold.y)
 
 
-@helper
+@inline
 def add(data: Floats, at: int, amounts: Vec) -> None:
     store(data, at, load(data, at, LANES) + amounts)
 
 
-@helper
+@inline
 def fetch_next(data: Floats, i: int) -> None:
     """Start on the memory of the group after this one: an eighth of it for each vector `i`."""
     size = 4 * len(data)
     for offset in range(0, size // LANES, 64):
-        prefetch(start_of(data) + size + size * i // GROUP_SIZE + offset)
+        prefetch(start_of(data) + size + size * i // CHUNK_SIZE + offset)

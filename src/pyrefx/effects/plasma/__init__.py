@@ -8,7 +8,7 @@ from ...assets.image import MAX_SIDE
 from ...assets.palette import PaletteLike, as_palette
 from ...core.errors import Error, quote
 from ...core.settings import Description, ListOf, Requirement, setting
-from ...engine.effect import FieldLayer
+from ...engine.effect import IndexedLayer
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -79,7 +79,7 @@ _WAVES = (
 )
 
 
-class Plasma(FieldLayer):
+class Plasma(IndexedLayer):
     """A sum of sine waves, coloured by a palette. Its position is the centre of its box."""
 
     size: tuple[int, int] = setting((320, 200), "Its box.", 1, MAX_SIDE, "px")

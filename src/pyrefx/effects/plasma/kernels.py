@@ -17,7 +17,7 @@ from ...draw.primitives import Record
 from ...engine.loop_time import travel
 from ...engine.pool import InstanceState
 from ...native.hashing import hash3
-from ...native.jit import Callback, helper, int64
+from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, stack_array
 from ...native.simd import Vec, convert, load, maximum, multiply_high, splat, store, view
 from ...native.structs import Struct
@@ -41,7 +41,7 @@ class WaveStruct(Struct):
 
 
 class PlasmaStruct(Struct):
-    lives: int  # addresses
+    instances: int  # addresses
     cells: int
     waves: int
     tables: int
@@ -65,7 +65,7 @@ UPRIGHT, BAND, SLANT, MAP = range(4)
 _SINES = np.rint(32767 * np.sin((np.arange(4096) + 0.5) * 2 * np.pi / 4096)).astype(int16)
 
 
-@helper
+@inline
 def _sine(phase: Vec) -> Vec:
     """16,384 · sin(phase), to one part in a thousand: a parabola, then a correction."""
     rough = multiply_high(phase, 32767 - maximum(phase, phase ^ -1)) << 2
@@ -73,18 +73,18 @@ def _sine(phase: Vec) -> Vec:
     return rough - multiply_high(excess, 29491)
 
 
-@helper
+@inline
 def _straight(tables: npt.NDArray[np.int16], at: int, sine: int, cosine: int) -> Vec:
     sines, cosines = load(tables, at, LANES), load(tables, at + LANES, LANES)
     return multiply_high(sines, cosine) + multiply_high(cosines, sine)
 
 
-@helper
+@inline
 def _sample(cycles: float) -> int:
     return _SINES[int64(cycles * 4096) & 4095]
 
 
-@helper
+@inline
 def _start(wave: Record, seed: int, age: float, period: float) -> tuple[float, int]:
     """A wave's phase in the first row at this age, and where that row of its data is."""
     number = wave.number
@@ -103,7 +103,7 @@ def _start(wave: Record, seed: int, age: float, period: float) -> tuple[float, i
 def sum_waves(plasma_at: int, slot: int, top: int, bottom: int) -> None:
     """Fill some rows of one instance."""
     plasma = array_at(plasma_at, 1, PlasmaStruct)[0]
-    life = array_at(plasma.lives, slot + 1, InstanceState)[slot]
+    life = array_at(plasma.instances, slot + 1, InstanceState)[slot]
     waves = array_at(plasma.waves, plasma.count, WaveStruct)
     tables, columns = array_at(plasma.tables, plasma.length, int16), plasma.columns
     phases, starts = stack_array(MAX_WAVES, np.float64), stack_array(MAX_WAVES, int64)

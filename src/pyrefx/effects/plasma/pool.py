@@ -9,7 +9,7 @@ import numpy.typing as npt
 from ...assets.palette import as_palette
 from ...core.clock import RATE
 from ...core.errors import Error
-from ...draw.primitives import Field, Primitive
+from ...draw.primitives import IndexedImage, Primitive
 from ...engine.pool import Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of, aligned_zeros
@@ -153,7 +153,7 @@ class _PlasmaPool(TimedPool):
         if not self.plan.moves:
             kernels.sum_waves.run(address_of(self._record), slot, 0, self.plan.rows)
         elif self.effect.formula is None:
-            self.places["pixel_work"][slot] += (
+            self.transforms["pixel_work"][slot] += (
                 0.2 * self.plan.waves["kind"].sum() / self.effect.pixel**2
             )
 
@@ -161,19 +161,21 @@ class _PlasmaPool(TimedPool):
         plan, effect = self.plan, self.effect
         filler = 0, 0
         if effect.formula is None:
-            arrays = self.lives, self._cells, plan.waves, plan.tables
+            arrays = self.instances, self._cells, plan.waves, plan.tables
             sizes = len(plan.waves), len(plan.tables), plan.rows, plan.pitch, plan.colors
             kinds = np.searchsorted(plan.waves["kind"], [kernels.BAND, kernels.SLANT, kernels.MAP])
             self._record[0] = *map(address_of, arrays), *sizes, *kinds, effect.level, 0, self.period
             if plan.moves:
                 filler = kernels.sum_waves.address, address_of(self._record)
-        shared = self.places, self._cells[:, :, : plan.columns], self._palettes, effect.pixel
-        return [Field(*shared, effect.blend, mask, plan.reserved, filler) for mask in plan.masks]
+        shared = self.transforms, self._cells[:, :, : plan.columns], self._palettes, effect.pixel
+        return [
+            IndexedImage(*shared, effect.blend, mask, plan.reserved, filler) for mask in plan.masks
+        ]
 
     def primitive(self, now: float) -> Primitive:
         self._now[0] = now
         if self.effect.formula is not None:
             for slot in self.owners:
-                age = max(0.0, now - int(self.lives["born"][slot])) / RATE
+                age = max(0.0, now - int(self.instances["born"][slot])) / RATE
                 self._cells[slot, :, : self.plan.columns] = self.plan.evaluate(age)
         return super().primitive(now)

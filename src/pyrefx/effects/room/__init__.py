@@ -14,7 +14,7 @@ from ...assets.palette import PaletteLike, as_palette
 from ...core.color import ColorLike, read_color
 from ...core.errors import Error, quote
 from ...core.settings import Description, ListOf, Requirement, plain, setting
-from ...engine.effect import MAX_SECONDS, FieldLayer
+from ...engine.effect import MAX_SECONDS, IndexedLayer
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -98,7 +98,7 @@ class Fixture(Description):
         yield Requirement("velocity", self.kind in ("source", "fan"), 'kind = "source" or "fan"')
 
 
-class Room(FieldLayer):
+class Room(IndexedLayer):
     """Smoke that rises, spreads and spills. Its position is its centre."""
 
     pixel: int = setting(

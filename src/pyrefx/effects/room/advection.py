@@ -10,7 +10,7 @@ from numpy import float32, int32, uint8
 
 from ...draw.primitives import Records
 from ...native.hashing import hash3
-from ...native.jit import FLOAT, INT, array, helper, kernel
+from ...native.jit import FLOAT, INT, array, inline, kernel
 from ...native.memory import stack_array
 from ...native.simd import Vec, absolute, convert, load, maximum, minimum, square_root, store, where
 from ...native.structs import Struct
@@ -62,18 +62,18 @@ class FeedStruct(Struct):
     shake: float
 
 
-@helper
+@inline
 def _tidy(value: Vec, least: float, most: float) -> Vec:
     return where(absolute(value) < _TRACE, 0, minimum(maximum(value, least), most))
 
 
-@helper
+@inline
 def _carrier(planes: Planes, plane: int, i: int, stagger: int) -> Vec:
     speed = (load(planes, (plane, i), LANES) + load(planes, (plane, i - stagger), LANES)) * 0.5
     return minimum(maximum(speed, -FASTEST), FASTEST)
 
 
-@helper
+@inline
 def _sweep(
     planes: Planes, plane: int, carrier: int, step: int, stagger: int, start: int, end: int
 ) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.clock import RATE
 from ...draw.primitives import Primitive
-from ...engine.context import Surroundings
+from ...engine.context import SimulationContext
 from ...engine.loop_time import cycles_in
 from ...engine.pool import grown
 from ...native.memory import aligned_zeros
@@ -46,13 +46,13 @@ class LoopingRoomPool(RoomPool):
         super()._start(slot)
         self._ages[slot] = -WARM * RATE
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         for slot, air in self._airs.items():
             self._ages[slot] = age = self._ages[slot] + 1
-            _, seed, _, _, intensity, *_ = self.lives[slot].item()
+            _, seed, _, _, intensity, *_ = self.instances[slot].item()
             for each in filter(None, (air, self._olds.get(slot))):
                 for _ in range(*(at * self._steps // self._ticks for at in (age - 1, age))):
-                    each.step(seed, intensity, self._wind(world))
+                    each.step(seed, intensity, self._wind(context))
             if age % self._ticks == self._blend:
                 self._olds.pop(slot, None)
             if age == 0:

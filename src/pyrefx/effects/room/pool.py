@@ -12,8 +12,8 @@ from ...assets.palette import as_palette
 from ...core.clock import RATE
 from ...core.geometry import Point
 from ...draw import indexed_image
-from ...draw.primitives import Field, Primitive
-from ...engine.context import Surroundings
+from ...draw.primitives import IndexedImage, Primitive
+from ...engine.context import SimulationContext
 from ...engine.pool import Plan, Pool, Timing, centred, grown, palette_table
 from ...native.jit import Kernel
 from ...native.memory import aligned_zeros
@@ -38,7 +38,7 @@ class RoomPlan(Plan):
         self.effect, (rows, columns) = effect, effect.shape
         left, top, _, _ = centred(*effect.box_size)
         self.box = left, top, left + columns * effect.pixel, top + rows * effect.pixel
-        self.run_in = self.recall = 4
+        self.warm_up = self.history_seconds = 4
         self.levels, self.length = grid.levels_for(rows, columns)
         self.unit = 1 / (effect.pixel * effect.rate)
         """Turns pixels a second into cells a step."""
@@ -176,7 +176,7 @@ class RoomPool(Pool):
 
     def _start(self, slot: int) -> None:
         self._airs[slot] = Air(self.plan)
-        self.places["opacity"][slot] = 0 if self.effect.delay else self.effect.opacity
+        self.transforms["opacity"][slot] = 0 if self.effect.delay else self.effect.opacity
         self._stale.add(slot)
 
     def release(self, slot: int) -> None:
@@ -197,17 +197,17 @@ class RoomPool(Pool):
             self._airs[slot] = air
             self._stale.add(slot)
 
-    def _wind(self, world: Surroundings) -> Point:
+    def _wind(self, context: SimulationContext) -> Point:
         blown = self.plan.unit * (self.effect.walls is None and not self.effect.sealed)
-        return world.wind[0] * blown, world.wind[1] * blown
+        return context.wind[0] * blown, context.wind[1] * blown
 
-    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         """A room remembers all, so it keeps its air unless a replay can give the same."""
         air, was, effect = self._airs[slot], old._airs[old_slot], self.effect
         differ = {
             key for key, value in effect.values().items() if value != getattr(old.effect, key)
         }
-        seeds = self.lives["seed"][slot], old.lives["seed"][old_slot]
+        seeds = self.instances["seed"][slot], old.instances["seed"][old_slot]
         if whole and not (was.told or was.stirred) and (differ - _LOOKS or seeds[0] != seeds[1]):
             return
         if (effect.shape, effect.pixel) == (old.effect.shape, old.effect.pixel):
@@ -219,32 +219,36 @@ class RoomPool(Pool):
             self.switch(slot, name, old.is_on(old_slot, name))
 
     def _steps_by(self, slot: int, tick: int) -> int:
-        return int((tick - self.lives["born"].item(slot)) * self.effect.rate / RATE)
+        return int((tick - self.instances["born"].item(slot)) * self.effect.rate / RATE)
 
-    def skip(self, slot: int, since: int, tick: int, world: Surroundings) -> None:
+    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         self._airs[slot].skip(self._steps_by(slot, tick))
 
-    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
+    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
         effect, air = self.effect, self._airs[slot]
-        _, seed, born, stop, intensity, *_ = self.lives[slot].item()
+        _, seed, born, stop, intensity, *_ = self.instances[slot].item()
         fading = 1 - max(tick - stop, 0) / max(effect.fade * RATE, 1e-6)
         if fading <= 0 or stop <= born:
             return True
-        if self.lives["rests"].item(slot):
+        if self.instances["asleep"].item(slot):
             air.steps = self._steps_by(slot, tick)
         elif tick > born:
-            self.places["opacity"][slot] = effect.opacity * fading
+            self.transforms["opacity"][slot] = effect.opacity * fading
             for _ in range(air.steps, self._steps_by(slot, tick)):
-                air.step(seed, intensity * (tick <= stop), self._wind(world))
+                air.step(seed, intensity * (tick <= stop), self._wind(context))
                 self._stale.add(slot)
         return False
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
-        return [slot for slot in self._airs if self.replay(slot, tick, world)]
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        return [slot for slot in self._airs if self.replay(slot, tick, context)]
 
     def _describe(self) -> list[Primitive]:
         cells = self._cells[:, :, : self.effect.shape[1]]
-        return [Field(self.places, cells, self.plan.palettes, self.effect.pixel, self.effect.blend)]
+        return [
+            IndexedImage(
+                self.transforms, cells, self.plan.palettes, self.effect.pixel, self.effect.blend
+            )
+        ]
 
     def primitive(self, now: float) -> Primitive:
         while self._stale:
@@ -267,7 +271,7 @@ class RoomPool(Pool):
 
     def _locate(self, slot: int, at: Point) -> tuple[float, float, float]:
         """A world position in cells, and the cells in one of the world's pixels."""
-        place, pixel = self.places[slot], self.effect.pixel
+        place, pixel = self.transforms[slot], self.effect.pixel
         zoom = 1 / (max(place["scale"], 1e-6) * pixel)
         x, y = ((at[axis] - math.floor(place[name])) * zoom for axis, name in enumerate("xy"))
         return x - place["left"] / pixel, y - place["top"] / pixel, zoom

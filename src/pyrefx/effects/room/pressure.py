@@ -7,7 +7,7 @@ its coarse levels cannot see; conjugate gradients make up for that.
 from numpy import float32
 
 from ...draw.primitives import Record, Records
-from ...native.jit import array, helper, kernel
+from ...native.jit import array, inline, kernel
 from ...native.simd import Vec, lane, load, shuffle, splat, store, where
 from .grid import (
     DIAGONAL,
@@ -40,7 +40,7 @@ _GENTLE, _STRONG = 0.562, 1.39
 """Two Jacobi sweeps with these weights damp the upper half of the spectrum best."""
 
 
-@helper
+@inline
 def _apply(planes: Planes, plane: int, i: int, pitch: int) -> Vec:
     """The Laplacian, negated."""
     result = load(planes, (DIAGONAL, i), LANES) * load(planes, (plane, i), LANES)
@@ -51,7 +51,7 @@ def _apply(planes: Planes, plane: int, i: int, pitch: int) -> Vec:
     return result - across - down
 
 
-@helper
+@inline
 def _sum(vector: Vec) -> float:
     total = 0.0
     for i in range(LANES):
@@ -59,7 +59,7 @@ def _sum(vector: Vec) -> float:
     return total
 
 
-@helper
+@inline
 def _smooth(planes: Planes, level: Record, source: int, into: int, weight: float) -> None:
     pitch = level.pitch
     for i in range(level.start, level.start + level.rows * pitch, LANES):
@@ -71,7 +71,7 @@ def _smooth(planes: Planes, level: Record, source: int, into: int, weight: float
         )
 
 
-@helper
+@inline
 def _cycle(planes: Planes, levels: Records) -> None:
     """`GUESS` at the pressure that would undo `RESIDUAL`."""
     for number in range(len(levels)):

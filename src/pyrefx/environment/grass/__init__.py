@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...assets.image import MAX_SIDE
-from ...assets.mask import Grid, MaskLike, as_art, as_mask, is_stencil
+from ...assets.mask import Grid, MaskLike, as_art, as_mask, is_mask_source
 from ...assets.palette import PaletteLike, as_palette
 from ...core.settings import Requirement, setting
 from ...draw.passes import RenderPass
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 
 def _read_overlay(value: Any, folder: Path) -> Any:
-    return value if is_stencil(value) else as_art(value, folder)
+    return value if is_mask_source(value) else as_art(value, folder)
 
 
 class Grass(Filter):
     """Blades that sway, and part round actors. Its position is the first corner of its mask."""
 
-    stage = RenderPass.OBJECTS
+    render_pass = RenderPass.OBJECTS
 
     mask: MaskLike = setting(
         None, "Where it grows. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")
@@ -62,8 +62,10 @@ class Grass(Filter):
             self.overlay is None,
             "blades, with no overlay",
         )
-        yield Requirement("mask", not is_stencil(self.overlay), "an overlay that is not a map's")
-        has_grid = isinstance(self.mask, Grid) and not is_stencil(self.overlay)
+        yield Requirement(
+            "mask", not is_mask_source(self.overlay), "an overlay that is not a map's"
+        )
+        has_grid = isinstance(self.mask, Grid) and not is_mask_source(self.overlay)
         yield Requirement("cell offset", has_grid, "a grid or picture as the mask")
 
     def _make_plan(self) -> "Plan":

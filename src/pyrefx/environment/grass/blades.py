@@ -7,13 +7,13 @@ import math
 
 from numpy import float32, int32, uint8, uint16, uint32
 
-from ...draw.blending import ALPHA, LANES, alphas, lay_at, swap_red_and_blue, times
+from ...draw.blending import ALPHA, LANES, alphas, blend_at, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ...draw.offscreen import paint_stencil, start_block
+from ...draw.offscreen import paint_mask, start_offscreen
 from ...draw.primitives import Record, Records
 from ...engine.mask_region import paint_drawn
 from ...native.hashing import hash3
-from ...native.jit import INT, Callback, array, helper, int64, kernel
+from ...native.jit import INT, Callback, array, inline, int64, kernel
 from ...native.memory import array_at, stack_array, start_of
 from ...native.simd import (
     Vec,
@@ -44,13 +44,13 @@ class GrassStruct(Struct):
     across: int  # tufts are `across` and `down` apart
     down: int
     pixel: int
-    painter: int
+    rasterizer: int
     stencil: int
     seed: int
     drawn: int
     tint: int
     tufts: int
-    rank: int
+    sort_key: int
     steps: int
     step_count: int
     x: int
@@ -91,13 +91,13 @@ _CHUNK = _SPAN // 2 + LANES
 _STRIP_BYTES = StripStruct.itemsize
 
 
-@helper
+@inline
 def _turns(xs: Vec, step: float, start: float) -> Vec:
     """The fraction of `xs * step + start`, in 32 bits. It is as exact however far off `xs` are."""
     return xs * uint32(int64(step * 2**32)) + uint32(int64((start - math.floor(start)) * 2**32))
 
 
-@helper
+@inline
 def _noise(grass: Record, xs: Vec, step: float, x: float, y: float) -> Vec:
     """From about -1 to 1, at `xs * step + x` in row `y` of the map."""
     row = array_at(grass.noise + (math.floor(y) & NOISE - 1) * (NOISE + 1), NOISE + 1, uint8)
@@ -108,13 +108,13 @@ def _noise(grass: Record, xs: Vec, step: float, x: float, y: float) -> Vec:
     return (first + (second - first) * _share(turns << 7) - 128) * (1 / 80)
 
 
-@helper
+@inline
 def _share(bits: Vec) -> Vec:
     """From 0 up to 1."""
     return convert(view(bits >> 8, int32), float32) * 2.0**-24
 
 
-@helper
+@inline
 def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Records) -> int:
     """List the actors and footsteps that reach a row of the world. Returns their number."""
     count = 0
@@ -122,14 +122,17 @@ def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Record
         if i < len(items):
             if not items[i].flags & ItemFlag.FOOTSTEPS:
                 continue
-            x, foot = grass.x + (items[i].left + items[i].right) / 2, grass.y + items[i].foot
+            x, ground_y = (
+                grass.x + (items[i].left + items[i].right) / 2,
+                grass.y + items[i].ground_y,
+            )
             reach, lean, age = (items[i].right - items[i].left) / 2 + 0.4 * grass.height, 1.0, 0.0
         else:
             step = steps[i - len(items)]
-            x, foot, reach = step.x, int64(step.y), 1.2 * grass.height * step.size
+            x, ground_y, reach = step.x, int64(step.y), 1.2 * grass.height * step.size
             age = grass.time - step.time
             lean = 0.45 * (1 - age / LASTS) ** 2
-        away = abs(y - foot - 0.1 * grass.height)
+        away = abs(y - ground_y - 0.1 * grass.height)
         margin = reach + grass.height + 4 * grass.pixel  # tufts lean in from outside the view
         if away < 0.75 * reach and count < _NEAR and -margin < x - grass.x < grass.width + margin:
             lean *= 3 * (1 - (away / (0.75 * reach)) ** 2) * grass.push
@@ -139,7 +142,7 @@ def _pushers(grass: Record, y: int, items: Records, steps: Records, near: Record
     return count
 
 
-@helper
+@inline
 def _frames(grass: Record, xs: Vec, y: int, bits: Vec, near: Records, count: int) -> Vec:
     """For tufts in one row of the world, in order from the left."""
     scale, own = 1 / (6 * grass.pixel), view(xs, uint32)
@@ -181,8 +184,8 @@ def gather(grass_at: int, tufts: Records, items: Records, count: int) -> tuple[i
         for first in range(west, east, _SPAN // across):
             stop, found = minimum(first + _SPAN // across, east), 0
             left, width = first * across, (stop - first) * across
-            block = start_block(blocks, views[0], mask, left, y, width, grass.stencil != 0)
-            if grass.stencil and not paint_stencil(grass.stencil, block):
+            block = start_offscreen(blocks, views[0], mask, left, y, width, grass.stencil != 0)
+            if grass.stencil and not paint_mask(grass.stencil, block):
                 continue
             for column in range(first, stop):
                 chances[found] = bits = hash3(grass.seed, row, column)
@@ -200,17 +203,17 @@ def gather(grass_at: int, tufts: Records, items: Records, count: int) -> tuple[i
                 total += 1
         if total > before:
             item = items[count]
-            item.painter, item.batch = grass.painter, grass_at
+            item.rasterizer, item.batch = grass.rasterizer, grass_at
             item.slot, item.place = before, total  # its tufts
             item.left, item.right = tufts[before].x - margin, tufts[total - 1].x + margin
-            item.foot = item.bottom = y + 1 - grass.y
+            item.ground_y = item.bottom = y + 1 - grass.y
             item.top, item.flags = item.bottom - grass.height, 0
-            item.rank, item.depth = grass.rank, y + 1.5 + grass.depth
+            item.sort_key, item.depth = grass.sort_key, y + 1.5 + grass.depth
             count += 1
     return count, total * grass.work
 
 
-@helper
+@inline
 def _stamp(canvas: Record, source: int, target: int, rows: int, bgr: bool) -> None:
     """Lay a strip whose pixels are opaque or clear.
 
@@ -247,8 +250,8 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 continue
             if drawn and not edge <= x <= edge + stretch - LANES:
                 edge = x - stretch // 3
-                block = start_block(covers, canvas, cover, edge, top, stretch, bottom - top)
-                covered = paint_drawn(canvas, block, item.foot)
+                block = start_offscreen(covers, canvas, cover, edge, top, stretch, bottom - top)
+                covered = paint_drawn(canvas, block, item.ground_y)
             source = atlas + 4 * ((strip.start + first - north) * LANES + x - left)
             if plain and room == LANES and not covered:
                 if canvas.bgr:
@@ -262,5 +265,5 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                     hidden = load(cover, (y - top) * stretch + x - edge, LANES)
                     pixels = times(pixels, alphas(hidden) ^ -1)
                 pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
-                lay_at(canvas, ALPHA, pixels, pixel_address(canvas, x, y), room)
+                blend_at(canvas, ALPHA, pixels, pixel_address(canvas, x, y), room)
                 source += 4 * LANES

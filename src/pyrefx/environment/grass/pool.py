@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ...assets.mask import is_stencil
-from ...draw.draw_list import Listing
+from ...assets.mask import is_mask_source
+from ...draw.draw_list import DrawList
 from ...draw.primitives import Records
 from ...engine import noise
-from ...engine.context import Surroundings
+from ...engine.context import SimulationContext
 from ...engine.loop_time import travel
 from ...engine.mask_region import Region, Repeat
 from ...engine.pool import Plan, Pool
@@ -26,8 +26,8 @@ _FLATTENING = 170
 class GrassPlan(Plan):
     def __init__(self, effect: Grass) -> None:
         self.effect, art = effect, effect.overlay
-        self.mask = art if is_stencil(art) else effect.mask
-        self.texture = None if art is None or is_stencil(art) else Repeat(art)
+        self.mask = art if is_mask_source(art) else effect.mask
+        self.texture = None if art is None or is_mask_source(art) else Repeat(art)
         if art is None:
             self._atlas = atlas = tuft_atlas.draw(effect)
             gusts = noise.smooth(11, (blades.NOISE, blades.NOISE), (26, 30), (1, 0.3))
@@ -50,7 +50,7 @@ class GrassPlan(Plan):
 class BladesPool(footsteps.TroddenPool):
     effect: Grass
     plan: GrassPlan
-    looks_round = True
+    needs_margin = True
     record = blades.GrassStruct
     _strides = 5, 0
 
@@ -62,34 +62,41 @@ class BladesPool(footsteps.TroddenPool):
         self._tufts[slot] = np.zeros(0, blades.TuftStruct), 0
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        effect, plan, time = self.effect, self.plan, listing.time
+        effect, plan, time = self.effect, self.plan, draw_list.time
         if not (tint := packed(self.tinted(slot, _WHITE), self.strength(slot, time))):
             return
-        rows = (listing.height + plan.height) // plan.spacing[1] + 2
-        columns = (listing.width + 2 * plan.height + 8 * effect.pixel) // plan.spacing[0] + 2
+        rows = (draw_list.height + plan.height) // plan.spacing[1] + 2
+        columns = (draw_list.width + 2 * plan.height + 8 * effect.pixel) // plan.spacing[0] + 2
         if len(self._tufts[slot][0]) < rows * columns:
             more = np.zeros(rows * columns, blades.TuftStruct)
             self._tufts[slot] = more, address_of(more)
         found, address = self._tufts[slot]
-        right, down = world.drift_at(time)
+        right, down = context.drift_at(time)
         gusts = 1.3 * right + 16 * effect.pixel * time, 1.3 * down
         if period := self.period:
-            (right, down), side = world.mean_wind(time), blades.NOISE * 6 * effect.pixel
+            (right, down), side = context.mean_wind(time), blades.NOISE * 6 * effect.pixel
             right = travel(1.3 * right + 16 * effect.pixel, time, side, period, 0)
             gusts = right, travel(1.3 * down, time, side, period, 0)
-        lean = math.tanh(world.breeze[0] / _FLATTENING / effect.pixel) * 0.7 * min(effect.sway, 1.5)
+        lean = (
+            math.tanh(context.breeze[0] / _FLATTENING / effect.pixel) * 0.7 * min(effect.sway, 1.5)
+        )
         grass = self.write(
             slot,
             *plan.fixed,
-            *(blades.paint.address, self.stencil(slot), self.lives["seed"].item(slot)),
-            *(world.has_drawn, tint, address, rank, *self._trails[slot].since(time)),
-            *(listing.x, listing.y, listing.width, listing.height, depth, time),
+            *(blades.paint.address, self.stencil(slot), self.instances["seed"].item(slot)),
+            *(context.has_host_sprites, tint, address, sort_key, *self._trails[slot].since(time)),
+            *(draw_list.x, draw_list.y, draw_list.width, draw_list.height, depth, time),
             *(travel(0.7, time, 1, period, 0.25), lean, effect.sway, *gusts, effect.push),
         )
-        listing.room(rows)
-        listing.added(*blades.gather.run(grass, found, listing.items, listing.count))
+        draw_list.reserve(rows)
+        draw_list.added(*blades.gather.run(grass, found, draw_list.items, draw_list.count))
 
 
 class OverlayPool(footsteps.TroddenPool):
@@ -99,13 +106,18 @@ class OverlayPool(footsteps.TroddenPool):
     record = overlay.OverlayStruct
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        if tint := packed(self.tinted(slot, _WHITE), self.strength(slot, listing.time)):
+        if tint := packed(self.tinted(slot, _WHITE), self.strength(slot, draw_list.time)):
             texture = self.plan.texture
             own = overlay.paint.address, self.stencil(slot), round(self.effect.height), tint
-            art = texture.words(listing.time, self.period) if texture else (0, 1, 1)
+            art = texture.words(draw_list.time, self.period) if texture else (0, 1, 1)
             record = self.write(slot, *own, *art)
-            listing.room(listing.count + 1)
-            view = listing.count, listing.width, listing.height
-            listing.added(overlay.gather.run(record, listing.items, *view), 0)
+            draw_list.reserve(draw_list.count + 1)
+            view = draw_list.count, draw_list.width, draw_list.height
+            draw_list.added(overlay.gather.run(record, draw_list.items, *view), 0)

@@ -34,7 +34,7 @@ _DAY = Palette.gradient(
 class Daylight(Filter):
     """Tints the view by the time of day. Fires, lights and added light shine in the dark."""
 
-    stage = RenderPass.LIGHT
+    render_pass = RenderPass.LIGHT
 
     hour: float = setting(12, "The time of day at which it starts.", 0, 24, "h")
     day: float | None = setting(
@@ -69,7 +69,7 @@ class Daylight(Filter):
 class Light(Filter):
     """A round light. It shows only where `Daylight` or `Weather` has made it dark."""
 
-    stage = RenderPass.LIGHT
+    render_pass = RenderPass.LIGHT
 
     radius: float = setting(64, "How far it reaches.", 1, 4096, "px")
     color: ColorLike = setting(

@@ -9,10 +9,10 @@ from numpy import float32, int32, uint8, uint32
 
 from ...draw.blending import LANES, RGB, Pixels, alphas, plus, times
 from ...draw.canvas import Canvas, ItemFlag, pixel_address
-from ...draw.offscreen import paint_stencil, repaint, start_block
-from ...draw.passes import STAGES, RenderPass
+from ...draw.offscreen import paint_mask, paint_offscreen, start_offscreen
+from ...draw.passes import PASS_COUNT, RenderPass
 from ...draw.primitives import Record, Records
-from ...native.jit import helper
+from ...native.jit import inline
 from ...native.memory import array_at, stack_array
 from ...native.simd import (
     Vec,
@@ -46,7 +46,7 @@ _TOLERANCE = 8
 """How far rounding, or a 16-bit target, may move a channel from the value that was drawn."""
 
 
-@helper
+@inline
 def _brightest(pixels: Vec) -> Vec:
     """The greatest of each pixel's red, green and blue, in all four of its bytes."""
     parts = view(pixels, uint8)
@@ -54,18 +54,18 @@ def _brightest(pixels: Vec) -> Vec:
     return view(maximum(greatest, shuffle(parts, 4, "2222")), uint32)
 
 
-@helper
+@inline
 def _minus(a: Vec, b: Vec) -> Vec:
     """`a - b` in each byte, stopping at 0."""
     return view(subtract_saturating(view(a, uint8), view(b, uint8)), uint32)
 
 
-@helper
+@inline
 def _channels(pixels: Vec) -> Vec:
     return convert(convert(view(pixels, uint8), int32), float32)
 
 
-@helper
+@inline
 def _bright_part(pixels: Vec) -> Vec:
     """Premultiplied pixels, faded out where their own colour is dull."""
     most, least = _brightest(pixels) & 255, (_brightest(pixels ^ -1) ^ -1) & 255
@@ -76,7 +76,7 @@ def _bright_part(pixels: Vec) -> Vec:
     return times(pixels, share * 0x01010101)
 
 
-@helper
+@inline
 def _merge(item: Record, canvas: Record, scratch: Record, emission: Pixels) -> None:
     """Lay an item, which is on the scratch block, over the emission, and clear that block."""
     left, top, pitch = scratch.x - canvas.x, scratch.y - canvas.y, scratch.pitch >> 2
@@ -99,11 +99,11 @@ def _merge(item: Record, canvas: Record, scratch: Record, emission: Pixels) -> N
             store(painted, i, splat(uint32(0), LANES))
 
 
-@helper
+@inline
 def _copy_water(item: Record, canvas: Record, scratch: Record) -> None:
     """Water rewrites the pixels within its mask, so those of the canvas are its picture."""
     stencil = array_at(item.batch, 1, WaterStruct)[0].stencil
-    if stencil and not paint_stencil(stencil, scratch):
+    if stencil and not paint_mask(stencil, scratch):
         return
     left, top, width = scratch.x - canvas.x, scratch.y - canvas.y, scratch.width
     for y in range(scratch.height):
@@ -115,21 +115,21 @@ def _copy_water(item: Record, canvas: Record, scratch: Record) -> None:
     scratch.touched = 1
 
 
-@helper
+@inline
 def _reaches(item: Record, canvas: Record, block: Record) -> bool:
     left, top = block.x - canvas.x, block.y - canvas.y
     across = item.right + _MARGIN > left and item.left - _MARGIN < left + block.width
     return across and item.bottom > top and item.top < top + block.height
 
 
-@helper
+@inline
 def _counts(items: Records, number: int, light: int) -> bool:
     """Whether an item is emissive, and may have been drawn before the light's item."""
     flags = items[number].flags
     return flags & ItemFlag.EMISSIVE != 0 and (number < light or flags & ItemFlag.HIDDEN != 0)
 
 
-@helper
+@inline
 def emissive_range(items: Records, light: int, top: int, bottom: int) -> Span:
     """The first emissive item in these rows, and the one after the last. `light` is the number of
     the item that darkens the picture."""
@@ -140,7 +140,7 @@ def emissive_range(items: Records, light: int, top: int, bottom: int) -> Span:
     return first, stop
 
 
-@helper
+@inline
 def collect(
     canvas: Record, block: Record, items: Records, found: Span, light: int, emission: Pixels
 ) -> tuple[int, int, bool]:
@@ -161,29 +161,29 @@ def collect(
         return 0, 0, False
     owns, scratches = stack_array(1, Canvas), stack_array(1, Canvas)
     spare, width = stack_array(_BLOCK, uint32), east - west
-    own = start_block(owns, canvas, emission, left + west, top, width, block.height)
-    scratch = start_block(scratches, canvas, spare, left + west, top, width, block.height)
+    own = start_offscreen(owns, canvas, emission, left + west, top, width, block.height)
+    scratch = start_offscreen(scratches, canvas, spare, left + west, top, width, block.height)
 
     # The game may have drawn a higher layer first. If it draws that layer later instead, its
     # opaque pixels cover whatever is put back under them, so only those are safe to count.
     for i in range(light, found[1]):
         if _counts(items, i, light) and not items[i].flags & ItemFlag.BRIGHT_ONLY:
-            repaint(items[i], canvas, own)
+            paint_offscreen(items[i], canvas, own)
     for i in range(0, (own.pitch >> 2) * own.height * own.touched, LANES):
         pixels = load(emission, i, LANES)
         store(emission, i, where(pixels >> 24 == 255, pixels, 0))
 
     game_covers = False  # whether the sprites that the game draws lie over the emission so far
     for i in range(first, light):
-        item, stage = items[i], items[i].rank % STAGES
+        item, stage = items[i], items[i].sort_key % PASS_COUNT
         if not _reaches(item, canvas, own) or item.flags & ItemFlag.ONSCREEN_ONLY:
             continue
         if item.flags & ItemFlag.EMISSIVE or stage == RenderPass.HAZE:
             if stage == RenderPass.WATER:
                 _copy_water(item, canvas, scratch)
             else:
-                repaint(item, canvas, scratch if item.flags & ItemFlag.BRIGHT_ONLY else own)
-            same_layer = item.rank // STAGES == items[light].rank // STAGES
+                paint_offscreen(item, canvas, scratch if item.flags & ItemFlag.BRIGHT_ONLY else own)
+            same_layer = item.sort_key // PASS_COUNT == items[light].sort_key // PASS_COUNT
             game_covers = stage == RenderPass.WATER or (
                 same_layer and item.flags & ItemFlag.HIDDEN != 0
             )
@@ -193,12 +193,12 @@ def collect(
             RenderPass.ABOVE,
             RenderPass.FOG,
         ) and (game_covers or not item.flags & ItemFlag.HOST_DRAWN):
-            repaint(item, canvas, scratch)
+            paint_offscreen(item, canvas, scratch)
         _merge(item, canvas, scratch, emission)
     return west, east, earlier
 
 
-@helper
+@inline
 def save(canvas: Record, block: Record, span: Span, saved: Pixels) -> None:
     """Copy some of a block's columns of the canvas, laid out as their emission is."""
     left, top, width = block.x - canvas.x + span[0], block.y - canvas.y, span[1] - span[0]
@@ -209,7 +209,7 @@ def save(canvas: Record, block: Record, span: Span, saved: Pixels) -> None:
             store(saved, y * (width + LANES - 1 & -LANES) + x, pixels)
 
 
-@helper
+@inline
 def _still_showing(emission: Vec, pixels: Vec) -> Vec:
     """The emission, less where the game has since drawn something over it.
 
@@ -220,7 +220,7 @@ def _still_showing(emission: Vec, pixels: Vec) -> Vec:
     return where(error > _TOLERANCE, 0, emission)
 
 
-@helper
+@inline
 def restore(
     canvas: Record,
     block: Record,

@@ -14,14 +14,14 @@ from numpy import float32, int32, uint8, uint16, uint32
 from ...core.clock import RATE
 from ...draw.blending import LANES, RGB, Pixels, alphas, plus, swap_red_and_blue
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ...draw.draw_list import Listing
-from ...draw.offscreen import narrow, repaint, start_block
+from ...draw.draw_list import DrawList
+from ...draw.offscreen import paint_offscreen, restrict_items, start_offscreen
 from ...draw.primitives import Record, Records, Transform
-from ...engine.context import Sky, Surroundings
+from ...engine.context import SimulationContext, Sky
 from ...engine.loop_time import cycles_in, recurrence, wrapped
 from ...engine.pool import InstanceState
 from ...native.hashing import hash3
-from ...native.jit import Callback, array, helper, int64, kernel
+from ...native.jit import Callback, array, inline, int64, kernel
 from ...native.memory import address_of, array_at, call, stack_array, start_of
 from ...native.simd import (
     Vec,
@@ -97,7 +97,7 @@ _PALLOR = 0.36, 0.1, 0.34
 """How far red, green and blue are paled in full darkness, where 2 is all the way."""
 
 
-@helper
+@inline
 def _wobble(seed: int, rate: float, shade: Record) -> float:
     """Smooth noise from -1 to 1."""
     whole, share = recurrence(rate, shade.time, 0.0, shade.period)
@@ -106,7 +106,7 @@ def _wobble(seed: int, rate: float, shade: Record) -> float:
     return first + (second - first) * share * share * (3 - 2 * share)
 
 
-@helper
+@inline
 def _gain(light: float, tint: int, sky: float, strength: float) -> int:
     """A light makes up only what the sky lacks, so it does not show by day."""
     wanted = light * (tint & 255) / 255 * (1 + 0.14 * minimum(2 - 2 * sky, 1.0))
@@ -157,7 +157,7 @@ def _gather(
         shade.count += light.color != 0 and maximum(across, down) < light.radius > 0.5
 
 
-@helper
+@inline
 def _shine(light: Record, block: Record, x: float, y: float, steps: int) -> None:
     """Add a light whose centre is at (x, y) of a block."""
     color, scale = splat(uint32(light.color), LANES), 1 / light.radius
@@ -183,7 +183,7 @@ def _shine(light: Record, block: Record, x: float, y: float, steps: int) -> None
             store(pixels, column, plus(brighter, dimmer >> 2 & 0x3F3F3F3F))
 
 
-@helper
+@inline
 def _glows(canvas: Record, block: Record, others: Records, pixels: Pixels, waters: Records) -> Span:
     """Paint on `pixels` what shines by itself within a block.
 
@@ -196,7 +196,9 @@ def _glows(canvas: Record, block: Record, others: Records, pixels: Pixels, water
         glows = (
             item.flags & ItemFlag.ADDITIVE and item.bottom > top and item.top < top + block.height
         )
-        mirrored = top - _WAVE < 2 * item.foot - item.top and item.foot < top + STRIP + _WAVE
+        mirrored = (
+            top - _WAVE < 2 * item.ground_y - item.top and item.ground_y < top + STRIP + _WAVE
+        )
         first, stop = item.left - left - _WAVE, item.right - left + _WAVE
         shines = glows or (
             mirrored and len(waters) and item.flags & (ItemFlag.ADDITIVE | ItemFlag.FLAME)
@@ -206,17 +208,17 @@ def _glows(canvas: Record, block: Record, others: Records, pixels: Pixels, water
     west, east = maximum(west, 0) & -LANES, minimum(east + LANES - 1 & -LANES, block.width)
     if west >= east:
         return 0, 0
-    own = start_block(others, canvas, pixels, left + west, top, east - west, block.height)
+    own = start_offscreen(others, canvas, pixels, left + west, top, east - west, block.height)
     for i in range(len(items)):
         if items[i].flags & ItemFlag.ADDITIVE:
-            repaint(items[i], canvas, own)
+            paint_offscreen(items[i], canvas, own)
     for i in range(len(waters)):
         if waters[i].flags & ItemFlag.HIGHLIGHTS:
             call(waters[i].slot, (waters[i].batch, canvas.itself, own.itself))
     return west, west + (own.pitch >> 2) * (own.touched != 0)
 
 
-@helper
+@inline
 def _unhidden(added: Vec, pixels: Vec) -> Vec:
     """A pixel that is darker than the light that was added to it has since been covered."""
     lack = subtract_saturating(view(added & RGB, uint8), view(pixels, uint8))
@@ -226,7 +228,7 @@ def _unhidden(added: Vec, pixels: Vec) -> Vec:
     return view(subtract_saturating(view(added, uint8), add_saturating(lack, lack)), uint32)
 
 
-@helper
+@inline
 def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
     """Colours are first paled, or grass would stay green under both the moon and a fire."""
     lack = view(
@@ -238,7 +240,7 @@ def _lit(pixels: Vec, light: Vec, pallor: Vec, opaque: int) -> Vec:
     return view(minimum(low, 255) | minimum(high, 255) << 8, uint32)
 
 
-@helper
+@inline
 def _shine_all(shade: Record, canvas: Record, block: Record) -> Span:
     """Add the lights that reach a block. Returns the columns that they may have changed."""
     lights, west, east = array_at(shade.lights, shade.count, _LightStruct), block.width, 0
@@ -252,7 +254,7 @@ def _shine_all(shade: Record, canvas: Record, block: Record) -> Span:
     return west, east
 
 
-@helper
+@inline
 def _lay(
     canvas: Record, block: Record, lit: Span, added: Pixels, glowing: Span, levels: tuple[Vec, ...]
 ) -> None:
@@ -296,7 +298,7 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     canvas.itself = start_of(canvases)
     listed = array_at(canvas.items, canvas.count, DrawItem)
     items = array_at(canvas.items, (item_at - canvas.items) // _ITEM_BYTES, DrawItem)
-    narrow(canvas, items, ItemFlag.HIGHLIGHTS, 0, canvas.height)
+    restrict_items(canvas, items, ItemFlag.HIGHLIGHTS, 0, canvas.height)
     waters = array_at(canvas.items, canvas.count, DrawItem)
     sky, most = splat(uint32(shade.sky), LANES), splat(uint32(shade.most), LANES)
     pallor = splat(uint32(shade.pallor), LANES)
@@ -307,12 +309,12 @@ def _paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     pixels, added = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
     emitted, saved = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
     emissive = emission.emissive_range(listed, len(items), top, bottom)
-    start_block(blocks, canvas, pixels, 0, 0, CHUNK, STRIP)
+    start_offscreen(blocks, canvas, pixels, 0, 0, CHUNK, STRIP)
     for first in range(top, bottom, STRIP):
-        narrow(canvas, items, ItemFlag.ADDITIVE | ItemFlag.FLAME, first, first + STRIP)
+        restrict_items(canvas, items, ItemFlag.ADDITIVE | ItemFlag.FLAME, first, first + STRIP)
         for left in range(0, canvas.width, CHUNK):
             width = minimum(CHUNK, canvas.width - left)
-            block = start_block(blocks, canvas, pixels, left, first, width, 0)  # it is clear
+            block = start_offscreen(blocks, canvas, pixels, left, first, width, 0)  # it is clear
             block.height = minimum(STRIP, bottom - first)
             lit = _shine_all(shade, canvas, block)
             glowing = _glows(canvas, block, others, added, waters)
@@ -347,23 +349,35 @@ class Shade:
         self._address, self._lights_address = address_of(self._shade), address_of(self._lights)
 
     def add_to(
-        self, listing: Listing, owner: tuple[Any, int], rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        owner: tuple[Any, int],
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
         """`owner` is the pool and slot of the sky that asks."""
-        if owner != world.skies[-1]:
+        if owner != context.skies[-1]:
             return
-        sky = world.sky(listing.time)
+        sky = context.sky(draw_list.time)
         if (levels := _levels(sky))[0] == 0x80808080:
             return
-        needed = 1 + sum([len(pool.lives) for pool in world.lamps])
+        needed = 1 + sum([len(pool.instances) for pool in context.light_pools])
         if len(self._lights) < needed:
             self._lights = np.zeros(2 * needed, _LightStruct)
             self._lights_address = address_of(self._lights)
-        seen = listing.x, listing.y, listing.width, listing.height, listing.time, owner[0].period
-        manner = self._steps, world.over_backdrop
+        seen = (
+            draw_list.x,
+            draw_list.y,
+            draw_list.width,
+            draw_list.height,
+            draw_list.time,
+            owner[0].period,
+        )
+        manner = self._steps, context.over_backdrop
         self._shade[0] = self._lights_address, 0, *levels, *manner, *seen, *sky
-        for pool in world.lamps:
-            self._lamp[0] = pool.plan.lamp
-            own = pool.places, pool.lives, pool.burning()
+        for pool in context.light_pools:
+            self._lamp[0] = pool.plan.point_light
+            own = pool.transforms, pool.instances, pool.burning()
             _gather.run(self._shade, self._lights, self._lamp, *own)
-        listing.add(_paint.address, self._address, rank, depth, pixel_work=1.5)
+        draw_list.add(_paint.address, self._address, sort_key, depth, pixel_work=1.5)

@@ -3,11 +3,11 @@
 from ...assets.palette import Palette
 from ...core.clock import RATE
 from ...core.color import rgba
-from ...draw.draw_list import Listing
-from ...engine.context import Sky, Surroundings
+from ...draw.draw_list import DrawList
+from ...engine.context import SimulationContext, Sky
 from ...engine.filter_pool import FilterPool
 from ...engine.loop_time import travel
-from ...engine.pool import Lamp, Plan, Pool
+from ...engine.pool import Plan, PointLight, Pool
 from ...native.jit import Kernel
 from . import Daylight, Light, lightmap
 
@@ -35,7 +35,7 @@ class DaylightPool(FilterPool):
         """For each slot, an hour and the scene's time at that hour."""
 
     def _start(self, slot: int) -> None:
-        self.set_hour(slot, self.effect.hour, self.lives["born"].item(slot) / RATE)
+        self.set_hour(slot, self.effect.hour, self.instances["born"].item(slot) / RATE)
 
     def set_hour(self, slot: int, hour: float, time: float) -> None:
         self._set[slot] = hour, time
@@ -56,16 +56,23 @@ class DaylightPool(FilterPool):
         return red, green, blue
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        self._shade.add_to(listing, (self, slot), rank, depth, world)
+        self._shade.add_to(draw_list, (self, slot), sort_key, depth, context)
 
 
 class LightPlan(Plan):
     def __init__(self, effect: Light) -> None:
         self.effect, (*color, alpha) = effect, rgba(effect.color)
         red, green, blue = (channel * alpha / 255**2 for channel in color)
-        self.lamp = Lamp(effect.radius, 0, 0, red, green, blue, effect.flicker, effect.fade * RATE)
+        self.point_light = PointLight(
+            effect.radius, 0, 0, red, green, blue, effect.flicker, effect.fade * RATE
+        )
 
     def kernels(self) -> list[Kernel]:
         return []

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Shadows(Filter):
     """The shadows of all actors in view. Where they meet, they darken once."""
 
-    stage = RenderPass.SHADOWS
+    render_pass = RenderPass.SHADOWS
 
     style: Literal["ellipse", "cast"] = setting(
         "ellipse", "An ellipse under each, or its silhouette laid on the ground."

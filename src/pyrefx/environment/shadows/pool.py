@@ -5,16 +5,16 @@ import math
 from numpy import uint32
 
 from ...core.color import rgba
-from ...draw.blending import ALPHA, LANES, Pixels, alphas, lay_at, swap_red_and_blue, times
+from ...draw.blending import ALPHA, LANES, Pixels, alphas, blend_at, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ...draw.draw_list import Listing
-from ...draw.offscreen import narrow, repaint, start_block
+from ...draw.draw_list import DrawList
+from ...draw.offscreen import paint_offscreen, restrict_items, start_offscreen
 from ...draw.primitives import Record
-from ...engine.context import Surroundings
+from ...engine.context import SimulationContext
 from ...engine.filter_pool import FilterPool
 from ...engine.mask_region import paint_drawn
 from ...engine.pool import Plan, Pool
-from ...native.jit import Callback, Kernel, helper, int64
+from ...native.jit import Callback, Kernel, inline, int64
 from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, splat
 from ...native.structs import Struct
@@ -41,21 +41,29 @@ _FLATTEST = 0.12
 """A shadow that fell straight sideways would have no rows."""
 
 
-@helper
+@inline
 def _extent(shadows: Record, item: Record) -> tuple[float, float, float, float]:
     """The box round an item's shadow."""
     if shadows.cast:
-        right, down = (item.foot - item.top) * shadows.right, (item.foot - item.top) * shadows.down
+        right, down = (
+            (item.ground_y - item.top) * shadows.right,
+            (item.ground_y - item.top) * shadows.down,
+        )
         west, east = item.left + minimum(right, 0.0), item.right + maximum(right, 0.0)
-        return west - 1, item.foot + minimum(down, 0.0), east + 1, item.foot + maximum(down, 0.0)
+        return (
+            west - 1,
+            item.ground_y + minimum(down, 0.0),
+            east + 1,
+            item.ground_y + maximum(down, 0.0),
+        )
     middle, across = (item.left + item.right) / 2, (item.right - item.left) * shadows.width / 2
     down = across * shadows.squash
     # Something wide stands on the near edge of its footprint, and something small in its middle.
-    centre = item.foot - maximum(down - 4, 0.0) / 2
+    centre = item.ground_y - maximum(down - 4, 0.0) / 2
     return middle - across, centre - down, middle + across, centre + down
 
 
-@helper
+@inline
 def _ellipse(block: Record, left: float, top: float, right: float, bottom: float) -> None:
     for y in range(maximum(math.floor(top), 0), minimum(math.ceil(bottom), block.height)):
         height = (2 * y + 1 - top - bottom) / (bottom - top)
@@ -66,21 +74,21 @@ def _ellipse(block: Record, left: float, top: float, right: float, bottom: float
             row[x] = 0xFF000000
 
 
-@helper
+@inline
 def _silhouette(shadows: Record, item: Record, canvas: Record, block: Record) -> None:
     """Paint, on each row of the block, the one row of the item whose shadow falls there."""
     address, x, y, rows = block.address, block.x, block.y, block.height
     for row in range(rows):
-        height = (y - canvas.y + row + 0.5 - item.foot) / shadows.down
+        height = (y - canvas.y + row + 0.5 - item.ground_y) / shadows.down
         if height >= 0:
             block.address, block.height = address + row * block.pitch, 1
             block.x = x - math.floor(height * shadows.right + 0.5)
-            block.y = canvas.y + item.foot - 1 - int64(height)
-            repaint(item, canvas, block)
+            block.y = canvas.y + item.ground_y - 1 - int64(height)
+            paint_offscreen(item, canvas, block)
     block.address, block.x, block.y, block.height = address, x, y, rows
 
 
-@helper
+@inline
 def _darken(
     canvas: Record, block: Record, span: Span, color: int, cover: Pixels, covered: bool
 ) -> None:
@@ -95,7 +103,7 @@ def _darken(
                 shade = times(colors, alphas(shade))
                 if covered:
                     shade = times(shade, alphas(load(cover, y * len(row) + x, LANES)) ^ -1)
-                lay_at(
+                blend_at(
                     canvas, ALPHA, shade, pixel_address(canvas, left + x, top + y), block.width - x
                 )
 
@@ -110,7 +118,9 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     blocks, pixels = stack_array(1, Canvas), stack_array(_BLOCK, uint32)
     covers, cover = stack_array(1, Canvas), stack_array(_BLOCK, uint32)
     for first in range(top, bottom, STRIP):
-        narrow(canvas, listed, ItemFlag.CASTS_SHADOW | ItemFlag.HOST_DRAWN, first, first + STRIP)
+        restrict_items(
+            canvas, listed, ItemFlag.CASTS_SHADOW | ItemFlag.HOST_DRAWN, first, first + STRIP
+        )
         items = array_at(canvas.items, canvas.count, DrawItem)
         for left in range(0, canvas.width, CHUNK):
             width, rows = minimum(CHUNK, canvas.width - left), minimum(STRIP, bottom - first)
@@ -125,7 +135,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                 end = maximum(end, math.ceil(east) + 1 - left)
                 if not started:
                     started = True
-                    start_block(blocks, canvas, pixels, left, first, width, rows)
+                    start_offscreen(blocks, canvas, pixels, left, first, width, rows)
                 if shadows.cast:
                     _silhouette(shadows, items[i], canvas, block)
                 elif south > north:
@@ -133,7 +143,7 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             if started:
                 covered = False
                 if shadows.drawn:
-                    drawn = start_block(covers, canvas, cover, left, first, width, rows)
+                    drawn = start_offscreen(covers, canvas, cover, left, first, width, rows)
                     covered = paint_drawn(canvas, drawn, -(1 << 62))
                 _darken(canvas, block, (start, end), shadows.color, cover, covered)
 
@@ -155,12 +165,17 @@ class ShadowsPlan(Plan):
 
 class ShadowsPool(FilterPool):
     plan: ShadowsPlan
-    looks_round = True
+    needs_margin = True
     record = _ShadowsStruct
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        if color := packed(self.tinted(slot, self.plan.color), self.strength(slot, listing.time)):
-            address = self.write(slot, color, world.has_drawn, *self.plan.shape)
-            listing.add(paint.address, address, rank, depth, pixel_work=0.3)
+        if color := packed(self.tinted(slot, self.plan.color), self.strength(slot, draw_list.time)):
+            address = self.write(slot, color, context.has_host_sprites, *self.plan.shape)
+            draw_list.add(paint.address, address, sort_key, depth, pixel_work=0.3)

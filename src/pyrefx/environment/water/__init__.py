@@ -41,7 +41,7 @@ def _read_texture(value: Any, folder: Path) -> Any:
 class Water(Filter):
     """Waves, reflections and rings. Its position is the first corner of its mask."""
 
-    stage = RenderPass.WATER
+    render_pass = RenderPass.WATER
 
     mask: MaskLike = setting(
         None, "Where it is. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")

@@ -10,9 +10,9 @@ from ...assets.image import as_picture
 from ...core.clock import RATE
 from ...core.color import rgba
 from ...draw.canvas import ItemFlag
-from ...draw.draw_list import Listing
+from ...draw.draw_list import DrawList
 from ...engine import noise
-from ...engine.context import Surroundings
+from ...engine.context import SimulationContext
 from ...engine.loop_time import travel
 from ...engine.mask_region import Region, Repeat
 from ...engine.pool import Plan, Pool
@@ -65,7 +65,7 @@ class WaterPool(footsteps.TroddenPool):
 
     def __init__(self, effect: Water, plan: WaterPlan) -> None:
         super().__init__(effect, plan)
-        self.looks_round = effect.reflection > 0
+        self.needs_margin = effect.reflection > 0
         # A key is known only from the picture, so it cannot tell who is wading.
         self.tracks = effect.mask is not None or not (effect.key or effect.texture)
         self._tint = rgba(effect.reflection_tint)
@@ -85,13 +85,18 @@ class WaterPool(footsteps.TroddenPool):
         return travel(rate, time, reflection.WANDER_ROWS, self.period, 0)
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        effect, plan, time = self.effect, self.plan, listing.time
+        effect, plan, time = self.effect, self.plan, draw_list.time
         if not (presence := self.presence(slot, time)):
             return
-        _, seed, _, _, intensity, *_ = self.lives.item(slot)
-        rain_seed, rain, roofs = world.rain(time)
+        _, seed, _, _, intensity, *_ = self.instances.item(slot)
+        rain_seed, rain, roofs = context.rain(time)
         period, length = self.period, plan.wavelength
         texture = plan.texture.words(time, period) if plan.texture else (0, 1, 1)
         flow = drift = math.floor(effect.flow[0] * time), math.floor(effect.flow[1] * time)
@@ -101,7 +106,7 @@ class WaterPool(footsteps.TroddenPool):
         address = self.write(
             slot,
             reflection.mirror.address,
-            *(self.stencil(slot), world.has_drawn, *self._trails[slot].since(time)),
+            *(self.stencil(slot), context.has_host_sprites, *self._trails[slot].since(time)),
             *(packed(self.tinted(slot, self._foam), presence), seed, rain_seed, roofs),
             *(*texture, *flow, *drift),
             packed(self.tinted(slot, self._tint), effect.reflection**0.7),
@@ -112,6 +117,6 @@ class WaterPool(footsteps.TroddenPool):
             travel(0.7 * effect.speed, time, 2.7 * length, period, 0.25),
             *(effect.sparkle * min(intensity, 2), rain, period),
         )
-        paint, flags = reflection.paint.address, ItemFlag.HIGHLIGHTS * self.looks_round
+        paint, flags = reflection.paint.address, ItemFlag.HIGHLIGHTS * self.needs_margin
         gleam = reflection.gleam.address
-        listing.add(paint, address, rank, depth, pixel_work=1.5, slot=gleam, flags=flags)
+        draw_list.add(paint, address, sort_key, depth, pixel_work=1.5, slot=gleam, flags=flags)

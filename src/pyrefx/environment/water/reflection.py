@@ -4,13 +4,13 @@ import math
 
 from numpy import uint8, uint16, uint32
 
-from ...draw.blending import ALPHA, LANES, Pixels, lay, plus, swap_red_and_blue, times
+from ...draw.blending import ALPHA, LANES, Pixels, blend_pixels, plus, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
-from ...draw.offscreen import narrow, paint_stencil, repaint, start_block
+from ...draw.offscreen import paint_mask, paint_offscreen, restrict_items, start_offscreen
 from ...draw.primitives import Record, Records
 from ...engine.mask_region import paint_drawn, repeated
 from ...native.hashing import hash3
-from ...native.jit import Callback, helper, int64
+from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, call, prefetch, stack_array, start_of
 from ...native.simd import (
     Vec,
@@ -85,7 +85,7 @@ _RUN = 32
 _EDGES = 2 * _SIDE * STRIP
 
 
-@helper
+@inline
 def _has_rolled(row: int, ticks: int) -> int:
     """1 if the classic wave's place has been at this row within its first `ticks`, else 0.
 
@@ -98,7 +98,7 @@ def _has_rolled(row: int, ticks: int) -> int:
     return int64((241 * unshuffled & WANDER_ROWS - 1) < ticks)
 
 
-@helper
+@inline
 def _rolls(row: int, ticks: int) -> int:
     """How many more times a row has rolled right than left, from -4 to 4.
 
@@ -112,7 +112,7 @@ def _rolls(row: int, ticks: int) -> int:
     return rolls
 
 
-@helper
+@inline
 def _shift(water: Record, y: int) -> int:
     """How far a row of the world moves right."""
     if water.wave == _WANDER:
@@ -126,7 +126,7 @@ def _shift(water: Record, y: int) -> int:
     return math.floor(water.amplitude * swing + 0.5)
 
 
-@helper
+@inline
 def _blur(pixels: Pixels, length: int, step: int, reach: int) -> None:
     """Each pixel becomes the mean of itself and the next `2 · reach`, which are `step` apart."""
     share = 65535 // (2 * reach + 1) + 1
@@ -137,13 +137,13 @@ def _blur(pixels: Pixels, length: int, step: int, reach: int) -> None:
         store(pixels, i, view(convert(multiply_high(total, share), uint8), uint32))
 
 
-@helper
+@inline
 def _is_mirrored(item: Record, top: int, bottom: int) -> bool:
     """Whether an item's reflection reaches these rows of the canvas."""
     return (
         item.flags & ItemFlag.REFLECTED != 0
-        and item.foot < bottom
-        and 2 * item.foot - item.top > top
+        and item.ground_y < bottom
+        and 2 * item.ground_y - item.top > top
     )
 
 
@@ -170,12 +170,12 @@ def mirror(
             if own and _is_mirrored(item, top, top + rows):
                 if not started:
                     started = True
-                    start_block(blocks, canvas, pixels, left, top, pitch, rows)
-                    # With its rows upside down, the block takes any painter's picture as a mirror.
+                    start_offscreen(blocks, canvas, pixels, left, top, pitch, rows)
+                    # With its rows upside down, the block takes any rasterizer's picture as a mirror.
                     block.address, block.pitch = pixel_address(block, 0, rows - 1), -block.pitch
-                below = top + rows - item.foot  # the block's rows that are below its foot
-                block.y, block.height = canvas.y + item.foot - below, minimum(rows, below)
-                repaint(item, canvas, block)
+                below = top + rows - item.ground_y  # the block's rows that are below its foot
+                block.y, block.height = canvas.y + item.ground_y - below, minimum(rows, below)
+                paint_offscreen(item, canvas, block)
                 first, stop = minimum(first, item.left - left), maximum(stop, item.right - left)
         # What shines is painted over the rest once that is tinted, and so stays bright.
         tint = splat(uint32(water.gleam if shines else water.tint), LANES)
@@ -188,7 +188,7 @@ def mirror(
     mask.count = started
 
 
-@helper
+@inline
 def _keyed(water: Record, canvas: Record, pixels: Vec) -> Vec:
     """All ones in the lanes that have a key colour."""
     keys, found = array_at(water.keys, water.key_count, uint32), splat(uint32(0), LANES)
@@ -198,7 +198,7 @@ def _keyed(water: Record, canvas: Record, pixels: Vec) -> Vec:
     return found
 
 
-@helper
+@inline
 def _fetch(
     canvas: Record, y: int, left: int, line: Pixels, edges: Pixels, wet: Span, wraps: bool
 ) -> None:
@@ -223,24 +223,24 @@ def _fetch(
     store(edges, 0, load(line, CHUNK, _SIDE))
 
 
-@helper
+@inline
 def _find(water: Record, canvas: Record, mask: Record, others: Records, spare: Pixels) -> bool:
     """Paint the mask on its block, less the game's own sprites. Returns whether any may be set."""
     size = mask.width * mask.height
     pixels = array_at(mask.address, size, uint32)
-    if water.stencil and not paint_stencil(water.stencil, mask):
+    if water.stencil and not paint_mask(water.stencil, mask):
         return False
     for i in range(0, 0 if water.stencil else size, LANES):
         store(pixels, i, splat(uint32(0xFFFFFFFF), LANES))
     if water.drawn:
         left, top = mask.x - canvas.x, mask.y - canvas.y
-        drawn = start_block(others, canvas, spare, left, top, mask.width, mask.height)
+        drawn = start_offscreen(others, canvas, spare, left, top, mask.width, mask.height)
         for i in range(0, size if paint_drawn(canvas, drawn, -(1 << 62)) else 0, LANES):
             store(pixels, i, where(load(spare, i, LANES) < 0x80000000, load(pixels, i, LANES), 0))
     return True
 
 
-@helper
+@inline
 def _span(mask: Record, y: int) -> Span:
     row = array_at(pixel_address(mask, 0, y), mask.width, uint32)
     start, stop = 0, mask.width
@@ -251,7 +251,7 @@ def _span(mask: Record, y: int) -> Span:
     return start, stop
 
 
-@helper
+@inline
 def _wave(
     water: Record,
     canvas: Record,
@@ -285,11 +285,13 @@ def _wave(
             while column >= water.texture_width:
                 column -= water.texture_width
             over = repeated(water, column, row, canvas.bgr)
-            pixels = lay(ALPHA, over, old, canvas.opaque, canvas.spare)
+            pixels = blend_pixels(ALPHA, over, old, canvas.opaque, canvas.spare)
         elif len(mask):
             pixels = where(load(mask, there, LANES) & 128 != 0, pixels, old)
         if len(mirror) and nonzero(load(mirror, there, LANES)):
-            pixels = lay(ALPHA, load(mirror, there, LANES), pixels, canvas.opaque, canvas.spare)
+            pixels = blend_pixels(
+                ALPHA, load(mirror, there, LANES), pixels, canvas.opaque, canvas.spare
+            )
         if x + LANES <= count:
             store(own, x, where(within != 0, pixels, old))
         else:
@@ -311,13 +313,13 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
 
     for first in range(top, bottom, STRIP):
         rows = minimum(STRIP, bottom - first)
-        narrow(canvas, items, ItemFlag.REFLECTED | ItemFlag.HOST_DRAWN, first, first + rows)
+        restrict_items(canvas, items, ItemFlag.REFLECTED | ItemFlag.HOST_DRAWN, first, first + rows)
         for y in range(rows):
             shifts[y] = _shift(water, canvas.y + first + y)
         for left in range(0, canvas.width, CHUNK):
             count = minimum(CHUNK, canvas.width - left)
             pitch = count + 2 * _SIDE + LANES - 1 & -LANES
-            mask = start_block(masks, canvas, wet, left - _SIDE, first, pitch, rows * partial)
+            mask = start_offscreen(masks, canvas, wet, left - _SIDE, first, pitch, rows * partial)
             mask.height = rows
             if partial and not _find(water, canvas, mask, others, image):
                 continue
@@ -372,8 +374,8 @@ def gleam(water_at: int, canvas_at: int, block_at: int) -> None:
         return
     wet, image = stack_array(_BLOCK, uint32), stack_array(_BLOCK, uint32)
     masks, pitch = stack_array(1, Canvas), east - west + 2 * _SIDE
-    mask = start_block(masks, canvas, wet, left + west - _SIDE, top, pitch, block.height)
-    if water.stencil and not paint_stencil(water.stencil, mask):
+    mask = start_offscreen(masks, canvas, wet, left + west - _SIDE, top, pitch, block.height)
+    if water.stencil and not paint_mask(water.stencil, mask):
         return
     call(
         water.mirror, (water_at, canvas_at, mask.itself, start_of(image), int64(0), pitch, int64(0))

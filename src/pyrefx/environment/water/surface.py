@@ -6,7 +6,7 @@ from ...draw.offscreen import is_set
 from ...draw.primitives import Record
 from ...engine.loop_time import recurrence, wrapped
 from ...native.hashing import hash3
-from ...native.jit import helper, int64
+from ...native.jit import inline, int64
 from ...native.memory import array_at
 from ...native.simd import maximum, minimum
 from ..footsteps import LASTS, Footstep
@@ -23,7 +23,7 @@ Cells = tuple[int, int, int, int]
 """The left, top, right and bottom of a part of the world, in cells of the water's `pixel`."""
 
 
-@helper
+@inline
 def _dash(
     water: Record, canvas: Record, mask: Record, x: int, y: int, width: int, color: int
 ) -> None:
@@ -33,7 +33,7 @@ def _dash(
         lay_run(canvas, mask, left, left + width * water.pixel, row, color, mask.touched != 0)
 
 
-@helper
+@inline
 def _ring(
     water: Record, canvas: Record, mask: Record, x: int, y: int, radius: float, color: int
 ) -> None:
@@ -50,7 +50,7 @@ def _ring(
         inner = outer + 1
 
 
-@helper
+@inline
 def _glints(water: Record, canvas: Record, mask: Record, cells: Cells) -> None:
     """Dashes that open and close, at most one in each plot of 16 by 8 cells."""
     right, down = water.glints_right // water.pixel, water.glints_down // water.pixel
@@ -68,7 +68,7 @@ def _glints(water: Record, canvas: Record, mask: Record, cells: Cells) -> None:
                 _dash(water, canvas, mask, x - (width >> 1), y, width, faded(water.foam, shine))
 
 
-@helper
+@inline
 def paint_marks(water: Record, canvas: Record, mask: Record, west: int, east: int) -> None:
     """Paint all that lies on the mask's block between two columns of the world."""
     pixel, time = water.pixel, canvas.time

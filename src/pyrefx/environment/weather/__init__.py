@@ -20,7 +20,7 @@ class Weather(Filter):
     A setting that is not set suits the kind.
     """
 
-    stage = RenderPass.WEATHER
+    render_pass = RenderPass.WEATHER
 
     kind: Literal["rain", "storm", "snow", "fog"] = setting("rain", "What it is.")
     amount: float | None = setting(None, "How much falls, or how thick the fog is.", 0, 2.5)

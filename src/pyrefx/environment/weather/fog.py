@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 from numpy import uint8, uint16, uint32
 
-from ...draw.blending import ALPHA, LANES, lay_at, swap_red_and_blue, times
+from ...draw.blending import ALPHA, LANES, blend_at, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, pixel_address
 from ...engine import noise
 from ...native.jit import Callback
@@ -57,4 +57,4 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             for x in range(left, minimum(left + _RUN, canvas.width), LANES):
                 cover = convert(load(covers, x - left, LANES), uint32) * 0x01010101
                 address = pixel_address(canvas, x, y)
-                lay_at(canvas, ALPHA, times(color, cover), address, canvas.width - x)
+                blend_at(canvas, ALPHA, times(color, cover), address, canvas.width - x)

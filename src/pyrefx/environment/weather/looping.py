@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from ...core.clock import RATE
-from ...draw.draw_list import Listing
+from ...draw.draw_list import DrawList
 from ...draw.primitives import Records
-from ...engine.context import Surroundings
+from ...engine.context import SimulationContext
 from ...engine.loop_time import travel
 from . import fog, precipitation
 from .pool import FLASH, RETURN, WeatherPool
@@ -20,8 +20,8 @@ _FAINT = 0.18
 
 
 class LoopingWeatherPool(WeatherPool):
-    def begin(self, slot: int, world: Surroundings) -> None:
-        super().begin(slot, world)
+    def begin(self, slot: int, context: SimulationContext) -> None:
+        super().begin(slot, context)
         spell, ticks = self._spells[slot], round(self.period * RATE)
         count = round(min(self.plan.lightning * spell.easing[2] ** 2, 60) / 60 * self.period)
         count = min(count, ticks // RATE)  # or it would flash more often than is safe
@@ -38,7 +38,7 @@ class LoopingWeatherPool(WeatherPool):
         ages = [(time - stroke + 1e-9) % self.period for stroke in self._spells[slot].strokes]
         return max([(1 - age / FLASH) ** 2 for age in ages if age < FLASH], default=0)
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         phase = tick % round(self.period * RATE)
         for spell in self._spells.values():
             if phase / RATE in spell.strokes[::2]:
@@ -48,18 +48,18 @@ class LoopingWeatherPool(WeatherPool):
     def memory(self) -> bytes:
         return repr([spell.struck for spell in self._spells.values()]).encode()
 
-    def _sheets(self, time: float, world: Surroundings) -> tuple[float, ...]:
-        right, down = world.mean_wind(time)
+    def _sheets(self, time: float, context: SimulationContext) -> tuple[float, ...]:
+        right, down = context.mean_wind(time)
         speeds = right * 0.5 + 5, down * 0.5, right * 0.8 - 3, down * 0.8 + 1
         return tuple(
             travel(speed, time, side, self.period, lead)
             for speed, side, lead in zip(speeds, fog.SIZE * 2, (0, 0.25, 0.3, 0.55), strict=True)
         )
 
-    def _fall(self, slot: int, listing: Listing, look: Any, world: Surroundings) -> int:
+    def _fall(self, slot: int, draw_list: DrawList, look: Any, context: SimulationContext) -> int:
         if self.plan.rains:
-            return super()._fall(slot, listing, look, world)
-        (seed, color, time, amount), (right, down) = look, world.mean_wind(listing.time)
+            return super()._fall(slot, draw_list, look, context)
+        (seed, color, time, amount), (right, down) = look, context.mean_wind(draw_list.time)
 
         def snow(specks: Records) -> int:
             for number in range(_FALLS):
@@ -72,4 +72,4 @@ class LoopingWeatherPool(WeatherPool):
                 )
             return count
 
-        return self._spells[slot].specks.fill(listing, snow)
+        return self._spells[slot].specks.fill(draw_list, snow)

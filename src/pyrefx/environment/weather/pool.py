@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from ...core.clock import RATE
 from ...core.color import rgba
-from ...draw.draw_list import Listing
+from ...draw.draw_list import DrawList
 from ...draw.passes import RenderPass
-from ...engine.context import Sky, Surroundings
+from ...engine.context import SimulationContext, Sky
 from ...engine.filter_pool import FilterPool
 from ...engine.mask_region import Region
 from ...engine.pool import Plan, Pool, Timing
@@ -38,8 +38,8 @@ RETURN = 11
 
 class WeatherPlan(Plan):
     def __init__(self, effect: Weather) -> None:
-        self.effect, self.run_in = effect, effect.ease + 0.5
-        self.recall = 0
+        self.effect, self.warm_up = effect, effect.ease + 0.5
+        self.history_seconds = 0
         own = {key: getattr(effect, key) for key in _KINDS["rain"]}
         own = {key: _KINDS[effect.kind][key] if own[key] is None else own[key] for key in own}
         self.amount, self.gloom, self.wind = own["amount"], own["gloom"], own["wind"]
@@ -100,10 +100,10 @@ class WeatherPool(FilterPool):
         self._spells: dict[int, _Spell] = {}
         self._shade, self._stepped = lightmap.Shade(0), 0.0
 
-    def begin(self, slot: int, world: Surroundings) -> None:
-        effect, (_, seed, born, _, intensity, *_) = self.effect, self.lives.item(slot)
+    def begin(self, slot: int, context: SimulationContext) -> None:
+        effect, (_, seed, born, _, intensity, *_) = self.effect, self.instances.item(slot)
         self._spells[slot] = _Spell(
-            Region(effect.roofs or world.roofs, effect.cell, world.y_up),
+            Region(effect.roofs or context.roofs, effect.cell, context.y_up),
             Specks(effect.pixel, self.period),
             Specks(effect.pixel),
             random.Random(seed),
@@ -112,9 +112,9 @@ class WeatherPool(FilterPool):
             effect.ease,
         )
 
-    def take_over(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
+    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
         spell, was = self._spells[slot], old._spells[old_slot]
-        if was.easing[1] > old.lives["born"].item(old_slot) / RATE:
+        if was.easing[1] > old.instances["born"].item(old_slot) / RATE:
             spell.easing = was.easing
         if was.ends < math.inf:
             spell.easing, spell.ease, spell.ends = was.easing, was.ease, was.ends
@@ -124,7 +124,7 @@ class WeatherPool(FilterPool):
             spell.chance, spell.charge, spell.struck = was.chance, was.charge, was.struck
             spell.strokes, spell.charged = was.strokes, was.charged
 
-    def replay(self, slot: int, tick: int, world: Surroundings) -> bool:
+    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
         """Only its lightning has a past."""
         spell, time = self._spells[slot], tick / RATE
         self._stepped = time
@@ -134,14 +134,14 @@ class WeatherPool(FilterPool):
             if spell.charge >= 1:
                 spell.charge, spell.struck = spell.chance.uniform(-0.6, 0.6), tick
                 spell.strokes = []
-            if tick - spell.struck in (0, RETURN) and world.may_flash(tick):
+            if tick - spell.struck in (0, RETURN) and context.may_flash(tick):
                 spell.strokes.append(time)
-        return spell.ends <= time or self.lives["stop"].item(slot) + self._fade <= tick
+        return spell.ends <= time or self.instances["stop"].item(slot) + self._fade <= tick
 
     def set_intensity(self, slot: int, intensity: float) -> None:
         super().set_intensity(slot, intensity)
         if slot in self._spells and intensity != self._spells[slot].easing[2]:
-            now = max(self._stepped, self.lives["born"].item(slot) / RATE)
+            now = max(self._stepped, self.instances["born"].item(slot) / RATE)
             self._spells[slot].easing = self._eased(slot, now), now, intensity
 
     def end(self, slot: int, time: float, seconds: float) -> None:
@@ -181,7 +181,7 @@ class WeatherPool(FilterPool):
     def rain(self, slot: int, time: float) -> tuple[int, float, int]:
         """Its seed, how hard it rains, and the stencil of its roofs."""
         amount = self.plan.rains * self.plan.amount * self.strength(slot, time)
-        return self.lives["seed"].item(slot), amount, self._roofs(slot)
+        return self.instances["seed"].item(slot), amount, self._roofs(slot)
 
     def _roofs(self, slot: int) -> int:
         return self._spells[slot].roofs.at(self.place(slot))
@@ -195,9 +195,9 @@ class WeatherPool(FilterPool):
         gloom = min(self.plan.gloom * self.strength(slot, time), 1)
         return 1 - gloom * _GLOOM[0], 1 - gloom * _GLOOM[1], 1 - gloom * _GLOOM[2]
 
-    def step(self, tick: int, left: int, world: Surroundings) -> list[int]:
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         plan, time = self.plan, tick / RATE
-        ended = [slot for slot in self._spells if self.replay(slot, tick, world)]
+        ended = [slot for slot in self._spells if self.replay(slot, tick, context)]
         for slot, spell in self._spells.items():
             if spell.sound and left == 1:
                 level = self.strength(slot, time)
@@ -207,41 +207,56 @@ class WeatherPool(FilterPool):
                 spell.sound.thunder(self.effect.volume)
         return ended
 
-    def _sheets(self, time: float, world: Surroundings) -> tuple[float, ...]:
+    def _sheets(self, time: float, context: SimulationContext) -> tuple[float, ...]:
         """How far right and down each sheet of fog has slid."""
-        right, down = world.drift_at(time)
+        right, down = context.drift_at(time)
         return right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
 
-    def _fall(self, slot: int, listing: Listing, look: Any, world: Surroundings) -> int:
+    def _fall(self, slot: int, draw_list: DrawList, look: Any, context: SimulationContext) -> int:
         """Work out the drops or flakes in view, and return how many specks they make."""
-        wind = world.breeze[:1] if self.plan.rains else world.drift_at(listing.time)
-        return self._spells[slot].specks.fill(listing, self.plan.fall.run, *look, *wind)
+        wind = context.breeze[:1] if self.plan.rains else context.drift_at(draw_list.time)
+        return self._spells[slot].specks.fill(draw_list, self.plan.fall.run, *look, *wind)
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        plan, spell, time = self.plan, self._spells[slot], listing.time
-        amount, seed = plan.amount * self.strength(slot, time), self.lives["seed"].item(slot)
+        plan, spell, time = self.plan, self._spells[slot], draw_list.time
+        amount, seed = plan.amount * self.strength(slot, time), self.instances["seed"].item(slot)
         own = self.tinted(slot, plan.color)
         if amount and plan.fog:
-            sheets = (math.floor(each) + seed % 1024 for each in self._sheets(time, world))
+            sheets = (math.floor(each) + seed % 1024 for each in self._sheets(time, context))
             color, clear = packed(own, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
             address = self.write(slot, plan.fog, color, clear, *sheets)
-            listing.add(
-                fog.paint.address, address, rank + RenderPass.FOG - RenderPass.WEATHER, depth
+            draw_list.add(
+                fog.paint.address, address, sort_key + RenderPass.FOG - RenderPass.WEATHER, depth
             )
         elif amount:
             # What falls is drawn after the light, and only half dimmed, or night would hide it.
-            dimmed = zip(own, (1, 1, 1) if self.effect.emissive else world.sky(time), strict=False)
+            dimmed = zip(
+                own, (1, 1, 1) if self.effect.emissive else context.sky(time), strict=False
+            )
             red, green, blue = (round(part * min(0.5 + 0.5 * sky, 1)) for part, sky in dimmed)
             look = seed, packed((red, green, blue, own[3])), time, amount
-            if self._fall(slot, listing, look, world):
-                painter, roofs = precipitation.paint.address, self._roofs(slot)
-                listing.add(painter, spell.specks.address, rank, depth, pixel_work=0.2, slot=roofs)
+            if self._fall(slot, draw_list, look, context):
+                rasterizer, roofs = precipitation.paint.address, self._roofs(slot)
+                draw_list.add(
+                    rasterizer, spell.specks.address, sort_key, depth, pixel_work=0.2, slot=roofs
+                )
         self._shade.add_to(
-            listing, (self, slot), rank + RenderPass.LIGHT - RenderPass.WEATHER, depth, world
+            draw_list,
+            (self, slot),
+            sort_key + RenderPass.LIGHT - RenderPass.WEATHER,
+            depth,
+            context,
         )
-        if (flash := self.flash(slot, time) * world.flashes) > 0.3:
+        if (flash := self.flash(slot, time) * context.flashes) > 0.3:
             color = packed((245, 245, 255, 255), 1.5 * flash)
-            spell.bolt.fill(listing, precipitation.bolt.run, seed + spell.struck, color)
-            listing.add(precipitation.paint.address, spell.bolt.address, rank, depth, pixel_work=0)
+            spell.bolt.fill(draw_list, precipitation.bolt.run, seed + spell.struck, color)
+            draw_list.add(
+                precipitation.paint.address, spell.bolt.address, sort_key, depth, pixel_work=0
+            )

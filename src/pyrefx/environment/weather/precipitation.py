@@ -6,10 +6,10 @@ from numpy import int32, uint32
 
 from ...draw.blending import LANES
 from ...draw.canvas import Canvas, DrawItem
-from ...draw.offscreen import paint_stencil, start_block
+from ...draw.offscreen import paint_mask, start_offscreen
 from ...draw.primitives import Record, Records
 from ...native.hashing import hash3
-from ...native.jit import FLOAT, INT, Callback, array, helper, int64, kernel
+from ...native.jit import FLOAT, INT, Callback, array, inline, int64, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import maximum, minimum, splat, store
 from ..raindrops import FALL, PLOT, drop
@@ -29,7 +29,7 @@ _SPLASH = 0.21
 _BLOCK = CHUNK * STRIP
 
 
-@helper
+@inline
 def _splash(specks: Record, x: int, y: int, share: float, color: int) -> None:
     """A dash that throws up two droplets."""
     if share < 0.25:
@@ -127,9 +127,9 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
             width, rows = minimum(chunk, canvas.width - left), minimum(STRIP, bottom - first)
             for i in range(0, soiled, LANES):  # most blocks have no roof, and so stay clear
                 store(pixels, i, splat(uint32(0), LANES))
-            block = start_block(blocks, canvas, pixels, left, first, width, 0)
+            block = start_offscreen(blocks, canvas, pixels, left, first, width, 0)
             block.height = rows
-            soiled = rows * block.pitch >> 2 if roofs and paint_stencil(roofs, block) else 0
+            soiled = rows * block.pitch >> 2 if roofs and paint_mask(roofs, block) else 0
             number = array_at(specks.heads + 4 * (first >> 4), 1, int32)[0]
             while number >= 0:
                 speck = array_at(specks.specks, specks.room, SpeckStruct)[number]

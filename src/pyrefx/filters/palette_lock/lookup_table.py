@@ -11,7 +11,7 @@ from numpy import float32, float64, int64, uint8, uint32
 
 from ...assets.palette import Colors
 from ...core.oklab import FROM_ROOTS, LINEAR, TO_CONES, Floats, oklab
-from ...native.jit import array, helper, kernel
+from ...native.jit import array, inline, kernel
 from ...native.memory import stack_array
 
 Bytes = npt.NDArray[uint8]
@@ -41,7 +41,7 @@ _LUMA = np.array([0.3, 0.55, 0.15], float32)
 _nearest: "weakref.WeakValueDictionary[bytes, Bytes]" = weakref.WeakValueDictionary()
 
 
-@helper
+@inline
 def _cube_root(value: float) -> float:
     """To twelve digits, in steps that vectorise: a guess, then Halley's method twice."""
     fourth = math.sqrt(math.sqrt(value))

@@ -14,11 +14,11 @@ from ...draw.blending import (
     unpremultiply,
 )
 from ...draw.canvas import Canvas, DrawItem, pixel_address
-from ...draw.draw_list import Listing
-from ...engine.context import Surroundings
+from ...draw.draw_list import DrawList
+from ...engine.context import SimulationContext
 from ...engine.filter_pool import FilterPool
 from ...engine.pool import Pool
-from ...native.jit import Callback, Kernel, helper, int64
+from ...native.jit import Callback, Kernel, inline, int64
 from ...native.memory import address_of, array_at, stack_array, start_of
 from ...native.simd import Vec, gather, load, maximum, minimum, splat, store, view, where
 from ...native.structs import Struct
@@ -51,7 +51,7 @@ _ROW = 4 + LANES
 """The length of a pattern's row, from which a vector may start at any of its four places."""
 
 
-@helper
+@inline
 def _dither(
     pixels: Pixels, keys: Pixels, count: int, mixes_at: int, turns: Vec, dense: int, cells: Pixels
 ) -> None:
@@ -68,14 +68,14 @@ def _dither(
         store(cells, x, where(pair == 0, load(keys, x, LANES), entry | COLORS))
 
 
-@helper
+@inline
 def _both(keys: int, nearest: Bytes, colors: Pixels) -> int:
     first, second = colors[nearest[keys & 0xFFFFFFFF]], colors[nearest[keys >> 32]]
     both: int = int64(first) | int64(second) << 32
     return both
 
 
-@helper
+@inline
 def _look_up(keys_at: int, count: int, nearest: Bytes, colors: Pixels, found_at: int) -> None:
     """Two pixels to a word, as loads and stores set the pace."""
     pairs = count + LANES - 1 >> 3 << 2
@@ -87,7 +87,7 @@ def _look_up(keys_at: int, count: int, nearest: Bytes, colors: Pixels, found_at:
         found[x + 3] = _both(keys[x + 3], nearest, colors)
 
 
-@helper
+@inline
 def _find_keys(pixels: Pixels, count: int, bgr: int, keys: Pixels) -> None:
     if bgr:
         for x in range(0, count, LANES):
@@ -161,7 +161,7 @@ class Lock:
             0 if alpha == "smooth" else OPAQUE,
             _DENSE if alpha == "dither" else 0,
         )
-        """The painter's record, but for its last two fields."""
+        """The rasterizer's record, but for its last two fields."""
 
     def match(self, color: tuple[int, ...]) -> tuple[int, ...]:
         """The nearest of its colours."""
@@ -196,9 +196,14 @@ class _LockPool(FilterPool):
     record = _TablesStruct
 
     def add_to(
-        self, listing: Listing, slot: int, rank: int, depth: float, world: Surroundings
+        self,
+        draw_list: DrawList,
+        slot: int,
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
     ) -> None:
-        if share := round(256 * min(self.strength(slot, listing.time), 1)):
+        if share := round(256 * min(self.strength(slot, draw_list.time), 1)):
             batch = self.write(slot, *self.plan.lock.fields, False, share)
-            box = self.box(slot, listing)
-            listing.add(paint.address, batch, rank, depth, box=box, pixel_work=2)
+            box = self.box(slot, draw_list)
+            draw_list.add(paint.address, batch, sort_key, depth, box=box, pixel_work=2)

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from ...core.errors import Error, located, quote
+from ...core.errors import Error, error_context, quote
 from ...core.files import as_path
 from . import parse, schema
 from .parse import Table
@@ -88,10 +88,10 @@ class Types:
             # macOS leaves a "._" file of attributes beside each file on other systems' disks.
             paths = [path for path in paths if path.is_file() and not path.name.startswith("._")]
             projects = [_read_project(path, self._read) for path in paths]
-            listing = [each for each in projects if any(map(self._is_within, each.folders))]
+            draw_list = [each for each in projects if any(map(self._is_within, each.folders))]
             possible = [each for each in projects if not each.folders or folder == self._folder]
-            if listing or possible:
-                return listing or possible
+            if draw_list or possible:
+                return draw_list or possible
             last_resort = last_resort or projects
         return last_resort
 
@@ -102,14 +102,14 @@ class Types:
 def _read_project(path: Path, read: _Read) -> _Project:
     project = _Project(path)
     try:
-        with located(f"project: {path}"):
+        with error_context(f"project: {path}"):
             given = schema.convert(parse.parse_project(read(path)), _File)
             folders = (path.parent / as_path(name) for name in given.folders)
             project.folders = [Path(os.path.normpath(folder)) for folder in folders]
             sources = [(given.property_types, path.parent)]
             older = given.object_types_file and schema.path(given.object_types_file, path.parent)
             if older and older.is_file():
-                with located(older):
+                with error_context(older):
                     sources.insert(0, (parse.parse_object_types(read(older)), older.parent))
             for tables, folder in sources:
                 for custom in schema.convert(tables, list[CustomType]):

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from ...core.errors import Error, located, quote
+from ...core.errors import Error, error_context, quote
 from . import schema
 from .model import EnumNumber, Properties
 from .parse import Table, property_list
@@ -45,7 +45,7 @@ class PropertyReader:
         try:
             # As in Tiled, a member that would make a class contain itself is left out.
             members = [each for each in custom.members if each.custom not in self._unfinished]
-            with located(f"class {quote(name)}"):
+            with error_context(f"class {quote(name)}"):
                 return self._values(members, folder)
         finally:
             self._unfinished = outer
@@ -53,7 +53,7 @@ class PropertyReader:
     def _values(self, entries: list[Property], folder: Path) -> Properties:
         found = {}
         for entry in entries:
-            with located(f"property {quote(entry.name)}"):
+            with error_context(f"property {quote(entry.name)}"):
                 found[entry.name] = self._value(entry, folder)
         return found
 

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ...assets.image import MAX_SIDE
-from ...core.errors import Error, located, quote
+from ...core.errors import Error, error_context, quote
 from ...core.files import find_input
 from . import layer_data, parse, schema
 from .model import NUMBER, WHITE, Chunk, Layer, Map, Object, Properties, Tile, Tileset, Tilesets
@@ -124,9 +124,9 @@ class _Reader:
         name = str(table.get("name", ""))
         try:
             if not link.source:
-                with located(place := f"tileset {quote(name)}"):
+                with error_context(place := f"tileset {quote(name)}"):
                     return link.firstgid, self._tileset(table, folder, place)
-            with located("tileset"):
+            with error_context("tileset"):
                 name = schema.written_path(link.source, folder).stem
                 if (path := schema.path(link.source, folder)) not in self._external:
                     with self._resources.opened(path, "tileset") as inner:
@@ -172,7 +172,7 @@ class _Reader:
         for entry in entries:
             number = -1  # no cell can use a tile whose id is unreadable
             try:
-                with located(f"tile {str(entry.get('id'))[:20]}"):
+                with error_context(f"tile {str(entry.get('id'))[:20]}"):
                     number = convert(entry, schema.TileId).id
                     self._describe(tileset, number, entry, folder)
             except Error as error:
@@ -210,7 +210,7 @@ class _Reader:
 
     def _layer(self, table: Table, folder: Path, depth: int, shown: bool = True) -> Layer:
         place = f"layer {quote(table.get('name', ''))}"
-        with located(place):
+        with error_context(place):
             self._resources.spend("layers", 1)
             given = convert(table, schema.Layer)
             kind = _KINDS[choice("type", given.type, tuple(_KINDS))]
@@ -272,7 +272,7 @@ class _Reader:
             return []
         chunks = []
         for part in parts:
-            with located(f"chunk at ({part.x}, {part.y})" if given.chunks else "data"):
+            with error_context(f"chunk at ({part.x}, {part.y})" if given.chunks else "data"):
                 gids = layer_data.decode(
                     part.data, given.encoding, given.compression, part.width, part.height
                 )
@@ -299,7 +299,7 @@ class _Reader:
                 self._take_from_tile(item, tileset)
             item.properties = self._properties.with_defaults(item.properties, item.type, "object")
             self._resources.spend(DETAILS, len(item.properties) - own)
-        except Error as error:  # `located` would take a third of an object's time
+        except Error as error:  # `error_context` would take a third of an object's time
             raise Error(
                 f"object {quote(table.get('name') or table.get('id', ''))}: {error}"
             ) from None
@@ -355,10 +355,10 @@ class _Reader:
 
     def _template(self, name: str, folder: Path) -> tuple[Object, Tileset | None]:
         if (name, folder) not in self._template_paths:
-            with located("template"):
+            with error_context("template"):
                 self._template_paths[name, folder] = schema.path(name, folder)
         if (path := self._template_paths[name, folder]) not in self._templates:
-            with located("template"), self._resources.opened(path, "template") as table:
+            with error_context("template"), self._resources.opened(path, "template") as table:
                 given, own = convert(table, schema.Template), Tilesets()
                 if given.tileset is not None:
                     own.add(*self._link(given.tileset, path.parent))

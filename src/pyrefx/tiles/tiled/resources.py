@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...assets import image as picture
-from ...core.errors import Error, located
+from ...core.errors import Error, error_context
 from ...core.files import read_bytes
 from . import layer_data, parse, schema
 from .model import Pixels
@@ -47,7 +47,7 @@ class Resources:
     @contextmanager
     def opened(self, path: Path, kind: str) -> Iterator[Table]:
         """The contents of a map, tileset or template. Errors in the block name its file."""
-        with located(path):
+        with error_context(path):
             if path.absolute() in self._open:
                 raise Error(f"this {kind} refers back to itself. Break the cycle.")
             if len(self._open) > MAX_DEPTH:
@@ -83,11 +83,11 @@ class Resources:
             if not given.imagedata:
                 return None
             return self._decode(layer_data.from_base64(given.imagedata), given)
-        with located("image"):
+        with error_context("image"):
             path = schema.path(given.image, folder)
             if (key := (path, given.transparentcolor)) not in self._images:
                 try:
-                    with located(path):
+                    with error_context(path):
                         self._images[key] = self._decode(self.read(path, picture.MAX_BYTES), given)
                 except Error as error:
                     self._images[key] = str(error)
