@@ -112,7 +112,7 @@ def room(columns, rows):
 
 def rooms():
     small, large = room(256, 144), room(810, 456)
-    air = next(iter(small.scene._pools.values()))._airs[0]
+    air = next(iter(small.scene.simulation.pools))._airs[0]
     rivals = {f"SciPy's `{solver}`": PlainRoom(air, solver).step for solver in ("cg", "splu")}
     steps = {
         "small": lambda: small.scene.update(1 / 60),

@@ -6,10 +6,11 @@ import typing
 import msgspec
 
 import pyrefx as fx
-from pyrefx.composite import MAX_LAYERS, TYPES
+from pyrefx.composite import TYPES
 from pyrefx.core.curve import MAX_KEYS
 from pyrefx.core.settings import ListOf
 from pyrefx.effect_files.reader import VERSION
+from pyrefx.engine.effect import MAX_LAYERS
 
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}
 

@@ -51,11 +51,16 @@ def started(effect, seconds=0, at=(0, 0), seed=1, **options):
     return scene, handle
 
 
+def handles(scene):
+    """A handle for each running effect."""
+    return [fx.Handle(scene.simulation, running) for running in scene.simulation.effects()]
+
+
 def places(handle):
     """The world position of each sprite that shows, in draw order."""
     found = [np.zeros((0, 2))]
-    for pool, slot in handle._parts:
-        sprites = pool.primitive(handle._scene._clock.now)
+    for pool, slot in handle._running.layers:
+        sprites = pool.primitive(handle._simulation.clock.now)
         number = sprites.heads[slot]
         while number >= 0:
             group = sprites.groups[number]

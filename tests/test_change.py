@@ -86,7 +86,7 @@ def test_an_old_effect_shows_the_same_particles_and_flames_after_a_change(effect
 
 def test_the_replay_is_as_long_as_the_memory_and_not_the_age(monkeypatch):
     scene, handle = started(SHOW)
-    scene._clock.tick += 72 * 3600 * 60
+    scene.simulation.clock.tick += 72 * 3600 * 60
     ticks, replay = set(), ParticlePool.replay
     monkeypatch.setattr(ParticlePool, "replay", lambda *all: ticks.add(all[2]) or replay(*all))
     handle.change(with_layer(SHOW, 2, color="green"))
@@ -118,7 +118,7 @@ def test_a_changed_instance_joins_others_of_its_new_description():
         scene.advance(0.2)
         scenes.append(scene)
     assert same(*scenes)
-    assert len(scenes[0]._pools) == 4
+    assert len(scenes[0].simulation.pools) == 4
 
 
 @pytest.mark.parametrize("order", [(0,), (2, 1, 0), (1, 2), (0, 1, 2, 0)])
@@ -171,10 +171,10 @@ def test_a_fire_stays_lit_or_out_as_the_game_left_it(age):
 
 def test_a_drag_does_not_hurry_a_spreading_fire():
     _, handle = started(fire := fx.Fire(size=(200, 40), start="match", fuel=0.1), 4)
-    alight = handle._parts[0][0].burning()[0]
+    alight = handle._running.layers[0][0].burning()[0]
     for step in range(10):
         handle.change(fire.replace(curl=step / 10))
-    assert 0 < handle._parts[0][0].burning()[0] == alight < 0.5
+    assert 0 < handle._running.layers[0][0].burning()[0] == alight < 0.5
 
 
 def test_a_room_keeps_its_smoke_and_switches():

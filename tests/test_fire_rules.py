@@ -19,7 +19,7 @@ def burning(seconds=1.0, size=SIZE, **settings):
     effect = fx.Fire(size=size, blend="copy", palette=palette, **settings)
     handle = scene.spawn(effect, (size[0] // 2, size[1]))
     scene.advance(seconds)
-    return scene, handle._parts[0][0]
+    return scene, handle._running.layers[0][0]
 
 
 def seeded(seeds):

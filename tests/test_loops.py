@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from exports import baked
-from helpers import noise_picture, over, picture, places, started
+from helpers import handles, noise_picture, over, picture, places, started
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -53,7 +53,7 @@ def assert_loops(loop, camera=CORNER):
     # A clock that goes back would hide a jump, so also let it run on. Only rounding may differ.
     scene = played.scene
     scene.advance(0.0137)
-    period = scene._period or round(loop.seconds * 60) / 60
+    period = scene.simulation.loop_period or round(loop.seconds * 60) / 60
     early = over(GROUND, scene, camera)
     scene.advance(period)
     late = over(GROUND, scene, camera)
@@ -176,7 +176,7 @@ def crowd(scene, seconds):
     counts = []
     for _ in range(round(seconds * 20)):
         scene.advance(1 / 20)
-        counts.append(sum(len(places(each)) for each in getattr(scene, "scene", scene)._handles()))
+        counts.append(sum(len(places(each)) for each in handles(getattr(scene, "scene", scene))))
     return np.mean(counts)
 
 
@@ -225,7 +225,7 @@ def test_bursts_that_take_over_from_each_other_still_do():
         burst=3, interval=3, life=3, even=True, speed=0, orbit=240, orbit_radius=30
     )
     scene = looping.plan(relay, 1, 0.8, 60).start()
-    (handle,), angles = scene.scene._handles(), []
+    (handle,), angles = handles(scene.scene), []
     for _ in range(60):
         scene.advance(1 / 60)
         x, y = places(handle).T

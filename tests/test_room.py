@@ -20,7 +20,7 @@ def two_rooms(*fixtures, **settings):
 
 
 def air_of(handle):
-    pool, slot = handle._parts[0]
+    pool, slot = handle._running.layers[0]
     return pool._airs[slot]
 
 
@@ -34,7 +34,7 @@ def test_a_step_matches_plain_numpy_and_scipy():
     scene, handle = started(two_rooms(DOOR.replace(on=True), fan, vent, weight=9, clearing=0.1), 4)
     air = air_of(handle)
     for _ in range(2):
-        plain = PlainRoom(air, "splu", seed=handle._parts[0][0].instances["seed"][0])
+        plain = PlainRoom(air, "splu", seed=handle._running.layers[0][0].instances["seed"][0])
         before = plain.v.copy()
         plain.step()
         scene.update(TICK)

@@ -162,7 +162,7 @@ def test_an_effect_is_freed_without_the_cycle_collector(kind, no_collector):
     handle = scene.spawn(effect)
     scene.update(0.1)
     picture(scene, SIZE)
-    held = [weakref.ref(each) for each in (effect, *effect.plans(), handle._parts[0][0])]
+    held = [weakref.ref(each) for each in (effect, *effect.plans(), handle._running.layers[0][0])]
     handle.remove()
     del effect, handle
     assert [each() for each in held] == [None] * 3

@@ -125,7 +125,7 @@ def test_thirty_torches_differ_and_share_one_pool():
         scene.spawn(fx.load("torch").replace(), (8 + 16 * number, 24))
     scene.advance(1)
     assert len({part.tobytes() for part in np.split(picture(scene, (480, 24)), 30, axis=1)}) == 30
-    assert len(scene._pools) == 1
+    assert len(scene.simulation.pools) == 1
 
 
 def test_overrides_stay_with_their_instance():
@@ -220,7 +220,7 @@ def test_finished_effects_leave_nothing_behind():
     scene = fx.Scene()
     handle = scene.spawn(fx.Fire(duration=0.2, height=31), (-900, 0))
     picture(scene, (8, 8))
-    pool = weakref.ref(handle._parts[0][0])
+    pool = weakref.ref(handle._running.layers[0][0])
     scene.advance(3)
     assert handle.done
     handle.position, handle.intensity = (1, 1), 2

@@ -166,7 +166,7 @@ def test_files_are_looked_at_only_now_and_then_and_nothing_is_kept_for_ever(monk
         scene.spawn(fx.Fire(height=10 + number)).remove()
     gc.collect()
     scene.update(0)
-    assert len(scene._watcher._watched) == 1
+    assert len(scene.simulation.watcher._watched) == 1
     monkeypatch.setattr(hot_reload, "file_versions", None)
     scene.update(0.1)
 

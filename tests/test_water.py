@@ -22,7 +22,7 @@ def classic_shift(y, seconds, speed=7):
 @pytest.mark.parametrize("seconds", [0, 0.4, 72 * 3600])
 def test_the_classic_wave_rolls_bands_of_four_rows_by_two_pixels(width, seconds):
     scene, _ = started(fx.Water(wave="bands", sparkle=0))
-    scene._clock.add(seconds)
+    scene.simulation.clock.add(seconds)
     before = noise_picture((width, 37))
     rolled = [np.roll(row, classic_shift(y - 9, seconds), 0) for y, row in enumerate(before)]
     assert (over(before, scene, (3, -9)) == rolled).all()
@@ -45,7 +45,7 @@ def test_wandering_bands_equal_rows_rolled_in_place_tick_by_tick():
         assert (over(before, scene) == rolled).all()
     assert seen == set(range(-8, 9, 2))
     assert all((np.roll(shifts, rows) != shifts).mean() > 0.2 for rows in range(1, 64))
-    scene._clock.add(256 * 60_000 / 60)
+    scene.simulation.clock.add(256 * 60_000 / 60)
     assert (over(before, scene, (0, -512)) == rolled).all()
 
 

@@ -9,35 +9,62 @@ from .core.errors import Error, error_context, quote, suggest
 from .core.settings import Description, ListOf, SettingPath, setting, unused_error
 from .effects.cycle import Cycle
 from .effects.fire import Fire
+from .effects.fire.controls import FireControls
 from .effects.particles import Particles
+from .effects.particles.controls import ParticleControls
 from .effects.plasma import Plasma
 from .effects.room import Room
+from .effects.room.controls import RoomControls
 from .effects.smoke import Smoke
 from .engine import memory_budget
-from .engine.effect import Effect, Layer
+from .engine.effect import MAX_LAYERS, Effect, Layer
 from .engine.sub_emitters import resolve
 from .environment.grass import Grass
+from .environment.ground import GroundControls
 from .environment.light import Daylight, Light
+from .environment.light.controls import DaylightControls
 from .environment.shadows import Shadows
 from .environment.water import Water
 from .environment.weather import Weather
 
-TYPES: dict[str, type[Layer]] = {
-    "fire": Fire,
-    "plasma": Plasma,
-    "cycle": Cycle,
-    "particles": Particles,
-    "smoke": Smoke,
-    "room": Room,
-    "water": Water,
-    "grass": Grass,
-    "shadows": Shadows,
-    "weather": Weather,
-    "daylight": Daylight,
-    "light": Light,
-    **filters.TYPES,
-}
-MAX_LAYERS = 64
+TYPES: dict[str, type[Layer]] = {}
+"""Each type of layer, by the name that effect files and the editor give it."""
+
+
+class EffectControls(
+    FireControls, ParticleControls, RoomControls, GroundControls, DaylightControls
+):
+    """The methods that handles have for each type of effect.
+
+    `register` adds those of any type. The built-in ones are bases too, for editors to complete.
+    """
+
+    __slots__ = ()
+
+
+def register(name: str, kind: type[Layer]) -> None:
+    """Add a type of layer to effect files, the editor and handles."""
+    TYPES[name] = kind
+    if kind.controls and not issubclass(EffectControls, kind.controls):
+        for method, member in vars(kind.controls).items():
+            if not method.startswith("__"):
+                setattr(EffectControls, method, member)
+
+
+register("fire", Fire)
+register("plasma", Plasma)
+register("cycle", Cycle)
+register("particles", Particles)
+register("smoke", Smoke)
+register("room", Room)
+register("water", Water)
+register("grass", Grass)
+register("shadows", Shadows)
+register("weather", Weather)
+register("daylight", Daylight)
+register("light", Light)
+for _name, _kind in filters.TYPES.items():
+    register(_name, _kind)
 
 
 def layer_from_table(table: Mapping[str, Any], folder: Path) -> Layer:

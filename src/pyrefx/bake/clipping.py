@@ -7,7 +7,6 @@ from ..composite import Layers
 from ..core.errors import Error
 from ..core.geometry import Box
 from ..engine.effect import Effect, Filter
-from ..filters import Glow
 from ..scene.camera import Camera
 from .clip import CLEAR, Clip
 from .encoders.frame_diff import cut, words
@@ -28,7 +27,7 @@ def is_clipped(effect: Effect, clip: Clip, options: Options, kind: str) -> bool:
     fitted = effect.fitted(options.size)
     layers = [
         part.replace(hidden=True)
-        if isinstance(part, Filter) and not plan.box and not isinstance(part, Glow)
+        if isinstance(part, Filter) and not plan.box and not plan.margin
         else part
         for part, plan in zip(fitted.parts, fitted.plans(), strict=True)
     ]

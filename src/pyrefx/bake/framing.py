@@ -3,23 +3,19 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 
 from ..core.geometry import Box, Size
 from ..engine.effect import Effect, Filter
 from ..engine.pool import centred
-from ..filters import Glow
 from ..scene.camera import Camera
 from ..scene.scene import Scene
+from ..scene.view import SceneView
 from .options import MAX_SECONDS
 from .options import PITCH as PITCH
 from .options import YAW as YAW
-
-if TYPE_CHECKING:
-    from ..filters.glow import GlowPlan
-
 
 ENDLESS_SECONDS = 3
 _LONGEST_WARM_UP = 30
@@ -134,7 +130,7 @@ def measure(effect: Effect, seed: int = 0) -> Framing:
         corners = _union(fields)
         focus = (corners[0] + corners[2]) / 2, (corners[1] + corners[3]) / 2
     box = left, top, max(right, left + 1), max(bottom, top + 1)
-    zs = [getattr(part, "z", 0) for part, _ in parts if not part.hidden]
+    zs = [part.z_offset for part, _ in parts if not part.hidden]
     deep = is_deep(effect)
     return Framing(
         box, focus, warm_up, None if lasting else lifetime, (min(zs), max(zs)) if deep else None
@@ -152,15 +148,19 @@ def widened(
         for time in times:
             played.advance(time - elapsed)
             elapsed = time
-            box = _union([box, *scene._sprite_boxes()])
+            box = _union([box, *_particle_boxes(scene)])
     kept = _union(np.array([framed.box, np.clip(box, -FURTHEST_BAKED, FURTHEST_BAKED)]))
     cut_off = kept != box
     for part, plan in effect.active():
-        if isinstance(part, Glow):
+        if plan.margin:
             lit = np.add(plan.box, np.floor(part.offset * 2)) if plan.box else kept
-            kept = _union(np.array([kept, lit + _OUTWARDS * cast("GlowPlan", plan).reach]))
+            kept = _union(np.array([kept, lit + _OUTWARDS * plan.margin]))
     left, top, right, bottom = (kept + _OUTWARDS * margin).tolist()
     return replace(framed, box=(left, top, right, bottom), cut_off=cut_off)
+
+
+def _particle_boxes(scene: Scene) -> list[tuple[float, ...]]:
+    return scene.with_view(SceneView.particle_boxes, None, None)
 
 
 def _union(boxes: "np.typing.ArrayLike") -> list[int]:
@@ -179,5 +179,5 @@ def _play(
     handle = scene.spawn(effect)
     while not handle.done and scene.time < seconds:
         scene.advance(max(1 / 30, scene.time / _SAMPLES))
-        boxes += scene._sprite_boxes()
+        boxes += _particle_boxes(scene)
     return np.reshape(boxes, (-1, 4)), scene.time

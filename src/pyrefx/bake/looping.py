@@ -8,14 +8,11 @@ from typing import Any
 
 from ..core import validation
 from ..core.clock import PHASES, RATE
-from ..core.errors import Error
+from ..core.errors import Error, error_context
 from ..draw.passes import RenderPass
-from ..effects.particles import Particles
-from ..effects.room import Room
-from ..effects.room.looping import WARM
 from ..engine.effect import Effect, Filter
-from ..engine.pool import Plan, Pool
-from ..scene.handle import Handle
+from ..engine.pool import Plan
+from ..scene.handle import Handle, running_effect
 from ..scene.scene import Scene
 from ..world.world import World
 from . import loop_length
@@ -37,14 +34,14 @@ class _Looping(Scene):
     """It spawns the steady form of each effect, without the layers that end."""
 
     def __init__(self, period: _Period, *arguments: Any, **options: Any) -> None:
-        self._period, self._steady = period.ticks / RATE, period.steady
+        self._loop_period, self._steady = period.ticks / RATE, period.steady
         super().__init__(*arguments, **options)
 
     def spawn(self, effect: Effect, *arguments: Any, **options: Any) -> Handle:
         handle = super().spawn(self._steady(effect), *arguments, **options)
-        for pool, slot in list(handle._parts):
+        for pool, slot in list(running_effect(handle).layers):
             if pool.effect.ends and not pool.plan.sub_emitter_depth:
-                self._release(pool, slot)
+                self.simulation.release(pool, slot)
         return handle
 
 
@@ -81,7 +78,7 @@ class Playback:
             self.scene.advance(step / PHASES / RATE)
             self._played += step
             if self._played % lap == 0:
-                self.scene._clock.tick -= self._period.ticks
+                self.scene.simulation.clock.tick -= self._period.ticks
 
     def draw(self, target: Any, camera: Any = (0, 0)) -> None:
         self.scene.draw(target, camera)
@@ -106,17 +103,18 @@ def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float
     validation.number("--fps", fps, 0.01, 1000)
     if seconds is not None and validation.number("--seconds", seconds, 0) > MAX_SECONDS:
         raise Error(f"--seconds: a loop may last {MAX_SECONDS} s, not {seconds:g}. Shorten it.")
-    endless: list[Any] = _endless(subject, seed)
+    endless = _endless(subject, seed)
     if seconds is None:
         count = loop_length.choose(
             endless, fps, subject.beats if isinstance(subject, MapShow) else ()
         )
     else:
         count = max(round(seconds * fps), 1)
-    loop_length.check_formulas(endless, count / fps)
-    # A checkerboard that swaps at each tick needs an even number of them.
-    pair = 1 + any(getattr(each.effect, "checker", "") == "swap" for each in endless)
-    period = _Period(pair * max(round(count / fps * RATE / pair), 1), count / fps)
+    with error_context("--loop"):
+        for each in endless:
+            each.check_loop(count / fps)
+    multiple = math.lcm(*(each.loop_tick_multiple for each in endless))
+    period = _Period(multiple * max(round(count / fps * RATE / multiple), 1), count / fps)
     fresh = _staged(subject, seed, period)
     ticks, laps = _settle(fresh(), period)
 
@@ -133,7 +131,8 @@ def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float
 def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
     """The plans of the layers that keep going of their own accord."""
     if isinstance(subject, MapShow):
-        pools = getattr(subject.start(seed), "_pools", {}).values()
+        world = subject.start(seed)
+        pools = world.simulation.pools if isinstance(world, World) else ()
         return [
             pool.plan for pool in pools if not (pool.effect.ends or pool.plan.sub_emitter_depth)
         ]
@@ -170,17 +169,19 @@ def _staged(subject: Effect | MapShow, seed: int, period: _Period) -> Callable[[
 
 def _settle(scene: Scene, period: _Period) -> tuple[int, int]:
     """The ticks, and then the periods, that a scene must run before it repeats exactly."""
-    pools, longest = list(scene._pools.values()), {0: 0}
+    pools, longest = list(scene.simulation.pools), {0: 0}
     for pool in pools:
         generation = pool.plan.sub_emitter_depth
-        longest[generation] = max(longest.get(generation, 0), _warm_up(pool, period.ticks))
+        longest[generation] = max(
+            longest.get(generation, 0), pool.plan.ticks_until_periodic(period.ticks)
+        )
     delay = max((pool.effect.delay for pool in pools if not pool.plan.sub_emitter_depth), default=0)
     ticks = math.ceil(delay * RATE) + sum(longest.values())
 
     def memory() -> list[Any]:
-        return [scene._context.breeze, *(pool.memory() for pool in pools)]
+        return [scene.simulation.context.breeze, *(pool.memory() for pool in pools)]
 
-    if not (scene._context.weathers or any(scene.wind) or any(memory()[1:])):
+    if not (scene.simulation.context.weathers or any(scene.wind) or any(memory()[1:])):
         return ticks, 0
     scene.advance(ticks / RATE)
     playback = Playback(scene, period)
@@ -193,16 +194,3 @@ def _settle(scene: Scene, period: _Period) -> tuple[int, int]:
         f"--loop: the fire has not begun to repeat after {MAX_WARM_UP} s. Speed it up, or try "
         "another --seconds or --seed."
     )
-
-
-def _warm_up(pool: Pool, period: int) -> int:
-    """The ticks until it repeats, or for a fire until it may, once what sets it off does."""
-    effect, ticks = pool.effect, math.ceil(pool.plan.warm_up * RATE)
-    if isinstance(effect, Room):
-        return WARM * RATE + period
-    if isinstance(effect, Particles):
-        ticks += math.ceil(effect.prewarm * RATE) + 3
-        if pool.plan.sub_emitter_depth:
-            # Its count of births, which these two read, is right from the next period on.
-            ticks += math.ceil(effect.delay * RATE) + period * bool(effect.even or effect.picture)
-    return ticks

@@ -1,29 +1,22 @@
-"""What a pointer does to an effect that is on show."""
+"""Passes the mouse to an effect that is shown in the player or the editor."""
 
-from ..core.clock import RATE
 from ..core.geometry import Point, Size
-from ..engine.effect import Effect
+from ..engine.controls import Pointer
+from ..engine.effect import Effect, Layer
 from ..scene.handle import Handle
 
 
-def has(effect: Effect, setting: str) -> bool:
-    return any(setting in part.settings() for part in effect.parts)
+def pointer_layer(effect: Effect) -> Layer | None:
+    """The layer that gets the mouse, if any reacts to it."""
+    layer = max(effect.parts, key=lambda layer: layer.pointer_priority)
+    return layer if layer.pointer_priority else None
 
 
-def touch(handle: Handle, at: Point, moved: Point, size: Size, lights: bool) -> bool:
-    """Stir a room, light or douse a fire, or disturb water. Says whether it was any of those.
+def send_pointer(handle: Handle, at: Point, moved: Point, size: Size, is_left: bool) -> bool:
+    """Returns whether the effect reacts to the mouse.
 
-    `size` is the effect's own, and the pointer has `moved` so far in the last frame.
+    `size` is the effect's own, and `moved` is how far the mouse went in the last frame.
     """
-    effect, radius = handle.effect, max(3, min(size) / 16)
-    if has(effect, "fixtures"):
-        handle.stir(at, (moved[0] * RATE, moved[1] * RATE), 2 * radius)
-    elif has(effect, "fuel") and lights:
-        handle.ignite(at, radius)
-    elif has(effect, "fuel"):
-        handle.douse(at, 2 * radius)
-    elif has(effect, "mask"):
-        handle.disturb(at)
-    else:
-        return False
-    return True
+    if layer := pointer_layer(handle.effect):
+        layer.on_pointer(handle, Pointer(at, moved, max(3, min(size) / 16), is_left))
+    return layer is not None

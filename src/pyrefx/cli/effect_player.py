@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..bake import framing
-from ..bake.pointer_input import has, touch
+from ..bake.pointer_input import pointer_layer, send_pointer
 from ..core.errors import Error
 from ..core.geometry import Point, Size
 from ..effect_files import loading, overrides
@@ -58,11 +58,8 @@ class Player(Playing):
     def mouse_help(self) -> str:
         if self._framing.z:
             return "drag orbit   wheel zoom   f fix facing"
-        if has(self._effect, "fixtures"):
-            return "drag stir   1-9 switch"
-        if has(self._effect, "fuel"):
-            return "mouse ignite/douse"
-        return "mouse disturb" if has(self._effect, "mask") else "mouse move"
+        layer = pointer_layer(self._effect)
+        return layer.pointer_help if layer else "mouse move"
 
     def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
         corner = self._framing.camera(frame)
@@ -72,7 +69,7 @@ class Player(Playing):
                 self._yaw - 0.6 * moved[0],
                 min(max(self._pitch + 0.6 * moved[1], -90), 90),
             )
-        elif not touch(self._handle, at, moved, self.size, lights=left):
+        elif not send_pointer(self._handle, at, moved, self.size, is_left=left):
             self._handle.position = at
 
     def zoom(self, notches: float) -> None:
@@ -89,8 +86,9 @@ class Player(Playing):
         return camera
 
     def _switch(self, number: int) -> None:
-        fixtures = [each for part in self._effect.parts for each in getattr(part, "fixtures", ())]
-        names = list(dict.fromkeys(each.name for each in fixtures if each.name))
+        names = list(
+            dict.fromkeys(name for part in self._effect.parts for name in part.switch_names)
+        )
         if number < len(names):
             name = names[number]
             (self._handle.close if self._handle.is_open(name) else self._handle.open)(name)

@@ -16,7 +16,7 @@ from ..assets.image import as_picture
 from ..bake import framing, outputs, timing
 from ..bake.clip import Clip, Frame
 from ..bake.options import Options
-from ..bake.pointer_input import touch
+from ..bake.pointer_input import send_pointer
 from ..core.clock import RATE
 from ..core.files import file_versions
 from ..core.geometry import Pixel, Size
@@ -78,7 +78,7 @@ class _Live:
         scene, handle, aimed = self._scene, self._handle, self._aimed
         handle.position = wish.at
         for at, moved in wish.pokes:
-            touch(handle, at, moved, aimed.size, lights=True)
+            send_pointer(handle, at, moved, aimed.size, is_left=True)
 
         deep = aimed.z and framing.is_deep(effect)
         camera: Any = aimed.orbit(wish.size, *wish.orbit) if deep else wish.corner

@@ -206,3 +206,11 @@ class Smoke(BlendedLayer):
 
     def _make_plan(self) -> "Plan":
         return self.particles._make_plan()
+
+    @property
+    def is_3d(self) -> bool:
+        return self.dimensions == 3
+
+    @property
+    def z_offset(self) -> float:
+        return self.z

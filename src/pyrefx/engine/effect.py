@@ -18,11 +18,13 @@ from ..core.errors import Error, error_context
 from ..core.settings import Description, Setting, setting
 from ..draw.passes import RenderPass
 from ..draw.primitives import Blend
+from .controls import Controls, Pointer
 
 if TYPE_CHECKING:
     from .pool import Plan
 
 MAX_SECONDS = 1_000_000
+MAX_LAYERS = 64
 
 
 class Origin(NamedTuple):
@@ -168,15 +170,21 @@ class Layer(Effect):
 
     headings: ClassVar = {"Layer": "name offset delay duration hidden about"}
 
+    controls: ClassVar[type[Controls] | None] = None
+    """The methods that it adds to handles."""
+    pointer_help: ClassVar[str] = ""
+    """What the mouse does to it in `pyrefx play`, if it has `on_pointer`."""
+    pointer_priority: ClassVar[int] = 0
+    """Of an effect's layers, the one with the highest gets the mouse. With 0, it takes none."""
+
     def _fill(self, values: Mapping[str, Any], folder: Path) -> None:
         super()._fill(values, folder)
-        if not self.emissive:
-            return
-        if getattr(self, "blend", "") == "multiply":
-            raise Error("emissive: the blend multiply only darkens. Change one of the two.")
-        for name in "key", "overlay":
-            if getattr(self, name, None):
-                raise Error(f"emissive: cannot be used with {name}. Give a mask instead.")
+        if self.emissive and (conflict := self._emissive_conflict()):
+            raise Error(f"emissive: {conflict}")
+
+    def _emissive_conflict(self) -> str:
+        """Why its other settings rule out `emissive`, with the remedy; or nothing."""
+        return ""
 
     @property
     def parts(self) -> tuple["Layer", ...]:
@@ -189,7 +197,25 @@ class Layer(Effect):
 
     @property
     def is_3d(self) -> bool:
-        return getattr(self, "dimensions", 2) == 3
+        return False
+
+    @property
+    def z_offset(self) -> float:
+        """Where it sits along z, from the effect's position."""
+        return 0
+
+    @property
+    def uses_solids(self) -> bool:
+        """Whether it collides with the scene's solid ground."""
+        return False
+
+    @property
+    def switch_names(self) -> list[str]:
+        """The parts of it that `Handle.open` and `Handle.close` can switch."""
+        return []
+
+    def on_pointer(self, handle: Any, pointer: Pointer) -> None:
+        """React to the mouse, through the handle of the effect that this layer is in."""
 
     @property
     def links(self) -> dict[str, str]:
@@ -213,6 +239,10 @@ class BlendedLayer(Layer):
     """An effect that is laid over the picture."""
 
     blend: Blend = setting("alpha", "How it mixes with what is behind it.")
+
+    def _emissive_conflict(self) -> str:
+        darkens = self.blend == "multiply"
+        return "the blend multiply only darkens. Change one of the two." if darkens else ""
 
 
 class IndexedLayer(BlendedLayer):

@@ -8,6 +8,9 @@ import math
 
 from ..native.jit import inline, int64
 
+LONGEST_LOOP = 12
+"""The most seconds that are chosen for a loop whose length is not given."""
+
 LEAST_CYCLES = 0.4
 """What would make fewer cycles in a period is not hurried up to a whole one."""
 

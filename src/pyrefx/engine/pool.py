@@ -3,7 +3,7 @@
 import contextlib
 import enum
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -69,9 +69,21 @@ class PointLight(NamedTuple):
     """The ticks that it takes to go out, once the instance is stopped."""
 
 
+class LoopNeeds(NamedTuple):
+    """What a layer asks of a seamless loop's length. Rates are in cycles a second."""
+
+    min_seconds: float = 0.5
+    """The shortest loop in which the repeat is not obvious."""
+    drifts: Sequence[float] = ()
+    """Steady motions, whose speed may be changed noticeably to fit the loop."""
+    beats: Sequence[float] = ()
+    """Rhythms, whose speed should hardly change."""
+
+
 class Plan:
     """What is worked out once from a description, and shared by all of its instances."""
 
+    effect: Layer
     plays = True
     box: Bounds | None = None
     """For an effect that always fills the same box, about an instance's position."""
@@ -90,6 +102,13 @@ class Plan:
     is_flame = False
     """Whether it is a flame, which water mirrors as it does added light."""
 
+    margin = 0
+    """How far a filter spreads light beyond its box, or beyond what else is drawn."""
+    wind = 0.0
+    """The wind that it adds to the scene's, in pixels a second."""
+    needs_frame_pixels = False
+    """Whether it matches exact colours, so that an OpenGL host cannot draw it over its own art."""
+
     def kernels(self) -> list[Kernel]:
         """What must be compiled before it plays."""
         raise NotImplementedError
@@ -103,14 +122,47 @@ class Plan:
         pool.period = period
         return pool
 
+    @property
+    def loop_tick_multiple(self) -> int:
+        """A loop's length in ticks must be a multiple of this."""
+        return 1
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds()
+
+    def check_loop(self, seconds: float) -> None:
+        """Raise an `Error` if it cannot be made to repeat after this long."""
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        """The settings that make its description play as if it had run for ever, in a loop.
+
+        `period` is the loop's length on the scene's clock, a whole number of ticks, and these are
+        played in `seconds`. `kept` is the fraction of its births that `may_drop_births` spares.
+        """
+        return {"delay": self.effect.delay % period}
+
+    @property
+    def may_drop_births(self) -> bool:
+        """Whether a capacity may limit it. `Pool.tally` then says by how much."""
+        return False
+
+    @property
+    def settling_time(self) -> float:
+        """The seconds of simulation after which its steady form has reached its steady state."""
+        return 0
+
+    def ticks_until_periodic(self, period_ticks: int) -> int:
+        """How long its steady form runs before it repeats, once what triggers it does."""
+        return math.ceil(self.warm_up * RATE)
+
 
 class Pool:
-    """Instances keep their slot for life. The arrays named in `_per_slot` have a row a slot."""
+    """Instances keep their slot for life. The arrays named in `per_slot_arrays` have a row a slot."""
 
     timing = Timing.STATELESS
     period = 0.0
     """For the functions of `periodic`, in seconds."""
-    _per_slot: tuple[str, ...] = ("transforms", "instances")
+    per_slot_arrays: tuple[str, ...] = ("transforms", "instances")
 
     def __init__(self, effect: Layer, plan: Plan) -> None:
         self.effect, self.plan = effect, plan
@@ -151,6 +203,13 @@ class Pool:
 
     def begin(self, slot: int, context: SimulationContext) -> None:
         """Called once an instance is in place."""
+
+    def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
+        """Give a new instance the values that its type's `Controls` have set on the effect."""
+
+    def tally(self, slot: int) -> tuple[int, int]:
+        """An instance's births so far, and those that its capacity has dropped."""
+        return 0, 0
 
     def link(self, slot: int, number: int, parts: "dict[int, RunningLayer]") -> None:
         """Join an instance, which is this one of an effect's `parts`, to those that it sets off."""
@@ -203,7 +262,7 @@ class Pool:
     @contextlib.contextmanager
     def _saved(self, slot: int) -> Iterator[None]:
         """Put an instance's state back afterwards."""
-        rows = [getattr(self, name)[slot : slot + 1] for name in self._per_slot]
+        rows = [getattr(self, name)[slot : slot + 1] for name in self.per_slot_arrays]
         copies = [row.copy() for row in rows]
         try:
             yield
@@ -214,7 +273,7 @@ class Pool:
     def _grow(self) -> None:
         old = len(self.transforms)
         new = max(1, 2 * old)
-        for name in self._per_slot:
+        for name in self.per_slot_arrays:
             setattr(self, name, grown(getattr(self, name), new))
         self._free.extend(reversed(range(old, new)))
         self._primitives = self._describe()
@@ -223,7 +282,7 @@ class Pool:
         """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
         place, (right, down) = self.transforms[slot], self.effect.offset
         place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
-        place["z"], place["ground"] = z + getattr(self.effect, "z", 0) * scale, y
+        place["z"], place["ground"] = z + self.effect.z_offset * scale, y
 
     def reset_motion(self, slot: int) -> None:
         """Forget that an instance has moved since the last tick."""

@@ -10,8 +10,7 @@ from ..engine.pool import Plan, centred
 class BoxPlan(Plan):
     """A box about the instance's position, or with no size the whole view."""
 
-    exact = False
-    """Whether it matches colours in a way that OpenGL's two backdrops cannot stand in for."""
+    effect: Any
 
     def __init__(self, effect: Any) -> None:
         self.effect = effect

@@ -1,7 +1,7 @@
 """Running fades and flashes: one colour, laid over the picture."""
 
 import math
-from typing import Self
+from typing import Any, Self
 
 from numpy import uint32
 
@@ -53,6 +53,10 @@ class FadePlan(BoxPlan):
 
     def new_pool(self) -> Pool:
         return (_FlashPool if isinstance(self.effect, Flash) else _FadePool)(self.effect, self)
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        changes = super().steady_changes(period, seconds, kept)
+        return changes | {"time": 0} if isinstance(self.effect, Fade) else changes
 
 
 class _FadePool(FilterPool):

@@ -221,7 +221,7 @@ class GlowPlan(BoxPlan):
         self.weights = (65535 * weights / weights.sum()).astype(uint16)
         threshold = min(round(255 * effect.threshold), 254)
         self.fixed = threshold, 65535 // (255 - threshold), self.taps, address_of(self.weights)
-        self.reach = self.taps + 2 << self.shift
+        self.margin = self.taps + 2 << self.shift
 
     def kernels(self) -> list[Kernel]:
         return [gather_light, spread_light]
@@ -251,7 +251,7 @@ class _GlowPool(FilterPool):
         gain = round(
             _ONE * self.effect.strength * self.strength(slot, draw_list.time) * alpha / 255
         )
-        source, lit = shown(box, draw_list), shown(box, draw_list, plan.reach)
+        source, lit = shown(box, draw_list), shown(box, draw_list, plan.margin)
         if not (source and lit and gain):
             return
         # Empty cells all round let the blur read on without looking for an edge.

@@ -12,7 +12,7 @@ from ..draw.primitives import Records
 from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.loop_time import travel
-from ..engine.pool import NEVER, Pool
+from ..engine.pool import NEVER, LoopNeeds, Pool
 from ..native.jit import INT, Callback, Kernel, array, int64, kernel
 from ..native.memory import array_at, stack_array, start_of
 from ..native.simd import convert, counting, gather, load, maximum, minimum, shuffle, store
@@ -116,6 +116,9 @@ class HazePlan(BoxPlan):
 
     def new_pool(self) -> Pool:
         return _HazePool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(1, drifts=[self.effect.rise / self.effect.wavelength])
 
 
 class _HazePool(FilterPool):

@@ -17,7 +17,7 @@ from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.flash_budget import MAX_FLASHES
 from ..engine.loop_time import travel
-from ..engine.pool import Pool
+from ..engine.pool import LoopNeeds, Pool
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at
 from ..native.simd import mask_bits, maximum, minimum, view, where
@@ -113,7 +113,9 @@ class RecolorPlan(BoxPlan):
         self.opaque = bool((self.new[:, 3] == 255).all())
         self.changes = bool(entries)
         behind = [entries[key] for grey in BACKDROPS if (key := grey * 0x010101) in entries]
-        self.exact = any(n in rotating or (self.old[n] != self.new[n]).any() for n in behind)
+        self.needs_frame_pixels = any(
+            n in rotating or (self.old[n] != self.new[n]).any() for n in behind
+        )
         self.keys, *hashing = _hashed(entries or {0: 0})
         self.hashing = address_of(self.keys), *hashing
 
@@ -129,6 +131,9 @@ class RecolorPlan(BoxPlan):
 
     def new_pool(self) -> Pool:
         return _RecolorPool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(beats=[speed / (at.stop - at.start) for at, speed, *_ in self.cycles])
 
 
 class _RecolorPool(FilterPool):

@@ -11,7 +11,7 @@ from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.draw_list import DrawList
 from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
-from ..engine.pool import Pool, centred
+from ..engine.pool import LoopNeeds, Pool, centred
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, stack_array
 from ..native.simd import counting, floor, gather, minimum, splat, square_root, store
@@ -114,6 +114,9 @@ class WarpPlan(BoxPlan):
 
     def new_pool(self) -> Pool:
         return _WarpPool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(2, drifts=[self.effect.speed])
 
 
 class _WarpPool(FilterPool):

@@ -1,5 +1,6 @@
 """What the OpenGL hosts share: a context's lifetime, cameras, and the choice of who paints."""
 
+import functools
 from typing import Any, Self
 
 import numpy as np
@@ -9,12 +10,10 @@ from ..core.errors import Error, quote
 from ..draw.gl import context
 from ..draw.gl import viewport as views
 from ..draw.gl.renderer import GLRenderer
-from ..draw.passes import PASS_COUNT, RenderPass
-from ..draw.primitives import NOT_3D, Records
-from ..filters.base import BoxPlan
+from ..draw.primitives import NOT_3D
 from ..scene.camera import Camera, Floats, as_matrix
 from ..scene.scene import Scene
-from ..scene.sorting_layers import DrawFilter
+from ..scene.view import SceneView
 from ..world.world import World
 
 Layer = int | str | None
@@ -76,60 +75,36 @@ class BaseRenderer:
     def _draw(
         self, gl_renderer: GLRenderer, scene: Scene, eye: Any, layer: Layer, depth: Depth
     ) -> None:
-        """Inside `borrowed`. `eye` is a `Camera`, or gives `to_screen` for a viewport's size."""
+        """Call it inside `borrowed`.
+
+        `eye` is a `Camera`, or a function from a viewport's size to a world-to-screen matrix.
+        """
         viewport = self._driver.box(context.VIEWPORT)
-        size = viewport[2], viewport[3]
-        chosen = scene._sorting_layers.draw_filter(layer, depth)
-        if not all(size):
-            return
-        draw_order, painted = scene._draw_order(), scene._has_filters_or_actors(chosen)
-        if isinstance(eye, Camera):
-            if painted:
-                raise Error(NOT_3D)
-            view = eye.view(size, scene._down < 0)
-        else:
-            plane = views.plane(eye(*size), viewport)
-            # Among actors or grass, depth is by y, and only the CPU's list is sorted that way.
-            if painted or isinstance(scene, World) or (depth is not None and draw_order.sorts_by_y):
-                _check_filters(scene, chosen)
-                corner = scene._inward((plane.x, plane.y))
-                scene._context.over_backdrop = True
-                try:
-                    gl_renderer.draw_picture(
-                        lambda target: scene.draw(target, corner, layer=layer, depth=depth), plane
-                    )
-                finally:
-                    scene._context.over_backdrop = False
+        size, y_sign = (viewport[2], viewport[3]), scene.simulation.y_sign
+
+        def draw(view: SceneView) -> None:
+            if not all(size):
                 return
-        primitives = [pool.primitive(scene._clock.now) for pool in draw_order.pools]
-        order: Records = (
-            draw_order.order.compress(chosen(draw_order.order)) if chosen else draw_order.order
-        )
-        if isinstance(eye, Camera):
-            gl_renderer.draw_3d(primitives, order, view, size)
-        else:
-            gl_renderer.draw_2d(primitives, order, plane)
-
-
-def _check_filters(scene: Scene, chosen: DrawFilter | None) -> None:
-    """Refuse those that would give the host's own pixels wrong colours, unless a map hides them."""
-
-    def is_drawn(sort_key: int, depth: float) -> bool:
-        return not chosen or chosen(
-            np.array((sort_key, depth), [("sort_key", int), ("depth", float)])
-        )
-
-    for pool in scene._pools.values():
-        if isinstance(pool.plan, BoxPlan) and pool.plan.exact:
-            places = pool.instances[["layer", "depth"]][list(pool.owners)].tolist()
-            stage = pool.plan.effect.render_pass
-            drawn = any(is_drawn(layer * PASS_COUNT + stage, depth) for layer, depth in places)
-            if drawn and not (isinstance(scene, World) and is_drawn(RenderPass.GROUND, 0)):
+            if isinstance(eye, Camera):
+                if view.has_filters_or_actors:
+                    raise Error(NOT_3D)
+                gl_renderer.draw_3d(*view.instances(), eye.view(size, y_sign < 0), size)
+                return
+            plane = views.plane(eye(*size), viewport)
+            if not view.needs_cpu:
+                gl_renderer.draw_2d(*view.instances(), plane)
+                return
+            if refused := view.filter_needing_frame():
                 raise Error(
-                    f"draw: this {type(pool.effect).__name__} must read the game's own pixels, and "
+                    f"draw: this {type(refused).__name__} must read the game's own pixels, and "
                     "in OpenGL it cannot. Use it in an fx.World that fills the view, draw its "
                     "scene on an array, or give the effects a palette of their own."
                 )
+            corner = plane.x, plane.y * y_sign
+            paint = functools.partial(scene.draw, camera=corner, layer=layer, depth=depth)
+            view.over_backdrop(lambda: gl_renderer.draw_picture(paint, plane))
+
+        scene.with_view(draw, layer, depth)
 
 
 def from_corner(scene: Scene, camera: Any, zoom: float, ratio: float = 1) -> Any:
@@ -137,7 +112,9 @@ def from_corner(scene: Scene, camera: Any, zoom: float, ratio: float = 1) -> Any
     if isinstance(camera, Camera):
         return camera
     zoom = ratio * validation.number("zoom", zoom, 1e-3, 1e3)
-    x, y = np.floor(np.multiply(scene._inward(validation.pair("camera", camera)), zoom))
+    x, y = np.floor(
+        np.multiply(validation.pair("camera", camera), (zoom, zoom * scene.simulation.y_sign))
+    )
     return lambda _width, _height: np.array([(zoom, 0, -x), (0, zoom, -y), (0, 0, 1)])
 
 
@@ -157,7 +134,7 @@ def from_matrices(scene: Scene, view: Any, projection: Any, top: float | None = 
         )
     to_clip: Floats = both[[0, 1, 3]][:, [0, 1, 3]] / both[3, 3]
     host_down = -1 if to_clip[0, 0] * to_clip[1, 1] > to_clip[0, 1] * to_clip[1, 0] else 1
-    if host_down == scene._down:
+    if host_down == scene.simulation.y_sign:
         top = 0
     elif isinstance(scene, World):
         top = sum(scene.map.bounds[1::2])

@@ -56,7 +56,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         with self._driver.borrowed():
             if framebuffer is not None:
                 self._bind(framebuffer)
-            scene._show(self._draw, gl_renderer, scene, eye, layer, depth)
+            self._draw(gl_renderer, scene, eye, layer, depth)
 
     def _bind(self, framebuffer: moderngl.Framebuffer) -> None:
         if not isinstance(framebuffer, moderngl.Framebuffer):

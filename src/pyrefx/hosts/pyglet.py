@@ -55,7 +55,7 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         else:
             raise Error("zoom: goes with camera=(x, y). Give that too, or zoom the window's view.")
         with self._driver.borrowed():
-            scene._show(self._draw, gl_renderer, scene, eye, layer, depth)
+            self._draw(gl_renderer, scene, eye, layer, depth)
 
     def close(self) -> None:
         before = self._enter()

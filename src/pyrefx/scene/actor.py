@@ -10,23 +10,28 @@ from ..core.color import RGBA, ColorLike, rgba
 from ..core.errors import Error, error_context, quote
 from ..core.geometry import PointLike
 from ..draw.canvas import ItemFlag
+from ..draw.passes import PASS_COUNT, RenderPass
 from .actor_table import ActorTable, AlignedAnimationClip, animation_clip_of, frame_shown
 
 if TYPE_CHECKING:
-    from .scene import Scene
+    from .simulation import Simulation
 
 Animation = str | Sequence[int] | int | None
 """A tag of the sheet, some of its frames' numbers, or one; `None` is all of its frames."""
 
 
-def _flag(bit: int, meaning: str) -> Any:
-    def get(actor: "Actor") -> bool:
-        return bool(actor._figure["flags"] & bit)
+class _Flag:
+    """A property of an actor that is one of its `ItemFlag`s."""
 
-    def put(actor: "Actor", value: bool) -> None:
-        actor._figure["flags"] = actor._figure["flags"] & ~bit | bit * bool(value)
+    def __init__(self, flag: ItemFlag, meaning: str) -> None:
+        self._bit, self.__doc__ = int(flag), meaning
 
-    return property(get, put, doc=meaning)
+    def __get__(self, actor: "Actor | None", _owner: type) -> Any:
+        return self if actor is None else bool(actor._figure["flags"] & self._bit)  # noqa: SLF001
+
+    def __set__(self, actor: "Actor", value: bool) -> None:
+        sprite = actor._figure  # noqa: SLF001
+        sprite["flags"] = sprite["flags"] & ~self._bit | self._bit * bool(value)
 
 
 class Actor:
@@ -34,19 +39,42 @@ class Actor:
 
     __slots__ = (
         *("__weakref__", "_flip", "_lift", "_playing", "_position", "_row", "_scale"),
-        *("_scene", "_actor_table", "sheet"),
+        *("_simulation", "_actor_table", "sheet"),
     )
 
-    shadow = _flag(ItemFlag.CASTS_SHADOW, "Whether it casts a shadow.")
-    reflection = _flag(ItemFlag.REFLECTED, "Whether water mirrors it.")
-    walks = _flag(ItemFlag.FOOTSTEPS, "Whether it parts grass and makes rings.")
+    shadow = _Flag(ItemFlag.CASTS_SHADOW, "Whether it casts a shadow.")
+    reflection = _Flag(ItemFlag.REFLECTED, "Whether water mirrors it.")
+    walks = _Flag(ItemFlag.FOOTSTEPS, "Whether it parts grass and makes rings.")
 
-    def __init__(self, scene: "Scene", sheet: SpriteSheet) -> None:
-        self.sheet, self._scene, self._actor_table = sheet, scene, scene._actor_table
+    def __init__(
+        self,
+        simulation: "Simulation",
+        sheet: SpriteSheet,
+        at: PointLike,
+        animation: Animation,
+        delay: float | None,
+        phase: float,
+        sorting_layer: int,
+        depth: float,
+    ) -> None:
+        self.sheet, self._simulation, self._actor_table = sheet, simulation, simulation.actors
         self._flip, self._scale, self._lift = False, 1.0, 0.0
         self._position: tuple[float, float] = 0.0, 0.0
         self._playing: tuple[Any, ...] = ()
         self._row = self._actor_table.claim(self)
+        try:
+            self.position, self.depth = at, depth
+            self.play(animation, delay=delay, phase=phase)
+        except Error:
+            self._actor_table.release(self._row)
+            raise
+        sprite = self._figure
+        sprite["sort_key"] = sorting_layer * PASS_COUNT + RenderPass.OBJECTS
+        sprite["moved"] = -math.inf
+        if not sprite["once"]:
+            sprite["start"] = -phase
+        simulation.invalidate_draw_order()
+        del self._actor_table.unfinished[self._row]
 
     @property
     def _figure(self) -> Any:
@@ -54,7 +82,7 @@ class Actor:
 
     def remove(self) -> None:
         """Take it out of the scene."""
-        self._scene._remove_actor(self)
+        self._simulation.protected(self._leave)
 
     def _leave(self) -> None:
         """Move to a table of its own, which nothing draws."""
@@ -63,8 +91,10 @@ class Actor:
         own.sprites[row] = self._figure
         if old in shared.animation_clips:
             own.show(row, shared.animation_clips[old])
-        self._actor_table, self._row = own, row
+        # One statement, so that no exception can come between leaving the row and marking it.
+        self._actor_table, self._row, shared.unfinished[old] = own, row, True
         shared.release(old)
+        self._simulation.invalidate_draw_order()
 
     @property
     def _animation_clip(self) -> AlignedAnimationClip:
@@ -84,8 +114,8 @@ class Actor:
         )
         if point != self._position:
             self._position = point
-            actor_table.x[row], actor_table.y[row] = point[0], point[1] * self._scene._down
-            actor_table.moved[row] = self._scene.time
+            actor_table.x[row], actor_table.y[row] = point[0], point[1] * self._simulation.y_sign
+            actor_table.moved[row] = self._simulation.time
 
     def play(
         self,
@@ -104,7 +134,7 @@ class Actor:
             return
         if delay is not None:
             delay = validation.number("delay", delay, 1e-4)
-        start = self._scene.time - validation.number("phase", phase)
+        start = self._simulation.time - validation.number("phase", phase)
         if (frames, delay, loop) != self._playing or self.done:
             self._actor_table.show(self._row, animation_clip_of(self.sheet, frames))
             figure = self._figure
@@ -134,7 +164,7 @@ class Actor:
     def frame(self) -> int:
         """The number of the sheet's frame that it shows now."""
         frames = self._playing[0]
-        number = frame_shown.run(self._actor_table.sprites, self._row, self._scene.time)
+        number = frame_shown.run(self._actor_table.sprites, self._row, self._simulation.time)
         return frames[
             min(number, len(frames) - 1)
         ]  # an interrupted `play` leaves another animation clip
@@ -144,7 +174,7 @@ class Actor:
         """Whether an animation that does not loop has reached its end."""
         frames, delay, loop = self._playing
         length = delay * len(frames) if delay else self._animation_clip.frames["end"].item(-1)
-        return not loop and self._scene.time - self._figure["start"].item() + 1e-7 >= length
+        return not loop and self._simulation.time - self._figure["start"].item() + 1e-7 >= length
 
     @property
     def flip(self) -> bool:

@@ -97,6 +97,8 @@ class ActorTable:
         """By row, in the order that they came."""
         self.animation_clips: dict[int, AlignedAnimationClip] = {}
         """By row. They own the memory that `sprites` points to."""
+        self.unfinished: dict[int, bool] = {}
+        """The rows of actors that are half added or half removed, for `repair` to drop."""
         self._free: list[int] = []
         self._rows: Any = None
         self._hold(np.zeros(0, PLAIN.dtype))
@@ -118,6 +120,7 @@ class ActorTable:
             self._hold(np.concatenate([self.sprites, np.zeros(old + 1, PLAIN.dtype)]))
             self._free.extend(reversed(range(old, len(self.sprites))))
         row, self._rows = self._free.pop(), None
+        self.unfinished[row] = True
         self.actors[row], self.sprites[row] = actor, STANDING
         return row
 
@@ -125,18 +128,19 @@ class ActorTable:
         del self.actors[row]
         self.sprites["flags"][row], self._rows = 0, None
         self._free.append(row)
+        self.unfinished.pop(row, None)
         self.animation_clips.pop(row, None)
 
     def repair(self) -> None:
         """After an exception, drop any actor that was half added or half removed."""
         self._rows = None
-        for row, actor in list(self.actors.items()):
-            if actor._actor_table is not self or not actor._playing:
-                self.release(row)
+        for row in self.actors.keys() & self.unfinished.keys():
+            self.release(row)
+        self.unfinished.clear()
         self._free = [row for row in reversed(range(len(self.sprites))) if row not in self.actors]
         self.sprites["flags"][self._free] = 0
 
-    def transforms(self) -> list[tuple[int, float]]:
+    def sort_positions(self) -> list[tuple[int, float]]:
         """Each actor's sort key and depth in the draw order."""
         rows = self.sprites[list(self.actors)]
         return list(

@@ -4,9 +4,7 @@ import functools
 import math
 import os
 from collections.abc import Callable, Iterable
-from typing import Any
-
-import numpy as np
+from typing import Any, TypeVar
 
 from ..assets.image import PictureLike
 from ..assets.sprite_sheet import SpriteSheet
@@ -15,49 +13,56 @@ from ..core.attributes import FixedAttributes
 from ..core.clock import MAX_CATCH_UP, RATE
 from ..core.color import ColorLike
 from ..core.errors import Error, quote
-from ..core.geometry import PointLike
-from ..core.recovery import guarded
+from ..core.geometry import Point, PointLike
 from ..draw.draw_list import DrawList, Source
-from ..draw.passes import PASS_COUNT, RenderPass
 from ..draw.primitives import NOT_3D
 from ..draw.renderer import Renderer
 from ..engine.effect import Effect
-from ..engine.pool import Timing
+from ..engine.running_effect import RunningEffect
 from ..native import compiling
 from . import actor_table
 from .actor import Actor, Animation
 from .draw_order import DrawOrder
-from .handle import Handle, check_effect
+from .handle import Handle, check_effect, running_effect
 from .host_sprites import HostSprites
 from .hot_reload import Watcher
-from .simulation import Runner
-from .sorting_layers import DrawFilter, SortingLayers, hide_others
+from .simulation import Simulation
+from .sorting_layers import SortingLayers, hide_others
+from .view import SceneView
+
+_Result = TypeVar("_Result")
 
 
-class Scene(Runner, FixedAttributes):
+class Scene(FixedAttributes):
     """Holds running effects. The game calls `update` and `draw` from its own loop.
 
     With a `seed`, the same calls give the same pictures. With `y_up`, every position and direction
     that the game gives or reads has y pointing up. A scene belongs to one thread at a time.
     """
 
+    simulation: Simulation
+    """Its running state. That is for the engine's own use, and may change in any release."""
+
+    _y_sorted = False
+    _loop_period = 0.0
+
     def __init__(self, seed: int | None = None, y_up: bool = False) -> None:
-        super().__init__(bool(y_up))
+        self.simulation = Simulation(bool(y_up), self._y_sorted, self._loop_period)
         self._seed = (
             int.from_bytes(os.urandom(8)) if seed is None else validation.whole("seed", seed)
         )
-        self._down = -1.0 if y_up else 1.0
         self._wind: tuple[float, ...] = 0.0, 0.0
-        self._projector: Any = None
-        self._renderer = Renderer()
         self._spawned = 0
         self._sorting_layers = SortingLayers()
-        self._host_sprites: HostSprites | None = None
+        # A draw takes its renderer out of its list, and puts it back only if it finishes. So one
+        # whose buffers an exception may have left inconsistent is never used again.
+        self._idle_renderers: list[Renderer] = []
+        self._idle_projectors: list[Any] = []
 
     @property
     def time(self) -> float:
         """The seconds that the scene has run."""
-        return self._clock.now / RATE
+        return self.simulation.time
 
     @property
     def wind(self) -> tuple[float, ...]:
@@ -67,17 +72,18 @@ class Scene(Runner, FixedAttributes):
     @wind.setter
     def wind(self, wind: PointLike) -> None:
         x, y, z = validation.triple("wind", wind, 1e5)
-        self._wind, self._context.steady_wind = (x, y, z)[: len(wind)], (x, y * self._down, z)
-        self._context.wind = self._context.steady_wind
+        context = self.simulation.context
+        self._wind = (x, y, z)[: len(wind)]
+        context.wind = context.steady_wind = x, y * self.simulation.y_sign, z
 
     @property
     def flashes(self) -> bool:
         """Set it to `False` to turn off lightning, flashes and strobing colours."""
-        return self._context.flashes
+        return self.simulation.context.flashes
 
     @flashes.setter
     def flashes(self, allowed: bool) -> None:
-        self._context.flashes = bool(allowed)
+        self.simulation.context.flashes = bool(allowed)
 
     def set_solids(self, grid: Any, cell: float = 1, at: PointLike = (0, 0)) -> None:
         """Give the world that particles with `solids=True` collide with, or `None` for none.
@@ -85,12 +91,11 @@ class Scene(Runner, FixedAttributes):
         `grid` is rows of cells that are true where solid, a `pygame.Mask`, or a picture that is
         opaque there. It is copied. `cell` is a cell's side, and `at` the grid's first corner.
         """
-        self._context.set_solids(grid, cell, self._inward(validation.pair("at", at)))
+        self.simulation.context.set_solids(grid, cell, self._internal_point("at", at))
 
-    @guarded
     def __len__(self) -> int:
         """How many effects are running."""
-        return len(self._handles())
+        return len(self.simulation.effects())
 
     def __bool__(self) -> bool:
         return True
@@ -114,19 +119,18 @@ class Scene(Runner, FixedAttributes):
         """
         check_effect("spawn", effect)
         origin = (self._seed, self._spawned) if seed is None else validation.whole("seed", seed)
-        handle = Handle(
-            self, effect, origin, self._sorting_layers.of(layer, add=True), self._spawned
-        )
+        sorting_layer = self._sorting_layers.of(layer, add=True)
+        running = RunningEffect(effect, origin, sorting_layer, self._spawned)
+        handle = Handle(self.simulation, running)
         handle.position, handle.depth, handle.scale, handle.intensity = at, depth, scale, intensity
         if tint is not None:
             handle.tint = tint
         try:
-            self._start(handle)
+            self.simulation.start(running)
             self._spawned += 1
             return handle
         except BaseException:
-            handle._removed = True  # the game never gets it, so could not remove it
-            self._interrupted |= not handle.done
+            self.simulation.abandon(running)  # the game never gets it, so could not remove it
             raise
 
     def watch(self, on: bool = True, *, report: Callable[[Error], object] | None = None) -> None:
@@ -136,13 +140,11 @@ class Scene(Runner, FixedAttributes):
         """
         if not isinstance(on, bool) or not (report is None or callable(report)):
             raise Error("watch: expected watch(), watch(False) or watch(report=a_function).")
-        if on:
-            self._watcher = self._watcher or Watcher()
-            self._watcher.report = report
-        else:
-            self._watcher = None
+        watcher = (self.simulation.watcher or Watcher()) if on else None
+        if watcher:
+            watcher.report = report
+        self.simulation.watcher = watcher
 
-    @guarded
     def add(
         self,
         art: SpriteSheet | PictureLike,
@@ -163,36 +165,15 @@ class Scene(Runner, FixedAttributes):
         if isinstance(art, Effect):
             raise Error("add: is for pictures and sprite sheets. To start an effect, use spawn.")
         compiling.prepare(actor_table.KERNELS)
-        sort_key, actor = (
-            self._sorting_layers.of(layer, add=True),
-            Actor(self, actor_table.sheet_of(art)),
-        )
-        try:
-            actor.position, actor.depth = at, depth
-            actor.play(animation, delay=delay, phase=phase)
-            self._reorder()
-            figure = actor._figure
-            figure["sort_key"], figure["moved"] = (
-                sort_key * PASS_COUNT + RenderPass.OBJECTS,
-                -math.inf,
-            )
-            if not figure["once"]:
-                figure["start"] = -phase
-            return actor
-        except BaseException:
-            actor.remove()
-            raise
-
-    @guarded
-    def _remove_actor(self, actor: Actor) -> None:
-        actor._leave()
-        self._reorder()
+        sorting_layer, sheet = self._sorting_layers.of(layer, add=True), actor_table.sheet_of(art)
+        arguments = sheet, at, animation, delay, phase, sorting_layer, depth
+        return self.simulation.protected(Actor, self.simulation, *arguments)
 
     @property
-    @guarded
     def actors(self) -> list[Actor]:
         """Those from `add`, oldest first."""
-        return list(self._actor_table.actors.values())
+        self.simulation.recover()
+        return list(self.simulation.actors.actors.values())
 
     @property
     def sprites(self) -> Iterable[Any] | None:
@@ -201,7 +182,8 @@ class Scene(Runner, FixedAttributes):
         Set it once, to a `pygame.sprite.Group` or any list of things with an `image` and a `rect`
         in the world, or of `(image, top_left)` pairs. It is read again at each update and draw.
         """
-        return self._host_sprites.sprites if self._host_sprites else None
+        held = self.simulation.host_sprites
+        return held.sprites if held else None
 
     @sprites.setter
     def sprites(self, sprites: Iterable[Any] | None) -> None:
@@ -210,44 +192,20 @@ class Scene(Runner, FixedAttributes):
         ):
             raise Error(f"sprites: expected a group or a list, not {quote(sprites)}.")
         compiling.prepare(actor_table.KERNELS)
-        self._context.has_host_sprites = drawn = sprites is not None and not self._y_sorted
-        if sprites is None:
-            self._host_sprites = None
-        else:
-            self._host_sprites = self._host_sprites or HostSprites(self._down, drawn)
-            self._host_sprites.sprites = sprites
-
-    def _rebuild(self) -> None:
-        self._renderer, self._projector = Renderer(), None
-        if self._host_sprites:
-            guests = HostSprites(self._down, self._context.has_host_sprites)
-            guests.sprites, self._host_sprites = self._host_sprites.sprites, guests
-        super()._rebuild()
+        simulation, held = self.simulation, None
+        game_draws = sprites is not None and not simulation.y_sorted
+        if sprites is not None:
+            held = simulation.host_sprites or HostSprites(simulation.y_sign, game_draws)
+            held.sprites = sprites
+        simulation.host_sprites, simulation.context.has_host_sprites = held, game_draws
 
     def update(self, dt: float) -> None:
         """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
         self.advance(min(validation.number("dt", dt, 0, math.inf), MAX_CATCH_UP))
 
-    @guarded
     def advance(self, seconds: float) -> None:
         """Move on by all of `seconds`, however long that takes."""
-        if self._watcher and self._watcher.poll():
-            self._reload(self._watcher)
-        before = self._clock.now
-        self._clock.add(validation.number("seconds", seconds, 0))
-        now, context = self._clock.now, self._context
-        if context.tracks_footsteps and math.floor(now) > math.floor(before):
-            context.walkers = [self._actor_table.sprites] if self._actor_table.actors else []
-            context.walkers += (
-                [self._host_sprites.feet(before / RATE)] if self._host_sprites else []
-            )
-        timings = {pool.timing for pool in self._pools.values()}
-        if Timing.STATELESS in timings:
-            self._step(Timing.STATELESS, math.floor(now) - 1, math.floor(now))
-        if Timing.STEPPED in timings:
-            self._step(Timing.STEPPED, math.floor(before), math.floor(now))
-        if Timing.INTERPOLATED in timings:
-            self._step(Timing.INTERPOLATED, math.ceil(before), math.ceil(now))
+        self.simulation.advance(validation.number("seconds", seconds, 0))
 
     def draw(
         self,
@@ -261,68 +219,78 @@ class Scene(Runner, FixedAttributes):
         """Draw on a `pygame.Surface`, or a `uint8` array of RGB or straight-alpha RGBA.
 
         `camera` is the world position of the target's top left. Give `layer` to draw only that
-        layer, or `depth=(low, high)` for the effects with `low <= depth < high`.
+        layer, or `depth=(low, high)` for the effects with `low <= depth < high`. The ground, water
+        and shadows go in the slice that starts at minus infinity; light, weather and filters go in
+        the one that ends at infinity.
 
         With an `fx.Camera`, particles and smoke are drawn in 3D, behind what `depth_buffer` holds.
         """
-        self._show(self._draw, target, camera, layer, depth, depth_buffer)
+        if hasattr(camera, "view") and hasattr(camera, "eye"):
+            self.with_view(self._draw_3d, layer, depth, target, camera, depth_buffer)
+        elif depth_buffer is not None:
+            raise Error("depth_buffer: needs an fx.Camera as the camera.")
+        else:
+            self.simulation.with_previews(self._draw_2d, target, camera, layer, depth)
 
-    def _draw(
-        self, target: Any, camera: Any, layer: int | str | None, depth: Any, depth_buffer: Any
-    ) -> None:
-        draw_order, now = self._draw_order(), self._clock.now
+    def _draw_2d(self, target: Any, camera: PointLike, layer: int | str | None, depth: Any) -> None:
+        draw_order, now = self.simulation.draw_order(), self.simulation.clock.now
         primitives, order = [pool.primitive(now) for pool in draw_order.pools], draw_order.order
         chosen = self._sorting_layers.draw_filter(layer, depth)
-        sources = self._sources(draw_order)
-        is_3d = hasattr(camera, "view") and hasattr(camera, "eye")
-        if chosen and (is_3d or not sources):
-            order = order.compress(chosen(order))
-        if is_3d:
-            from ..draw.billboards.rasterize import Projector
-
-            if self._has_filters_or_actors(chosen):
-                raise Error(NOT_3D)
-            self._projector = self._projector or Projector(self._renderer)
-            view_of = functools.partial(camera.view, y_up=self._down < 0)
-            self._projector.draw(target, primitives, order, view_of, depth_buffer)
-            return
-        if depth_buffer is not None:
-            raise Error("depth_buffer: needs an fx.Camera as the camera.")
-        if sources:
+        corner = self._internal_point("camera", camera)
+        if sources := self._sources(draw_order):
             sources.append(DrawList.sort)
             if chosen:
                 sources.append(functools.partial(hide_others, chosen))
-        sources.insert(0, functools.partial(self._renderer.add_instances, primitives, order))
-        corner = self._inward(validation.pair("camera", camera))
-        self._renderer.compose(target, corner, now / RATE, sources, draw_order.reach)
+        elif chosen:
+            order = order.compress(chosen(order))
+        renderer = self._idle_renderers.pop() if self._idle_renderers else Renderer()
+        sources.insert(0, functools.partial(renderer.add_instances, primitives, order))
+        renderer.compose(target, corner, now / RATE, sources, draw_order.reach)
+        self._idle_renderers.append(renderer)
 
     def _sources(self, draw_order: DrawOrder) -> list[Source]:
-        """What lists the items that are not instances of a primitive."""
-        sources: list[Source] = [self._actor_table.add_to] if self._actor_table.actors else []
-        if self._host_sprites and (draw_order.filters or self._y_sorted):
-            sources.append(self._host_sprites.add_to)
+        """The functions that add actors, sprites and filters to a draw list."""
+        actors, host_sprites = self.simulation.actors, self.simulation.host_sprites
+        sources: list[Source] = [actors.add_to] if actors.actors else []
+        if host_sprites and (draw_order.filters or self._y_sorted):
+            sources.append(host_sprites.add_to)
         return [*sources, *draw_order.filters.values()]
 
-    def _has_filters_or_actors(self, chosen: DrawFilter | None) -> bool:
-        filters = self._draw_order().filters
-        if not (chosen and (filters or self._actor_table.actors)):
-            return bool(filters or self._actor_table.actors)
-        places = [each[:2] for each in (*filters, *self._actor_table.transforms())]
-        return bool(chosen(np.array(places, [("sort_key", np.int64), ("depth", float)])).any())
+    def _draw_3d(self, view: SceneView, target: Any, camera: Any, depth_buffer: Any) -> None:
+        from ..draw.billboards.rasterize import Projector
+
+        if view.has_filters_or_actors:
+            raise Error(NOT_3D)
+        projector = self._idle_projectors.pop() if self._idle_projectors else Projector(Renderer())
+        view_of = functools.partial(camera.view, y_up=self.simulation.y_sign < 0)
+        projector.draw(target, *view.instances(), view_of, depth_buffer)
+        self._idle_projectors.append(projector)
+
+    def with_view(
+        self, use: Callable[..., _Result], layer: int | str | None, depth: Any, *arguments: Any
+    ) -> _Result:
+        """For the engine's other renderers: call `use(view, *arguments)`.
+
+        The view holds what `draw` would show for this `layer` and `depth`.
+        """
+        simulation, chosen = self.simulation, self._sorting_layers.draw_filter(layer, depth)
+
+        def call(*passed: Any) -> _Result:
+            return use(SceneView(simulation, chosen, depth is not None), *passed)
+
+        return simulation.with_previews(call, *arguments)
 
     def clear(self) -> None:
         """Remove every effect and actor at once."""
-        self._clear(set())
-
-    def _clear(self, kept: set[Any]) -> None:
-        handles = (self._handles() | self._dormant) - kept
-        for handle in handles:
-            handle._removed = True  # so that a rebuild that is due leaves them all out
-        for handle in handles:
-            handle.remove()
+        self.simulation.clear(map(running_effect, self._permanent_effects()))
         for actor in self.actors:
             actor.remove()
 
-    def _inward(self, point: tuple[float, float]) -> tuple[float, float]:
-        """Between the game's axes and ours, in which y points down."""
-        return point[0], point[1] * self._down
+    def _permanent_effects(self) -> Iterable[Handle]:
+        """Those that `clear` leaves."""
+        return ()
+
+    def _internal_point(self, name: str, point: PointLike) -> Point:
+        """A game's point, checked, and with y pointing down."""
+        x, y = validation.pair(name, point)
+        return x, y * self.simulation.y_sign

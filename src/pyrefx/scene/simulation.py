@@ -1,232 +1,297 @@
-"""The inside of a scene: its pools, and how effects are started, changed, stepped and let go."""
+"""A scene's running state: how its effects are started, changed, stepped and released."""
 
 import contextlib
 import hashlib
-from collections.abc import Callable, Iterable
-from typing import Any
+import math
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, TypeVar
 
-from ..composite import MAX_LAYERS
-from ..core.clock import Clock
+from ..core.clock import RATE, Clock
 from ..core.recovery import Recoverable, guarded
-from ..draw.primitives import ParticleBatch
 from ..engine import prewarm
 from ..engine.context import SimulationContext
-from ..engine.effect import Effect
+from ..engine.effect import MAX_LAYERS, Effect
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Plan, Pool, RunningLayer, Timing
+from ..engine.running_effect import RunningEffect
 from .actor_table import ActorTable
 from .draw_order import DrawOrder
-from .handle import Handle
+from .host_sprites import HostSprites
 from .hot_reload import Watcher
 
+_Result = TypeVar("_Result")
 
-class Runner(Recoverable):
-    """The base of `Scene`. None of it is for games, and it checks no arguments."""
 
-    _y_sorted = False
-    """Whether effects are sorted by their y."""
-    _period = 0.0
-    """The seconds after which its effects repeat, if it is being baked as a loop."""
+class Simulation(Recoverable):
+    """A `Scene` holds one, and validates what it passes in. It draws nothing."""
 
-    def __init__(self, y_up: bool) -> None:
-        self._context = SimulationContext(y_up)
-        self._clock = Clock()
+    def __init__(self, y_up: bool, y_sorted: bool, loop_period: float) -> None:
+        self.y_sign = -1.0 if y_up else 1.0
+        """Multiplies the game's y to give ours, which points down."""
+        self.y_sorted = y_sorted
+        """Whether every effect is sorted by its y, as in a world."""
+        self.loop_period = loop_period
+        """The seconds after which its effects repeat, if it is being baked as a loop; else 0."""
+        self.context = SimulationContext(y_up)
+        self.clock = Clock()
+        self.actors = ActorTable()
+        self.host_sprites: HostSprites | None = None
+        self.watcher: Watcher | None = None
+        self.before_start: Callable[[Effect], None] | None = None
+        """Called before any of an effect's layers starts."""
         self._pools: dict[Plan, Pool] = {}
-        self._sorted: DrawOrder | None = None
-        self._actor_table = ActorTable()
-        self._watcher: Watcher | None = None
-        self._dormant: set[Handle] = set()
-        """Those that a watched file has hidden or ended, which its next save may bring back."""
-        self._restarting: set[Handle] = set()
-        """Those that `_rebuild` has taken out of their pools, until it has finished."""
-        self._newborn: dict[Pool, int] = {}
+        self._draw_order: DrawOrder | None = None
+        self._hidden_by_reload: set[RunningEffect] = set()
+        """Effects that a watched file has hidden or ended. Its next save may bring them back."""
+        self._restarting: set[RunningEffect] = set()
+        """Effects that `_rebuild` has taken out of their pools, until it has finished."""
+        self._previews: dict[Pool, int] = {}
         """Pools with an instance that has no picture yet, and the last tick at which that is so."""
 
-    def _admit(self, effect: Effect) -> None:
-        """Called before any of an effect's layers starts."""
+    @property
+    def time(self) -> float:
+        """In seconds."""
+        return self.clock.now / RATE
 
-    def _suited(self, handle: Handle, effect: Effect) -> Effect:
-        """What a handle plays when it is given this description."""
-        return effect
-
-    def _add(
-        self, handle: Handle, numbers: Iterable[int], context: SimulationContext
-    ) -> dict[int, RunningLayer]:
-        """Start these layers of an effect, as from the time that it began."""
-        self._admit(handle.effect)
-        plans, fresh = handle.effect.plans(), {}
-        for number in numbers:
-            if not (plan := plans[number]).plays:
-                continue
-            if plan not in self._pools:
-                period = self._period
-                self._pools[plan] = plan.looping_pool(period) if period else plan.new_pool()
-                self._pools = dict(
-                    sorted(self._pools.items(), key=lambda item: item[0].sub_emitter_depth)
-                )
-            pool = self._pools[plan]
-            own = hashlib.blake2b(repr((handle._seed, number)).encode(), digest_size=7).digest()
-            order = handle._sort_key, handle.depth, handle._serial * MAX_LAYERS + number
-            fresh[number] = pool, pool.add(handle, int.from_bytes(own), handle._began, *order)
-        running = handle._numbered() | fresh
-        for number, (pool, slot) in fresh.items():
-            handle._dress(pool, slot)
-            pool.begin(slot, context)
-            pool.link(slot, number, running)
-            self._show_at_once(pool)
-        handle._parts += fresh.values()  # only now, so that a handle's parts are always complete
-        self._reorder()
-        if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in fresh.values()):
-            self._context.index_pools(self._pools.values())
-        return fresh
-
-    def _show_at_once(self, pool: Pool) -> None:
-        """Preview what is about to start in this pool, until a step has given it a picture."""
-        if ticks := pool.ticks_to_show:
-            self._newborn[pool] = pool.tick_at(self._clock.now) + ticks - 1
+    @property
+    def pools(self) -> Collection[Pool]:
+        """In the order that they are stepped: each before those of its sub-emitters."""
+        return self._pools.values()
 
     @guarded
-    def _show(self, draw: Callable[..., None], *arguments: Any) -> None:
-        """Call a function that draws the scene, with previews of what has only just started."""
-        if not self._newborn:
-            draw(*arguments)
-            return
-        now = self._clock.now
-        due = {pool: last for pool, last in self._newborn.items() if pool.tick_at(now) <= last}
-        self._newborn = {}  # `draw` may come here again, as an OpenGL host does for a world
-        try:
-            with contextlib.ExitStack() as previews:
-                for pool in due:
-                    previews.enter_context(pool.preview(now, self._context))
-                draw(*arguments)
-        finally:
-            self._newborn = due
+    def effects(self) -> set[RunningEffect]:
+        """Those that are running."""
+        return self._effects()
 
-    @guarded
-    def _start(self, handle: Handle) -> None:
-        """Start each of an effect's layers that is not running."""
-        for pool, slot in handle._parts:
-            pool.resume(slot, self._clock.now)
-            self._show_at_once(pool)
-        if self._watcher and handle.done:
-            handle.effect = self._suited(handle, self._watcher.latest(handle._given))
-        now, plans, running = self._clock.now, handle.effect.plans(), handle._numbered()
-        handle._began, handle._stopped, handle._removed = now, None, False
-        fresh = self._add(handle, (n for n in range(len(plans)) if n not in running), self._context)
-        if any(pool.plan.prewarm_ticks for pool, _ in fresh.values()):
-            prewarm.resimulate(fresh, plans, (now, now), self._context.for_replay(), self._release)
-        if self._watcher and handle.done and not any(part.ends for part in handle.effect.parts):
-            self._dormant.add(handle)
-
-    @guarded
-    def _change(self, handle: Handle, effect: Effect) -> None:
-        """Replace each of an effect's layers that differs, and bring the new ones up to now."""
-        before = handle.effect
-        try:
-            self._replace_layers(handle, self._suited(handle, effect))
-        except BaseException:
-            handle.effect = before  # or `_rebuild` would try the new one again
-            raise
-
-    def _replace_layers(self, handle: Handle, effect: Effect) -> None:
-        before, plans, old = handle.effect.plans(), effect.plans(), handle._numbered()
-        handle.effect = effect
-        if handle._removed:
-            return
-        same = {n for n, (was, plan) in enumerate(zip(before, plans, strict=False)) if was is plan}
-        gone = {number: part for number, part in old.items() if number not in same}
-        changed = (number for number in range(len(plans)) if number not in same)
-        fresh = self._add(handle, changed, self._context.for_replay())
-        span = handle._began, self._clock.now
-        prewarm.migrate_layers(gone, fresh, span)
-        for pool, slot in gone.values():
-            self._release(pool, slot)
-        prewarm.resimulate(fresh, plans, span, self._context.for_replay(), self._release)
-        if any(getattr(plan, "wind", 0) for plan in set(before) ^ set(plans)):
-            self._context.replay_wind(self._clock.tick, prewarm.FEW)
-
-    def _reload(self, watcher: Watcher) -> None:
-        for handle in sorted(self._handles() | self._dormant, key=lambda handle: handle._serial):
-            if (effect := watcher.latest(handle._given)) is not handle.effect:
-                self._change(handle, effect)
-                (self._dormant.add if handle.done else self._dormant.discard)(handle)
-
-    def _step(self, timing: int, start: int, end: int) -> None:
-        for tick in range(start + 1, end + 1):
-            pools = [pool for pool in self._pools.values() if pool.timing == timing]
-            if not pools:
-                break
-            self._context.update_wind(tick, timing == Timing.STEPPED)
-            for pool in pools:
-                for slot in pool.step(tick, end + 1 - tick, self._context):
-                    self._release(pool, slot)
-
-    def _release(self, pool: Pool, slot: int) -> None:
-        pool.owners[slot]._parts.remove((pool, slot))
-        pool.release(slot)
-        if not pool.owners:
-            self._pools.pop(pool.plan, None)
-            self._newborn.pop(pool, None)
-        if isinstance(pool, FilterPool) or not pool.owners:
-            self._context.index_pools(self._pools.values())
-        self._reorder()
-
-    @guarded
-    def _remove(self, handle: Handle) -> None:
-        for pool, slot in list(handle._parts):
-            self._release(pool, slot)
-
-    def _rebuild(self) -> None:
-        """Start every effect again in new pools, and replay it up to now, as `_change` does."""
-        self._restarting |= self._handles()
-        self._pools, self._newborn, self._sorted = {}, {}, None
-        self._context.index_pools(())
-        self._actor_table.repair()
-        now, started = self._clock.now, []
-        for handle in sorted(self._restarting, key=lambda handle: handle._serial):
-            old, abandoned, handle._parts = handle._numbered(), handle._parts, []
-            if not handle._removed:
-                try:
-                    fresh = self._add(
-                        handle, range(len(handle.effect.parts)), self._context.for_replay()
-                    )
-                except MemoryError:
-                    handle._removed = True  # or every later call would fail on it too
-                    raise
-                prewarm.migrate_layers(old, fresh, (handle._began, now))
-                started.append((fresh, handle.effect.plans(), (handle._began, now)))
-            for pool, slot in abandoned:
-                pool.release(slot)
-        for fresh, plans, span in started:  # after all have started, so that each feels the weather
-            prewarm.resimulate(fresh, plans, span, self._context.for_replay(), self._release)
-        self._restarting = set()
-
-    def _handles(self) -> set[Handle]:
+    def _effects(self) -> set[RunningEffect]:
         running = {owner for pool in self._pools.values() for owner in pool.owners.values()}
         return running | self._restarting
 
-    def _sprite_boxes(self) -> list[tuple[float, ...]]:
-        """Left, top, right and bottom of each instance's sprites, for framing them."""
-        boxes: list[tuple[float, ...]] = []
-        self._show(lambda: boxes.extend(self._shown_boxes()))
-        return boxes
+    @guarded
+    def start(self, running: RunningEffect) -> None:
+        """Start each of an effect's layers that is not running, and undo a stop of the others."""
+        now, watcher = self.clock.now, self.watcher
+        for pool, slot in running.layers:
+            pool.resume(slot, now)
+            self.request_preview(pool)
+        if watcher and not running.layers:
+            running.effect = _adapted(running, watcher.latest(running.given))
+        plans, started = running.effect.plans(), running.layers_by_number()
+        running.began, running.stopped, running.removed = now, None, False
+        missing = (number for number in range(len(plans)) if number not in started)
+        fresh = self._add_layers(running, missing, self.context)
+        if any(pool.plan.prewarm_ticks for pool, _ in fresh.values()):
+            prewarm.resimulate(fresh, plans, (now, now), self.context.for_replay(), self.release)
+        if watcher and not running.layers and not any(part.ends for part in running.effect.parts):
+            self._hidden_by_reload.add(running)
 
-    def _shown_boxes(self) -> list[tuple[float, ...]]:
-        shown = [pool.primitive(self._clock.now) for pool in self._draw_order().pools]
-        places = [
-            each.transforms[each.transforms["opacity"] > 0]
-            for each in shown
-            if isinstance(each, ParticleBatch)
-        ]
-        return [box for some in places for box in some[["left", "top", "right", "bottom"]].tolist()]
+    def abandon(self, running: RunningEffect) -> None:
+        """Drop an effect whose spawn raised an exception, at the next call."""
+        running.removed = True
+        self._interrupted |= bool(running.layers)
 
-    def _reorder(self) -> None:
-        self._sorted = None
+    def _add_layers(
+        self, running: RunningEffect, numbers: Iterable[int], context: SimulationContext
+    ) -> dict[int, RunningLayer]:
+        """Start these layers of an effect, as from the time that it began."""
+        if self.before_start:
+            self.before_start(running.effect)
+        plans, fresh = running.effect.plans(), {}
+        for number in numbers:
+            if not (plan := plans[number]).plays:
+                continue
+            pool = self._pools.get(plan) or self._new_pool(plan)
+            seed = hashlib.blake2b(repr((running.seed, number)).encode(), digest_size=7).digest()
+            order = running.sorting_layer, running.depth, running.serial * MAX_LAYERS + number
+            fresh[number] = pool, pool.add(running, int.from_bytes(seed), running.began, *order)
+        all_layers = running.layers_by_number() | fresh
+        for number, (pool, slot) in fresh.items():
+            running.apply_to(pool, slot)
+            pool.begin(slot, context)
+            pool.link(slot, number, all_layers)
+            self.request_preview(pool)
+        running.layers += fresh.values()  # only now, so that it never lists a half-made layer
+        self.invalidate_draw_order()
+        if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in fresh.values()):
+            self.context.index_pools(self._pools.values())
+        return fresh
 
-    def _draw_order(self) -> DrawOrder:
-        if self._interrupted:
-            self._recover()
-        if self._sorted is None:
-            actors = bool(self._actor_table.actors)
-            self._sorted = DrawOrder(self._pools.values(), self._context, self._y_sorted, actors)
-        return self._sorted
+    def _new_pool(self, plan: Plan) -> Pool:
+        pool = plan.looping_pool(self.loop_period) if self.loop_period else plan.new_pool()
+        pools = [*self._pools.items(), (plan, pool)]
+        self._pools = dict(sorted(pools, key=lambda item: item[0].sub_emitter_depth))
+        return pool
+
+    def change(self, running: RunningEffect, effect: Effect) -> None:
+        """Replace each of an effect's layers that differs, and bring the new ones up to now."""
+        self._play(running, self.watcher.latest(effect) if self.watcher else effect)
+        running.given = effect
+
+    @guarded
+    def _play(self, running: RunningEffect, effect: Effect) -> None:
+        before = running.effect
+        try:
+            self._replace_layers(running, _adapted(running, effect))
+        except BaseException:
+            running.effect = before  # or `_rebuild` would try the new one again
+            raise
+
+    def _replace_layers(self, running: RunningEffect, effect: Effect) -> None:
+        before, plans, old = running.effect.plans(), effect.plans(), running.layers_by_number()
+        running.effect = effect
+        if running.removed:
+            return
+        same = {n for n, (was, plan) in enumerate(zip(before, plans, strict=False)) if was is plan}
+        gone = {number: layer for number, layer in old.items() if number not in same}
+        changed = (number for number in range(len(plans)) if number not in same)
+        fresh = self._add_layers(running, changed, self.context.for_replay())
+        span = running.began, self.clock.now
+        prewarm.migrate_layers(gone, fresh, span)
+        for pool, slot in gone.values():
+            self.release(pool, slot)
+        prewarm.resimulate(fresh, plans, span, self.context.for_replay(), self.release)
+        if any(plan.wind for plan in set(before) ^ set(plans)):
+            self.context.replay_wind(self.clock.tick, prewarm.FEW)
+
+    def _reload(self, watcher: Watcher) -> None:
+        hidden = self._hidden_by_reload
+        for running in sorted(self._effects() | hidden, key=lambda running: running.serial):
+            if (effect := watcher.latest(running.given)) is not running.effect:
+                self._play(running, effect)
+                (hidden.discard if running.layers else hidden.add)(running)
+
+    def stop(self, running: RunningEffect) -> None:
+        """Let an effect finish."""
+        self._hidden_by_reload.discard(running)
+        if running.stopped is None:
+            running.stopped = self.clock.now
+        for pool, slot in running.layers:
+            pool.stop(slot, self.clock.now)
+
+    def remove(self, effects: Collection[RunningEffect]) -> None:
+        """Take effects out at once."""
+        for running in effects:
+            running.removed = True  # first, so that a rebuild that is due leaves them all out
+        self._hidden_by_reload.difference_update(effects)
+        self._release_all(effects)
+
+    def clear(self, kept: Iterable[RunningEffect] = ()) -> None:
+        """Remove every effect but these."""
+        self.remove((self._effects() | self._hidden_by_reload).difference(kept))
+
+    @guarded
+    def _release_all(self, effects: Iterable[RunningEffect]) -> None:
+        for running in effects:
+            for pool, slot in list(running.layers):
+                self.release(pool, slot)
+
+    def release(self, pool: Pool, slot: int) -> None:
+        """Free one running layer."""
+        pool.owners[slot].layers.remove((pool, slot))
+        pool.release(slot)
+        if not pool.owners:
+            self._pools.pop(pool.plan, None)
+            self._previews.pop(pool, None)
+        if isinstance(pool, FilterPool) or not pool.owners:
+            self.context.index_pools(self._pools.values())
+        self.invalidate_draw_order()
+
+    @guarded
+    def advance(self, seconds: float) -> None:
+        """Move the clock on, and step each pool through the ticks that have passed."""
+        if self.watcher and self.watcher.poll():
+            self._reload(self.watcher)
+        before = self.clock.now
+        self.clock.add(seconds)
+        now, context = self.clock.now, self.context
+        if context.tracks_footsteps and math.floor(now) > math.floor(before):
+            context.walkers = [self.actors.sprites] if self.actors.actors else []
+            context.walkers += [self.host_sprites.feet(before / RATE)] if self.host_sprites else []
+        timings = {pool.timing for pool in self._pools.values()}
+        if Timing.STATELESS in timings:
+            self._step(Timing.STATELESS, math.floor(now) - 1, math.floor(now))
+        if Timing.STEPPED in timings:
+            self._step(Timing.STEPPED, math.floor(before), math.floor(now))
+        if Timing.INTERPOLATED in timings:
+            self._step(Timing.INTERPOLATED, math.ceil(before), math.ceil(now))
+
+    def _step(self, timing: Timing, start: int, end: int) -> None:
+        for tick in range(start + 1, end + 1):
+            pools = [pool for pool in self._pools.values() if pool.timing is timing]
+            if not pools:
+                break
+            self.context.update_wind(tick, timing is Timing.STEPPED)
+            for pool in pools:
+                for slot in pool.step(tick, end + 1 - tick, self.context):
+                    self.release(pool, slot)
+
+    def draw_order(self) -> DrawOrder:
+        """The running layers, sorted. Call it inside `with_previews`."""
+        if self._draw_order is None:
+            has_actors = bool(self.actors.actors)
+            self._draw_order = DrawOrder(self.pools, self.context, self.y_sorted, has_actors)
+        return self._draw_order
+
+    def invalidate_draw_order(self) -> None:
+        self._draw_order = None
+
+    def request_preview(self, pool: Pool) -> None:
+        """Show what is about to start in this pool, until a step has given it a picture."""
+        if ticks := pool.ticks_to_show:
+            self._previews[pool] = pool.tick_at(self.clock.now) + ticks - 1
+
+    @guarded
+    def with_previews(self, draw: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Call a function that draws, while layers that have only just started have a picture."""
+        if not self._previews:
+            return draw(*arguments)
+        now = self.clock.now
+        due = {pool: last for pool, last in self._previews.items() if pool.tick_at(now) <= last}
+        self._previews = {}  # `draw` may come here again, as an OpenGL host does for a world
+        try:
+            with contextlib.ExitStack() as previews:
+                for pool in due:
+                    previews.enter_context(pool.preview(now, self.context))
+                return draw(*arguments)
+        finally:
+            self._previews = due
+
+    @guarded
+    def protected(self, action: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Call a function that changes the pools or actors. If it raises, they are rebuilt."""
+        return action(*arguments)
+
+    def recover(self) -> None:
+        """Rebuild now, if an earlier call was cut short by an exception."""
+        self._recover()
+
+    def _rebuild(self) -> None:
+        """Start every effect again in new pools, and simulate it up to now, as `change` does."""
+        if self.host_sprites:
+            renewed = HostSprites(self.y_sign, self.context.has_host_sprites)
+            renewed.sprites, self.host_sprites = self.host_sprites.sprites, renewed
+        self._restarting |= self._effects()
+        self._pools, self._previews, self._draw_order = {}, {}, None
+        self.context.index_pools(())
+        self.actors.repair()
+        now, started = self.clock.now, []
+        for running in sorted(self._restarting, key=lambda running: running.serial):
+            old, abandoned, running.layers = running.layers_by_number(), running.layers, []
+            if not running.removed:
+                numbers, span = range(len(running.effect.parts)), (running.began, now)
+                try:
+                    fresh = self._add_layers(running, numbers, self.context.for_replay())
+                except MemoryError:
+                    running.removed = True  # or every later call would fail on it too
+                    raise
+                prewarm.migrate_layers(old, fresh, span)
+                started.append((fresh, running.effect.plans(), span))
+            for pool, slot in abandoned:
+                pool.release(slot)
+        for fresh, plans, span in started:  # after all have started, so that each feels the weather
+            prewarm.resimulate(fresh, plans, span, self.context.for_replay(), self.release)
+        self._restarting = set()
+
+
+def _adapted(running: RunningEffect, effect: Effect) -> Effect:
+    return running.adapt(effect) if running.adapt else effect

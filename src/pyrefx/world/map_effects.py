@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from ..scene.handle import Handle
+from ..scene.handle import Handle, running_effect
 from ..scene.scene import Scene
 from .map_properties import SpawnPoint
 from .sleep import Resting
@@ -15,8 +15,8 @@ _AWAKE = 3
 
 
 class MapEffects:
-    def __init__(self, scene: Scene, placements: Sequence[SpawnPoint]) -> None:
-        self._scene, self._placements = scene, placements
+    def __init__(self, scene: Scene, seed: int, placements: Sequence[SpawnPoint]) -> None:
+        self._scene, self._seed, self._placements = scene, seed, placements
         self.running: dict[int, Handle] = {}
         """The endless ones that are running, by their number."""
         self.named: dict[str, dict[int, Handle]] = {}
@@ -53,7 +53,7 @@ class MapEffects:
             self.running.pop(number).remove()
         for number in sorted(wanted - self.running.keys()):
             self.running[number] = self._start(number)
-        self.resting.allow(handle._serial for handle in self.running.values())
+        self.resting.allow(running_effect(handle).serial for handle in self.running.values())
 
     def _start(self, number: int) -> Handle:
         each = self._placements[number]
@@ -64,7 +64,7 @@ class MapEffects:
             intensity=each.intensity,
             tint=each.tint,
             scale=each.scale,
-            seed=self._scene._seed * len(self._placements) + number,
+            seed=self._seed * len(self._placements) + number,
         )
         self.named.setdefault(each.name, {})[number] = handle
         return handle

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..composite import MAX_LAYERS
 from ..core.clock import RATE
 from ..draw.draw_list import DrawList
 from ..draw.passes import RenderPass
+from ..engine.effect import MAX_LAYERS
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import NEVER, Pool, Timing
 

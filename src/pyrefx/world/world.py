@@ -1,6 +1,8 @@
 """A world: a scene on a map, which draws the map, its actors and its effects in the right order."""
 
+import functools
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,7 +11,6 @@ from ..core.clock import RATE
 from ..core.errors import Error, error_context, quote
 from ..core.files import StrPath
 from ..core.geometry import PointLike
-from ..core.recovery import guarded
 from ..draw.draw_list import Source
 from ..draw.passes import RenderPass
 from ..engine import plan_cache
@@ -19,9 +20,10 @@ from ..environment.light import Daylight
 from ..environment.shadows import Shadows
 from ..environment.water import Water
 from ..environment.weather import Weather
+from ..environment.weather.pool import WeatherPool
 from ..scene import actor_table
 from ..scene.draw_order import DrawOrder
-from ..scene.handle import Handle
+from ..scene.handle import Handle, running_effect
 from ..scene.scene import Scene
 from ..tiles.tilemap import TileMap
 from . import terrain_styles
@@ -86,6 +88,7 @@ class World(Scene):
         self._changes = -1
         self._solids_changes: int | None = -1
         """`None` once the game has set its own."""
+        self.simulation.before_start = self._update_solids
         hour = properties.number("hour", 0, 24)
         standing = {
             "shadows": self._style("shadows", shadows, Shadows()),
@@ -95,15 +98,15 @@ class World(Scene):
         }
         weather = properties.styled("weather", Weather())
         self._weathers = {kind: weather.replace(kind=kind) for kind in WEATHERS}
-        self._context.roofs = self.map.mask("roof")
+        self.simulation.context.roofs = self.map.mask("roof")
         placements = properties.placements() if effects else []
         needed = [*self._waiting.values(), *standing.values(), *self._weathers.values()]
         needed += {id(each.effect): each.effect for each in placements}.values()
         plan_cache.prepare_all(list(filter(None, needed)), actor_table.KERNELS)
 
-        self.wind, self._placed = properties.wind, MapEffects(self, placements)
+        self.wind, self._placed = properties.wind, MapEffects(self, self._seed, placements)
         ticks = math.ceil(min(self._placed.warm_up, _MAX_WARM_UP) * RATE)
-        self._clock.tick, self.focus = -ticks, focus
+        self.simulation.clock.tick, self.focus = -ticks, focus
         super().advance(ticks / RATE)
         self._placed.start_brief()
         for name, effect in standing.items():
@@ -163,15 +166,16 @@ class World(Scene):
         for name, effect in list(self._waiting.items()):
             mask = getattr(effect, "mask", None)
             if mask is None or mask is not self.map.mask(name) or self.map.has(name):
-                setattr(self, name, self.spawn(effect))
+                setattr(self, name, handle := self.spawn(effect))
+                running_effect(handle).adapt = functools.partial(self._fit_to_map, name)
                 del self._waiting[name]
-        for pool in self._pools.values():
-            self._admit(pool.effect)
+        for pool in self.simulation.pools:
+            self._update_solids(pool.effect)
         self._changes = self.map.changes
 
     def _take_solids(self) -> None:
-        left, top, cell = map(int, self._context.solids_place)
-        held, since = (self._context.solids, cell, (left, top)), self._solids_changes
+        left, top, cell = map(int, self.simulation.context.solids_place)
+        held, since = (self.simulation.context.solids, cell, (left, top)), self._solids_changes
         if since is None or not self.map.mend_solids(held, since):
             super().set_solids(*self.map.grid("solid"))
         self._solids_changes = self.map.changes
@@ -181,36 +185,42 @@ class World(Scene):
         super().set_solids(grid, cell, at)
         self._solids_changes = None
 
-    def _admit(self, effect: Effect) -> None:
+    def _update_solids(self, effect: Effect) -> None:
         stale = self._solids_changes not in (self.map.changes, None)
-        if stale and any(getattr(part, "solids", False) for part in effect.parts):
+        if stale and any(part.uses_solids for part in effect.parts):
             self._take_solids()
 
-    def _suited(self, handle: Handle, effect: Effect) -> Effect:
-        if handle is self.water and isinstance(effect, Water):
+    def _fit_to_map(self, name: str, effect: Effect) -> Effect:
+        """Applied to each description that the game gives its `water` or `grass`."""
+        if name == "water" and isinstance(effect, Water):
             return terrain_styles.water_on(self.map, effect)
-        if handle is self.grass and isinstance(effect, Grass):
+        if name == "grass" and isinstance(effect, Grass):
             return terrain_styles.grass_on(self.map, effect)
         return effect
 
-    @guarded
     def advance(self, seconds: float) -> None:
-        self._follow_map()
-        if self._placed.resting.review(self._pools.values(), self._clock.now):
-            self._reorder()
+        self.simulation.protected(self._before_step)
         super().advance(seconds)
+
+    def _before_step(self) -> None:
+        self._follow_map()
+        if self._placed.resting.review(self.simulation.pools, self.simulation.clock.now):
+            self.simulation.invalidate_draw_order()
 
     def _sources(self, draw_order: DrawOrder) -> list[Source]:
         sources = [self._map_source, *super()._sources(draw_order)]
-        if self._placed.resting.is_on and not self._period:
+        if self._placed.resting.is_on and not self._loop_period:
             sources.append(self._placed.resting.see)
         return sources
 
     def clear(self) -> None:
         """Remove every actor, and every effect that the game has spawned."""
-        own = self.water, self.grass, self.shadows, self.daylight, self.weather
+        super().clear()
+
+    def _permanent_effects(self) -> Iterable[Handle]:
+        own = self.water, self.grass, self.shadows, self.daylight, self.weather, self._overlay
         placed = (handle for named in self._placed.named.values() for handle in named.values())
-        self._clear({*own, self._overlay, *placed})
+        return [*filter(None, own), *placed]
 
     @property
     def hour(self) -> float:
@@ -240,8 +250,9 @@ class World(Scene):
         before, effect = self.weather, weather and weather.replace(ease=ease, fade=ease)
         self.weather = self.spawn(effect, intensity=intensity) if effect else None
         if before:
-            for pool, slot in before._having("lightning", "weather"):
-                pool.end(slot, self.time, ease)
+            for pool, slot in running_effect(before).layers:
+                if isinstance(pool, WeatherPool):
+                    pool.end(slot, self.time, ease)
         return self.weather
 
     def placed(self, name: str) -> list[Handle]:

@@ -20,6 +20,8 @@ from . import CycleRange
 class TimedPlan(Plan):
     """A box about the instance's position, and up to 256 colours of which some ranges rotate."""
 
+    effect: IndexedLayer
+
     def __init__(
         self,
         size: tuple[int, int],
@@ -40,7 +42,7 @@ class TimedPlan(Plan):
 class TimedPool(FadingPool):
     effect: IndexedLayer
     plan: TimedPlan
-    _per_slot: tuple[str, ...] = (*Pool._per_slot, "_palettes")
+    per_slot_arrays: tuple[str, ...] = (*Pool.per_slot_arrays, "_palettes")
 
     def __init__(self, effect: IndexedLayer, plan: TimedPlan) -> None:
         super().__init__(effect, plan)

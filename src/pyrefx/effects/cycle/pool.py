@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...draw.primitives import IndexedImage, Primitive
-from ...engine.pool import Pool
+from ...engine.pool import LoopNeeds, Pool
 from . import Cycle
 from .palette_animation import TimedPlan, TimedPool
 
@@ -17,6 +17,9 @@ class CyclePlan(TimedPlan):
 
     def new_pool(self) -> Pool:
         return _CyclePool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(beats=[span.speed / (at.stop - at.start) for at, span in self.ranges])
 
 
 class _CyclePool(TimedPool):

@@ -11,7 +11,9 @@ from ...assets.palette import PaletteLike, as_palette
 from ...core.errors import Error
 from ...core.files import StrPath, find_input
 from ...core.settings import Requirement, setting
+from ...engine.controls import Pointer
 from ...engine.effect import IndexedLayer
+from .controls import FireControls
 from .grid import FONT_SIZE, Layout, lay_out
 
 if TYPE_CHECKING:
@@ -148,6 +150,10 @@ class Fire(IndexedLayer):
         "Blur and scatter styles": "neighbors seeds cooling grain decay levels flicker",
     }
 
+    controls: ClassVar = FireControls
+    pointer_help: ClassVar = "mouse ignite/douse"
+    pointer_priority: ClassVar = 2
+
     @functools.cached_property
     def layout(self) -> Layout:
         """Its grid and source, with every setting that was left open worked out."""
@@ -216,3 +222,9 @@ class Fire(IndexedLayer):
         from .plan import FirePlan
 
         return FirePlan(self)
+
+    def on_pointer(self, handle: Any, pointer: Pointer) -> None:
+        if pointer.is_left:
+            handle.ignite(pointer.at, pointer.radius)
+        else:
+            handle.douse(pointer.at, 2 * pointer.radius)

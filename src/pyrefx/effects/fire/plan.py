@@ -11,7 +11,7 @@ from ...assets.palette import Palette, as_palette
 from ...core.clock import RATE
 from ...draw import indexed_image
 from ...engine import noise
-from ...engine.pool import Plan, PointLight, Pool, palette_table
+from ...engine.pool import LoopNeeds, Plan, PointLight, Pool, palette_table
 from ...native.jit import Kernel
 from . import Fire, kernels, propagation
 from .grid import MAX_LEAN
@@ -29,6 +29,8 @@ _maps: "weakref.WeakValueDictionary[Any, npt.NDArray[np.uint8]]" = weakref.WeakV
 
 class FirePlan(Plan):
     is_flame = True
+
+    effect: Fire
 
     def __init__(self, effect: Fire) -> None:
         self.effect, self.layout = effect, effect.layout
@@ -206,6 +208,17 @@ class FirePlan(Plan):
         cells = noise.smooth(seed, (rows, across), (min(tall, rows), wide), octaves)
         period = across * math.ceil(LANES / across)
         return np.pad(cells, ((0, 0), (0, period - across + LANES)), "wrap")
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(min(max(1, 1.5 * self.warm_up), 3))
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        start = self.effect.start
+        return {"delay": 0, "start": "lit" if start == "match" else start}
+
+    @property
+    def settling_time(self) -> float:
+        return self.warm_up
 
 
 def _lamp(effect: Fire, colors: npt.NDArray[np.uint8]) -> PointLight:

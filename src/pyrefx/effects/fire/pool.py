@@ -1,7 +1,8 @@
 """Running fires."""
 
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import numpy.typing as npt
@@ -31,7 +32,7 @@ class FirePool(Pool):
     timing = Timing.STEPPED
     effect: Fire
     plan: "FirePlan"
-    _per_slot = (*Pool._per_slot, "_states", "_heat", "_warm", "_roots", "_feeds")
+    per_slot_arrays = (*Pool.per_slot_arrays, "_states", "_heat", "_warm", "_roots", "_feeds")
 
     def __init__(self, plan: "FirePlan") -> None:
         super().__init__(plan.effect, plan)
@@ -190,3 +191,7 @@ class FirePool(Pool):
             self._warm[slot, self._side, rows] = 1
         else:
             grid[rows, columns] *= inside <= 0
+
+    def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
+        if "fuel" in overrides:
+            self.feed(slot, overrides["fuel"])

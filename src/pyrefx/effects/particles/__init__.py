@@ -13,12 +13,13 @@ from ...core.errors import Error
 from ...core.settings import Description, ListOf, Requirement, setting
 from ...engine.effect import BlendedLayer
 from . import procedural_shapes
+from .controls import MAX_PARTICLES as MAX_PARTICLES
+from .controls import ParticleControls
 from .shapes import read_texture
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
 
-MAX_PARTICLES = 4_000_000
 MAX_ATTRACTORS = 8
 MAX_FRAMES = 1024
 EVENTS = "on_birth", "on_death", "on_collision"
@@ -344,6 +345,8 @@ class Particles(BlendedLayer):
         "3D": "dimensions z heading lift soft",
     }
 
+    controls: ClassVar = ParticleControls
+
     @property
     def steady_rate(self) -> float:
         if self.rate is not None:
@@ -518,3 +521,15 @@ class Particles(BlendedLayer):
         from .plan import ParticlePlan
 
         return ParticlePlan(self)
+
+    @property
+    def is_3d(self) -> bool:
+        return self.dimensions == 3
+
+    @property
+    def z_offset(self) -> float:
+        return self.z
+
+    @property
+    def uses_solids(self) -> bool:
+        return self.solids

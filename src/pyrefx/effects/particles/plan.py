@@ -11,7 +11,7 @@ from ...core.clock import RATE
 from ...core.curve import Curve, Varying, extremes
 from ...draw.primitives import CHUNK_SIZE
 from ...engine import noise
-from ...engine.pool import Plan, Pool
+from ...engine.pool import LoopNeeds, Plan, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from . import (
@@ -23,6 +23,7 @@ from . import (
     forces,
     integrate,
     records,
+    steady_state,
 )
 from .looping import LoopingParticlePool
 from .pool import ParticlePool
@@ -39,6 +40,8 @@ _WALLS = -1e30, -1e30, 1e30, 1e30
 
 
 class ParticlePlan(Plan):
+    effect: Particles
+
     def __init__(self, effect: Particles) -> None:
         self.effect, self.look = effect, Appearance(effect)
         self.warm_up = max(0, extremes(effect.life)[1] - effect.prewarm)
@@ -249,6 +252,35 @@ class ParticlePlan(Plan):
             frame_rate=look.frame_rate,
             cost=look.cost,
         )
+
+    def loop_needs(self) -> LoopNeeds:
+        effect = self.effect
+        rate, life = effect.steady_rate, sum(extremes(effect.life)) / 2
+        interval = effect.burst_count and not effect.repeats and effect.interval
+        least = min(max(1, life, 6 / rate), 8) if rate else 0.5
+        return LoopNeeds(least, drifts=[rate], beats=[1 / interval] if interval else [])
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        if self.sub_emitter_depth:
+            return steady_state.of_sub_emitter(self.effect, kept)
+        return steady_state.of_emitter(self.effect, period, kept)
+
+    @property
+    def may_drop_births(self) -> bool:
+        return bool(self.effect.links or self.effect.capacity)
+
+    @property
+    def settling_time(self) -> float:
+        return self.warm_up + self.effect.prewarm
+
+    def ticks_until_periodic(self, period_ticks: int) -> int:
+        effect = self.effect
+        ticks = super().ticks_until_periodic(period_ticks) + math.ceil(effect.prewarm * RATE) + 3
+        if self.sub_emitter_depth:
+            # `even` and `picture` read its count of births, which is right from the next period on.
+            counts_births = bool(effect.even or effect.picture)
+            ticks += math.ceil(effect.delay * RATE) + period_ticks * counts_births
+        return ticks
 
 
 def _points(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.float32]:

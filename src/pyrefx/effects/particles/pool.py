@@ -3,7 +3,7 @@
 import contextlib
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,7 +44,7 @@ class ParticlePool(Pool):
     timing = Timing.INTERPOLATED
     effect: Particles
     plan: "ParticlePlan"
-    _per_slot = (*Pool._per_slot, "_states", "_heads", "_boxes")
+    per_slot_arrays = (*Pool.per_slot_arrays, "_states", "_heads", "_boxes")
 
     def __init__(self, plan: "ParticlePlan") -> None:
         super().__init__(plan.effect, plan)
@@ -363,3 +363,7 @@ class ParticlePool(Pool):
             build_sprites.enclose.run(self._heads, self._groups, self.transforms, self._boxes)
             self._shown_at = now
         return self._primitives[0]
+
+    def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
+        for number, point in overrides.get("attractors", {}).items():
+            self.attract(slot, number, point)

@@ -10,7 +10,7 @@ from ...assets.palette import as_palette
 from ...core.clock import RATE
 from ...core.errors import Error
 from ...draw.primitives import IndexedImage, Primitive
-from ...engine.pool import Pool
+from ...engine.pool import LoopNeeds, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of, aligned_zeros
 from ..cycle import CycleRange
@@ -21,6 +21,8 @@ Floats = npt.NDArray[np.floating[Any]]
 
 
 class PlasmaPlan(TimedPlan):
+    effect: Plasma
+
     def __init__(self, effect: Plasma) -> None:
         self.colors = count = effect.color_count
         rotation = CycleRange(speed=effect.rotate * count, smooth=effect.smooth)
@@ -128,6 +130,33 @@ class PlasmaPlan(TimedPlan):
             return (cells * np.uint16(self.colors) >> 8).astype(np.uint8)
         return cells
 
+    @property
+    def loop_tick_multiple(self) -> int:
+        return 2 if self.effect.checker == "swap" else 1  # the checkerboard swaps at each tick
+
+    def loop_needs(self) -> LoopNeeds:
+        effect = self.effect
+        if effect.formula:
+            return LoopNeeds(drifts=[effect.rotate])
+        return LoopNeeds(1, drifts=[effect.rotate, *(wave.speed for wave in effect.waves)])
+
+    def check_loop(self, seconds: float) -> None:
+        """A formula must repeat by itself, but for rounding."""
+        for time in (0, 0.37, 0.81) if self.effect.formula else ():
+            first, again = (self.evaluate((time + n) * seconds).astype(int) for n in (1, 2))
+            far_apart = (again - first + 1) % self.colors > 2
+            if far_apart.mean() > 0.001 or (again != first).mean() > 0.2:
+                raise Error(
+                    f"the plasma's formula does not repeat after {seconds:g} s. Give its period "
+                    "as the seconds, in a whole number of frames, or use waves in its place."
+                )
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        changes = super().steady_changes(period, seconds, kept)
+        if (formula := self.effect.formula) and period != seconds:
+            changes["formula"] = lambda x, y, t: formula(x, y, t * seconds / period)
+        return changes
+
 
 def _pick_colors(effect: Plasma) -> npt.NDArray[np.uint8]:
     """Evenly spaced round the palette, so that a cyclic ramp stays cyclic."""
@@ -140,7 +169,7 @@ class _PlasmaPool(TimedPool):
 
     effect: Plasma
     plan: PlasmaPlan
-    _per_slot = (*TimedPool._per_slot, "_cells")
+    per_slot_arrays = (*TimedPool.per_slot_arrays, "_cells")
 
     def __init__(self, plan: PlasmaPlan) -> None:
         super().__init__(plan.effect, plan)

@@ -11,10 +11,13 @@ import numpy.typing as npt
 
 from ...assets.image import MAX_SIDE, Picture, PictureLike, as_grid, as_picture
 from ...assets.palette import PaletteLike, as_palette
+from ...core.clock import RATE
 from ...core.color import ColorLike, read_color
 from ...core.errors import Error, quote
 from ...core.settings import Description, ListOf, Requirement, plain, setting
+from ...engine.controls import Pointer
 from ...engine.effect import MAX_SECONDS, IndexedLayer
+from .controls import RoomControls
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -164,6 +167,10 @@ class Room(IndexedLayer):
         "Fixtures": "fixtures",
     }
 
+    controls: ClassVar = RoomControls
+    pointer_help: ClassVar = "drag stir   1-9 switch"
+    pointer_priority: ClassVar = 3
+
     @functools.cached_property
     def box_size(self) -> tuple[int, int]:
         if self.walls is None:
@@ -236,3 +243,11 @@ class Room(IndexedLayer):
         from .pool import RoomPlan
 
         return RoomPlan(self)
+
+    @property
+    def switch_names(self) -> list[str]:
+        return [fixture.name for fixture in self.fixtures if fixture.name]
+
+    def on_pointer(self, handle: Any, pointer: Pointer) -> None:
+        velocity = pointer.moved[0] * RATE, pointer.moved[1] * RATE
+        handle.stir(pointer.at, velocity, 2 * pointer.radius)

@@ -4,7 +4,7 @@ import contextlib
 import copy
 import math
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ...core.geometry import Point
 from ...draw import indexed_image
 from ...draw.primitives import IndexedImage, Primitive
 from ...engine.context import SimulationContext
-from ...engine.pool import Plan, Pool, Timing, centred, grown, palette_table
+from ...engine.pool import LoopNeeds, Plan, Pool, Timing, centred, grown, palette_table
 from ...native.jit import Kernel
 from ...native.memory import aligned_zeros
 from . import Fixture, Room, advection, grid, pressure
@@ -34,6 +34,8 @@ _LOOKS = {
 
 
 class RoomPlan(Plan):
+    effect: Room
+
     def __init__(self, effect: Room) -> None:
         self.effect, (rows, columns) = effect, effect.shape
         left, top, _, _ = centred(*effect.box_size)
@@ -93,6 +95,25 @@ class RoomPlan(Plan):
         from .looping import LoopingRoomPool
 
         return LoopingRoomPool(self, period)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(4)
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        return {"delay": 0, "fixtures": [_after_switches(each) for each in self.effect.fixtures]}
+
+    def ticks_until_periodic(self, period_ticks: int) -> int:
+        from .looping import WARM
+
+        return WARM * RATE + period_ticks
+
+
+def _after_switches(fixture: Fixture) -> Fixture:
+    """A door or vent stays as its last switch leaves it. A fan or source that ever runs stays on."""
+    switches = len(fixture.switches)
+    if fixture.kind in ("door", "vent"):
+        return fixture.updated(on=fixture.on != bool(switches % 2), switches=())
+    return fixture.updated(on=fixture.on or switches > 0, switches=())
 
 
 class Air:
@@ -166,7 +187,7 @@ class RoomPool(Pool):
     timing = Timing.STEPPED
     effect: Room
     plan: RoomPlan
-    _per_slot = (*Pool._per_slot, "_cells")
+    per_slot_arrays = (*Pool.per_slot_arrays, "_cells")
 
     def __init__(self, plan: RoomPlan) -> None:
         super().__init__(plan.effect, plan)

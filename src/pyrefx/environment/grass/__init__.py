@@ -9,7 +9,7 @@ from ...assets.mask import Grid, MaskLike, as_art, as_mask, is_mask_source
 from ...assets.palette import PaletteLike, as_palette
 from ...core.settings import Requirement, setting
 from ...draw.passes import RenderPass
-from ...engine.effect import Filter
+from ..ground import Ground
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -19,7 +19,7 @@ def _read_overlay(value: Any, folder: Path) -> Any:
     return value if is_mask_source(value) else as_art(value, folder)
 
 
-class Grass(Filter):
+class Grass(Ground):
     """Blades that sway, and part round actors. Its position is the first corner of its mask."""
 
     render_pass = RenderPass.OBJECTS
@@ -72,3 +72,6 @@ class Grass(Filter):
         from .pool import GrassPlan
 
         return GrassPlan(self)
+
+    def _emissive_conflict(self) -> str:
+        return "cannot be used with overlay. Give a mask instead." if self.overlay else ""

@@ -11,7 +11,7 @@ from ...engine import noise
 from ...engine.context import SimulationContext
 from ...engine.loop_time import travel
 from ...engine.mask_region import Region, Repeat
-from ...engine.pool import Plan, Pool
+from ...engine.pool import LoopNeeds, Plan, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from .. import footsteps
@@ -24,6 +24,8 @@ _FLATTENING = 170
 
 
 class GrassPlan(Plan):
+    effect: Grass
+
     def __init__(self, effect: Grass) -> None:
         self.effect, art = effect, effect.overlay
         self.mask = art if is_mask_source(art) else effect.mask
@@ -45,6 +47,9 @@ class GrassPlan(Plan):
 
     def new_pool(self) -> Pool:
         return (BladesPool if self.effect.overlay is None else OverlayPool)(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(3)
 
 
 class BladesPool(footsteps.TroddenPool):

@@ -1,13 +1,14 @@
 """The time of day, and lights that shine in its dark."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from ...assets.palette import Palette, PaletteLike, as_palette
 from ...core.color import ColorLike, read_color
 from ...core.settings import Requirement, setting
 from ...draw.passes import RenderPass
 from ...engine.effect import MAX_SECONDS, Filter
+from .controls import DaylightControls
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -54,6 +55,8 @@ class Daylight(Filter):
     steps: int | None = setting(
         None, "Makes each light this many flat rings.", 1, 64, usual=(1, 16)
     )
+
+    controls: ClassVar = DaylightControls
 
     def _requirements(self) -> Iterator[Requirement]:
         yield Requirement(

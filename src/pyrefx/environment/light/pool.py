@@ -1,5 +1,8 @@
 """Running daylight, and lights."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from ...assets.palette import Palette
 from ...core.clock import RATE
 from ...core.color import rgba
@@ -7,12 +10,14 @@ from ...draw.draw_list import DrawList
 from ...engine.context import SimulationContext, Sky
 from ...engine.filter_pool import FilterPool
 from ...engine.loop_time import travel
-from ...engine.pool import Plan, PointLight, Pool
+from ...engine.pool import LoopNeeds, Plan, PointLight, Pool
 from ...native.jit import Kernel
 from . import Daylight, Light, lightmap
 
 
 class DaylightPlan(Plan):
+    effect: Daylight
+
     def __init__(self, effect: Daylight, palette: Palette) -> None:
         self.effect, self.colors = effect, (palette.colors[:, :3] / 255).tolist()
 
@@ -21,6 +26,9 @@ class DaylightPlan(Plan):
 
     def new_pool(self) -> Pool:
         return DaylightPool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(drifts=[1 / self.effect.day] if self.effect.day else [])
 
 
 class DaylightPool(FilterPool):
@@ -65,8 +73,14 @@ class DaylightPool(FilterPool):
     ) -> None:
         self._shade.add_to(draw_list, (self, slot), sort_key, depth, context)
 
+    def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
+        if "hour" in overrides:
+            self.set_hour(slot, *overrides["hour"])
+
 
 class LightPlan(Plan):
+    effect: Light
+
     def __init__(self, effect: Light) -> None:
         self.effect, (*color, alpha) = effect, rgba(effect.color)
         red, green, blue = (channel * alpha / 255**2 for channel in color)
@@ -79,6 +93,9 @@ class LightPlan(Plan):
 
     def new_pool(self) -> Pool:
         return LightPool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(2 if self.effect.flicker else 0.5)
 
 
 class LightPool(FilterPool):

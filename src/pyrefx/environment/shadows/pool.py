@@ -149,6 +149,8 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
 
 
 class ShadowsPlan(Plan):
+    effect: Shadows
+
     def __init__(self, effect: Shadows) -> None:
         self.effect, self.color, angle = effect, rgba(effect.color), math.radians(effect.angle)
         down = math.copysign(max(abs(math.sin(angle)), _FLATTEST), math.sin(angle) or -1)

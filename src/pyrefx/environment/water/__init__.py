@@ -10,7 +10,7 @@ from ...core.color import RGBA, ColorLike, read_color, rgba
 from ...core.errors import Error, quote
 from ...core.settings import Requirement, setting
 from ...draw.passes import RenderPass
-from ...engine.effect import Filter
+from ..ground import Ground
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -38,7 +38,7 @@ def _read_texture(value: Any, folder: Path) -> Any:
     return as_art(value, folder)
 
 
-class Water(Filter):
+class Water(Ground):
     """Waves, reflections and rings. Its position is the first corner of its mask."""
 
     render_pass = RenderPass.WATER
@@ -140,3 +140,6 @@ class Water(Filter):
         from .pool import WaterPlan
 
         return WaterPlan(self)
+
+    def _emissive_conflict(self) -> str:
+        return "cannot be used with key. Give a mask instead." if self.key else ""

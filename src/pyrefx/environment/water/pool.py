@@ -13,9 +13,9 @@ from ...draw.canvas import ItemFlag
 from ...draw.draw_list import DrawList
 from ...engine import noise
 from ...engine.context import SimulationContext
-from ...engine.loop_time import travel
+from ...engine.loop_time import LONGEST_LOOP, travel
 from ...engine.mask_region import Region, Repeat
-from ...engine.pool import Plan, Pool
+from ...engine.pool import LoopNeeds, Plan, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from .. import footsteps
@@ -39,6 +39,8 @@ def _ripples(effect: Water) -> Any:
 
 
 class WaterPlan(Plan):
+    effect: Water
+
     def __init__(self, effect: Water) -> None:
         self.effect, wave = effect, reflection.WAVES.index(effect.wave)
         self.mask = effect.mask
@@ -55,6 +57,15 @@ class WaterPlan(Plan):
 
     def new_pool(self) -> Pool:
         return WaterPool(self.effect, self)
+
+    def loop_needs(self) -> LoopNeeds:
+        texture = self.texture
+        sides = texture.words(0)[1:] if texture else (np.inf, np.inf)
+        flows = [
+            flow for flow in np.divide(self.effect.flow, sides) if abs(flow) * LONGEST_LOOP >= 1
+        ]
+        beats = [1 / texture.length] if texture and texture.length else []
+        return LoopNeeds(3, [self.effect.speed / self.wavelength, *flows], beats)
 
 
 class WaterPool(footsteps.TroddenPool):

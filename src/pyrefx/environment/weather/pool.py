@@ -12,11 +12,12 @@ from ...draw.passes import RenderPass
 from ...engine.context import SimulationContext, Sky
 from ...engine.filter_pool import FilterPool
 from ...engine.mask_region import Region
-from ...engine.pool import Plan, Pool, Timing
+from ...engine.pool import LoopNeeds, Plan, Pool, Timing
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...sound import RainSound
 from ..light import lightmap
+from ..raindrops import PERIOD
 from ..streaks import Specks, packed
 from . import Weather, fog, precipitation
 
@@ -37,6 +38,8 @@ RETURN = 11
 
 
 class WeatherPlan(Plan):
+    effect: Weather
+
     def __init__(self, effect: Weather) -> None:
         self.effect, self.warm_up = effect, effect.ease + 0.5
         self.history_seconds = 0
@@ -65,6 +68,13 @@ class WeatherPlan(Plan):
         pool = LoopingWeatherPool(self.effect, self)
         pool.period = period
         return pool
+
+    def loop_needs(self) -> LoopNeeds:
+        drifts = [self.rains / PERIOD, self.lightning / 60]
+        return LoopNeeds(1.5 if self.rains else 4, drifts)
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        return super().steady_changes(period, seconds, kept) | {"ease": 0, "volume": 0}
 
 
 @dataclass

@@ -178,7 +178,7 @@ class Lock:
 
 
 class LockPlan(BoxPlan):
-    exact = True
+    needs_frame_pixels = True
 
     def __init__(self, effect: PaletteLock) -> None:
         super().__init__(effect)

@@ -1,0 +1,69 @@
+"""The base for the methods that a type of effect adds to handles, such as a fire's `ignite`."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ..core import validation
+from ..core.errors import Error
+from ..core.geometry import Point, PointLike
+
+if TYPE_CHECKING:
+    from .pool import Pool
+    from .running_effect import RunningEffect
+
+
+class SimulationAccess(Protocol):
+    """What controls may use of the scene's simulation."""
+
+    y_sign: float
+
+    @property
+    def time(self) -> float: ...
+
+    def request_preview(self, pool: "Pool") -> None: ...
+
+    def recover(self) -> None: ...
+
+
+class Pointer(NamedTuple):
+    """A press or drag of the mouse on an effect, in `pyrefx play` or the editor."""
+
+    at: Point
+    moved: Point
+    """How far it went in the last frame."""
+    radius: float
+    """A brush size that suits the effect's own size."""
+    is_left: bool
+    """Which button is down."""
+
+
+class Controls:
+    """Subclass it with `__slots__ = ()`, and name the subclass as a layer type's `controls`.
+
+    Every handle has the methods of every type. Each must refuse an effect that has no layer of its
+    type, which `_description` and `_layers` do.
+    """
+
+    __slots__ = ("_running", "_simulation")
+
+    _running: "RunningEffect"
+    _simulation: SimulationAccess
+
+    def _description(self, controls: "type[Controls]", method: str) -> Any:
+        """The effect's first layer that has these controls. `method` is named if there is none."""
+        for layer in self._running.effect.parts:
+            if layer.controls is controls:
+                return layer
+        kind = controls.__name__.removesuffix("Controls").lower()
+        raise Error(
+            f"{method}: does not apply to this effect, which has no layer with {kind} controls."
+        )
+
+    def _layers(self, controls: "type[Controls]", method: str) -> list[tuple[Any, int]]:
+        """The pool and slot of each running layer that has these controls."""
+        self._description(controls, method)
+        return [each for each in self._running.layers if each[0].effect.controls is controls]
+
+    def _internal_point(self, name: str, point: PointLike) -> Point:
+        """A game's point or direction, checked, and with y pointing down."""
+        x, y = validation.pair(name, point)
+        return x, y * self._simulation.y_sign

@@ -1,0 +1,23 @@
+"""What a game can do to running daylight."""
+
+from ...core import validation
+from ...engine.controls import Controls
+
+
+class DaylightControls(Controls):
+    __slots__ = ()
+
+    @property
+    def hour(self) -> float:
+        """Daylight's time of day, from 0 to 24."""
+        for pool, slot in self._layers(DaylightControls, "hour"):
+            return float(pool.hour(slot, self._simulation.time))
+        return float(self._description(DaylightControls, "hour").hour)
+
+    @hour.setter
+    def hour(self, hour: float) -> None:
+        days = self._layers(DaylightControls, "hour")
+        hour_and_time = validation.number("hour", hour), self._simulation.time
+        self._running.overrides["hour"] = hour_and_time
+        for pool, slot in days:
+            pool.set_hour(slot, *hour_and_time)

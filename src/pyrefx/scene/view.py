@@ -1,0 +1,76 @@
+"""What one draw shows of a scene, for renderers other than the CPU's 2D one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..draw.passes import PASS_COUNT, RenderPass
+from ..draw.primitives import ParticleBatch, Primitive, Records
+from ..engine.effect import Layer
+from ..engine.filter_pool import FilterPool
+from .simulation import Simulation
+from .sorting_layers import DrawFilter
+
+_SORT_FIELDS = [("sort_key", np.int64), ("depth", np.float64)]
+
+
+class SceneView:
+    """`Scene.with_view` makes one. It is valid only during that call."""
+
+    def __init__(self, simulation: Simulation, chosen: DrawFilter | None, is_slice: bool) -> None:
+        """`chosen` picks what is drawn, and `is_slice` says that it picks by depth."""
+        self._simulation, self._chosen, self._is_slice = simulation, chosen, is_slice
+        self._draw_order = simulation.draw_order()
+
+    def instances(self) -> tuple[list[Primitive], Records]:
+        """Each pool's primitive, and a `DrawOrderEntry` for each instance to draw, in order."""
+        now, order = self._simulation.clock.now, self._draw_order.order
+        primitives = [pool.primitive(now) for pool in self._draw_order.pools]
+        return primitives, order.compress(self._chosen(order)) if self._chosen else order
+
+    def particle_boxes(self) -> list[tuple[float, ...]]:
+        """The left, top, right and bottom of each instance's particles, in the world."""
+        batches = (each for each in self.instances()[0] if isinstance(each, ParticleBatch))
+        shown = (each.transforms[each.transforms["opacity"] > 0] for each in batches)
+        return [box for rows in shown for box in rows[["left", "top", "right", "bottom"]].tolist()]
+
+    @property
+    def has_filters_or_actors(self) -> bool:
+        """Whether it shows anything that `instances` leaves out, a map aside."""
+        filters, actors = self._draw_order.filters, self._simulation.actors
+        if not (self._chosen and (filters or actors.actors)):
+            return bool(filters or actors.actors)
+        return self._shows_any([*(each[:2] for each in filters), *actors.sort_positions()])
+
+    @property
+    def needs_cpu(self) -> bool:
+        """Whether `instances` is not enough for a 2D view, so that `Scene.draw` must paint it.
+
+        Among actors or grass, depth goes by y, and only the CPU's draw list is sliced that way.
+        """
+        sliced_by_y = self._is_slice and self._draw_order.sorts_by_y
+        return self._simulation.y_sorted or sliced_by_y or self.has_filters_or_actors
+
+    def filter_needing_frame(self) -> Layer | None:
+        """A filter that must read the host's own pixels, unless a map hides those."""
+        if self._simulation.y_sorted and self._shows_any([(RenderPass.GROUND, 0)]):
+            return None
+        for pool in self._simulation.pools:
+            if isinstance(pool, FilterPool) and pool.plan.needs_frame_pixels:
+                render_pass = pool.effect.render_pass
+                rows = pool.instances[["layer", "depth"]][list(pool.owners)].tolist()
+                if self._shows_any([(layer * PASS_COUNT + render_pass, z) for layer, z in rows]):
+                    return pool.effect
+        return None
+
+    def over_backdrop(self, draw: Callable[[], None]) -> None:
+        """Call a function that draws the scene on a plain colour, in place of the host's frame."""
+        context = self._simulation.context
+        try:
+            context.over_backdrop = True
+            draw()
+        finally:
+            context.over_backdrop = False
+
+    def _shows_any(self, sort_positions: list[tuple[int, float]]) -> bool:
+        return not self._chosen or bool(self._chosen(np.array(sort_positions, _SORT_FIELDS)).any())
