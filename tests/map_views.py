@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyrefx.draw.canvas import CANVAS
+from pyrefx.draw.canvas import Canvas
 from pyrefx.native.memory import address_of
 
 STAGGERS = [
@@ -28,7 +28,7 @@ def whole(tilemap, time=0.0, **options):
 
 def block(stencil, left, top, width, height, time=0.0, touched=False):
     """What a stencil paints on a block, as a kernel would ask it to; or whether it says it has."""
-    pixels, canvas = np.zeros((height, width + 7 & -8, 4), np.uint8), np.zeros(1, CANVAS)
+    pixels, canvas = np.zeros((height, width + 7 & -8, 4), np.uint8), np.zeros(1, Canvas)
     fields = ["address", "pitch", "width", "height", "x", "y", "time", "itself"]
     place = width, height, left, top, time
     canvas[fields] = address_of(pixels), pixels.strides[0], *place, address_of(canvas)

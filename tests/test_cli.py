@@ -228,7 +228,8 @@ def test_an_interrupted_render_leaves_the_earlier_file(tmp_path, number):
 def test_a_signal_that_lands_in_a_destructor_still_ends_the_command(number):
     script = f"""
 import signal, sys, time
-from pyrefx import cli, loading
+from pyrefx import cli
+from pyrefx.effect_files import loading
 class Unlucky:
     def __del__(self):
         signal.raise_signal({int(number)})

@@ -249,7 +249,7 @@ def test_no_lock_outlives_an_exception(monkeypatch):
     from pyrefx.native import threads
 
     scene, surface = busy_scene(), pygame.Surface(SIZE)
-    monkeypatch.setattr(threads, "share", lambda *_: 1 / 0)
+    monkeypatch.setattr(threads, "run_parallel", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         scene.draw(surface)
     assert not surface.get_locked()

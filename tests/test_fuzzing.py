@@ -39,7 +39,7 @@ def words_in(*texts):
 
 
 def source_words(name):
-    paths = (loading.PRESETS.parent / "formats").glob(name)
+    paths = loading.PRESETS.parent.glob(name)
     return words_in(*(path.read_text("utf-8") for path in paths))
 
 
@@ -71,7 +71,11 @@ def effects(folder):
 
 def particles(folder):
     paths = [pex(folder), plist(folder)] * 8 + borrowed(folder, "particles", ".pex", ".plist")
-    return [(path, path) for path in paths], source_words("particle_*.py"), resaved
+    return (
+        [(path, path) for path in paths],
+        source_words("effect_files/particle_designer/*.py"),
+        resaved,
+    )
 
 
 def palettes(folder):
@@ -84,7 +88,7 @@ def palettes(folder):
     def use(path):
         assert fx.Palette.load(path).resized(256).colors.shape == (256, 4)
 
-    return [(path, path) for path in paths], source_words("palette_file.py"), use
+    return [(path, path) for path in paths], source_words("assets/palette_formats.py"), use
 
 
 def sheets(folder):
@@ -95,7 +99,7 @@ def sheets(folder):
         sheet = fx.SpriteSheet.load(path)
         assert all(sheet.frame_at(0.7, name) in range(len(sheet)) for name in [None, *sheet.tags])
 
-    return pairs, source_words("sheets/fields.py"), use
+    return pairs, source_words("assets/sheet_json/schema.py"), use
 
 
 def maps(path):
@@ -134,7 +138,7 @@ def maps(path):
         tilemap.draw(np.zeros((20, 20, 3), np.uint8), (-3, -3), 0.5)
         assert tilemap.marked("solid", (0, 0, 9, 9)) in (False, tilemap.has("solid"))
 
-    return pairs, source_words("tiled/[fs]*.py"), use
+    return pairs, source_words("tiles/tiled/[ps][ac]*.py"), use
 
 
 def prepared(reader, folder):

@@ -63,9 +63,11 @@ def test_it_exports_as_a_loop_of_its_own_length(tmp_path):
 
 def test_the_editor_adds_it_shows_it_and_has_its_controls(request):
     editing = pytest.importorskip("editing", exc_type=ImportError)
-    editor = request.getfixturevalue("editor").open("candle")
+    editor = request.getfixturevalue("editor").open("lava")
     editing.choose(editor.commands["add"], "beacon")
     editing.type_into(editing.sliders(editor.row("side"))[0], "20")
+    editor.select(editor.effect.parts[0].name)
+    editor.keys("Del")
     editor.settle()
     assert editor.document.state.entry.layer.side == 20
     seen = editor.seen()[..., :3]

@@ -52,7 +52,7 @@ def test_an_effect_files_own_path_and_those_in_it(folder):
     picture, palette = folder.picture("Art/Sea.png"), folder.write("Blues.hex", "0000ff")
     text = 'version = 1\ntype = "grass"\nmask = "art/sea.PNG"\npalette = "blues.hex"'
     path = folder.write("sea.toml", text)
-    effect = fx.loading.read(path.with_name("Sea.toml"))
+    effect = fx.load(path.with_name("Sea.toml"))
     assert set(effect.files()) == {picture, palette}
     assert set(effect.origin.file_versions) == {path, picture, palette}
 

@@ -75,7 +75,7 @@ for module in pkgutil.walk_packages(fx.__path__, "pyrefx."):
     if not {"__main__", "_pyinstaller", "gl", "hosts"} & set(module.name.split(".")):
         importlib.import_module(module.name)
 from pyrefx.native.jit import KERNELS
-left = [name for name in set(KERNELS) - ready() if name.split(".")[1] not in ("bake", "formats")]
+left = [name for name in set(KERNELS) - ready() if name.split(".")[1] != "bake"]
 say(left=left, count=len(KERNELS))
 """
     found = facts(script)

@@ -9,9 +9,10 @@ import pytest
 from helpers import python
 
 SCRIPT = """
-import gc, resource, sys
+import gc, resource, sys, time
 import numpy as np
 import pyrefx as fx
+from pyrefx.scene.hot_reload import INTERVAL
 
 names = "blast explosion dust flash ring".split(), "torch fireworks steam portal rainfall".split()
 brief, lasting = ([fx.load(name) for name in some] for some in names)
@@ -32,6 +33,8 @@ for tick in range(1, ticks + 1):
         held.stop() if tick % 400 else held.remove()
         held = scene.spawn(lasting[tick // 200 % 5])
     if tick % (ticks // 5) == 0:
+        time.sleep(INTERVAL)  # so that the watcher looks again, and forgets effects that have gone
+        scene.update(0)
         gc.collect()
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         print(len(gc.get_objects()), sys.getallocatedblocks(), peak, len(scene))

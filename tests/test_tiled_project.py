@@ -106,7 +106,7 @@ def test_effects_follow_enums_and_ignore_members_that_are_not_filled_in(folder):
     told = MapProperties(tilemap)
     assert (tilemap.properties["weather"], told.weather(["rain", "snow"])) == (1, "snow")
     assert told.styled("water", fx.Water()) == fx.Water(pixel=3)
-    assert [each.effect for each in told.placements()] == [fx.loading.read("torch")]
+    assert [each.effect for each in told.placements()] == [fx.load("torch")]
 
 
 @pytest.mark.parametrize(

@@ -143,6 +143,13 @@ def _decoding() -> Iterator[None]:
         raise Error("is not a picture, or is damaged. Save it again as PNG.") from None
 
 
+def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
+    """A new, contiguous copy of rows of straight RGBA, with the colours multiplied by alpha."""
+    if not pixels.size:
+        return pixels.copy()
+    return np.array(Image.fromarray(np.ascontiguousarray(pixels)).convert("RGBa"))
+
+
 def encode(picture: Picture) -> bytes:
     """A PNG file that decodes to the same picture."""
     image = Image.fromarray(picture.pixels if picture.indices is None else picture.indices)

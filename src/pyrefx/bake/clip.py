@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from PIL import Image
 
+from ..assets.image import premultiplied
 from ..core.color import RGBA
 from ..core.geometry import Box, Size
 from .encoders.frame_diff import Frame as Frame
@@ -114,13 +115,9 @@ class Clip:
             frame[:] = np.asarray(Image.alpha_composite(under, Image.fromarray(frame)))
         elif self.background[3] == 255 and words(frame).min() < 0xFF000000:
             # `copy` replaces alpha too. An opaque target shows that over black.
-            _premultiply(frame)
+            frame[:] = premultiplied(frame)
             frame[..., 3] = 255
         if self.finish:
             self.finish.apply(frame)
         if self.premultiplied:
-            _premultiply(frame)
-
-
-def _premultiply(frame: Frame) -> None:
-    frame[:] = np.asarray(Image.fromarray(frame).convert("RGBa"))
+            frame[:] = premultiplied(frame)

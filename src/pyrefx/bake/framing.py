@@ -12,7 +12,7 @@ from ..engine.effect import Effect, Filter
 from ..engine.pool import centred
 from ..scene.camera import Camera
 from ..scene.scene import Scene
-from ..scene.view import SceneView
+from ..scene.view import SceneView, with_view
 from .options import MAX_SECONDS
 from .options import PITCH as PITCH
 from .options import YAW as YAW
@@ -160,7 +160,7 @@ def widened(
 
 
 def _particle_boxes(scene: Scene) -> list[tuple[float, ...]]:
-    return scene.with_view(SceneView.particle_boxes, None, None)
+    return with_view(scene.simulation, None, None, SceneView.particle_boxes)
 
 
 def _union(boxes: "np.typing.ArrayLike") -> list[int]:

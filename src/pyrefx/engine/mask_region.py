@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy import uint8, uint32
 
+from ..assets.image import premultiplied
 from ..assets.mask import Grid
 from ..assets.sprite_sheet import SpriteSheet
 from ..draw.blending import LANES, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.offscreen import MaskSource, paint_offscreen
 from ..draw.primitives import Record
-from ..draw.sprites.animation import premultiplied
 from ..native.jit import Callback, Kernel, inline, int64
 from ..native.memory import address_of, array_at
 from ..native.simd import Vec, convert, load, maximum, minimum, nonzero, splat, store

@@ -13,7 +13,7 @@ from ..draw.gl.renderer import GLRenderer
 from ..draw.primitives import NOT_3D
 from ..scene.camera import Camera, Floats, as_matrix
 from ..scene.scene import Scene
-from ..scene.view import SceneView
+from ..scene.view import SceneView, with_view
 from ..world.world import World
 
 Layer = int | str | None
@@ -104,7 +104,7 @@ class BaseRenderer:
             paint = functools.partial(scene.draw, camera=corner, layer=layer, depth=depth)
             view.over_backdrop(lambda: gl_renderer.draw_picture(paint, plane))
 
-        scene.with_view(draw, layer, depth)
+        with_view(scene.simulation, layer, depth, draw)
 
 
 def from_corner(scene: Scene, camera: Any, zoom: float, ratio: float = 1) -> Any:

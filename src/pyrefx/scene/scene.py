@@ -4,7 +4,7 @@ import functools
 import math
 import os
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from ..assets.image import PictureLike
 from ..assets.sprite_sheet import SpriteSheet
@@ -27,10 +27,8 @@ from .handle import Handle, check_effect, running_effect
 from .host_sprites import HostSprites
 from .hot_reload import Watcher
 from .simulation import Simulation
-from .sorting_layers import SortingLayers, hide_others
-from .view import SceneView
-
-_Result = TypeVar("_Result")
+from .sorting_layers import hide_others
+from .view import SceneView, with_view
 
 
 class Scene(FixedAttributes):
@@ -53,7 +51,6 @@ class Scene(FixedAttributes):
         )
         self._wind: tuple[float, ...] = 0.0, 0.0
         self._spawned = 0
-        self._sorting_layers = SortingLayers()
         # A draw takes its renderer out of its list, and puts it back only if it finishes. So one
         # whose buffers an exception may have left inconsistent is never used again.
         self._idle_renderers: list[Renderer] = []
@@ -119,7 +116,7 @@ class Scene(FixedAttributes):
         """
         check_effect("spawn", effect)
         origin = (self._seed, self._spawned) if seed is None else validation.whole("seed", seed)
-        sorting_layer = self._sorting_layers.of(layer, add=True)
+        sorting_layer = self.simulation.sorting_layers.of(layer, add=True)
         running = RunningEffect(effect, origin, sorting_layer, self._spawned)
         handle = Handle(self.simulation, running)
         handle.position, handle.depth, handle.scale, handle.intensity = at, depth, scale, intensity
@@ -165,7 +162,10 @@ class Scene(FixedAttributes):
         if isinstance(art, Effect):
             raise Error("add: is for pictures and sprite sheets. To start an effect, use spawn.")
         compiling.prepare(actor_table.KERNELS)
-        sorting_layer, sheet = self._sorting_layers.of(layer, add=True), actor_table.sheet_of(art)
+        sorting_layer, sheet = (
+            self.simulation.sorting_layers.of(layer, add=True),
+            actor_table.sheet_of(art),
+        )
         arguments = sheet, at, animation, delay, phase, sorting_layer, depth
         return self.simulation.protected(Actor, self.simulation, *arguments)
 
@@ -226,7 +226,7 @@ class Scene(FixedAttributes):
         With an `fx.Camera`, particles and smoke are drawn in 3D, behind what `depth_buffer` holds.
         """
         if hasattr(camera, "view") and hasattr(camera, "eye"):
-            self.with_view(self._draw_3d, layer, depth, target, camera, depth_buffer)
+            with_view(self.simulation, layer, depth, self._draw_3d, target, camera, depth_buffer)
         elif depth_buffer is not None:
             raise Error("depth_buffer: needs an fx.Camera as the camera.")
         else:
@@ -235,7 +235,7 @@ class Scene(FixedAttributes):
     def _draw_2d(self, target: Any, camera: PointLike, layer: int | str | None, depth: Any) -> None:
         draw_order, now = self.simulation.draw_order(), self.simulation.clock.now
         primitives, order = [pool.primitive(now) for pool in draw_order.pools], draw_order.order
-        chosen = self._sorting_layers.draw_filter(layer, depth)
+        chosen = self.simulation.sorting_layers.draw_filter(layer, depth)
         corner = self._internal_point("camera", camera)
         if sources := self._sources(draw_order):
             sources.append(DrawList.sort)
@@ -265,20 +265,6 @@ class Scene(FixedAttributes):
         view_of = functools.partial(camera.view, y_up=self.simulation.y_sign < 0)
         projector.draw(target, *view.instances(), view_of, depth_buffer)
         self._idle_projectors.append(projector)
-
-    def with_view(
-        self, use: Callable[..., _Result], layer: int | str | None, depth: Any, *arguments: Any
-    ) -> _Result:
-        """For the engine's other renderers: call `use(view, *arguments)`.
-
-        The view holds what `draw` would show for this `layer` and `depth`.
-        """
-        simulation, chosen = self.simulation, self._sorting_layers.draw_filter(layer, depth)
-
-        def call(*passed: Any) -> _Result:
-            return use(SceneView(simulation, chosen, depth is not None), *passed)
-
-        return simulation.with_previews(call, *arguments)
 
     def clear(self) -> None:
         """Remove every effect and actor at once."""

@@ -18,6 +18,7 @@ from .actor_table import ActorTable
 from .draw_order import DrawOrder
 from .host_sprites import HostSprites
 from .hot_reload import Watcher
+from .sorting_layers import SortingLayers
 
 _Result = TypeVar("_Result")
 
@@ -34,6 +35,7 @@ class Simulation(Recoverable):
         """The seconds after which its effects repeat, if it is being baked as a loop; else 0."""
         self.context = SimulationContext(y_up)
         self.clock = Clock()
+        self.sorting_layers = SortingLayers()
         self.actors = ActorTable()
         self.host_sprites: HostSprites | None = None
         self.watcher: Watcher | None = None

@@ -1,6 +1,7 @@
 """What one draw shows of a scene, for renderers other than the CPU's 2D one."""
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from ..engine.filter_pool import FilterPool
 from .simulation import Simulation
 from .sorting_layers import DrawFilter
 
+_Result = TypeVar("_Result")
 _SORT_FIELDS = [("sort_key", np.int64), ("depth", np.float64)]
 
 
 class SceneView:
-    """`Scene.with_view` makes one. It is valid only during that call."""
+    """`with_view` makes one. It is valid only during that call."""
 
     def __init__(self, simulation: Simulation, chosen: DrawFilter | None, is_slice: bool) -> None:
         """`chosen` picks what is drawn, and `is_slice` says that it picks by depth."""
@@ -74,3 +76,19 @@ class SceneView:
 
     def _shows_any(self, sort_positions: list[tuple[int, float]]) -> bool:
         return not self._chosen or bool(self._chosen(np.array(sort_positions, _SORT_FIELDS)).any())
+
+
+def with_view(
+    simulation: Simulation,
+    layer: int | str | None,
+    depth: Any,
+    use: Callable[..., _Result],
+    *arguments: Any,
+) -> _Result:
+    """Call `use(view, *arguments)` with what `Scene.draw` would show for this layer and depth."""
+    chosen = simulation.sorting_layers.draw_filter(layer, depth)
+
+    def call(*passed: Any) -> _Result:
+        return use(SceneView(simulation, chosen, depth is not None), *passed)
+
+    return simulation.with_previews(call, *arguments)

@@ -11,6 +11,7 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
+from ...assets.image import premultiplied
 from ...native.memory import address_of, aligned_zeros
 from ...native.structs import Int32, Struct
 
@@ -74,7 +75,7 @@ class Texture:
         self._length = 0
         self._styles: dict[tuple[int, float], npt.NDArray[np.void]] = {}
         self._tinted = weakref.WeakValueDictionary[tuple[int, ...], Texture]()
-        images = [_premultiplied(frame) for frame in frames]
+        images = [_as_image(frame) for frame in frames]
         self.levels = np.array([self._add_levels(image) for image in images], ImageStruct)
 
         wanted: list[int] = []
@@ -150,7 +151,7 @@ class Texture:
 @functools.lru_cache(MAX_STAMP)
 def _drawn_stamp(draw: Callable[[int], npt.NDArray[np.uint8]], width: int) -> _Padded:
     """These are kept, since shapes of different sizes need mostly the same stamps."""
-    return _stamp(_premultiplied(draw(width)))
+    return _stamp(_as_image(draw(width)))
 
 
 def _stamp(image: Image.Image) -> _Padded:
@@ -182,8 +183,9 @@ def _padded(data: bytes, size: tuple[int, int], rows: int, columns: int, fill: s
     return texels, (width, height, padded.shape[1], edged, int(1024 * radius))
 
 
-def _premultiplied(frame: npt.NDArray[np.uint8]) -> Image.Image:
-    return Image.fromarray(np.ascontiguousarray(frame)).convert("RGBa")
+def _as_image(frame: npt.NDArray[np.uint8]) -> Image.Image:
+    """Straight RGBA as a premultiplied image, which scales with no dark fringe."""
+    return Image.frombytes("RGBa", (frame.shape[1], frame.shape[0]), premultiplied(frame).tobytes())
 
 
 WHITE = Texture(np.full((1, 1, 1, 4), 255, np.uint8), smooth=False)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import numpy.typing as npt
 
+from ...assets.image import premultiplied
 from ...native.jit import FLOAT, INT, array, inline, int64, kernel
 from ...native.memory import address_of, array_at, start_of
 from ...native.simd import maximum, minimum
@@ -16,13 +17,6 @@ from . import blit
 from .blit import Sprite, SpriteFrame, extent
 
 _FIGURE_BYTES, _FRAME_BYTES = Sprite.itemsize, SpriteFrame.itemsize
-
-
-def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """A contiguous copy of straight RGBA, as rasterizers want it."""
-    result = np.array(pixels, order="C")
-    result[..., :3] = (pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255
-    return result
 
 
 class TrimmedFrame:
