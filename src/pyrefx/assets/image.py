@@ -144,10 +144,11 @@ def _decoding() -> Iterator[None]:
 
 
 def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """A new, contiguous copy of rows of straight RGBA, with the colours multiplied by alpha."""
+    """A new, contiguous copy of any array of straight RGBA, with the colours multiplied by alpha."""
     if not pixels.size:
         return pixels.copy()
-    return np.array(Image.fromarray(np.ascontiguousarray(pixels)).convert("RGBa"))
+    row = Image.fromarray(pixels.reshape(1, -1, 4))
+    return np.array(row.convert("RGBa")).reshape(pixels.shape)
 
 
 def encode(picture: Picture) -> bytes:

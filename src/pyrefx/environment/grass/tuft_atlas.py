@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
+from ...assets.image import premultiplied
 from ...assets.palette import as_palette
 from ...draw.blending import LANES
 from ...draw.primitives import Records
-from ...draw.sprites.animation import premultiplied
 from ...engine import noise
 from ...native.memory import aligned_zeros
 from ...native.structs import Int32, Struct
