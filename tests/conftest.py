@@ -1,5 +1,9 @@
 import importlib
 import os
+import random
+import subprocess
+import sys
+from collections import defaultdict
 from pathlib import Path
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
@@ -27,6 +31,35 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite uses every core, up to four. Named files run in one process."""
+    return 0 if config.option.file_or_dir else min(os.cpu_count() or 1, 4)
+
+
+def pytest_xdist_setupnodes():
+    """Fill the kernel cache first, or each worker would compile the same kernels."""
+    subprocess.run([sys.executable, "-c", "import pyrefx; pyrefx.prepare()"], check=True)
+
+
+def pytest_collection_modifyitems(config, items):
+    """Keep only a sample of the cases of each test that is marked `sweep`.
+
+    `PYREFX_SWEEP` is how many, or `all`, and `PYREFX_SWEEP_SEED` chooses which.
+    """
+    if (wanted := os.environ.get("PYREFX_SWEEP", "1")) == "all":
+        return
+    sweeps = defaultdict(list)
+    for item in items:
+        if item.get_closest_marker("sweep"):
+            sweeps[item.function].append(item)
+    shuffler, dropped = random.Random(os.environ.get("PYREFX_SWEEP_SEED", "")), set()
+    for cases in sweeps.values():
+        shuffler.shuffle(cases)
+        dropped.update(cases[int(wanted) :])
+    config.hook.pytest_deselected(items=list(dropped))
+    items[:] = [item for item in items if item not in dropped]
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ def to_both_ends(editor, panel):
     return changes
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", fx.preset_names())
 def test_every_slider_at_both_ends(editor, qtbot, name):
     editor.open(name).preview.set_zoom(4)
@@ -42,6 +43,7 @@ def test_every_slider_at_both_ends(editor, qtbot, name):
     assert not editor.banners.shown
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ["torch", "ring", "factory"])
 def test_every_export_slider_at_both_ends(editor, qtbot, name):
     editor.open(name).export.put("frames", 2)
