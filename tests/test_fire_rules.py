@@ -31,7 +31,7 @@ def heat(scene, size=SIZE):
 
 
 def hidden(pool):
-    return pool._heat[0, pool._side, HEIGHT:, records.PAD : records.PAD + WIDTH].astype(int)
+    return pool._heat[0, pool._current, HEIGHT:, records.PAD : records.PAD + WIDTH].astype(int)
 
 
 @pytest.mark.parametrize("neighbors", [8, 4])
@@ -53,9 +53,9 @@ def test_blur(neighbors, seeds, cooling):
 
 def test_the_mean_of_255_23_56_and_98_is_108():
     scene, pool = burning(0, style="blur", neighbors=4, cooling=0, start="cold")
-    grid = pool._heat[0, pool._side, :, records.PAD :]
+    grid = pool._heat[0, pool._current, :, records.PAD :]
     grid[9, 5], grid[10, 4], grid[10, 6], grid[11, 5], grid[10, 5] = 255, 23, 56, 98, 77
-    pool._warm[:] = 1
+    pool._warm_rows[:] = 1
     scene.update(TICK)
     assert heat(scene)[9, 5] == 108
 
@@ -93,9 +93,9 @@ def test_scatter(levels, decay):
                 chance = int(hash3(state["seed"], state["steps"], y))
             sweep = range(WIDTH, -2, -1) if chance >> 31 else range(-1, WIDTH + 1)
             for x in sweep:
-                lands = x + moves[1 + chance % propagation.NOISE_PLACES + x] - 1
+                lands = x + moves[1 + chance % propagation.NOISE_OFFSETS + x] - 1
                 if 0 <= lands < WIDTH:
-                    loss = losses[(chance >> 15) % propagation.NOISE_PLACES + lands] * decay // 256
+                    loss = losses[(chance >> 15) % propagation.NOISE_OFFSETS + lands] * decay // 256
                     expected[y, lands] = max(0, now[y + 1, x % WIDTH] - loss)
         assert len(np.unique(expected)) > 10
         assert (heat(scene) == expected).all()
@@ -111,26 +111,26 @@ def test_doom_has_a_constant_source_and_loses_half_a_level_a_row():
 
 def test_flame():
     scene, pool = burning(width=30, wind=15, softness=0.25, curl=0.8)
-    plan, rules = pool.plan, pool.plan.rules[0]
+    plan, params = pool.plan, pool.plan.params[0]
     now = np.pad(np.vstack([heat(scene), hidden(pool)]), ((0, 0), (20, 20))).astype(float)
     scene.update(TICK)
     state, expected, x = pool._states[0], np.zeros((HEIGHT, WIDTH)), np.arange(WIDTH)
     for y, row in enumerate(plan.rows[:HEIGHT]):
 
         def read(plane, reading, row=row):
-            down = int(np.floor(state["map_y"][reading] - row["travel"])) % rules["map_rows"]
-            across = int(state["map_x"][reading] - state["lean"] * row["bent"])
-            return (plan.maps[plane, down, (across + x) % rules["period"]] - 128.0) / 40
+            down = int(np.floor(state["map_y"][reading] - row["map_offset"])) % params["map_rows"]
+            across = int(state["map_x"][reading] - state["lean"] * row["lean_total"])
+            return (plan.maps[plane, down, (across + x) % params["map_columns"]] - 128.0) / 40
 
         whole, part = divmod(row["rise"], 1)
         near, far = now[min(y + int(whole), HEIGHT)], now[min(y + int(whole) + 1, HEIGHT)]
         beside = (np.roll(near + far, 1) + np.roll(near + far, -1)) / 4
         blurred = 0.75 * (near * (1 - part) + far * part) + 0.25 * beside
-        inward = plan.drift[WIDTH + x - round(state["lean"] * row["bent"])] / 32768
-        move = row["warp"] * read(1, 2) + inward * row["rise"] - state["lean"] * row["bend"]
+        inward = plan.taper[WIDTH + x - round(state["lean"] * row["lean_total"])] / 32768
+        move = row["warp"] * read(1, 2) + inward * row["rise"] - state["lean"] * row["lean_step"]
         warped = np.interp(20 + x + move, np.arange(len(blurred)), blurred)
         rough = (1 + 0.7 * (0.47 * read(0, 0) + 0.277 * read(0, 1))).clip(0)
-        rough += np.abs(inward) * row["flank"] / 16384
+        rough += np.abs(inward) * row["edge_cooling"] / 16384
         expected[y] = (warped - row["cooling"] * (rough**2 + 0.278)).clip(0)
     assert len(np.unique(expected.round())) > 100
     assert np.abs(heat(scene) - expected).max() < 3.5

@@ -63,8 +63,8 @@ class Cycle(IndexedLayer):
         count, highest = len(self.colors), int(self.picture.indices.max())
         if highest >= count:
             raise Error(f"palette: has {count} entries, but the picture uses entry {highest}.")
-        for number, span in enumerate(self.ranges, 1):
-            if span.first >= count:
+        for number, cycle in enumerate(self.ranges, 1):
+            if cycle.first >= count:
                 raise Error(f"ranges: number {number}: first: the palette ends at {count - 1}.")
 
     def _make_plan(self) -> "Plan":

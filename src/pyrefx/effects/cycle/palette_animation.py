@@ -1,4 +1,7 @@
-"""Fields that are a function of time: nothing is simulated, and a stop is a fade."""
+"""The base of colour cycles and plasmas: indexed images whose palettes rotate.
+
+Their pictures are a function of time, so nothing is simulated, and stopping one fades it out.
+"""
 
 import math
 from collections.abc import Sequence
@@ -17,8 +20,8 @@ from ...native.jit import Kernel
 from . import CycleRange
 
 
-class TimedPlan(Plan):
-    """A box about the instance's position, and up to 256 colours of which some ranges rotate."""
+class PaletteAnimationPlan(Plan):
+    """A box centred on the instance, and up to 256 colours, of which some ranges rotate."""
 
     effect: IndexedLayer
 
@@ -30,55 +33,58 @@ class TimedPlan(Plan):
     ) -> None:
         self.box, self.palette = centred(*size), palette_table(colors)
         self.ranges = [
-            (slice(span.first, min(span.last + 1, len(colors))), span)
-            for span in ranges
-            if span.speed
+            (slice(cycle.first, min(cycle.last + 1, len(colors))), cycle)
+            for cycle in ranges
+            if cycle.speed
         ]
 
     def kernels(self) -> list[Kernel]:
         return [indexed_image.paint]
 
 
-class TimedPool(FadingPool):
+class PaletteAnimationPool(FadingPool):
+    """Keeps each instance's palette and opacity up to date. A subclass supplies the cells."""
+
     effect: IndexedLayer
-    plan: TimedPlan
+    plan: PaletteAnimationPlan
     per_slot_arrays: tuple[str, ...] = (*Pool.per_slot_arrays, "_palettes")
 
-    def __init__(self, effect: IndexedLayer, plan: TimedPlan) -> None:
+    def __init__(self, effect: IndexedLayer, plan: PaletteAnimationPlan) -> None:
         super().__init__(effect, plan)
         self._palettes = np.zeros((0, 256, 4), np.uint8)
-        self._steady = False  # whether every opacity is up to date, and will stay so
+        self._opacity_settled = False  # whether every opacity is up to date, and will stay so
 
     def _start(self, slot: int) -> None:
-        self._palettes[slot], self._steady = self.plan.palette[0], False
+        self._palettes[slot], self._opacity_settled = self.plan.palette[0], False
 
     def set_intensity(self, slot: int, intensity: float) -> None:
         super().set_intensity(slot, intensity)
-        self._steady = False
+        self._opacity_settled = False
 
     def stop(self, slot: int, now: float) -> None:
         super().stop(slot, now)
-        self._steady = False
+        self._opacity_settled = False
 
     def resume(self, slot: int, now: float) -> None:
         super().resume(slot, now)
-        self._steady = False
+        self._opacity_settled = False
 
     def primitive(self, now: float) -> Primitive:
-        lives = self.instances
-        if not self._steady:
-            begun = (lives["born"] <= now) & (lives["born"] < lives["stop"])
-            left = (1 - (now - lives["stop"]) / max(self._fade, 1e-9)).clip(0, 1)
+        instances = self.instances
+        if not self._opacity_settled:
+            begun = (instances["born"] <= now) & (instances["born"] < instances["stop"])
+            remaining = (1 - (now - instances["stop"]) / max(self._fade, 1e-9)).clip(0, 1)
             self.transforms["opacity"] = (
-                self.effect.opacity * np.minimum(lives["intensity"], 1) * begun * left
+                self.effect.opacity * np.minimum(instances["intensity"], 1) * begun * remaining
             )
-            self._steady = self._next_end == math.inf and lives["born"].max() <= now
-        for entries, span in self.plan.ranges:
-            steps = (now - lives["born"]) * (span.speed / RATE)
+            self._opacity_settled = self._next_end == math.inf and instances["born"].max() <= now
+        for entries, cycle in self.plan.ranges:
+            steps = (now - instances["born"]) * (cycle.speed / RATE)
             if self.period:
-                ages, count = (now - lives["born"]) / RATE, entries.stop - entries.start
-                steps = np.array([travel(span.speed, age, count, self.period, 0) for age in ages])
+                ages, count = (now - instances["born"]) / RATE, entries.stop - entries.start
+                steps = np.array([travel(cycle.speed, age, count, self.period, 0) for age in ages])
             self._palettes[:, entries] = rotations(
-                self.plan.palette[0, entries], steps, span.smooth
+                self.plan.palette[0, entries], steps, cycle.smooth
             )
+        # Where there are several primitives, as for a swapping checkerboard, each has a tick.
         return self._primitives[int(now) % len(self._primitives)]

@@ -5,10 +5,12 @@ import numpy as np
 from ...draw.primitives import IndexedImage, Primitive
 from ...engine.pool import LoopNeeds, Pool
 from . import Cycle
-from .palette_animation import TimedPlan, TimedPool
+from .palette_animation import PaletteAnimationPlan, PaletteAnimationPool
 
 
-class CyclePlan(TimedPlan):
+class CyclePlan(PaletteAnimationPlan):
+    """The picture's palette indices, which all instances share."""
+
     def __init__(self, effect: Cycle) -> None:
         width, height = (side * effect.pixel for side in effect.picture.size)
         super().__init__((width, height), effect.colors.colors, effect.ranges)
@@ -19,10 +21,12 @@ class CyclePlan(TimedPlan):
         return _CyclePool(self.effect, self)
 
     def loop_needs(self) -> LoopNeeds:
-        return LoopNeeds(beats=[span.speed / (at.stop - at.start) for at, span in self.ranges])
+        return LoopNeeds(
+            beats=[cycle.speed / (entries.stop - entries.start) for entries, cycle in self.ranges]
+        )
 
 
-class _CyclePool(TimedPool):
+class _CyclePool(PaletteAnimationPool):
     plan: CyclePlan
 
     def _describe(self) -> list[Primitive]:

@@ -1,6 +1,7 @@
 """Fire: a grid of heat that rises and cools."""
 
 import functools
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +15,7 @@ from ...core.settings import Requirement, setting
 from ...engine.controls import Pointer
 from ...engine.effect import IndexedLayer
 from .controls import FireControls
-from .grid import FONT_SIZE, Layout, lay_out
+from .grid import FONT_SIZE, Layout, compute_layout
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
@@ -156,11 +157,11 @@ class Fire(IndexedLayer):
 
     @functools.cached_property
     def layout(self) -> Layout:
-        """Its grid and source, with every setting that was left open worked out."""
-        return lay_out(self)
+        """The grid's size and the source's shape, with values chosen for unset settings."""
+        return compute_layout(self)
 
     def effective_lengths(self) -> dict[str, Any]:
-        if self.size:  # the flames and the text suit the box
+        if self.size:  # the flames' height and the font size follow from the box
             return {}
         lengths = {"height": self.layout.height * self.pixel}
         return lengths | ({"font_size": self.font_size or FONT_SIZE} if self.text else {})
@@ -180,12 +181,12 @@ class Fire(IndexedLayer):
         if self.text is not None and self.picture is not None:
             other = "picture" if layout.kind == "text" else "text"
             yield Requirement(other, False, f'source = "{other}"')
-        yield Requirement("width", layout.shape is None, "a line, point or disc as the source")
+        yield Requirement("width", layout.mask is None, "a line, point or disc as the source")
         has_ends = layout.width < layout.columns or not (self.tile or self.blend == "copy")
         if style == "flame":
             yield Requirement(
                 "taper",
-                layout.shape is None and has_ends,
+                layout.mask is None and has_ends,
                 "a line, point or disc that does not wrap round",
             )
 
@@ -200,18 +201,18 @@ class Fire(IndexedLayer):
                 f"source: is {self.source!r}, so the {given[0]} would not burn. "
                 f"Set source to {given[0]!r}."
             )
-        _ = self.layout
+        _ = self.layout  # computing it checks that the source and flames fit the box
 
     def fitted(self, size: tuple[int, int]) -> Self:
         if self.size is None or self.width is not None or self.layout.kind != "line":
             return self
-        whole = -(-size[0] // self.pixel) * self.pixel if self.tile else size[0]
-        return self.updated(size=(whole, size[1]), height=self.height and min(self.height, size[1]))
+        width = math.ceil(size[0] / self.pixel) * self.pixel if self.tile else size[0]
+        return self.updated(size=(width, size[1]), height=self.height and min(self.height, size[1]))
 
     @property
     def identity(self) -> tuple[Any, ...]:
-        shape = self.layout.shape if self.font else None  # the font's file may have changed
-        return *super().identity, None if shape is None else (shape.shape, shape.tobytes())
+        mask = self.layout.mask if self.font else None  # the font's file may have changed
+        return *super().identity, None if mask is None else (mask.shape, mask.tobytes())
 
     @property
     def grid_bytes(self) -> int:

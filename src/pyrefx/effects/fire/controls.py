@@ -6,6 +6,8 @@ from ...engine.controls import Controls
 
 
 class FireControls(Controls):
+    """The properties and methods that a handle has if its effect includes a fire."""
+
     __slots__ = ()
 
     @property
@@ -19,7 +21,7 @@ class FireControls(Controls):
         fires = self._layers(FireControls, "fuel")
         fuel = self._running.overrides["fuel"] = validation.number("fuel", fuel, 0, 1)
         for pool, slot in fires:
-            pool.feed(slot, fuel)
+            pool.set_fuel(slot, fuel)
 
     def ignite(self, at: PointLike | None = None, radius: float = 6) -> None:
         """Hold a match to a fire at a world position, or light all of its source."""
@@ -33,4 +35,4 @@ class FireControls(Controls):
         point = None if at is None else self._internal_point("at", at)
         radius = validation.number("radius", radius, 0)
         for pool, slot in self._layers(FireControls, method):
-            pool.touch(slot, point, radius, lit=lit)
+            pool.set_burning(slot, point, radius, lit=lit)

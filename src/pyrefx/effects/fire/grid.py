@@ -23,95 +23,102 @@ MAX_LEAN = 2.0
 """The most cells that heat goes sideways for each that it rises."""
 
 _HEADROOM = 1.25
-"""A box's height over its flames': single tongues pass the height before they go out."""
+"""The box is this many times the flames' height, since single tongues overshoot that height."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Lengths are in cells, but for `size`."""
+    """The dimensions of a fire."""
 
     kind: str
+    """What burns: a value of the `source` setting."""
     size: tuple[int, int]
+    """The box, in pixels."""
     columns: int
     rows: int
     height: float
+    """The flames' height, in cells."""
     width: int
-    """Of the source."""
+    """The source's width, in cells."""
     rise: float
-    """Cells a step, on average."""
-    shape: npt.NDArray[np.uint8] | None
-    """The alpha of a text or picture."""
+    """The mean cells that heat rises in a step."""
+    mask: npt.NDArray[np.uint8] | None
+    """The alpha of a text or picture, a byte for each cell."""
 
 
-def lay_out(fire: "Fire") -> Layout:
-    given = "text" if fire.text is not None else "picture" if fire.picture is not None else "line"
-    kind, pixel = fire.source or given, fire.pixel
-    shape = _shape(fire, kind)
-    below = 0 if shape is None else shape.shape[0] * pixel
+def compute_layout(fire: "Fire") -> Layout:
+    """Choose the lengths that were not set, and raise an `Error` if the fire overflows its box."""
+    default_kind = (
+        "text" if fire.text is not None else "picture" if fire.picture is not None else "line"
+    )
+    kind, pixel = fire.source or default_kind, fire.pixel
+    mask = _source_mask(fire, kind)
+    source_height = 0 if mask is None else mask.shape[0] * pixel
     if (
         fire.size
-        and shape is not None
-        and (shape.shape[1] * pixel >= fire.size[0] + pixel or below >= fire.size[1])
+        and mask is not None
+        and (mask.shape[1] * pixel >= fire.size[0] + pixel or source_height >= fire.size[1])
     ):
         raise Error(
-            f"size: the {kind} is {shape.shape[1] * pixel}x{below}, which leaves no room for "
-            f"flames in a box of {fire.size[0]}x{fire.size[1]}. Enlarge size, or leave it out."
+            f"size: the {kind} is {mask.shape[1] * pixel}x{source_height}, which leaves no room "
+            f"for flames in a box of {fire.size[0]}x{fire.size[1]}. Enlarge size, or leave it out."
         )
 
-    height = fire.height or _natural_height(fire, below)
+    height = fire.height or _default_height(fire, source_height)
     width = (
-        shape.shape[1] * pixel
-        if shape is not None
-        else fire.width or _natural_width(fire, kind, height)
+        mask.shape[1] * pixel
+        if mask is not None
+        else fire.width or _default_width(fire, kind, height)
     )
-    rise = _rise(fire, height / pixel)
-    size = fire.size or _natural_size(fire, width, height, below, rise)
-    if fire.size and fire.blend != "copy" and height > size[1] - below:
+    rise = _rise_per_step(fire, height / pixel)
+    size = fire.size or _default_size(fire, width, height, source_height, rise)
+    if fire.size and fire.blend != "copy" and height > size[1] - source_height:
         raise Error(
             f"height: flames of {height:g} do not fit in a box of {size[0]}x{size[1]}. "
             "Enlarge size, or leave it out."
         )
-    if fire.size and shape is None and width > size[0]:
+    if fire.size and mask is None and width > size[0]:
         raise Error(f"width: {width:g} is wider than the box. Enlarge size, or leave it out.")
     if fire.tile and size[0] % pixel:
         raise Error(f"size: to tile, the width must be a multiple of pixel, which is {pixel}.")
     columns, rows = -(-size[0] // pixel), -(-size[1] // pixel)
-    cells = min(columns, math.ceil(width / pixel))
-    return Layout(kind, size, columns, rows, max(1, height / pixel), cells, rise, shape)
+    source_columns = min(columns, math.ceil(width / pixel))
+    return Layout(kind, size, columns, rows, max(1, height / pixel), source_columns, rise, mask)
 
 
-def _natural_height(fire: "Fire", below: int) -> float:
+def _default_height(fire: "Fire", source_height: int) -> float:
     if fire.size:
-        return (fire.size[1] - below) / _HEADROOM
-    if below:
-        return min(max(0.9 * below, 12), 96)
+        return (fire.size[1] - source_height) / _HEADROOM
+    if source_height:
+        return min(max(0.9 * source_height, 12), 96)
     return min(1.6 * fire.width, 96) if fire.width else 48
 
 
-def _natural_width(fire: "Fire", kind: str, height: float) -> float:
-    room = fire.size[0] if fire.size else math.inf
+def _default_width(fire: "Fire", kind: str, height: float) -> float:
+    box_width = fire.size[0] if fire.size else math.inf
     if kind == "line":
-        return room if fire.size else 0.7 * height
-    width = 0.62 * min(height, room) if kind == "disc" else max(0.2 * height, 3 * fire.pixel)
-    return min(width, room)
+        return box_width if fire.size else 0.7 * height
+    width = 0.62 * min(height, box_width) if kind == "disc" else max(0.2 * height, 3 * fire.pixel)
+    return min(width, box_width)
 
 
-def _rise(fire: "Fire", height: float) -> float:
+def _rise_per_step(fire: "Fire", height: float) -> float:
     if fire.style != "flame":
         return 1
     # Heat takes longer to cross a tall flame, but not in proportion.
-    natural = height / (0.19 * max(height, 1) ** 0.27)
-    speed = fire.speed / fire.pixel if fire.speed else natural
+    default_speed = height / (0.19 * max(height, 1) ** 0.27)
+    speed = fire.speed / fire.pixel if fire.speed else default_speed
     return float(min(speed / fire.rate, height / 3))
 
 
-def _natural_size(
-    fire: "Fire", width: float, height: float, below: int, rise: float
+def _default_size(
+    fire: "Fire", width: float, height: float, source_height: int, rise: float
 ) -> tuple[int, int]:
+    """A box that holds the source and its flames, however far its own wind bends them."""
     lean = min(abs(fire.wind) / (rise * fire.rate * fire.pixel), MAX_LEAN)
     margin = 0 if fire.tile else math.ceil(height * (0.45 + _HEADROOM * lean) / fire.pixel) + 1
     columns = math.ceil(width / fire.pixel) + 2 * margin
-    rows = math.ceil((below + height * _HEADROOM) / fire.pixel) + 1
+    rows = math.ceil((source_height + height * _HEADROOM) / fire.pixel) + 1
     if max(columns, rows) * fire.pixel > MAX_SIDE:
         raise Error(
             f"height: the fire would need a box of {columns * fire.pixel}x{rows * fire.pixel}, "
@@ -120,31 +127,34 @@ def _natural_size(
     return columns * fire.pixel, rows * fire.pixel
 
 
-def _shape(fire: "Fire", kind: str) -> npt.NDArray[np.uint8] | None:
+def _source_mask(fire: "Fire", kind: str) -> npt.NDArray[np.uint8] | None:
+    """The alpha of the text or picture that burns, or `None` for any other source."""
     if kind not in ("text", "picture"):
         return None
     if kind == "text":
-        shape = np.asarray(_lettering(fire))
+        mask = np.asarray(_render_text(fire))
     else:
+        # Flipped, so that any partial cells are at the top, and not at the base.
         upside_down = Image.fromarray(np.ascontiguousarray(fire.picture.pixels[::-1, :, 3]))
-        shape = np.asarray(upside_down.reduce(fire.pixel))[::-1]
-    if kind == "text" and not shape.any():
+        mask = np.asarray(upside_down.reduce(fire.pixel))[::-1]
+    if kind == "text" and not mask.any():
         raise Error(f"{kind}: has nothing in it that could burn.")
-    return shape
+    return mask
 
 
-def _lettering(fire: "Fire") -> Image.Image:
+def _render_text(fire: "Fire") -> Image.Image:
+    """The text as a greyscale image, cropped to its ink, at one pixel for each cell."""
     text = "\n".join((fire.text or "").expandtabs().splitlines())
     if len(text) > MAX_TEXT or not text.strip():
         raise Error(f"text: expected 1 to {MAX_TEXT} letters, not {quote(text)}.")
-    font = _font(fire, (fire.font_size or FONT_SIZE) / fire.pixel)
+    font = _load_font(fire, (fire.font_size or FONT_SIZE) / fire.pixel)
     if fire.font_size is None and fire.size:
         left, top, right, bottom = _measure(font, text, fire.font is None)
         zoom = min(
             0.8 * fire.size[0] / max(1, right - left), 0.42 * fire.size[1] / max(1, bottom - top)
         )
-        font = _font(fire, font.size * zoom / fire.pixel)
-    missing = bytes(font.getmask("\U0010fffd"))
+        font = _load_font(fire, font.size * zoom / fire.pixel)
+    missing = bytes(font.getmask("\U0010fffd"))  # the glyph shown for a letter that it lacks
     for letter in sorted(set(text)):
         if not letter.isspace() and any(missing) and bytes(font.getmask(letter)) == missing:
             raise Error(f"text: the font has no {quote(letter)}. Set font to a file that has it.")
@@ -152,11 +162,11 @@ def _lettering(fire: "Fire") -> Image.Image:
     if max(right - left, bottom - top) * fire.pixel > MAX_SIDE:
         raise Error(f"text: is over {MAX_SIDE} pixels across. Lower font_size, or break the line.")
     image = Image.new("L", (right - left + 1, bottom - top + 1))
-    ImageDraw.Draw(image).text((-left, -top), text, 255, **_style(font, fire.font is None))
+    ImageDraw.Draw(image).text((-left, -top), text, 255, **_text_options(font, fire.font is None))
     return image.crop(image.getbbox())
 
 
-def _font(fire: "Fire", size: float) -> Any:
+def _load_font(fire: "Fire", size: float) -> Any:
     size = min(max(size, 4), 2048)
     if fire.font is None:
         return ImageFont.load_default(size)
@@ -168,13 +178,14 @@ def _font(fire: "Fire", size: float) -> Any:
             raise Error("is not a TrueType or OpenType font.") from None
 
 
-def _style(font: Any, bold: bool) -> dict[str, Any]:
+def _text_options(font: Any, bold: bool) -> dict[str, Any]:
     """The built-in font is thin, so it is given a stroke."""
     return {"font": font, "align": "center", "stroke_width": font.size / 26 if bold else 0}
 
 
 def _measure(font: Any, text: str, bold: bool) -> tuple[int, int, int, int]:
-    box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **_style(font, bold))
+    """A box that holds the text, with a pixel to spare on each side."""
+    box = ImageDraw.Draw(Image.new("L", (1, 1))).textbbox((0, 0), text, **_text_options(font, bold))
     return (
         math.floor(box[0]) - 1,
         math.floor(box[1]) - 1,

@@ -1,4 +1,7 @@
-"""One step of every instance of a fire: `tend` the sources, then let the heat rise, row by row."""
+"""One step of every instance of a fire: `update_sources`, and then one of the `RISE_KERNELS`.
+
+The root is the line along which the source burns, with a value from 0 to 1 for each column.
+"""
 
 import math
 from collections.abc import Callable
@@ -9,7 +12,7 @@ import numpy.typing as npt
 from numpy import float32, int16, uint8, uint16
 
 from ...assets.image import MAX_SIDE
-from ...draw.primitives import Record, Records, Transform
+from ...draw.primitives import Records, Transform
 from ...engine.loop_time import wrapped
 from ...engine.pool import InstanceState
 from ...native import threads
@@ -27,213 +30,238 @@ from ...native.simd import (
     subtract_saturating,
 )
 from . import propagation
-from .propagation import Bytes, Drift
+from .propagation import Bytes, Taper
 from .records import (
-    HIDDEN,
+    HIDDEN_ROWS,
     LANES,
-    MIXED,
-    PACES,
     PAD,
-    RANDOM,
-    STEADY,
+    SCROLL_RATES,
     FireParams,
     FireRow,
     FireState,
+    SeedPattern,
 )
 
-BAND = 24
+BAND_ROWS = 24
+"""The rows in one thread's task."""
+
 COLD, BURNING = 0.05, 0.25
-"""A root cell, from 0 to 1, stays as it is up to `COLD`, catches up to `BURNING`, then flickers."""
+"""A root cell is inert up to `COLD`, is catching fire up to `BURNING`, and flickers above that."""
+
+POSITIVE_BIAS = 20_000
+"""Whole map widths added to `map_x`, so that it stays positive however far the flame leans."""
 
 Root = npt.NDArray[np.float32]
 
 
 @inline
-def _patch(rules: Record, state: Record, x: int) -> int:
+def _patch_noise(params: FireParams, state: FireState, x: int) -> int:
     """A random byte for the patch of the source that holds column `x`.
 
-    A patch keeps its byte for longer the wider it is, and so makes a tall tongue.
+    A wider patch keeps its byte for more steps, and so makes a taller tongue.
     """
-    patch = x // rules.grain
-    spell = wrapped(state.steps + hash3(state.seed, -1, patch), rules.lap) // rules.spell
-    return hash3(state.seed + 1, spell, patch) & 255
+    patch = x // params.grain
+    hold = (
+        wrapped(state.steps + hash3(state.seed, -1, patch), params.loop_steps) // params.hold_steps
+    )
+    return hash3(state.seed + 1, hold, patch) & 255
 
 
 @inline
-def _smolder(rules: Record, state: Record, root: Root) -> None:
-    """One step of the root line: each cell burns on, and then shares heat with its neighbours."""
-    left, right = rules.source_left, rules.source_right
-    wraps = rules.tile and right - left == rules.columns
+def _update_root(params: FireParams, state: FireState, root: Root) -> None:
+    """Let each root cell catch, flicker or burn out, and then blur it with its neighbours."""
+    left, right = params.source_left, params.source_right
+    wraps = params.wraps and right - left == params.columns
     for x in range(left, right):
         value = root[x]
         if state.fuel == 0:
             value -= 0.012
-        elif value > COLD and (value < 1 or rules.flicker):
+        elif value > COLD and (value < 1 or params.flicker):
             chance = hash3(state.seed, state.steps, -2 - x) / 2**32
             if value < BURNING:
                 value += chance * state.fuel * state.fuel * 0.6
-            elif rules.flicker:
-                aim = 1 - rules.flicker * (_patch(rules, state, x) - 50) / 255
-                value += 0.1 * (aim - value) + rules.flicker * (chance - 0.5) * 0.15
+            elif params.flicker:
+                target = 1 - params.flicker * (_patch_noise(params, state, x) - 50) / 255
+                value += 0.1 * (target - value) + params.flicker * (chance - 0.5) * 0.15
             else:
                 value += 0.02
         root[x] = 0 if value < 1e-4 else minimum(value, 1)
-    before, beyond = root[right - 1 if wraps else left], root[left if wraps else right - 1]
+    previous, past_end = root[right - 1 if wraps else left], root[left if wraps else right - 1]
     for x in range(left, right):
         value = root[x]
-        root[x] = (before + 2 * value + (root[x + 1] if x + 1 < right else beyond)) / 4
-        before = value
+        root[x] = (previous + 2 * value + (root[x + 1] if x + 1 < right else past_end)) / 4
+        previous = value
 
 
 @inline
-def _feed(rules: Record, state: Record, root: Root, strength: float, feed: Bytes) -> None:
-    """The heat that each column of the source gives: its root, times the seed pattern.
+def _emit_heat(
+    params: FireParams, state: FireState, root: Root, strength: float, source_heat: Bytes
+) -> None:
+    """Work out the heat that each column of the source gives: its root times the seed pattern.
 
-    `feed[0]` is for the bottom row and every second one above it, and `feed[1]` for the others.
+    `source_heat[0]` is for the bottom row and every second row above it, and `source_heat[1]` for
+    the rows between.
     """
-    x = rules.source_left
-    while x < rules.source_right:
-        seed, end = 255, rules.source_right
-        if rules.seeds != STEADY:
-            seed, end = _patch(rules, state, x), minimum(end, (x // rules.grain + 1) * rules.grain)
-            if rules.seeds in (RANDOM, MIXED):
-                seed = 255 * (seed >> 7)
-        bottom = 255 if rules.seeds == MIXED else seed
+    x = params.source_left
+    while x < params.source_right:
+        seed, end = 255, params.source_right
+        if params.seeds != SeedPattern.SOLID:
+            seed = _patch_noise(params, state, x)
+            end = minimum(end, (x // params.grain + 1) * params.grain)
+            if params.seeds in (SeedPattern.RANDOM, SeedPattern.MIXED):
+                seed = 255 * (seed >> 7)  # all or nothing
+        bottom = 255 if params.seeds == SeedPattern.MIXED else seed
         while x < end:
-            feed[0, x] = int64(bottom * strength * root[x] + 0.5)
-            feed[1, x] = int64(seed * strength * root[x] + 0.5)
+            source_heat[0, x] = int64(bottom * strength * root[x] + 0.5)
+            source_heat[1, x] = int64(seed * strength * root[x] + 0.5)
             x += 1
 
 
 @inline
-def _scroll_maps(rules: Record, state: Record) -> None:
-    distance = state.steps * rules.rise
-    for reading in range(len(PACES)):
-        own = hash3(state.seed, 0, reading)
+def _scroll_maps(params: FireParams, state: FireState) -> None:
+    """Set a flame's scroll position for each `MapLookup`."""
+    distance = state.steps * params.rise
+    for lookup in range(len(SCROLL_RATES)):
+        offset = hash3(state.seed, 0, lookup)
         # Wandering sideways keeps the map's features from returning to the same columns.
-        turn = (distance * (0.043 + 0.011 * reading) + own) / (2 * rules.period)
-        state.map_x[reading] = (abs(2 * (turn - math.floor(turn)) - 1) + 20_000) * rules.period
-        turn = (own + distance * PACES[reading]) / rules.map_rows
-        state.map_y[reading] = (turn - math.floor(turn)) * rules.map_rows
+        cycles = (distance * (0.043 + 0.011 * lookup) + offset) / (2 * params.map_columns)
+        triangle_wave = abs(2 * (cycles - math.floor(cycles)) - 1)
+        state.map_x[lookup] = (triangle_wave + POSITIVE_BIAS) * params.map_columns
+        cycles = (offset + distance * SCROLL_RATES[lookup]) / params.map_rows
+        state.map_y[lookup] = (cycles - math.floor(cycles)) * params.map_rows
 
 
 @kernel(
     *(array(FireParams), array(InstanceState), array(Transform), array(FireState)),
     *(array(float32, 2), array(uint8, 3), array(uint8, 3), INT, FLOAT, FLOAT, FLOAT),
 )
-def tend(
-    all_rules: Records,
-    lives: Records,
-    places: Records,
+def update_sources(
+    params_array: Records,
+    instances: Records,
+    transforms: Records,
     states: Records,
     roots: Root,
-    feeds: Bytes,
-    warm: Bytes,
-    side: int,
+    source_heat: Bytes,
+    warm_rows: Bytes,
+    current: int,
     tick: float,
-    wind: float,
-    share: float,
+    wind_lean: float,
+    move_fraction: float,
 ) -> tuple[int, int]:
-    """Get each instance ready for a step. Returns how many are over, and how many rows need work.
+    """Update each instance's lean, root and source heat, ready for its heat to rise.
 
-    `wind` is a lean. `share` is the part of each instance's last move that falls in this step.
+    `move_fraction` is how much of an instance's remaining movement falls in this step. Returns how
+    many instances have finished, and how many rows there are to step.
     """
-    rules, over, work = all_rules[0], 0, 0
-    for slot in range(len(lives)):
-        life, place, state = lives[slot], places[slot], states[slot]
-        state.first = -1
-        moved = (place.x - life.last_x) * share
-        life.last_x += moved
-        if life.asleep or not life.alive:
+    params, finished, active_rows = params_array[0], 0, 0
+    for slot in range(len(instances)):
+        instance, transform, state = instances[slot], transforms[slot], states[slot]
+        state.first_row = -1
+        moved = (transform.x - instance.last_x) * move_fraction
+        instance.last_x += moved
+        if instance.asleep or not instance.alive:
             continue
         top = 0
-        while top < rules.rows + HIDDEN and not warm[slot, side, top]:
+        while top < params.rows + HIDDEN_ROWS and not warm_rows[slot, current, top]:
             top += 1
-        left = 1 - maximum(tick - life.stop, 0) / rules.fade if life.stop > life.born else 0.0
-        state.over = left <= 0 and tick >= life.stop and top == rules.rows + HIDDEN
-        over += state.over
-        if tick <= life.born:
+        faded = maximum(tick - instance.stop, 0) / params.fade_ticks
+        remaining = 1 - faded if instance.stop > instance.born else 0.0
+        state.finished = (
+            remaining <= 0 and tick >= instance.stop and top == params.rows + HIDDEN_ROWS
+        )
+        finished += state.finished
+        if tick <= instance.born:
             continue
 
-        lean = wind - rules.drag * moved / maximum(place.scale, 1e-3)
-        lean = maximum(-rules.max_lean, minimum(lean, rules.max_lean))
+        lean = wind_lean - params.drag * moved / maximum(transform.scale, 1e-3)
+        lean = maximum(-params.max_lean, minimum(lean, params.max_lean))
         state.lean += (lean - state.lean) * (0.15 if state.steps else 1)
-        if state.steps == rules.lap:
-            state.steps = state.blown = 0
-        state.shift = math.floor(state.blown + state.lean + 0.5)
-        state.blown += state.lean - state.shift
+        if state.steps == params.loop_steps:
+            state.steps = state.shift_remainder = 0
+        state.shift = math.floor(state.shift_remainder + state.lean + 0.5)
+        state.shift_remainder += state.lean - state.shift
         state.steps += 1
-        state.vigor = maximum(life.intensity, 1)
-        state.first = maximum(0, minimum(top - int64(2 * rules.rise) - 2, rules.source_top))
-        place.opacity = rules.opacity
-        work += rules.rows + HIDDEN - state.first
-        if rules.period:
-            _scroll_maps(rules, state)
-        _smolder(rules, state, roots[slot])
-        _feed(rules, state, roots[slot], maximum(left, 0) * minimum(life.intensity, 1), feeds[slot])
-    return over, work
+        state.vigor = maximum(instance.intensity, 1)
+        state.first_row = maximum(0, minimum(top - int64(2 * params.rise) - 2, params.source_top))
+        transform.opacity = params.opacity
+        active_rows += params.rows + HIDDEN_ROWS - state.first_row
+        if params.map_columns:
+            _scroll_maps(params, state)
+        _update_root(params, state, roots[slot])
+        strength = maximum(remaining, 0) * minimum(instance.intensity, 1)
+        _emit_heat(params, state, roots[slot], strength, source_heat[slot])
+    return finished, active_rows
 
 
-def _stepper(rise: Callable[..., None]) -> Kernel:
-    """The kernel that steps fires of one style. A part is one band of rows of one instance."""
+def _rise_kernel(rise: Callable[..., None]) -> Kernel:
+    """Make the kernel that writes the next grid of heat, given one style's rule for a row.
+
+    Each row rises, takes in the source's heat, and is limited near the box's edges. A thread's task
+    is one band of rows of one instance.
+    """
 
     def step(
         job: threads.Job,
         thread: int,
-        all_rules: Records,
+        params_array: Records,
         rows: Records,
         maps: Bytes,
-        drift: Drift,
+        taper: Taper,
         source: Bytes,
-        caps: Bytes,
+        column_caps: Bytes,
         states: Records,
-        feeds: Bytes,
+        source_heat: Bytes,
         heat: Bytes,
-        warm: Bytes,
-        side: int,
+        warm_rows: Bytes,
+        current: int,
     ) -> None:
-        rules, bands = all_rules[0], (len(rows) + BAND - 1) // BAND
-        columns, shade = rules.columns, stack_array(MAX_SIDE, uint8)
+        params, bands = params_array[0], (len(rows) + BAND_ROWS - 1) // BAND_ROWS
+        columns, source_loss = params.columns, stack_array(MAX_SIDE, uint8)
         for x in range(0, columns, LANES):
-            store(shade, x, splat(uint8(0), LANES))
-        part = threads.first_task(job, thread)
-        while part >= 0:
-            slot, top = part // bands, part % bands * BAND
-            state, now = states[slot], heat[slot, side]
-            for y in range(top, minimum(top + BAND, len(rows)) if state.first >= 0 else 0):
-                if y < state.first and not warm[slot, 1 - side, y]:
+            store(source_loss, x, splat(uint8(0), LANES))
+        task = threads.first_task(job, thread)
+        while task >= 0:
+            slot, top = task // bands, task % bands * BAND_ROWS
+            state, grid = states[slot], heat[slot, current]
+            for y in range(top, minimum(top + BAND_ROWS, len(rows)) if state.first_row >= 0 else 0):
+                if y < state.first_row and not warm_rows[slot, 1 - current, y]:
                     continue
-                out, risen = heat[slot, 1 - side, y], state.first <= y < rules.rows
-                if risen or y == rules.rows:
+                out, has_risen = heat[slot, 1 - current, y], state.first_row <= y < params.rows
+                # The first hidden row is run only for the `source_loss` that a flame gives.
+                if has_risen or y == params.rows:
                     rise(
-                        rules,
+                        params,
                         state,
                         rows[y],
-                        minimum(y, rules.rows - 1),
-                        now,
+                        minimum(y, params.rows - 1),
+                        grid,
                         maps,
-                        drift,
+                        taper,
                         out,
-                        shade,
+                        source_loss,
                     )
-                kept, cap = 255 * risen, rows[y].cap
-                any_heat, source_row = splat(uint8(0), LANES), y - rules.source_top
-                feed_row = (len(rows) - 1 - y) & 1
+                keep_mask, max_heat = 255 if has_risen else 0, rows[y].max_heat
+                any_heat, source_row = splat(uint8(0), LANES), y - params.source_top
+                parity = (len(rows) - 1 - y) & 1
                 for x in range(0, columns, LANES):
-                    cells = load(out, PAD + x, LANES) & kept
+                    cells = load(out, PAD + x, LANES) & keep_mask
                     if source_row >= 0:
-                        fed = convert(load(feeds, (slot, feed_row, x), LANES), uint16) + 1
-                        fresh = convert(load(source, (source_row, x), LANES), uint16) * fed >> 8
-                        fresh = subtract_saturating(convert(fresh, uint8), load(shade, x, LANES))
+                        strength = convert(load(source_heat, (slot, parity, x), LANES), uint16) + 1
+                        fresh = (
+                            convert(load(source, (source_row, x), LANES), uint16) * strength >> 8
+                        )
+                        fresh = subtract_saturating(
+                            convert(fresh, uint8), load(source_loss, x, LANES)
+                        )
                         cells = maximum(cells, fresh)
-                    cells = minimum(minimum(cells, load(caps, x, LANES)), cap)
+                    cells = minimum(minimum(cells, load(column_caps, x, LANES)), max_heat)
                     store(out, PAD + x, cells)
                     any_heat |= cells
-                warm[slot, 1 - side, y] = nonzero(any_heat)
-                for x in range(PAD if rules.tile else 0):
+                warm_rows[slot, 1 - current, y] = nonzero(any_heat)
+                for x in range(PAD if params.wraps else 0):
                     out[PAD + columns + x] = out[PAD + x]
                     out[PAD - 1 - x] = out[PAD - 1 - x + columns]
-            part = threads.next_task(job, thread)
+            task = threads.next_task(job, thread)
 
     step.__name__ = f"step_{rise.__name__}"
     arguments: tuple[Any, ...] = (
@@ -244,7 +272,7 @@ def _stepper(rise: Callable[..., None]) -> Kernel:
     return Kernel(step, arguments)
 
 
-STEPS = {
-    rise.__name__: _stepper(rise)
+RISE_KERNELS = {
+    rise.__name__: _rise_kernel(rise)
     for rise in (propagation.flame, propagation.blur, propagation.scatter)
 }

@@ -1,5 +1,6 @@
-"""The records that a fire's plan, pool and kernels pass one another."""
+"""The structs and constants that a fire's plan, pool and kernels share."""
 
+import enum
 from typing import Annotated
 
 import numpy as np
@@ -7,87 +8,87 @@ import numpy as np
 from ...native.structs import Array, Struct
 
 LANES = 32
+"""The cells in one SIMD vector."""
+
 PAD = 4
-"""Cells on each side of a row of heat: cold, or with tiling a copy of the other end."""
+"""Extra cells on each side of a row of heat: cold, or with tiling a copy of the other end."""
 
-HIDDEN = 2
-"""Rows below the picture, which a line source fills."""
+HIDDEN_ROWS = 2
+"""Extra rows below the picture, which a line source fills."""
 
-REACH = 128 + 2 * LANES
-"""Room on each side for a flame's heat, which moves at most 128 cells sideways in a step."""
+SCROLL_RATES = 1.0, 0.71, 0.62
+"""How fast each `MapLookup` scrolls, relative to the rising heat."""
 
-PACES = 1.0, 0.71, 0.62
-"""How fast the cooling map's two readings, and the warp map, scroll; the heat's own pace is 1."""
 
-STEADY, RANDOM, TURBULENT, MIXED = range(4)
+class MapLookup(enum.IntEnum):
+    """The three places at which a flame samples its noise maps."""
+
+    MAIN = 0  # the cooling map, scrolling with the heat
+    SLOW = 1  # the cooling map again, scrolling more slowly
+    WARP = 2  # the warp map
+
+
+class SeedPattern(enum.IntEnum):
+    """How the heat varies along the source. Only the blur style uses any but `SOLID`."""
+
+    SOLID = 0  # full heat everywhere
+    RANDOM = 1  # each patch has full heat or none
+    TURBULENT = 2  # each patch has a random heat
+    MIXED = 3  # rows of `SOLID` and `RANDOM` alternate
 
 
 class FireParams(Struct):
-    """A description's settings, in cells and steps."""
+    """A fire's settings, converted to cells and steps."""
 
-    # The grid, and where in it the source lies.
-    columns: int
+    columns: int  # the size of the visible grid
     rows: int
-    tile: int
-    source_top: int
-    source_left: int
+    wraps: int  # whether heat that leaves one side enters at the other
+    source_top: int  # the source's first row
+    source_left: int  # its first column, and the column after its last
     source_right: int
-    # In steps: how long a patch of the source keeps its heat, and a loop, or 0.
-    spell: int
-    lap: int
-    # Blur: `seeds` is one of the constants above.
-    neighbors: int
-    seeds: int
-    grain: int
-    dither: int
-    # Flame: weights out of 256, and the maps' size.
-    softness: int
-    ragged: int
-    period: int
-    map_rows: int
-    # `cooling` is per step; for scatter it is the mean loss.
-    cooling: float
-    flicker: float
-    fade: float
-    rise: float
-    max_lean: float
-    drag: float
-    opacity: float
+    hold_steps: int  # how long a patch of the source keeps its random value
+    loop_steps: int  # the loop period, or 0 if the scene does not loop
+    neighbors: int  # blur: how many cells are averaged
+    seeds: int  # blur: a `SeedPattern`
+    grain: int  # blur and scatter: the width of a patch of the source
+    dither_mask: int  # blur: 0xFFFF to round at random, or 0 to round down
+    softness: int  # flame: the fraction of heat that is blurred sideways, out of 256
+    ragged: int  # flame: the weight of the cooling map, from 0 to 290
+    map_columns: int  # flame: the width after which its maps repeat; 0 for other styles
+    map_rows: int  # flame: the height of its maps, a power of two
+    cooling: float  # blur: the heat lost in a step; scatter: the mean of that
+    flicker: float  # scatter: how unsteadily the root burns
+    fade_ticks: float  # how long the source takes to go out once stopped
+    rise: float  # the mean cells that heat rises in a step
+    max_lean: float  # the limit of `FireState.lean`, each way
+    drag: float  # the lean caused by moving one pixel in a step
+    opacity: float  # of an instance that has started
 
 
 class FireRow(Struct):
-    """For each row, the most heat that it may hold. For a flame also:
+    """The constants of one row of the grid. Only the flame style uses any but `max_heat`."""
 
-    - `rise`: the cells that heat rises in one step to reach it;
-    - `travel`: how far it lies along the maps, which scroll with the heat;
-    - `cooling`, `warp`: the strength of each map;
-    - `flank`: how much faster it cools away from its axis;
-    - `bend`, `bent`: how far a lean of 1 takes heat sideways in that step, and in all steps so far.
-    """
-
-    cap: int
-    rise: float
-    travel: float
-    cooling: float
-    warp: float
-    flank: float
-    bend: float
-    bent: float
+    max_heat: int  # falls to 0 at the top, to keep the flames inside the box
+    rise: float  # the cells that heat rises in one step to reach this row
+    map_offset: float  # how far the row lies along the maps, which scroll with the heat
+    cooling: float  # the strength of the cooling map
+    warp: float  # the strength of the warp map
+    edge_cooling: float  # how much faster heat cools away from the flame's axis
+    lean_step: float  # how far a lean of 1 moves heat sideways in the step that reaches this row
+    lean_total: float  # the same, summed from the base up to this row
 
 
 class FireState(Struct):
-    """For each instance. Rows above `first` are cold, and `vigor` divides the cooling. Blur and
-    scatter follow the `lean` in whole cells: `shift` in this step, with `blown` left over.
-    A flame reads its maps from `map_x` and `map_y` on."""
+    """The running state of one instance."""
 
     seed: int
-    steps: int
-    first: int
-    over: int
-    shift: int
-    lean: float
-    blown: float
-    fuel: float
-    vigor: float
-    map_x: Annotated[Array, np.float64, 3]
+    steps: int  # how many it has taken, or in a loop how many in this period
+    first_row: int  # rows above this are cold; -1 if the instance sits out this step
+    finished: int  # whether it has been stopped, and all of its heat is gone
+    shift: int  # blur and scatter: the whole cells that heat moves sideways in this step
+    lean: float  # the cells that heat moves sideways for each that it rises
+    shift_remainder: float  # the fraction of a cell that `shift` carries to the next step
+    fuel: float  # how fast fire spreads along the source
+    vigor: float  # the intensity, but at least 1; it divides the cooling
+    map_x: Annotated[Array, np.float64, 3]  # flame: the scroll position of each `MapLookup`
     map_y: Annotated[Array, np.float64, 3]

@@ -141,13 +141,17 @@ class Plasma(IndexedLayer):
                 f"reserve: {self.color_count} colours from entry {self.reserve} on pass entry 255. "
                 f"Set colors to at most {256 - self.reserve}."
             )
-        reaches = [2 * wave.orbit * self.zoom for wave in self.waves if wave.kind != "straight"]
-        cells = sum((self.size[0] + reach) * (self.size[1] + reach) for reach in reaches)
-        if cells / self.pixel**2 > _MAX_POLAR_CELLS:
+        areas = self._polar_table_areas()
+        if sum(areas) / self.pixel**2 > _MAX_POLAR_CELLS:
             raise Error(
-                f"waves: {len(reaches)} radial and angular waves at this size and orbit pass the "
+                f"waves: {len(areas)} radial and angular waves at this size and orbit pass the "
                 f"limit of {_MAX_POLAR_CELLS:,} cells. Use fewer, or a larger pixel."
             )
+
+    def _polar_table_areas(self) -> list[float]:
+        """The pixels that each radial or angular wave's table covers: the box and its orbit."""
+        margins = [2 * wave.orbit * self.zoom for wave in self.waves if wave.kind != "straight"]
+        return [(self.size[0] + margin) * (self.size[1] + margin) for margin in margins]
 
     def fitted(self, size: tuple[int, int]) -> Self:
         return self.replace(size=size) if self.shape == "box" else self
@@ -155,8 +159,7 @@ class Plasma(IndexedLayer):
     @property
     def grid_bytes(self) -> int:
         """The cells and up to two masks, and a table of phases for each curved wave."""
-        reaches = [2 * wave.orbit * self.zoom for wave in self.waves if wave.kind != "straight"]
-        tables = sum((self.size[0] + reach) * (self.size[1] + reach) for reach in reaches)
+        tables = sum(self._polar_table_areas())
         return int((3 * self.size[0] * self.size[1] + 2 * tables) / self.pixel**2)
 
     def _make_plan(self) -> "Plan":

@@ -14,17 +14,23 @@ from ...engine.pool import LoopNeeds, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of, aligned_zeros
 from ..cycle import CycleRange
-from ..cycle.palette_animation import TimedPlan, TimedPool
+from ..cycle.palette_animation import PaletteAnimationPlan, PaletteAnimationPool
 from . import Plasma, Wave, kernels
+from .kernels import PlasmaParams, WaveKind, WaveParams
 
 Floats = npt.NDArray[np.floating[Any]]
 
+_AXIS_KINDS = {0.0: WaveKind.VERTICAL, 90.0: WaveKind.HORIZONTAL}
+"""The straight waves that are cheaper to sum, by their angle."""
 
-class PlasmaPlan(TimedPlan):
+
+class PlasmaPlan(PaletteAnimationPlan):
+    """The wave tables and masks that all instances of one plasma share."""
+
     effect: Plasma
 
     def __init__(self, effect: Plasma) -> None:
-        self.colors = count = effect.color_count
+        self.color_count = count = effect.color_count
         rotation = CycleRange(speed=effect.rotate * count, smooth=effect.smooth)
         super().__init__(effect.size, _pick_colors(effect), [rotation])
         self.effect = effect
@@ -33,12 +39,12 @@ class PlasmaPlan(TimedPlan):
         self.reserved = (
             None if effect.reserve is None else range(effect.reserve, effect.reserve + count)
         )
-        self.masks = self._masks()
-        self.moves = effect.formula is not None or any(
+        self.masks = self._build_masks()
+        self.animated = effect.formula is not None or any(
             wave.speed or (wave.orbit and wave.kind != "straight") for wave in effect.waves
         )
         if effect.formula is None:
-            self._tabulate()
+            self._build_tables()
         else:
             self.evaluate(0.0)  # a faulty formula fails now, not in the middle of the game
 
@@ -48,65 +54,82 @@ class PlasmaPlan(TimedPlan):
     def new_pool(self) -> Pool:
         return _PlasmaPool(self)
 
-    def _tabulate(self) -> None:
-        records, tables, start, fed = [], [np.zeros(0, np.int16)], 0, False
+    def _build_tables(self) -> None:
+        """Make `waves` and `tables`, which `kernels.sum_waves` reads."""
+        rows, tables, table_start, after_feedback = [], [np.zeros(0, np.int16)], 0, False
         for number, wave in enumerate(self.effect.waves):
             feedback = round(16 * wave.feedback)
-            fed |= feedback != 0  # from here on, the order matters
-            length = wave.wavelength * self.effect.zoom / self.effect.pixel
+            # Feedback reads the sum so far, so this wave and later ones must keep their order.
+            after_feedback |= feedback != 0
+            wavelength = wave.wavelength * self.effect.zoom / self.effect.pixel
             if wave.kind == "straight":
-                cycles = np.arange(self.pitch) * math.cos(math.radians(wave.angle)) / length
-                per_row, orbit, pitch = math.sin(math.radians(wave.angle)) / length % 1, 0, 0
-                kind = {0.0: kernels.UPRIGHT, 90: kernels.BAND}.get(wave.angle % 180, kernels.SLANT)
+                angle, orbit, pitch = math.radians(wave.angle), 0, 0
+                cycles = np.arange(self.pitch) * math.cos(angle) / wavelength
+                cycles_per_row = math.sin(angle) / wavelength % 1
+                kind = _AXIS_KINDS.get(wave.angle % 180, WaveKind.SLANTED)
             else:
                 orbit = round(wave.orbit * self.effect.zoom / self.effect.pixel)
-                cycles = self._polar_cycles(wave, length, orbit)
-                per_row, pitch = 0, cycles.shape[1]
-            if fed or wave.kind != "straight":
-                kind = kernels.MAP
+                cycles = self._polar_cycles(wave, wavelength, orbit)
+                cycles_per_row, pitch = 0, cycles.shape[1]
+            if after_feedback or wave.kind != "straight":
+                kind = WaveKind.MAPPED
                 table = ((cycles - np.floor(cycles)) * 65536).astype(np.int32).astype(np.int16)
             else:
-                turned = (
-                    2 * np.pi * (cycles.reshape(-1, 1, kernels.LANES) + np.array([[0], [0.25]]))
+                # Each vector of sines is followed by its cosines, a quarter of a cycle on.
+                pairs = cycles.reshape(-1, 1, kernels.LANES) + np.array([[0], [0.25]])
+                table = np.rint(32 * wave.amplitude * np.sin(2 * np.pi * pairs)).astype(np.int16)
+            rows.append(
+                WaveParams(
+                    table_start=table_start,
+                    pitch=pitch,
+                    kind=kind,
+                    amplitude=round(32 * wave.amplitude),
+                    feedback=feedback,
+                    number=number,
+                    orbit=orbit,
+                    cycles_per_row=cycles_per_row,
+                    speed=wave.speed,
+                    phase=math.nan if wave.phase is None else wave.phase / 360,
                 )
-                table = np.rint(32 * wave.amplitude * np.sin(turned)).astype(np.int16)
-            phase = math.nan if wave.phase is None else wave.phase / 360
-            numbers = start, pitch, kind, round(32 * wave.amplitude), feedback, number, orbit
-            records.append((*numbers, per_row, wave.speed, phase))
+            )
             tables.append(table.ravel())
-            start += table.size
-        self.waves = np.array(sorted(records, key=lambda record: record[2]), kernels.WaveStruct)
-        self.tables = np.concatenate(tables, out=aligned_zeros((start,), np.int16))
+            table_start += table.size
+        waves = np.array(rows, WaveParams)
+        self.waves = waves[waves["kind"].argsort(kind="stable")]
+        self.tables = np.concatenate(tables, out=aligned_zeros((table_start,), np.int16))
 
-    def _polar_cycles(self, wave: Wave, length: float, orbit: int) -> Floats:
+    def _polar_cycles(self, wave: Wave, wavelength: float, orbit: int) -> Floats:
         """The wave's phase in each cell, with `orbit` cells to spare on every side."""
         effect = self.effect
         left, top = (orbit + shift * effect.zoom / effect.pixel for shift in wave.center)
         x = np.arange(self.pitch + 2 * orbit, dtype=np.float32) - ((self.columns - 1) / 2 + left)
         y = np.arange(self.rows + 2 * orbit, dtype=np.float32) - ((self.rows - 1) / 2 + top)
         y = y[:, None] * (self.columns / self.rows if effect.shape == "oval" else 1)
-        arms = wave.arms if wave.arms is not None else 3 * (wave.kind == "angular")
+        arms = wave.arms
+        if arms is None:
+            arms = 3 if wave.kind == "angular" else 0
         cycles: Floats = np.zeros((len(y), len(x)), np.float32)
         if wave.kind == "radial":
-            cycles += np.sqrt(x * x + y * y) / length
+            cycles += np.sqrt(x * x + y * y) / wavelength
         if arms:
             cycles += np.arctan2(y, x) * (arms / (2 * math.pi))
         return cycles
 
-    def _masks(self) -> list[npt.NDArray[np.uint8] | None]:
-        """The field's mask, for each tick in turn."""
+    def _build_masks(self) -> list[npt.NDArray[np.uint8] | None]:
+        """The alpha masks of the oval and the checkerboard. Successive ticks use them in turn."""
         effect = self.effect
         if effect.shape == "box" and effect.checker == "off":
             return [None]
         y, x = np.ogrid[: self.rows, : self.columns]
-        cover = np.full((1, self.rows, self.columns), 255, np.uint8)
+        coverage = np.full((1, self.rows, self.columns), 255, np.uint8)
         if effect.shape == "oval":
             radius = np.hypot((2 * x + 1) / self.columns - 1, (2 * y + 1) / self.rows - 1)
             inside = ((1 - radius) * min(effect.size) / 2 / max(effect.feather, 1e-6)).clip(0, 1)
-            cover[0] = 255 * inside * inside * (3 - 2 * inside) + 0.5
+            coverage[0] = 255 * inside * inside * (3 - 2 * inside) + 0.5
         if effect.checker == "off":
-            return [cover]
-        return [cover * (x % 2 == (y + turn) % 2) for turn in range(1 + (effect.checker == "swap"))]
+            return [coverage]
+        parities = (0, 1) if effect.checker == "swap" else (0,)
+        return [coverage * (x % 2 == (y + parity) % 2) for parity in parities]
 
     def evaluate(self, age: float) -> npt.NDArray[np.uint8]:
         """The cells that the user's formula gives."""
@@ -126,8 +149,8 @@ class PlasmaPlan(TimedPlan):
                 "formula: expected a function of (x, y, t) that gives numbers for a grid of shape "
                 f"{(self.rows, self.columns)}; {type(error).__name__}: {error}"
             ) from error
-        if self.colors < 256:
-            return (cells * np.uint16(self.colors) >> 8).astype(np.uint8)
+        if self.color_count < 256:
+            return (cells * np.uint16(self.color_count) >> 8).astype(np.uint8)
         return cells
 
     @property
@@ -141,10 +164,10 @@ class PlasmaPlan(TimedPlan):
         return LoopNeeds(1, drifts=[effect.rotate, *(wave.speed for wave in effect.waves)])
 
     def check_loop(self, seconds: float) -> None:
-        """A formula must repeat by itself, but for rounding."""
+        """A formula cannot be adjusted to loop, so it must already repeat, to within rounding."""
         for time in (0, 0.37, 0.81) if self.effect.formula else ():
             first, again = (self.evaluate((time + n) * seconds).astype(int) for n in (1, 2))
-            far_apart = (again - first + 1) % self.colors > 2
+            far_apart = (again - first + 1) % self.color_count > 2
             if far_apart.mean() > 0.001 or (again != first).mean() > 0.2:
                 raise Error(
                     f"the plasma's formula does not repeat after {seconds:g} s. Give its period "
@@ -159,46 +182,61 @@ class PlasmaPlan(TimedPlan):
 
 
 def _pick_colors(effect: Plasma) -> npt.NDArray[np.uint8]:
-    """Evenly spaced round the palette, so that a cyclic ramp stays cyclic."""
+    """The colours to use, evenly spaced round the palette so that a cyclic ramp stays cyclic."""
     colors = as_palette(effect.palette).colors
     return colors[np.arange(effect.color_count) * len(colors) // effect.color_count]
 
 
-class _PlasmaPool(TimedPool):
+class _PlasmaPool(PaletteAnimationPool):
     """Moving waves are summed by the renderer, for just the rows that it shows."""
 
     effect: Plasma
     plan: PlasmaPlan
-    per_slot_arrays = (*TimedPool.per_slot_arrays, "_cells")
+    per_slot_arrays = (*PaletteAnimationPool.per_slot_arrays, "_cells")
 
     def __init__(self, plan: PlasmaPlan) -> None:
         super().__init__(plan.effect, plan)
         self._cells = np.zeros((0, plan.rows, plan.pitch), np.uint8)
-        self._record = np.zeros(1, kernels.PlasmaStruct)
-        self._now = self._record["now"]
+        self._params = np.zeros(1, PlasmaParams)
+        self._now = self._params["now"]
 
     def _start(self, slot: int) -> None:
         super()._start(slot)
-        if not self.plan.moves:
-            kernels.sum_waves.run(address_of(self._record), slot, 0, self.plan.rows)
+        if not self.plan.animated:
+            kernels.sum_waves.run(address_of(self._params), slot, 0, self.plan.rows)
         elif self.effect.formula is None:
+            # The number of a wave's kind is a fair measure of its cost.
             self.transforms["pixel_work"][slot] += (
                 0.2 * self.plan.waves["kind"].sum() / self.effect.pixel**2
             )
 
     def _describe(self) -> list[Primitive]:
         plan, effect = self.plan, self.effect
-        filler = 0, 0
+        row_generator = 0, 0
         if effect.formula is None:
-            arrays = self.instances, self._cells, plan.waves, plan.tables
-            sizes = len(plan.waves), len(plan.tables), plan.rows, plan.pitch, plan.colors
-            kinds = np.searchsorted(plan.waves["kind"], [kernels.BAND, kernels.SLANT, kernels.MAP])
-            self._record[0] = *map(address_of, arrays), *sizes, *kinds, effect.level, 0, self.period
-            if plan.moves:
-                filler = kernels.sum_waves.address, address_of(self._record)
+            first_of = np.searchsorted(plan.waves["kind"], range(len(WaveKind))).tolist()
+            self._params[0] = PlasmaParams(
+                instances=address_of(self.instances),
+                cells=address_of(self._cells),
+                waves=address_of(plan.waves),
+                tables=address_of(plan.tables),
+                wave_count=len(plan.waves),
+                tables_length=len(plan.tables),
+                rows=plan.rows,
+                columns=plan.pitch,
+                color_count=plan.color_count,
+                first_horizontal=first_of[WaveKind.HORIZONTAL],
+                first_slanted=first_of[WaveKind.SLANTED],
+                first_mapped=first_of[WaveKind.MAPPED],
+                level=effect.level,
+                period=self.period,
+            )
+            if plan.animated:
+                row_generator = kernels.sum_waves.address, address_of(self._params)
         shared = self.transforms, self._cells[:, :, : plan.columns], self._palettes, effect.pixel
         return [
-            IndexedImage(*shared, effect.blend, mask, plan.reserved, filler) for mask in plan.masks
+            IndexedImage(*shared, effect.blend, mask, plan.reserved, row_generator)
+            for mask in plan.masks
         ]
 
     def primitive(self, now: float) -> Primitive:
