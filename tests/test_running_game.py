@@ -172,7 +172,7 @@ def test_actors_and_transitions_are_freed_without_the_cycle_collector(no_collect
     scene, transition = fx.Scene(1), fx.Transition(kind="burn")
     actor = scene.add(INDICES + 7)
     transition.draw(np.zeros((8, 8, 3), np.uint8), "red", "blue", 0.5)
-    held = [weakref.ref(each) for each in (actor, actor.sheet, transition, transition._look())]
+    held = [weakref.ref(each) for each in (actor, actor.sheet, transition, transition._plan())]
     actor.remove()
     del actor, transition
     assert [each() for each in held] == [None] * 4

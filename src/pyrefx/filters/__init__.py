@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 __all__ = ["Fade", "Flash", "Glow", "Haze", "PaletteLock", "Recolor", "Warp"]
 
 MAX_COLORS = 256
-"""That one `Recolor` may change."""
+"""The most colours that one `Recolor` may change."""
 
 
-class _Boxed(Filter):
+class _BoxFilter(Filter):
     size: tuple[int, int] | None = setting(
         None, "The box that it works on. The whole view if not set.", 1, MAX_SIDE, "px"
     )
@@ -34,7 +34,7 @@ class _Boxed(Filter):
         yield Requirement("offset", self.size, "a size, since it covers the whole view without one")
 
 
-class Glow(_Boxed):
+class Glow(_BoxFilter):
     """Bright pixels spread their light. With a `size`, only those in its box do."""
 
     threshold: float = setting(0.8, "A pixel glows if its brightest channel is above this.", 0, 1)
@@ -47,7 +47,7 @@ class Glow(_Boxed):
         return GlowPlan(self)
 
 
-class _Veil(_Boxed):
+class _ColorOverlay(_BoxFilter):
     render_pass = RenderPass.OVERLAY
 
     blend: Blend = setting("alpha", "How the colour mixes with the picture.")
@@ -59,7 +59,7 @@ class _Veil(_Boxed):
         return FadePlan(self)
 
 
-class Fade(_Veil):
+class Fade(_ColorOverlay):
     """A colour that covers or uncovers the picture. Unless `end` is 0, it stays until stopped."""
 
     color: ColorLike = setting(
@@ -75,7 +75,7 @@ class Fade(_Veil):
         return self.end == 0 or super().ends
 
 
-class Flash(_Veil):
+class Flash(_ColorOverlay):
     """A burst of colour that dies away. A scene shows at most three flashes a second."""
 
     color: ColorLike = setting("white", "The flash's colour.", read=read_color, forms=("color",))
@@ -92,7 +92,7 @@ class Flash(_Veil):
         return True
 
 
-class Recolor(_Boxed):
+class Recolor(_BoxFilter):
     """Swaps and cycles exact colours of ordinary art."""
 
     swap: Mapping[Any, ColorLike] | Swaps = setting(
@@ -130,8 +130,8 @@ class Recolor(_Boxed):
         count = 0 if self.palette is None else len(exact_palette(self.palette))
         if count + len(self.swap) > MAX_COLORS:
             raise Error(f"swap and palette: have more than {MAX_COLORS} colours between them.")
-        for number, span in enumerate(self.ranges, 1):
-            if span.first >= count:
+        for number, cycle in enumerate(self.ranges, 1):
+            if cycle.first >= count:
                 raise Error(f"ranges: number {number}: first: the palette ends at {count - 1}.")
 
     def _make_plan(self) -> "Plan":
@@ -140,7 +140,7 @@ class Recolor(_Boxed):
         return RecolorPlan(self)
 
 
-class Haze(_Boxed):
+class Haze(_BoxFilter):
     """Hot air that makes the picture shimmer. Its position is the middle of its box's base."""
 
     render_pass = RenderPass.HAZE
@@ -158,7 +158,7 @@ class Haze(_Boxed):
         return HazePlan(self)
 
 
-class Warp(_Boxed):
+class Warp(_BoxFilter):
     """Plasma waves that push the picture about: what is behind it, or a `picture` of its own."""
 
     picture: PictureLike = setting(
@@ -200,7 +200,7 @@ class Warp(_Boxed):
         return WarpPlan(self)
 
 
-class PaletteLock(_Boxed):
+class PaletteLock(_BoxFilter):
     """Turns every pixel into the nearest colour of a palette. It is drawn last in its layer."""
 
     render_pass = RenderPass.OVERLAY + 1
@@ -214,9 +214,9 @@ class PaletteLock(_Boxed):
             raise Error("palette: is missing. Give a palette file or a list of colours.")
 
     def _make_plan(self) -> "Plan":
-        from .palette_lock.pool import LockPlan
+        from .palette_lock.pool import PaletteLockPlan
 
-        return LockPlan(self)
+        return PaletteLockPlan(self)
 
 
 TYPES: dict[str, type[Layer]] = {
@@ -228,4 +228,4 @@ TYPES: dict[str, type[Layer]] = {
     "warp": Warp,
     "palette-lock": PaletteLock,
 }
-"""By their `type` in an effect file."""
+"""The filters, by their `type` in an effect file."""

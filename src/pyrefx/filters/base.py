@@ -1,4 +1,4 @@
-"""What the running filters of this package share."""
+"""The base plan of filters, and clipping of their boxes."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from ..engine.pool import Plan, centred
 
 
 class BoxPlan(Plan):
-    """A box about the instance's position, or with no size the whole view."""
+    """A filter that covers a box centred on the instance, or the whole view if it has no size."""
 
     effect: Any
 
@@ -17,7 +17,7 @@ class BoxPlan(Plan):
         self.box = None if effect.size is None else centred(*effect.size)
 
 
-def shown(box: Box, draw_list: DrawList, margin: int = 0) -> Box | None:
+def visible_part(box: Box, draw_list: DrawList, margin: int = 0) -> Box | None:
     """The part of a box, grown by `margin`, that is on the canvas."""
     left, top = max(box[0] - margin, 0), max(box[1] - margin, 0)
     right, bottom = min(box[2] + margin, draw_list.width), min(box[3] + margin, draw_list.height)

@@ -1,4 +1,4 @@
-"""Running fades and flashes: one colour, laid over the picture."""
+"""Running fades and flashes: one colour, blended over the picture."""
 
 import math
 from typing import Any, Self
@@ -23,28 +23,32 @@ from . import Fade, Flash
 from .base import BoxPlan
 
 
-class _VeilStruct(Struct):
-    color: int
-    mode: int
+class _OverlayParams(Struct):
+    color: int  # the premultiplied bytes R, G, B, A
+    blend: int  # an index into `BLENDS`
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Blend the colour over the item's box."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    veil, left = array_at(item.batch, 1, _VeilStruct)[0], maximum(item.left, 0)
-    count, color = minimum(item.right, canvas.width) - left, splat(uint32(veil.color), LANES)
+    overlay, left = array_at(item.batch, 1, _OverlayParams)[0], maximum(item.left, 0)
+    count, color = minimum(item.right, canvas.width) - left, splat(uint32(overlay.color), LANES)
     color = swap_red_and_blue(color) if canvas.bgr else color
-    # With its top byte set so, the usual blend needs no masks on an opaque canvas.
-    through = splat(uint32((255 - (veil.color >> 24)) * 0x01010101 & ~canvas.opaque), LANES)
+    # Alpha blending of whole vectors has a fast path. On an opaque canvas these two constants
+    # drop the pixel's top byte and put back `spare`, so the loop needs no masks.
+    inverse_alpha = splat(
+        uint32((255 - (overlay.color >> 24)) * 0x01010101 & ~canvas.opaque), LANES
+    )
     added = color & ~canvas.opaque | canvas.spare
-    quick = count & -LANES if veil.mode == ALPHA else 0
+    fast_count = count & -LANES if overlay.blend == ALPHA else 0
     for y in range(first, stop):
         address = pixel_address(canvas, left, y)
         row = array_at(address, count, uint32)
-        for x in range(0, quick, LANES):
-            store(row, x, plus(added, times(load(row, x, LANES), through)))
-        for x in range(quick, count, LANES):
-            blend_at(canvas, veil.mode, color, address + 4 * x, count - x)
+        for x in range(0, fast_count, LANES):
+            store(row, x, plus(added, times(load(row, x, LANES), inverse_alpha)))
+        for x in range(fast_count, count, LANES):
+            blend_at(canvas, overlay.blend, color, address + 4 * x, count - x)
 
 
 class FadePlan(BoxPlan):
@@ -61,7 +65,7 @@ class FadePlan(BoxPlan):
 
 class _FadePool(FilterPool):
     effect: Fade | Flash
-    record = _VeilStruct
+    record = _OverlayParams
 
     def add_to(
         self,
@@ -72,34 +76,38 @@ class _FadePool(FilterPool):
         context: SimulationContext,
     ) -> None:
         effect, color, tint = self.effect, rgba(self.effect.color), self.tint(slot)
-        share = self.age(slot, draw_list.time) / effect.time if effect.time else 1
-        opacity = effect.start + (effect.end - effect.start) * eased(effect.easing, share)
-        *rgb, alpha = (own * other / 255 for own, other in zip(color, tint, strict=True))
+        t = self.age(slot, draw_list.time) / effect.time if effect.time else 1
+        opacity = effect.start + (effect.end - effect.start) * eased(effect.easing, t)
+        *rgb, alpha = (channel * factor / 255 for channel, factor in zip(color, tint, strict=True))
         alpha *= min(opacity * self.strength(slot, draw_list.time), 1)
         if round(alpha):
             packed = bytes([*(round(channel * alpha / 255) for channel in rgb), round(alpha)])
-            batch = self.write(slot, int.from_bytes(packed, "little"), BLENDS.index(effect.blend))
+            word, blend = int.from_bytes(packed, "little"), BLENDS.index(effect.blend)
+            batch = self.write(slot, *_OverlayParams(color=word, blend=blend))  # type: ignore[misc]
             box = self.box(slot, draw_list)
             draw_list.add(paint.address, batch, sort_key, depth, box=box, pixel_work=0.7)
 
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         ended = set(super().step(tick, left, context))
         if self.effect.end == 0:
-            began = tick - math.ceil(self.effect.time * RATE - 1e-6)
-            ended.update(slot for slot in self.owners if self.instances["born"].item(slot) <= began)
+            born_by = tick - math.ceil(self.effect.time * RATE - 1e-6)
+            ended.update(
+                slot for slot in self.owners if self.instances["born"].item(slot) <= born_by
+            )
         return sorted(ended)
 
 
 class _FlashPool(_FadePool):
-    """A flash that the scene refuses runs its time unseen."""
+    """The scene limits how often it flashes. A flash that it refuses lasts as long, but unseen."""
 
     def __init__(self, effect: Flash, plan: FadePlan) -> None:
         super().__init__(effect, plan)
         self._allowed: dict[int, bool | None] = {}
+        """By slot, whether the scene allowed the flash, or `None` until its delay is over."""
 
     def begin(self, slot: int, context: SimulationContext) -> None:
-        waits = round(self.effect.delay * RATE)
-        self._allowed[slot] = None if waits else self._may_start(slot, context)
+        delay_ticks = round(self.effect.delay * RATE)
+        self._allowed[slot] = None if delay_ticks else self._may_start(slot, context)
 
     def _may_start(self, slot: int, context: SimulationContext) -> bool:
         born = self.instances["born"].item(slot)

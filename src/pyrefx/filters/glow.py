@@ -1,7 +1,8 @@
 """Running glows.
 
-One item sums the bright pixels into square cells, and another blurs the cells and spreads them over
-the picture. Cells are fixed to the world, so a glow does not shimmer as the camera pans.
+One draw item sums the bright pixels into square cells. A second blurs the cells, scales them up and
+blends them over the picture. Cells are fixed to the world, so a glow does not shimmer as the camera
+pans.
 """
 
 import math
@@ -13,7 +14,6 @@ from numpy import int16, uint8, uint16, uint32, uint64
 from ..draw.blending import LANES, OPAQUE, Pixels, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.draw_list import DrawList
-from ..draw.primitives import Record
 from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
@@ -36,46 +36,53 @@ from ..native.simd import (
     view,
     where,
 )
-from ..native.structs import Struct
+from ..native.structs import Address, Struct
 from . import Glow
-from .base import BoxPlan, shown
+from .base import BoxPlan, visible_part
 from .pixel_math import fetch, put
 
 
-class _GlowStruct(Struct):
-    # Cells are 1 << shift pixels wide, with cell (0, 0) at (x, y) on the canvas. Each has four
-    # 16-bit sums: of a pixel's bytes 0, 2, 1 and 3.
-    shift: int
-    x: int
+class _GlowParams(Struct):
+    shift: int  # a cell is `1 << shift` pixels square
+    x: int  # where cell (0, 0) lies on the canvas
     y: int
-    columns: int
+    columns: int  # the size of the grid of cells
     rows: int
-    sums: int
-    lit: int
-    spare: int
-    threshold: int
-    knee: int
-    taps: int
-    weights: int
-    gain: int
-    tint: int
+    sums: Address  # of two rows of sums for each row of cells: see `_BAND_ROWS` and `Sums`
+    lit_rows: Address  # of a byte for each row of cells: whether it holds any light
+    work_rows: Address  # of three rows of cells for each band, for the blur
+    threshold: int  # a pixel glows if a channel is above this byte
+    knee: int  # scales the excess over the threshold to 16 bits
+    blur_radius: int  # in cells
+    weights: Address  # of the blur's `2 * blur_radius + 1` weights, out of 65,536
+    gain: int  # multiplies the light, in units of `_UNIT_GAIN`
+    tint: int  # the bytes R, G, B
 
 
-_BAND = 16
-"""Bands begin on multiples of this. A cell that crosses one has a second set of sums for the rest,
-so threads never share a sum."""
+_BAND_ROWS = 16
+"""Threads divide the canvas into bands, which begin on multiples of this.
 
-_WORDS = 2 * LANES
-_ONE = 1 << 12
+A cell that straddles two bands has a second set of sums for its lower part, so threads never share
+a sum.
+"""
+
+_LANES_16 = 2 * LANES
+"""The 16-bit values in one vector."""
+
+_UNIT_GAIN = 1 << 12
 """A gain that changes nothing."""
 
 
 Sums = npt.NDArray[np.uint16]
+"""A row of cells. Each has four sums: of its pixels' bytes 0, 2, 1 and 3."""
 
 
 @inline
 def _add_columns(sums: Sums, x: int, shift: int, low: Vec, high: Vec) -> None:
-    """Add up to eight columns, from `x` on, to the one or two cells that they lie in."""
+    """Add up to eight columns, from `x` on, to the one or two cells that they lie in.
+
+    `low` has the light of each column's bytes 0 and 2, and `high` that of bytes 1 and 3.
+    """
     both = convert(view(low, uint32), uint64) | convert(view(high, uint32), uint64) << 32
     near = where(counting(uint64, LANES) + (x & LANES - 1) < 4, both, 0)
     for half in range(2 if shift == 2 else 1):
@@ -83,87 +90,96 @@ def _add_columns(sums: Sums, x: int, shift: int, low: Vec, high: Vec) -> None:
         part = shuffle(part, 8, "0123") + shuffle(part, 8, "4567")
         part = shuffle(part, 4, "01") + shuffle(part, 4, "23")
         total = view(shuffle(part, 2, "0") + shuffle(part, 2, "1"), uint16)
-        place = 4 * ((x & -LANES) + 4 * half >> shift)
-        store(sums, place, load(sums, place, 4) + total)
+        index = 4 * ((x & -LANES) + 4 * half >> shift)
+        store(sums, index, load(sums, index, 4) + total)
 
 
 @Callback
 def gather_light(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Add each bright pixel to its cell, weighted by how far it is above the threshold."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    glow, pitch, right = array_at(item.batch, 1, _GlowStruct)[0], canvas.pitch, item.right
-    shift, knee, corner = glow.shift, glow.knee, glow.x
-    lit, top = array_at(glow.lit, glow.rows, uint8), first
-    limit = view(splat(uint32(glow.threshold * 0x010101 | OPAQUE), LANES), uint8)
+    glow, pitch, right = array_at(item.batch, 1, _GlowParams)[0], canvas.pitch, item.right
+    shift, knee, origin_x = glow.shift, glow.knee, glow.x
+    lit_rows, top = array_at(glow.lit_rows, glow.rows, uint8), first
+    threshold = view(splat(uint32(glow.threshold * 0x010101 | OPAQUE), LANES), uint8)
     while top < stop:
         row = top - glow.y >> shift
         start = glow.y + (row << shift)
-        end = minimum(minimum(start + (1 << shift), (top | _BAND - 1) + 1), stop)
-        part, x = 2 * row + (start < top & -_BAND), item.left
-        sums = array_at(glow.sums + 8 * glow.columns * part, 4 * glow.columns, uint16)
+        end = minimum(minimum(start + (1 << shift), (top | _BAND_ROWS - 1) + 1), stop)
+        # The lower part of a cell that began in the band above uses the second row of sums.
+        sums_row, x = 2 * row + (start < top & -_BAND_ROWS), item.left
+        sums = array_at(glow.sums + 8 * glow.columns * sums_row, 4 * glow.columns, uint16)
         base = pixel_address(canvas, 0, top)
         while x < right:
-            count = minimum(LANES - (x - corner & LANES - 1), right - x)
-            brightest = limit
+            count = minimum(LANES - (x - origin_x & LANES - 1), right - x)
+            brightest = threshold
             for y in range(end - top):
                 brightest = maximum(brightest, view(fetch(base + 4 * x + y * pitch, count), uint8))
-            if nonzero(brightest ^ limit):
-                low = high = splat(uint16(0), _WORDS)
+            if nonzero(brightest ^ threshold):
+                low = high = splat(uint16(0), _LANES_16)
                 for y in range(end - top):
                     pixels = fetch(base + 4 * x + y * pitch, count)
-                    over = subtract_saturating(view(pixels, uint8), limit)
-                    most = maximum(shuffle(over, 4, "0303"), shuffle(over, 4, "1313"))
-                    weight = view(maximum(most, shuffle(over, 4, "2323")), uint16) * knee
+                    excess = subtract_saturating(view(pixels, uint8), threshold)
+                    max_excess = maximum(shuffle(excess, 4, "0303"), shuffle(excess, 4, "1313"))
+                    weight = view(maximum(max_excess, shuffle(excess, 4, "2323")), uint16) * knee
                     # Squared channels are close to real light, which keeps a glow's hue rich.
                     even, odd = view(pixels, uint16) & 255, view(pixels, uint16) >> 8
                     low += multiply_high(even * (even + 2), weight >> 8)
                     high += multiply_high(odd * (odd + 2), weight >> 8)
-                lit[row] = 1
-                _add_columns(sums, x - corner, shift, low, high)
+                lit_rows[row] = 1
+                _add_columns(sums, x - origin_x, shift, low, high)
             x += count
         top = end
 
 
 @inline
-def _blur(glow: Record, row: int, work_at: int, out_at: int, tint: Vec) -> bool:
-    """One row of cells, blurred down and then across. Returns whether any light reaches it."""
-    taps, count, reached = glow.taps, 4 * glow.columns, False
-    weights = array_at(glow.weights, 2 * taps + 1, uint16)
-    lit = array_at(glow.lit, glow.rows, uint8)
+def _blur(glow: _GlowParams, row: int, work_at: int, out_at: int, tint: Vec) -> bool:
+    """Blur one row of cells vertically and then horizontally, and apply the tint and gain.
+
+    Returns whether any light reaches the row.
+    """
+    radius, count, has_light = glow.blur_radius, 4 * glow.columns, False
+    weights = array_at(glow.weights, 2 * radius + 1, uint16)
+    lit_rows = array_at(glow.lit_rows, glow.rows, uint8)
     work, out = array_at(work_at, count, uint16), array_at(out_at, count, uint16)
-    for x in range(0, count, _WORDS):
-        store(work, x, splat(uint16(0), _WORDS))
-        store(out, x, splat(uint16(0), _WORDS))
+    for x in range(0, count, _LANES_16):
+        store(work, x, splat(uint16(0), _LANES_16))
+        store(out, x, splat(uint16(0), _LANES_16))
     spare_bits = 8 - 2 * glow.shift
-    for other in range(maximum(row - taps, 0), minimum(row + taps + 1, glow.rows)):
-        if lit[other]:
+    for other in range(maximum(row - radius, 0), minimum(row + radius + 1, glow.rows)):
+        if lit_rows[other]:
             sums = array_at(glow.sums + 4 * count * other, 2 * count, uint16)
-            weight, reached = weights[other - row + taps], True
-            for x in range(0, count, _WORDS):
-                light = load(sums, x, _WORDS) + load(sums, count + x, _WORDS) << spare_bits
-                store(work, x, load(work, x, _WORDS) + multiply_high(light, weight))
-    most = 65535 * _ONE // maximum(glow.gain, _ONE)
-    whole, fraction = glow.gain // _ONE, glow.gain % _ONE * (65536 // _ONE)
-    for x in range(4 * taps, count - 4 * taps - _WORDS if reached else 0, _WORDS):
-        total = splat(uint16(0), _WORDS)
-        for tap in range(2 * taps + 1):
-            total += multiply_high(load(work, x + 4 * (tap - taps), _WORDS), weights[tap])
-        total = minimum(multiply_high(total, tint), most)
+            weight, has_light = weights[other - row + radius], True
+            for x in range(0, count, _LANES_16):
+                light = load(sums, x, _LANES_16) + load(sums, count + x, _LANES_16) << spare_bits
+                store(work, x, load(work, x, _LANES_16) + multiply_high(light, weight))
+    max_light = 65535 * _UNIT_GAIN // maximum(glow.gain, _UNIT_GAIN)
+    whole, fraction = glow.gain // _UNIT_GAIN, glow.gain % _UNIT_GAIN * (65536 // _UNIT_GAIN)
+    for x in range(4 * radius, count - 4 * radius - _LANES_16 if has_light else 0, _LANES_16):
+        total = splat(uint16(0), _LANES_16)
+        for tap in range(2 * radius + 1):
+            total += multiply_high(load(work, x + 4 * (tap - radius), _LANES_16), weights[tap])
+        total = minimum(multiply_high(total, tint), max_light)
         store(out, x, add_saturating(total * whole, multiply_high(total, fraction)))
-    return reached
+    return has_light
 
 
 @inline
-def _across(cells: Pixels, place: int, lanes: tuple[Vec, Vec]) -> Vec:
-    """Two of the channels for eight pixels. Lanes that are `beyond` lie one cell further on."""
-    beyond, share = lanes
-    near, middle, far = splat(cells[place], LANES), splat(cells[place + 2], LANES), cells[place + 4]
+def _lerp_x(cells: Pixels, index: int, lanes: tuple[Vec, Vec]) -> Vec:
+    """Interpolate two channels between the cells of a row, for eight pixels.
+
+    `lanes` has a mask of the pixels that lie one cell further on, and each pixel's fraction of the
+    way between its two cells.
+    """
+    beyond, fraction = lanes
+    near, middle, far = splat(cells[index], LANES), splat(cells[index + 2], LANES), cells[index + 4]
     start, end = view(where(beyond, middle, near), uint16), view(where(beyond, far, middle), uint16)
-    return start - multiply_high(start, share) + multiply_high(end, share)
+    return start - multiply_high(start, fraction) + multiply_high(end, fraction)
 
 
 @inline
-def _down(ends: tuple[Vec, Vec], shift: int, rows: int) -> tuple[Vec, Vec]:
-    """The light this many rows below the upper end, and what each further row adds."""
+def _lerp_y(ends: tuple[Vec, Vec], shift: int, rows: int) -> tuple[Vec, Vec]:
+    """The light this many rows below the upper of two `ends`, and what each further row adds."""
     upper, lower = ends
     step = (lower >> shift) - (upper >> shift)
     return (upper >> shift << shift) + step * rows + view(view(step, int16) >> 1, uint16), step
@@ -171,57 +187,65 @@ def _down(ends: tuple[Vec, Vec], shift: int, rows: int) -> tuple[Vec, Vec]:
 
 @Callback
 def spread_light(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Blur the cells, scale them up bilinearly, and screen the light over the picture."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    glow, pitch, right = array_at(item.batch, 1, _GlowStruct)[0], canvas.pitch, item.right
+    glow, pitch, right = array_at(item.batch, 1, _GlowParams)[0], canvas.pitch, item.right
     shift, size, length = glow.shift, 1 << glow.shift, 2 * glow.columns
-    work_at = glow.spare + 12 * length * (first // _BAND)  # three rows for each band
+    work_at = glow.work_rows + 12 * length * (first // _BAND_ROWS)  # three rows for each band
     upper_at, lower_at = work_at + 4 * length, work_at + 8 * length
     tint = splat(uint32(glow.tint), 4)
     tint = view(swap_red_and_blue(tint) if canvas.bgr else tint, uint8)
     tint = convert(shuffle(tint, 4, "0213"), uint16) * 257
     # Each block of pixels lies between the middles of cells.
-    corner, origin = glow.x + size // 2, glow.y + size // 2
-    first_row, is_lit = first - origin >> shift, False
-    for row in range(first_row, (stop - 1 - origin >> shift) + 2):
+    origin_x, origin_y = glow.x + size // 2, glow.y + size // 2
+    first_row, is_lit = first - origin_y >> shift, False
+    for row in range(first_row, (stop - 1 - origin_y >> shift) + 2):
         upper_at, lower_at = lower_at, upper_at
         was_lit, is_lit = is_lit, _blur(glow, row, work_at, lower_at, tint)
         upper, lower = array_at(upper_at, length, uint32), array_at(lower_at, length, uint32)
-        start = origin + (row - 1 << shift)
+        start = origin_y + (row - 1 << shift)
         top, end, x = maximum(start, first), minimum(start + size, stop), item.left
         while x < right and row > first_row and (was_lit or is_lit):
-            count = minimum(LANES - (x - corner & LANES - 1), right - x)
-            cell = 2 * (x - corner >> shift)
+            count = minimum(LANES - (x - origin_x & LANES - 1), right - x)
+            cell = 2 * (x - origin_x >> shift)
             if nonzero((load(upper, cell, LANES) | load(lower, cell, LANES)) & 0xFF00FF00):
-                places = counting(uint32, LANES) + (x - corner & size - 1)
-                share = (2 * places + 1) << 15 - shift & 0xFFFF
-                lanes = places >= size, view(share | share << 16, uint16)
-                ends = _across(upper, cell, lanes), _across(lower, cell, lanes)
-                low, low_step = _down(ends, shift, top - start)
-                ends = _across(upper, cell + 1, lanes), _across(lower, cell + 1, lanes)
-                high, high_step = _down(ends, shift, top - start)
+                offsets = counting(uint32, LANES) + (x - origin_x & size - 1)
+                fraction = (2 * offsets + 1) << 15 - shift & 0xFFFF
+                lanes = offsets >= size, view(fraction | fraction << 16, uint16)
+                ends = _lerp_x(upper, cell, lanes), _lerp_x(lower, cell, lanes)
+                low, low_step = _lerp_y(ends, shift, top - start)
+                ends = _lerp_x(upper, cell + 1, lanes), _lerp_x(lower, cell + 1, lanes)
+                high, high_step = _lerp_y(ends, shift, top - start)
                 at = pixel_address(canvas, x, top)
                 for _ in range(end - top):  # a screen blend
                     pixels = fetch(at, count)
-                    room = view(pixels ^ -1, uint16)
-                    light = multiply_high(room & 255, low) | multiply_high(room >> 8, high) << 8
+                    headroom = view(pixels ^ -1, uint16)
+                    light = (
+                        multiply_high(headroom & 255, low) | multiply_high(headroom >> 8, high) << 8
+                    )
                     put(at, pixels + view(light, uint32), count)
                     low, high, at = low + low_step, high + high_step, at + pitch
             x += count
 
 
 class GlowPlan(BoxPlan):
+    """Chooses the cells' size and the weights of the Gaussian blur."""
+
     def __init__(self, effect: Glow) -> None:
         super().__init__(effect)
         deviation = effect.radius / 2
         self.shift = min(max(math.floor(math.log2(deviation)), 2), 4)
         # Summing into cells and spreading them again is itself a small blur.
         deviation = math.sqrt(max((deviation / 2**self.shift) ** 2 - 0.25, 0.2))
-        self.taps = math.ceil(2.8 * deviation)
-        weights = np.exp(-0.5 * (np.arange(-self.taps, self.taps + 1) / deviation) ** 2)
+        self.blur_radius = math.ceil(2.8 * deviation)
+        weights = np.exp(
+            -0.5 * (np.arange(-self.blur_radius, self.blur_radius + 1) / deviation) ** 2
+        )
         self.weights = (65535 * weights / weights.sum()).astype(uint16)
-        threshold = min(round(255 * effect.threshold), 254)
-        self.fixed = threshold, 65535 // (255 - threshold), self.taps, address_of(self.weights)
-        self.margin = self.taps + 2 << self.shift
+        self.weights_at = address_of(self.weights)
+        self.threshold = min(round(255 * effect.threshold), 254)
+        self.knee = 65535 // (255 - self.threshold)
+        self.margin = self.blur_radius + 2 << self.shift
 
     def kernels(self) -> list[Kernel]:
         return [gather_light, spread_light]
@@ -233,11 +257,12 @@ class GlowPlan(BoxPlan):
 class _GlowPool(FilterPool):
     effect: Glow
     plan: GlowPlan
-    record = _GlowStruct
+    record = _GlowParams
 
     def __init__(self, effect: Glow, plan: GlowPlan) -> None:
         super().__init__(effect, plan)
-        self._memory: dict[int, tuple[np.ndarray, int]] = {}
+        self._buffers: dict[int, tuple[np.ndarray, int]] = {}
+        """By slot, the memory for `sums`, `lit_rows` and `work_rows`, and its address."""
 
     def add_to(
         self,
@@ -249,37 +274,53 @@ class _GlowPool(FilterPool):
     ) -> None:
         plan, box, (*rgb, alpha) = self.plan, self.box(slot, draw_list), self.tint(slot)
         gain = round(
-            _ONE * self.effect.strength * self.strength(slot, draw_list.time) * alpha / 255
+            _UNIT_GAIN * self.effect.strength * self.strength(slot, draw_list.time) * alpha / 255
         )
-        source, lit = shown(box, draw_list), shown(box, draw_list, plan.margin)
-        if not (source and lit and gain):
+        source, target = visible_part(box, draw_list), visible_part(box, draw_list, plan.margin)
+        if not (source and target and gain):
             return
         # Empty cells all round let the blur read on without looking for an edge.
-        shift, margin = plan.shift, plan.taps + 1 << plan.shift
-        x = (lit[0] + draw_list.x - margin & -16) - draw_list.x
-        y = (lit[1] + draw_list.y - 16 & -16) - draw_list.y
-        columns, rows = (lit[2] + margin - x >> shift) + 15 & -4, (lit[3] - y >> shift) + 2
-        sums, flags = 16 * columns * rows, rows + 63 & -64
-        needed = sums + flags + 24 * columns * (lit[3] // _BAND + 1)
-        if slot not in self._memory or len(self._memory[slot][0]) < needed:
-            memory = aligned_zeros((needed + needed // 4,), np.uint8)
-            self._memory[slot] = memory, address_of(memory)
-        memory, at = self._memory[slot]
-        memory[: sums + flags] = 0
-        cells = shift, x, y, columns, rows, at, at + sums, at + sums + flags
-        light = min(gain, 255 * _ONE), int.from_bytes(rgb, "little")
-        batch = self.write(slot, *cells, *plan.fixed, *light)
+        shift, margin = plan.shift, plan.blur_radius + 1 << plan.shift
+        x = (target[0] + draw_list.x - margin & -16) - draw_list.x
+        y = (target[1] + draw_list.y - 16 & -16) - draw_list.y
+        columns, rows = (target[2] + margin - x >> shift) + 15 & -4, (target[3] - y >> shift) + 2
+        sums_bytes, lit_bytes = 16 * columns * rows, rows + 63 & -64
+        needed = sums_bytes + lit_bytes + 24 * columns * (target[3] // _BAND_ROWS + 1)
+        if slot not in self._buffers or len(self._buffers[slot][0]) < needed:
+            buffer = aligned_zeros((needed + needed // 4,), np.uint8)
+            self._buffers[slot] = buffer, address_of(buffer)
+        buffer, at = self._buffers[slot]
+        buffer[: sums_bytes + lit_bytes] = 0
+        batch = self.write(
+            slot,
+            *_GlowParams(  # type: ignore[misc]
+                shift=shift,
+                x=x,
+                y=y,
+                columns=columns,
+                rows=rows,
+                sums=at,
+                lit_rows=at + sums_bytes,
+                work_rows=at + sums_bytes + lit_bytes,
+                threshold=plan.threshold,
+                knee=plan.knee,
+                blur_radius=plan.blur_radius,
+                weights=plan.weights_at,
+                gain=min(gain, 255 * _UNIT_GAIN),
+                tint=int.from_bytes(rgb, "little"),
+            ),
+        )
         draw_list.add(gather_light.address, batch, sort_key, depth, box=source, pixel_work=0.5)
         draw_list.add(
             spread_light.address,
             batch,
             sort_key,
             depth,
-            box=lit,
+            box=target,
             pixel_work=0.7,
             flags=ItemFlag.BARRIER,
         )
 
     def release(self, slot: int) -> None:
         super().release(slot)
-        self._memory.pop(slot, None)
+        self._buffers.pop(slot, None)

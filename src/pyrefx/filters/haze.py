@@ -22,67 +22,71 @@ from .base import BoxPlan
 from .pixel_math import TURN, clamp, copy_pixels, mix, put, ramp, sine, taper
 
 
-class _HazeStruct(Struct):
-    smooth: int
-    boxed: int
-    amplitude: float
-    wavelength: float
-    speed: float
-    period: float
+class _HazeParams(Struct):
+    smooth: int  # whether to interpolate between neighbouring pixels
+    boxed: int  # whether it has a box, towards whose edges it dies away
+    amplitude: float  # in pixels
+    wavelength: float  # in pixels
+    speed: float  # in cycles a second
+    period: float  # the loop period in seconds, or 0
 
 
 _CHUNK, _MARGIN = 1024, 64
-_HELD = _CHUNK + 2 * _MARGIN + LANES
-_FURTHEST = _MARGIN - 2
+"""A row is done a chunk at a time, from a copy of the chunk and a margin on each side."""
+_SAVED_LENGTH = _CHUNK + 2 * _MARGIN + LANES
+_MAX_AMPLITUDE = _MARGIN - 2
 _EVERYWHERE = -(1 << 40), -(1 << 40), 1 << 40, 1 << 40
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Shift each pixel sideways by a rising sine wave, whose phase is bent by a slower one."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    haze = array_at(item.batch, 1, _HazeStruct)[0]
+    haze = array_at(item.batch, 1, _HazeParams)[0]
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
     width, height = item.right - item.left, item.bottom - item.top
     smooth, boxed = haze.smooth, haze.boxed
-    step, risen = TURN / haze.wavelength, travel(haze.speed, canvas.time, 1.0, haze.period, 0.0)
-    slower = travel(0.43 * haze.speed, canvas.time, 1.0, haze.period, 0.25)
-    down, lean, bend = int64(step), int64(step * 0.047), int64(step * 0.23)
-    held, places = stack_array(_HELD, uint32), stack_array(_CHUNK, int32)
-    shares, world_x = stack_array(_CHUNK, int32), canvas.x
-    lanes, corner = counting(int32, LANES), item.left
+    step = TURN / haze.wavelength
+    main_cycles = travel(haze.speed, canvas.time, 1.0, haze.period, 0.0)
+    bend_cycles = travel(0.43 * haze.speed, canvas.time, 1.0, haze.period, 0.25)
+    step_y, step_x, bend_step_x = int64(step), int64(step * 0.047), int64(step * 0.23)
+    saved, indices = stack_array(_SAVED_LENGTH, uint32), stack_array(_CHUNK, int32)
+    fractions, world_x = stack_array(_CHUNK, int32), canvas.x
+    lanes, box_left = counting(int32, LANES), item.left
     for y in range(first, stop):
         row, world_y = pixel_address(canvas, 0, y), y + canvas.y
-        main = world_y * down + int64(risen % 1 * TURN)
-        other = world_y * int64(step * 0.29) + int64(slower % 1 * TURN)
-        reach = 256 * haze.amplitude
+        main_phase = world_y * step_y + int64(main_cycles % 1 * TURN)
+        bend_phase = world_y * int64(step * 0.29) + int64(bend_cycles % 1 * TURN)
+        amplitude = 256 * haze.amplitude
         if boxed:  # strongest low down, and dying away towards the top
-            up = (item.bottom - y - 0.5) / height
-            reach *= minimum(minimum(8 * up, 1.6 * (1 - up)), 1.0)
+            level = (item.bottom - y - 0.5) / height
+            amplitude *= minimum(minimum(8 * level, 1.6 * (1 - level)), 1.0)
         for start in range(left, right, _CHUNK):
-            # `held` has this chunk and its margins as they were, from `base` on.
+            # `saved` has the original pixels of this chunk and its margins, from `base` on.
             base, end = start - _MARGIN, minimum(start + _CHUNK, right)
             for x in range(0, _MARGIN if start > left else 0, LANES):
-                store(held, x, load(held, _CHUNK + x, LANES))
+                store(saved, x, load(saved, _CHUNK + x, LANES))
             count = minimum(end + _MARGIN, right) - start
-            copy_pixels(row + 4 * start, start_of(held) + 4 * _MARGIN, count)
+            copy_pixels(row + 4 * start, start_of(saved) + 4 * _MARGIN, count)
             low, high = (left - base) << 8, (minimum(right, end + _MARGIN) - 1 - base) << 8
             for x in range(start, end, LANES):
                 xs = lanes + (x + world_x)
-                bent = convert(sine(xs * bend + other, TURN / 5), int32)
-                store(places, x - start, xs * lean + main + bent)
+                bend = convert(sine(xs * bend_step_x + bend_phase, TURN / 5), int32)
+                store(indices, x - start, xs * step_x + main_phase + bend)
             for x in range(start, end, LANES):
-                push = sine(load(places, x - start, LANES), reach)
+                dx = sine(load(indices, x - start, LANES), amplitude)
                 if boxed:
-                    push *= taper(ramp(x - corner) + 0.5, width, 2.6 / width)
-                exact = clamp(convert(push, int32) + (lanes + (x - base) << 8), low, high)
-                store(places, x - start, exact + 128 * (1 - smooth) >> 8)
-                store(shares, x - start, exact & 255)
+                    dx *= taper(ramp(x - box_left) + 0.5, width, 2.6 / width)
+                sample_x = clamp(convert(dx, int32) + (lanes + (x - base) << 8), low, high)
+                # `sample_x` is in 256ths of a pixel, and is rounded unless it is interpolated.
+                store(indices, x - start, sample_x + 128 * (1 - smooth) >> 8)
+                store(fractions, x - start, sample_x & 255)
             for i in range(0, end - start, LANES):
                 if smooth:
-                    pairs, share = gather(held, places, i, LANES, 2), load(shares, i, LANES)
-                    pixels = mix(shuffle(pairs, 2, "0"), shuffle(pairs, 2, "1"), share)
+                    pairs, fraction = gather(saved, indices, i, LANES, 2), load(fractions, i, LANES)
+                    pixels = mix(shuffle(pairs, 2, "0"), shuffle(pairs, 2, "1"), fraction)
                 else:
-                    pixels = gather(held, places, i, LANES, 1)
+                    pixels = gather(saved, indices, i, LANES, 1)
                 put(row + 4 * (start + i), pixels, end - start - i)
 
 
@@ -90,7 +94,10 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
 def list_in_view(
     hazes: Records, items: Records, count: int, x: int, y: int, width: int, height: int
 ) -> tuple[int, int, int, int]:
-    """Move items from the world to the canvas. Returns the new count, their pixels, their rows."""
+    """Append the `hazes` that are in view to `items`, moving their boxes on to the canvas.
+
+    Returns the new count of items, the pixels that the added ones cover, and their top and bottom.
+    """
     pixels, top, bottom = int64(0), height, int64(0)
     for i in range(len(hazes)):
         items[count] = hazes[i]
@@ -122,15 +129,16 @@ class HazePlan(BoxPlan):
 
 
 class _HazePool(FilterPool):
-    """There may be hundreds, so one call lists them all, from items that it keeps."""
+    """A scene may have hundreds, so their draw items are cached, and one kernel lists them all."""
 
     effect: Haze
-    record = _HazeStruct
+    record = _HazeParams
 
     def __init__(self, effect: Haze, plan: HazePlan) -> None:
         super().__init__(effect, plan)
         self._items = np.zeros(0, DrawItem)
-        self._made_for: tuple[bytes, bytes] | None = None
+        self._items_state: tuple[bytes, bytes] | None = None
+        """The transforms and instances from which `_items` was made, unless time changes them."""
 
     def add_to(
         self,
@@ -140,16 +148,17 @@ class _HazePool(FilterPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        if slot != next(iter(self.owners)):
+        if slot != next(iter(self.owners)):  # the first instance lists them all
             return
-        if (state := (self.transforms.tobytes(), self.instances.tobytes())) != self._made_for:
-            items = (self._item(each, draw_list) for each in self.owners)
-            self._items, lives = (
-                np.array([*filter(None, items)], DrawItem),
-                self.instances[[*self.owners]],
+        if (state := (self.transforms.tobytes(), self.instances.tobytes())) != self._items_state:
+            items = (self._world_item(each, draw_list) for each in self.owners)
+            self._items = np.array([*filter(None, items)], DrawItem)
+            instances = self.instances[[*self.owners]]
+            steady = (
+                instances["stop"].min() == NEVER
+                and instances["born"].max() <= draw_list.time * RATE
             )
-            steady = lives["stop"].min() == NEVER and lives["born"].max() <= draw_list.time * RATE
-            self._made_for = state if steady else None
+            self._items_state = state if steady else None
         draw_list.reserve(len(self._items))
         view = draw_list.x, draw_list.y, draw_list.width, draw_list.height
         count, pixels, *rows = list_in_view.run(
@@ -157,14 +166,34 @@ class _HazePool(FilterPool):
         )
         draw_list.added(count, 2 * pixels, *rows)
 
-    def _item(self, slot: int, draw_list: DrawList) -> tuple[float, ...] | None:
-        effect, scale, box = self.effect, self.transforms["scale"].item(slot), _EVERYWHERE
-        amplitude = min(effect.amplitude * scale * self.strength(slot, draw_list.time), _FURTHEST)
-        if effect.size:
-            left, top, right, bottom = self.box(slot, draw_list)
-            box = left + draw_list.x, top + draw_list.y, right + draw_list.x, bottom + draw_list.y
-        waves = max(effect.wavelength * scale, 2), effect.rise / effect.wavelength, self.period
-        batch = self.write(slot, effect.smooth, effect.size is not None, amplitude, *waves)
-        sort_key = self.instances["layer"].item(slot) * PASS_COUNT + effect.render_pass
-        order = sort_key, self.instances["depth"].item(slot)
-        return (paint.address, batch, 0, 0, *box, *order, 0, 0) if amplitude else None
+    def _world_item(self, slot: int, draw_list: DrawList) -> DrawItem | None:
+        """An instance's draw item, with its box in world coordinates, unless it moves nothing."""
+        effect, scale = self.effect, self.transforms["scale"].item(slot)
+        amplitude = effect.amplitude * scale * self.strength(slot, draw_list.time)
+        if not amplitude:
+            return None
+        left, top, right, bottom = self.world_box(slot) if effect.size else _EVERYWHERE
+        batch = self.write(
+            slot,
+            *_HazeParams(  # type: ignore[misc]
+                smooth=effect.smooth,
+                boxed=effect.size is not None,
+                amplitude=min(amplitude, _MAX_AMPLITUDE),
+                wavelength=max(effect.wavelength * scale, 2),
+                speed=effect.rise / effect.wavelength,
+                period=self.period,
+            ),
+        )
+        return DrawItem(
+            rasterizer=paint.address,
+            batch=batch,
+            slot=0,
+            left=left,
+            top=top,
+            right=right,
+            bottom=bottom,
+            sort_key=self.instances["layer"].item(slot) * PASS_COUNT + effect.render_pass,
+            depth=self.instances["depth"].item(slot),
+            ground_y=0,
+            flags=0,
+        )

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -21,40 +22,51 @@ from ..engine.pool import LoopNeeds, Pool
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at
 from ..native.simd import mask_bits, maximum, minimum, view, where
-from ..native.structs import Struct
+from ..native.structs import Address, Struct
 from . import MAX_COLORS, Recolor
 from .base import BoxPlan
 from .pixel_math import fetch, pick, put
 
 
-class _TablesStruct(Struct):
-    keys: int
-    factor: int
-    shift: int
-    colors: int
+class _RecolorParams(Struct):
+    hash_table: Address  # of the old colours, each with its index in `colors` as its top byte
+    hash_factor: int  # an opaque colour's hash is `color * hash_factor >> hash_shift`, in 32 bits
+    hash_shift: int
+    colors: Address  # of the `MAX_COLORS` new colours
 
 
-_SWING = 0.1
+class _Cycle(NamedTuple):
+    """A range of the palette that rotates."""
+
+    entries: slice
+    speed: float
+    """In entries a second, slowed if need be to a safe rate of flashing."""
+    smooth: bool
+    strobes: bool
+
+
+_FLASH_CONTRAST = 0.1
 """A rise and a fall of this much luminance, or redness, is a flash."""
 
-_STROBE = 1
+_STROBE_RATE = 1
 """A cycle that flashes this often in a second strobes."""
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Look each pixel up in the hash table, and replace its colour if it is there."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    tables = array_at(item.batch, 1, _TablesStruct)[0]
-    factor, shift, bgr, solid = tables.factor, tables.shift, canvas.bgr, canvas.opaque
-    keys = array_at(tables.keys, 1 << 32 - shift, uint32)
-    colors = array_at(tables.colors, MAX_COLORS, uint32)
+    params = array_at(item.batch, 1, _RecolorParams)[0]
+    factor, shift, bgr, opaque = params.hash_factor, params.hash_shift, canvas.bgr, canvas.opaque
+    hash_table = array_at(params.hash_table, 1 << 32 - shift, uint32)
+    colors = array_at(params.colors, MAX_COLORS, uint32)
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
     for y in range(first, stop):
         row = pixel_address(canvas, 0, y)
         for x in range(left, right, LANES):
             pixels = fetch(row + 4 * x, right - x)
-            wanted = (swap_red_and_blue(pixels) if bgr else pixels) | solid
-            entries = pick(keys, view(wanted * factor >> shift, int32))
+            wanted = (swap_red_and_blue(pixels) if bgr else pixels) | opaque
+            entries = pick(hash_table, view(wanted * factor >> shift, int32))
             found = entries | OPAQUE == wanted
             if mask_bits(found):
                 new = pick(colors, view(entries >> 24, int32))
@@ -71,60 +83,71 @@ def flashes_in(colors: Colors) -> int:
         for level in [*np.roll(levels, -levels.argmin()), levels.min()]:
             if (level > extreme) == rising:
                 extreme = level
-            elif abs(level - extreme) >= _SWING:
+            elif abs(level - extreme) >= _FLASH_CONTRAST:
                 count, rising, extreme = count + rising, not rising, level
         counts.append(count)
     return max(counts)
 
 
-def _hashed(entries: dict[int, int]) -> tuple[npt.NDArray[np.uint32], int, int]:
-    """A table of colours with their entry in the top byte, and the hash's factor and shift."""
+def _perfect_hash(entries: dict[int, int]) -> tuple[npt.NDArray[np.uint32], int, int]:
+    """Find a hash with no collisions for these colours, given the palette entry of each.
+
+    Returns the hash table, which has each colour's entry as its top byte, and the hash's factor and
+    shift.
+    """
     colors = np.array(list(entries), uint32)
-    words = colors | np.array(list(entries.values()), uint32) << 24
+    entries_and_colors = colors | np.array(list(entries.values()), uint32) << 24
     for attempt in itertools.count():
         bits = max((len(colors) ** 2 // 8).bit_length(), 4) + attempt // 200
         factor = (0x9E3779B1 * (2 * attempt + 1)) % 2**32
-        places = (colors | OPAQUE) * uint32(factor) >> 32 - bits
-        if len(set(places.tolist())) == len(colors):
+        hashes = (colors | OPAQUE) * uint32(factor) >> 32 - bits
+        if len(set(hashes.tolist())) == len(colors):
             break
-    table = np.full(1 << bits, words[0])  # only the colour that hashes there can match an entry
-    table[places] = words
+    table = np.full(
+        1 << bits, entries_and_colors[0]
+    )  # only the colour that hashes there can match an entry
+    table[hashes] = entries_and_colors
     return table, factor, 32 - bits
 
 
 class RecolorPlan(BoxPlan):
+    """The colours that change, in `old`, and what they become before any rotation, in `new`."""
+
     def __init__(self, effect: Recolor) -> None:
         super().__init__(effect)
         old = new = np.zeros((0, 4), np.uint8)
         if effect.palette is not None:
             old = exact_palette(effect.palette).colors
             new = exact_palette(effect.to or effect.palette).colors
-        self.cycles = [self._cycle(span, new) for span in effect.ranges]
-        swaps, first = dict(effect.swap), len(old)
+        self.cycles = [self._cycle(cycle_range, new) for cycle_range in effect.ranges]
+        swaps, palette_size = dict(effect.swap), len(old)
         self.old = np.array([*old, *((*color, 255) for color in swaps)], np.uint8)
         self.new = np.array([*new, *swaps.values()], np.uint8)
 
-        # Of equal colours, a swap counts first, then an entry that rotates, then the earliest.
-        rotating = [n for entries, *_ in self.cycles for n in range(first)[entries]]
+        # If a colour is listed twice, a swap wins, then an entry that rotates, then the earliest.
+        rotating = [n for cycle in self.cycles for n in range(palette_size)[cycle.entries]]
         entries: dict[int, int] = {}
-        for entry in *range(first, len(self.old)), *rotating, *range(first):
-            if self.old[entry, 3] and (entry >= first or effect.to or entry in rotating):
+        for entry in *range(palette_size, len(self.old)), *rotating, *range(palette_size):
+            if self.old[entry, 3] and (entry >= palette_size or effect.to or entry in rotating):
                 entries.setdefault(int.from_bytes(self.old[entry, :3].tobytes(), "little"), entry)
         self.opaque = bool((self.new[:, 3] == 255).all())
         self.changes = bool(entries)
-        behind = [entries[key] for grey in BACKDROPS if (key := grey * 0x010101) in entries]
+        # OpenGL hosts paint over plain greys, so changing one of those needs the real frame.
+        backdrop_entries = [
+            entries[key] for grey in BACKDROPS if (key := grey * 0x010101) in entries
+        ]
         self.needs_frame_pixels = any(
-            n in rotating or (self.old[n] != self.new[n]).any() for n in behind
+            n in rotating or (self.old[n] != self.new[n]).any() for n in backdrop_entries
         )
-        self.keys, *hashing = _hashed(entries or {0: 0})
-        self.hashing = address_of(self.keys), *hashing
+        self._hash_table, self.hash_factor, self.hash_shift = _perfect_hash(entries or {0: 0})
+        self.hash_table_at = address_of(self._hash_table)
 
     @staticmethod
-    def _cycle(span: CycleRange, colors: Colors) -> tuple[slice, float, bool, bool]:
-        """Its entries, its safe speed, whether it is smooth, and whether it strobes."""
-        entries = slice(span.first, min(span.last + 1, len(colors)))
-        rate = flashes_in(colors[entries]) * abs(span.speed) / len(colors[entries])
-        return entries, span.speed / max(rate / MAX_FLASHES, 1), span.smooth, rate >= _STROBE
+    def _cycle(cycle_range: CycleRange, colors: Colors) -> _Cycle:
+        entries = slice(cycle_range.first, min(cycle_range.last + 1, len(colors)))
+        rate = flashes_in(colors[entries]) * abs(cycle_range.speed) / len(colors[entries])
+        safe_speed = cycle_range.speed / max(rate / MAX_FLASHES, 1)
+        return _Cycle(entries, safe_speed, cycle_range.smooth, strobes=rate >= _STROBE_RATE)
 
     def kernels(self) -> list[Kernel]:
         return [paint]
@@ -133,17 +156,21 @@ class RecolorPlan(BoxPlan):
         return _RecolorPool(self.effect, self)
 
     def loop_needs(self) -> LoopNeeds:
-        return LoopNeeds(beats=[speed / (at.stop - at.start) for at, speed, *_ in self.cycles])
+        return LoopNeeds(
+            beats=[each.speed / (each.entries.stop - each.entries.start) for each in self.cycles]
+        )
 
 
 class _RecolorPool(FilterPool):
     plan: RecolorPlan
-    record = _TablesStruct
+    record = _RecolorParams
 
     def __init__(self, effect: Recolor, plan: RecolorPlan) -> None:
         super().__init__(effect, plan)
-        self._shown: dict[int, object] = {}
+        self._last_state: dict[int, object] = {}
+        """By slot, the arguments of `_colors` from which its table was last filled."""
         self._tables: dict[int, tuple[Colors, int]] = {}
+        """By slot, the new colours and their address."""
 
     def _start(self, slot: int) -> None:
         super()._start(slot)
@@ -164,25 +191,35 @@ class _RecolorPool(FilterPool):
             return
         steps = []
         for entries, speed, smooth, strobes in self.plan.cycles:
-            cycle = entries.stop - entries.start
-            if strobes and self.period:  # it must not be hurried past its safe speed
-                whole = math.trunc(speed * self.period / cycle + 1e-9) * cycle / self.period
-                speed, cycle = (whole, cycle) if whole else (speed, math.inf)
-            step = travel(speed, age, cycle, self.period, 0)
+            length = entries.stop - entries.start
+            if strobes and self.period:  # round down to whole cycles, to stay at a safe speed
+                whole = math.trunc(speed * self.period / length + 1e-9) * length / self.period
+                speed, length = (whole, length) if whole else (speed, math.inf)
+            step = travel(speed, age, length, self.period, 0)
             step = 0 if strobes and not context.flashes else step
             steps.append(step if smooth else math.floor(step + 1e-9))
         state = steps, strength, self.tint(slot)
         colors, address = self._tables[slot]
-        if self._shown.get(slot) != state:
-            self._shown[slot], colors[:] = state, self._colors(*state)
-        batch = self.write(slot, *self.plan.hashing, address)
+        if self._last_state.get(slot) != state:
+            self._last_state[slot], colors[:] = state, self._colors(*state)
+        batch = self.write(
+            slot,
+            *_RecolorParams(  # type: ignore[misc]
+                hash_table=self.plan.hash_table_at,
+                hash_factor=self.plan.hash_factor,
+                hash_shift=self.plan.hash_shift,
+                colors=address,
+            ),
+        )
         draw_list.add(
             paint.address, batch, sort_key, depth, box=self.box(slot, draw_list), pixel_work=1.3
         )
 
     def _colors(self, steps: list[float], strength: float, tint: bytes) -> Colors:
+        """The new colours, rotated by each cycle's step, tinted, and faded by `strength`."""
         old, new = self.plan.old, self.plan.new.copy()
-        for (entries, _, smooth, _), step in zip(self.plan.cycles, steps, strict=True):
+        for cycle, step in zip(self.plan.cycles, steps, strict=True):
+            entries, smooth = cycle.entries, cycle.smooth
             new[entries] = rotations(self.plan.new[entries], np.array([step], float), smooth)[0]
         if strength == 1 and min(tint) == 255 and self.plan.opaque:
             return new

@@ -1,7 +1,7 @@
-"""Running warps. One item copies what is behind, and another paints from the copy."""
+"""Running warps. One draw item copies the background, and a second paints it back, displaced."""
 
 import math
-from typing import Annotated
+from collections import defaultdict
 
 import numpy as np
 from numpy import float32, int32, uint32
@@ -15,85 +15,87 @@ from ..engine.pool import LoopNeeds, Pool, centred
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, stack_array
 from ..native.simd import counting, floor, gather, minimum, splat, square_root, store
-from ..native.structs import Array, Struct
+from ..native.structs import Address, Struct
 from . import Warp
-from .base import BoxPlan, shown
-from .pixel_math import (
-    CHUNK,
-    copy_pixels,
-    mirrored,
-    plasma,
-    plasma_waves,
-    put,
-    ramp,
-    taper,
-    waves_in_row,
-)
+from .base import BoxPlan, visible_part
+from .pixel_math import CHUNK, copy_pixels, mirrored, put, ramp, taper
+from .plasma_waves import PlasmaWaves, displacement, waves_in_row
 
 
-class _WarpStruct(Struct):
-    # The pixels that it reads, their corner on the canvas, and for a picture its tint.
-    pixels: int
-    width: int
-    height: int
-    x: int
-    y: int
-    own: int
-    tint: int
-    # Its box, and how the waves die away towards the edge.
-    left: int
+class _WarpParams(Struct):
+    pixels: Address  # of the source: the effect's picture, or a copy of the background
+    source_width: int  # in pixels
+    source_height: int
+    source_x: int  # where the source's top left lies on the canvas
+    source_y: int
+    has_picture: int  # whether the source is the effect's picture
+    tint: int  # multiplies the picture: the bytes R, G, B, A
+    left: int  # the instance's box on the canvas
     top: int
-    across: int
-    down: int
-    oval: int
-    feathering: float
-    zoom_x: float
+    box_width: int
+    box_height: int
+    oval: int  # whether the waves die away towards an oval, and not the box's sides
+    inverse_feather: float  # 1 over the distance in which they die away, or 0 if they do not
+    zoom_x: float  # source pixels for each pixel of the canvas
     zoom_y: float
-    amplitude: float
-    waves: Annotated[Array, np.int64, 9]
+    amplitude: float  # in pixels
+    waves: Address  # of the `PlasmaWaves`
 
 
 @Callback
-def keep(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+def copy_background(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Copy the pixels that `paint` will read, since it overwrites them."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    warp = array_at(item.batch, 1, _WarpStruct)[0]
+    warp = array_at(item.batch, 1, _WarpParams)[0]
     for y in range(first, stop):
-        copy = warp.pixels + 4 * (y - warp.y) * warp.width
-        copy_pixels(pixel_address(canvas, warp.x, y), copy, warp.width)
+        copy = warp.pixels + 4 * (y - warp.source_y) * warp.source_width
+        copy_pixels(pixel_address(canvas, warp.source_x, y), copy, warp.source_width)
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Give each pixel the colour of the source at a position displaced by the waves."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    warp, right = array_at(item.batch, 1, _WarpStruct)[0], item.right
-    width, height, own, oval = warp.width, warp.height, warp.own, warp.oval
-    left, corner, box_width = warp.left, warp.x, float32(warp.across)
-    gain, zoom_x, zoom_y = float32(warp.feathering), float32(warp.zoom_x), float32(warp.zoom_y)
-    source, side = array_at(warp.pixels, width * height, uint32), (warp.across + warp.down) / 4
-    places = stack_array(CHUNK, int32)
+    warp, right = array_at(item.batch, 1, _WarpParams)[0], item.right
+    width = warp.source_width
+    height = warp.source_height
+    has_picture = warp.has_picture
+    oval = warp.oval
+    left, source_x, box_width = warp.left, warp.source_x, float32(warp.box_width)
+    inverse_feather = float32(warp.inverse_feather)
+    zoom_x = float32(warp.zoom_x)
+    zoom_y = float32(warp.zoom_y)
+    source = array_at(warp.pixels, width * height, uint32)
+    mean_radius = (warp.box_width + warp.box_height) / 4
+    indices = stack_array(CHUNK, int32)
     for y in range(first, stop):
         row, waves = pixel_address(canvas, 0, y), waves_in_row(warp.waves, y)
-        in_box, level = splat(float32(y - warp.top + 0.5), LANES), float32(y - warp.y + 0.5)
-        reach, v = splat(float32(warp.amplitude), LANES), in_box * (2 / warp.down) - 1
-        if gain and not oval:
-            reach *= taper(in_box, warp.down, gain)
+        box_y = splat(float32(y - warp.top + 0.5), LANES)
+        row_in_source = float32(y - warp.source_y + 0.5)
+        row_amplitude, v = splat(float32(warp.amplitude), LANES), box_y * (2 / warp.box_height) - 1
+        if inverse_feather and not oval:
+            row_amplitude *= taper(box_y, warp.box_height, inverse_feather)
         for start in range(item.left, right, CHUNK):
             end = minimum(start + CHUNK, right)
             for x in range(start, end, LANES):
-                across, down = plasma(waves, counting(int32, LANES) + x)
-                push = reach
+                dx, dy = displacement(waves, counting(int32, LANES) + x)
+                amplitude = row_amplitude
                 if oval:
                     u = (ramp(x - left) + 0.5) * (2 / box_width) - 1
-                    push *= taper((1 - square_root(u * u + v * v)) * side, 2 * side, gain)
-                elif gain:
-                    push *= taper(ramp(x - left) + 0.5, box_width, gain)
-                # Rounding the push first gives the same pixel wherever the copy's corner is.
-                columns = floor(across * push + 0.5) + (ramp(x - corner) + 0.5)
-                rows = mirrored((floor(down * push + 0.5) + level) * zoom_y, height)
-                store(places, x - start, rows * width + mirrored(columns * zoom_x, width))
+                    amplitude *= taper(
+                        (1 - square_root(u * u + v * v)) * mean_radius,
+                        2 * mean_radius,
+                        inverse_feather,
+                    )
+                elif inverse_feather:
+                    amplitude *= taper(ramp(x - left) + 0.5, box_width, inverse_feather)
+                # Rounding the displacement first makes the result independent of `source_x`.
+                columns = floor(dx * amplitude + 0.5) + (ramp(x - source_x) + 0.5)
+                rows = mirrored((floor(dy * amplitude + 0.5) + row_in_source) * zoom_y, height)
+                store(indices, x - start, rows * width + mirrored(columns * zoom_x, width))
             for x in range(start, end, LANES):
-                pixels = gather(source, places, x - start, LANES, 1)
-                if own:
+                pixels = gather(source, indices, x - start, LANES, 1)
+                if has_picture:
                     pixels = premultiply(times(pixels, splat(uint32(warp.tint), LANES)))
                     pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
                     blend_at(canvas, ALPHA, pixels, row + 4 * x, end - x)
@@ -110,7 +112,7 @@ class WarpPlan(BoxPlan):
             self.pixels_at = address_of(self.pixels)
 
     def kernels(self) -> list[Kernel]:
-        return [paint] if self.effect.picture else [keep, paint]
+        return [paint] if self.effect.picture else [copy_background, paint]
 
     def new_pool(self) -> Pool:
         return _WarpPool(self.effect, self)
@@ -122,11 +124,13 @@ class WarpPlan(BoxPlan):
 class _WarpPool(FilterPool):
     effect: Warp
     plan: WarpPlan
-    record = _WarpStruct
+    record = _WarpParams
 
     def __init__(self, effect: Warp, plan: WarpPlan) -> None:
         super().__init__(effect, plan)
         self._copies: dict[int, tuple[np.ndarray, int]] = {}
+        """By slot, the buffer for the copy of the background, and its address."""
+        self._waves: defaultdict[int, PlasmaWaves] = defaultdict(PlasmaWaves)
 
     def add_to(
         self,
@@ -139,39 +143,58 @@ class _WarpPool(FilterPool):
         effect, box, time = self.effect, self.box(slot, draw_list), draw_list.time
         scale, presence = self.transforms["scale"].item(slot), self.presence(slot, time)
         amplitude = min(effect.amplitude * scale * self.strength(slot, time), 1e5)
-        seen = shown(box, draw_list)
-        if not seen or not (presence if effect.picture else amplitude):
+        visible, picture = visible_part(box, draw_list), effect.picture
+        if not visible or not (presence if picture else amplitude):
             return
-        across, down = box[2] - box[0], box[3] - box[1]
-        if effect.picture:
-            width, height = effect.picture.size
+        left, top, right, bottom = box
+        if picture:
+            source, pixels, (width, height) = box, self.plan.pixels_at, picture.size
             *rgb, alpha = self.tint(slot)
             tint = int.from_bytes([*rgb, round(alpha * presence)], "little")
-            source = self.plan.pixels_at, width, height, *box[:2], True, tint
-            zoom = width / across, height / down
         else:
-            read = shown(box, draw_list, math.ceil(amplitude)) or seen
-            width, height = read[2] - read[0], read[3] - read[1]
-            source = self._memory(slot, width * height), width, height, *read[:2], False, 0
-            zoom = 1, 1
+            source = visible_part(box, draw_list, math.ceil(amplitude)) or visible
+            width, height = source[2] - source[0], source[3] - source[1]
+            pixels, tint = self._copy_buffer(slot, width * height), 0
         oval = effect.shape == "oval"
         feather = effect.feather * scale if self.plan.box or oval else 0
-        edge = oval, 1 / max(feather, 1e-3) if feather or oval else 0
-        corner = (-box[0], -box[1]) if self.plan.box else (draw_list.x, draw_list.y)
-        cycles = self.age(slot, time) * effect.speed
-        waves = plasma_waves(
-            effect.wavelength * scale, cycles, *corner, self.period * abs(effect.speed)
+        # The waves move with the box, or without one stay fixed to the world.
+        x, y = (-left, -top) if self.plan.box else (draw_list.x, draw_list.y)
+        waves, cycles = self._waves[slot], self.age(slot, time) * effect.speed
+        waves.update(effect.wavelength * scale, cycles, x, y, self.period * abs(effect.speed))
+        batch = self.write(
+            slot,
+            *_WarpParams(  # type: ignore[misc]
+                pixels=pixels,
+                source_width=width,
+                source_height=height,
+                source_x=source[0],
+                source_y=source[1],
+                has_picture=bool(picture),
+                tint=tint,
+                left=left,
+                top=top,
+                box_width=right - left,
+                box_height=bottom - top,
+                oval=oval,
+                inverse_feather=1 / max(feather, 1e-3) if feather or oval else 0,
+                zoom_x=width / (right - left) if picture else 1,
+                zoom_y=height / (bottom - top) if picture else 1,
+                amplitude=amplitude,
+                waves=waves.address,
+            ),
         )
-        batch = self.write(slot, *source, *box[:2], across, down, *edge, *zoom, amplitude, waves)
-        if not effect.picture:
-            draw_list.add(keep.address, batch, sort_key, depth, box=read, pixel_work=0.4)
-        flags = 0 if effect.picture else ItemFlag.BARRIER
-        draw_list.add(paint.address, batch, sort_key, depth, box=seen, pixel_work=3, flags=flags)
+        if not picture:
+            draw_list.add(
+                copy_background.address, batch, sort_key, depth, box=source, pixel_work=0.4
+            )
+        flags = 0 if picture else ItemFlag.BARRIER
+        draw_list.add(paint.address, batch, sort_key, depth, box=visible, pixel_work=3, flags=flags)
 
-    def _memory(self, slot: int, count: int) -> int:
+    def _copy_buffer(self, slot: int, count: int) -> int:
+        """The address of the instance's buffer, grown if need be to hold this many pixels."""
         if slot not in self._copies or len(self._copies[slot][0]) < count:
-            memory = np.empty(count + count // 4, uint32)
-            self._copies[slot] = memory, address_of(memory)
+            buffer = np.empty(count + count // 4, uint32)
+            self._copies[slot] = buffer, address_of(buffer)
         return self._copies[slot][1]
 
     def release(self, slot: int) -> None:

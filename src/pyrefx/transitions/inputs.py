@@ -20,32 +20,43 @@ from ..native.jit import INT, array, kernel
 from ..native.memory import address_of, aligned_zeros, call, start_of
 from ..native.simd import minimum
 
-_ROWS = 16
-_NO_ROUTE = np.zeros(0, np.int64)
+_BAND_ROWS = 16
+_NO_CONVERSION = np.zeros(0, np.int64)
 
 
-class Plane(NamedTuple):
+class ImageBuffer(NamedTuple):
+    """A picture of 32-bit pixels with straight alpha."""
+
     address: int
     pitch: int
+    """The bytes from one row to the next: 0 for a plain colour, which has only one row."""
     size: tuple[int, int]
     bgr: bool
-    solid: int
-    """The top byte's bits, if that byte is not alpha."""
+    """Whether the low byte is blue, not red."""
+    opaque: int
+    """`OPAQUE` if the top byte is not alpha, else 0."""
     memory: Any = None
+    """The owner of the pixels, held to keep them alive."""
 
 
-def is_plain(form: PixelFormat) -> bool:
-    """Whether such pixels are a plane as they are."""
-    straight = form.has_alpha and form.ordered and form.step == 4 and form.channels[3] == 3
-    return form.in_place or straight
+def is_directly_readable(pixel_format: PixelFormat) -> bool:
+    """Whether pixels of this format can serve as an `ImageBuffer` without conversion."""
+    straight = (
+        pixel_format.has_alpha
+        and pixel_format.ordered
+        and pixel_format.step == 4
+        and pixel_format.channels[3] == 3
+    )
+    return pixel_format.in_place or straight
 
 
 def size_of(name: str, picture: Any) -> tuple[int, int]:
-    pygame = sys.modules.get("pygame")
+    """The size of a surface or array. Anything else is an `Error` in the argument `name`."""
     if isinstance(picture, np.ndarray):
-        if picture.dtype == np.uint8 and picture.shape[2:] in ((3,), (4,)):
-            return picture.shape[1], picture.shape[0]
-    elif pygame and isinstance(picture, pygame.Surface):
+        shape = picture.shape
+        if picture.dtype == np.uint8 and shape[2:] in ((3,), (4,)):
+            return shape[1], shape[0]
+    elif (pygame := sys.modules.get("pygame")) and isinstance(picture, pygame.Surface):
         try:
             return picture.get_size()
         except pygame.error as error:
@@ -56,42 +67,55 @@ def size_of(name: str, picture: Any) -> tuple[int, int]:
     )
 
 
-def is_scattered(picture: Any) -> bool:
-    """Whether it is an RGBA array that only NumPy can carry without rounding its colours."""
+def is_strided_rgba(picture: Any) -> bool:
+    """Whether this is an RGBA array whose bytes are not packed in order.
+
+    Our own conversion would premultiply it, and so round its colours. NumPy must copy it instead.
+    """
     rgba_array = isinstance(picture, np.ndarray) and picture.shape[2] == 4
     return rgba_array and picture.strides[1:] != (4, 1)
 
 
 class Reader:
-    """Gives one picture at a time as a plane. Its memory is kept from frame to frame."""
+    """Gives one picture at a time as an `ImageBuffer`, reusing its memory from frame to frame."""
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._scratch = Scratch()
-        self._copy = Plane(0, 0, (-1, -1), False, 0)
+        self._staging = Scratch()
+        self._copy = ImageBuffer(0, 0, (-1, -1), False, 0)
         self._locked: Any = None
 
-    def read(self, picture: Any, size: tuple[int, int], target: Target, moves: bool) -> Plane:
-        """It is copied if it shares memory with `target`, unless each pixel stays in its place."""
-        if isinstance(picture, Plane):
+    def read(self, picture: Any, size: tuple[int, int], target: Target, moves: bool) -> ImageBuffer:
+        """Open a surface, array or colour. Call `close` afterwards.
+
+        A picture that shares memory with `target` is copied, unless each pixel is read only to be
+        written to the same place. `moves` says that the transition reads pixels from other places.
+        """
+        if isinstance(picture, ImageBuffer):
             return picture
         if isinstance(picture, (str, tuple, list)) or hasattr(picture, "hsva"):
             with error_context(self._name):
-                return _filled(rgba(picture), size)
-        if (own := size_of(self._name, picture)) != size:
+                return _solid_color(rgba(picture), size)
+        if (picture_size := size_of(self._name, picture)) != size:
             raise Error(
-                f"{self._name}: is {own[0]}x{own[1]}, but the target is {size[0]}x{size[1]}. "
-                "Scale it first."
+                f"{self._name}: is {picture_size[0]}x{picture_size[1]}, "
+                f"but the target is {size[0]}x{size[1]}. Scale it first."
             )
-        picture = picture.copy() if is_scattered(picture) else picture
+        picture = picture.copy() if is_strided_rgba(picture) else picture
         source = self.open(picture)
-        address, pitch, form = source.address, source.pitch, source.format
-        direct = is_plain(form) and not (moves and (pitch < 0 or pitch % 4))
+        address, pitch, pixel_format = source.address, source.pitch, source.format
+        direct = is_directly_readable(pixel_format) and not (moves and (pitch < 0 or pitch % 4))
         if direct and _overlap(source, target):
             corner = address + target.top * pitch + 4 * target.left
-            direct = not moves and (corner, pitch, form) == (*target[:2], target.format)
+            direct = not moves and (corner, pitch, pixel_format) == (
+                target.address,
+                target.pitch,
+                target.format,
+            )
         if direct:
-            return Plane(address, pitch, size, form.bgr, 0 if form.has_alpha else OPAQUE, picture)
+            opaque = 0 if pixel_format.has_alpha else OPAQUE
+            fields = address, pitch, size, pixel_format.bgr, opaque, picture
+            return tuple.__new__(ImageBuffer, fields)  # faster than calling the class
         return self.copy(source)
 
     def open(self, picture: Any) -> Target:
@@ -105,33 +129,44 @@ class Reader:
             self._locked.unlock()
             self._locked = None
 
-    def copy(self, source: Target) -> Plane:
-        size, form = (source.width, source.height), source.format
+    def copy(self, source: Target) -> ImageBuffer:
+        """Convert the source into this reader's own memory."""
+        size, pixel_format = (source.width, source.height), source.format
         if self._copy.size != size:
             memory = aligned_zeros((source.height, -(-source.width // LANES) * LANES), uint32)
-            self._copy = Plane(address_of(memory), 4 * memory.shape[1], size, False, 0, memory)
-        address, pitch, *_, memory = self._copy
-        route = _NO_ROUTE if is_plain(form) else self._scratch.route(source)[0]
-        thread_count = threads.threads_for(
-            source.width * source.height * (1 if len(route) else 0.4)
+            self._copy = ImageBuffer(
+                address_of(memory), 4 * memory.shape[1], size, False, 0, memory
+            )
+        address, pitch, memory = self._copy.address, self._copy.pitch, self._copy.memory
+        conversion = (
+            _NO_CONVERSION if is_directly_readable(pixel_format) else self._staging.route(source)[0]
         )
-        rows = *source[:2], form.step, form.has_alpha, address, pitch, *size
-        threads.run_parallel(copy_rows, -(-source.height // _ROWS), thread_count, route, *rows)
-        return Plane(address, pitch, size, form.bgr, OPAQUE * (not form.has_alpha), memory)
+        thread_count = threads.threads_for(
+            source.width * source.height * (1 if len(conversion) else 0.4)
+        )
+        bands, has_alpha = -(-source.height // _BAND_ROWS), pixel_format.has_alpha
+        threads.run_parallel(
+            *(copy_rows, bands, thread_count, conversion),
+            *(source.address, source.pitch, pixel_format.step, has_alpha),
+            *(address, pitch, *size),
+        )
+        return ImageBuffer(
+            address, pitch, size, pixel_format.bgr, 0 if has_alpha else OPAQUE, memory
+        )
 
 
-def snapshot(picture: Any) -> Plane:
+def snapshot(picture: Any) -> ImageBuffer:
     """A copy of a surface or array."""
     size_of("picture", picture)
-    picture = picture.copy() if is_scattered(picture) else picture
+    picture = picture.copy() if is_strided_rgba(picture) else picture
     reader = Reader("picture")
     try:
-        plane = reader.copy(reader.open(picture))
+        buffer = reader.copy(reader.open(picture))
         reader.close()
     except BaseException:
         unlock_surfaces([picture])
         raise
-    return plane
+    return buffer
 
 
 def _overlap(a: Target, b: Target) -> bool:
@@ -140,23 +175,31 @@ def _overlap(a: Target, b: Target) -> bool:
 
 
 def _extent(part: Target) -> tuple[int, int]:
-    address, pitch, _, _, width, height, form, _ = part
-    down, across = pitch * (height - 1), form.step * (width - 1)
-    low = address + (down < 0) * down + (across < 0) * across
-    return low, low + abs(down) + abs(across) + max(form.channels) + 1
+    """The lowest address of its pixels, and the one after the highest. Strides may be negative."""
+    pixel_format = part.format
+    low = high = part.address
+    if (to_last_row := part.pitch * (part.height - 1)) < 0:
+        low += to_last_row
+    else:
+        high += to_last_row
+    if (to_last_column := pixel_format.step * (part.width - 1)) < 0:
+        low += to_last_column
+    else:
+        high += to_last_column
+    return low, high + max(pixel_format.channels) + 1
 
 
 @functools.lru_cache(16)
-def _filled(color: RGBA, size: tuple[int, int]) -> Plane:
+def _solid_color(color: RGBA, size: tuple[int, int]) -> ImageBuffer:
     row = np.full(size[0], int.from_bytes(color, "little"), uint32)
-    return Plane(address_of(row), 0, size, False, OPAQUE * (color[3] == 255), row)
+    return ImageBuffer(address_of(row), 0, size, False, OPAQUE if color[3] == 255 else 0, row)
 
 
 @kernel(*threads.SHARED, array(np.int64), *[INT] * 8)
 def copy_rows(
     job: threads.Job,
     thread: int,
-    route: Words,
+    conversion: Words,
     source: int,
     source_pitch: int,
     step: int,
@@ -166,16 +209,23 @@ def copy_rows(
     width: int,
     height: int,
 ) -> None:
+    """Copy a picture to 32-bit pixels with straight alpha, a band of rows at a time.
+
+    `conversion` has the parameters of the pixel conversion, or is empty for a plain copy.
+    """
     band = threads.first_task(job, thread)
     while band >= 0:
-        for y in range(band * _ROWS, minimum(band * _ROWS + _ROWS, height)):
-            there, here = source + y * source_pitch, copy + y * pitch
-            if not len(route):
-                copy_pixels(there, here, width)
+        for y in range(band * _BAND_ROWS, minimum(band * _BAND_ROWS + _BAND_ROWS, height)):
+            source_row, copy_row = source + y * source_pitch, copy + y * pitch
+            if not len(conversion):
+                copy_pixels(source_row, copy_row, width)
                 continue
             for x in range(0, width, pixel_formats.SPAN):
                 count = minimum(width - x, pixel_formats.SPAN)
-                call(route[0], (start_of(route), there + x * step, here + 4 * x, count, 0))
-            for at in range(here, here + pitch * has_alpha, 4 * LANES):
+                call(
+                    conversion[0],
+                    (start_of(conversion), source_row + x * step, copy_row + 4 * x, count, 0),
+                )
+            for at in range(copy_row, copy_row + pitch * has_alpha, 4 * LANES):
                 put(at, unpremultiply(fetch(at, LANES)), LANES)
         band = threads.next_task(job, thread)

@@ -1,4 +1,4 @@
-"""What each kind of transition gives its rasterizer, at each moment."""
+"""A plan for each kind of transition, which works out its rasterizer's parameters."""
 
 import copy
 import functools
@@ -16,20 +16,42 @@ from ..core.recovery import Recoverable, guarded
 from ..draw import renderer, targets
 from ..draw.blending import OPAQUE, RGB
 from ..engine import noise
-from ..filters.pixel_math import TURN, plasma_waves
+from ..filters.pixel_math import TURN
+from ..filters.plasma_waves import PlasmaWaves
 from ..native import compiling
 from ..native.jit import Callback, Kernel
-from ..native.memory import address_of, packer
-from ..native.structs import Struct
+from ..native.memory import address_of
+from ..native.structs import packer
 from . import inputs, kernels
-from .kernels import NOISE, NOISE_PITCH
-from .sampling import PairStruct
+from .records import (
+    NOISE_PITCH,
+    NOISE_SIZE,
+    DissolveParams,
+    EdgeParams,
+    GateParams,
+    MosaicParams,
+    PicturePair,
+    ScrollParams,
+)
 from .transition import HEADINGS, Pattern, Transition, scrolled
 
-Values = tuple[float, ...]
+_pack_pair = packer(PicturePair)
+_pack_scroll = packer(ScrollParams)
+_pack_dissolve = packer(DissolveParams)
+_pack_edge = packer(EdgeParams)
+_pack_mosaic = packer(MosaicParams)
+_pack_gate = packer(GateParams)
 
-_EMBERS = "#000000", "#7a1400", "#f04a00", "#ffa424", "#ffe9a0"
-_GATE = "#0a0a3c", "#1b2fb4", "#2f8cf5", "#c8f4ff", "#3c9bf0", "#4628c8", "#1e0f6e"
+_AFTER_PAIR = PicturePair.itemsize
+"""The offset in a workspace's `batch` of the rasterizer's own struct."""
+
+_ALL_BITS = -1
+
+_BURN_SLOPE = 0.6
+"""How much a burn's field grows with each pixel of distance, before the noise is added."""
+
+_EMBER_COLORS = "#000000", "#7a1400", "#f04a00", "#ffa424", "#ffe9a0"
+_GATE_COLORS = "#0a0a3c", "#1b2fb4", "#2f8cf5", "#c8f4ff", "#3c9bf0", "#4628c8", "#1e0f6e"
 
 
 class _Workspace(threading.local, Recoverable):
@@ -45,201 +67,271 @@ class _Workspace(threading.local, Recoverable):
     def _rebuild(self) -> None:
         self.renderer = renderer.Renderer()
         self.readers = inputs.Reader("before"), inputs.Reader("after")
-        self.batch = np.zeros(64, np.int64)
-        self.batch_at = address_of(self.batch)
+        self.waves = PlasmaWaves()
+        self.batch = np.zeros(64, np.int64).data
+        """Room for the structs. They are packed faster into a memoryview than into an array."""
+        self.batch_at = address_of(np.asarray(self.batch))
 
 
 _workspace = _Workspace()
 
 
-class Look:
-    """Subclasses give the `values` of their rasterizer's `record`."""
+class TransitionPlan:
+    """Draws one transition. A subclass names a rasterizer, and writes that rasterizer's struct.
+
+    `t` is the eased progress, from 0 to 1. A transition through a colour has two legs, each with
+    its own `t`, and `returning` is set on the second.
+    """
 
     rasterizer: ClassVar[Callback]
-    record: ClassVar[type[Struct]]
-    moves = True
-    """Whether a pixel may come from another place."""
-    work = 1.0
+    moves_pixels = True
+    """Whether a pixel may come from another place in the picture."""
+    pixel_work = 1.0
+    """The cost of one pixel, for choosing how many threads to use."""
 
     def __init__(self, transition: Transition) -> None:
-        self.transition = copy.copy(transition)  # the original holds this, and a cycle holds memory
+        # A copy, since the original holds this plan, and a reference cycle would delay freeing it.
+        self.transition = copy.copy(transition)
 
-    def values(self, size: Size, share: float, back: bool) -> Values:
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+        """Pack the rasterizer's own struct into the workspace's `batch`, at `_AFTER_PAIR`."""
         raise NotImplementedError
 
-    def reverses(self, back: bool) -> bool:
+    def reverses(self, returning: bool) -> bool:
         """Whether it plays backwards, from the new picture to the old."""
         return False
 
-    def center(self, size: Size, back: bool) -> tuple[float, float]:
-        given = (back and self.transition.end_center) or self.transition.center
+    def center(self, size: Size, returning: bool) -> tuple[float, float]:
+        given = (returning and self.transition.end_center) or self.transition.center
         return given or (size[0] / 2, size[1] / 2)
 
-    def draw(self, onto: Any, before: Any, after: Any, share: float, back: bool) -> None:
-        _workspace.run(self._draw, onto, before, after, share, back)
+    def draw(self, onto: Any, before: Any, after: Any, t: float, returning: bool) -> None:
+        _workspace.run(self._draw, onto, before, after, t, returning)
 
     def _draw(
-        self, space: _Workspace, onto: Any, before: Any, after: Any, share: float, back: bool
+        self, workspace: _Workspace, onto: Any, before: Any, after: Any, t: float, returning: bool
     ) -> None:
         size = inputs.size_of("target", onto)
-        if inputs.is_scattered(onto) and onto.flags.writeable and onto.size:
-            self.draw(packed := np.empty(onto.shape, np.uint8), before, after, share, back)
+        if inputs.is_strided_rgba(onto) and onto.flags.writeable and onto.size:
+            self.draw(packed := np.empty(onto.shape, np.uint8), before, after, t, returning)
             onto[...] = packed
             return
         target = targets.open_target(onto)
         try:
-            moves = self.moves and 0 < share < 1
-            old = space.readers[0].read(before, size, target, moves)
-            new = space.readers[1].read(after, size, target, moves)
+            moves = self.moves_pixels and 0 < t < 1
+            old = workspace.readers[0].read(before, size, target, moves)
+            new = workspace.readers[1].read(after, size, target, moves)
             if not (target.width and target.height):
                 return
-            if 0 < share < 1:
-                if self.reverses(back):
-                    old, new, share = new, old, 1 - share
-                rasterizer, record, values = (
-                    self.rasterizer,
-                    self.record,
-                    self.values(size, share, back),
-                )
-            else:
-                old = new if share else old
-                rasterizer, record, values = kernels.slide, kernels.SlideStruct, (0, 0, 0, size[1])
-            form = target.format
-            if inputs.is_plain(form) and form.has_alpha:
-                writing = False, -1, 0
-                target = target._replace(format=_without_alpha(form))
-            elif form.has_alpha:
-                writing = True, -1, 0
-            else:
-                writing = (
-                    not old.solid & new.solid,
-                    RGB,
-                    (form.spare or 0) if form.in_place else OPAQUE,
-                )
-            packer(PairStruct, record)(  # type: ignore[arg-type]
-                space.batch,
-                0,
-                *(old.address, old.pitch, old.bgr != form.bgr, old.solid),
-                *(new.address, new.pitch, new.bgr != form.bgr, new.solid),
-                *(*size, target.left, target.top, *writing, *values),
-            )
-            work = self.work * target.width * target.height
-            space.renderer.cover(target, rasterizer.address, space.batch_at, work, 0)
+            if 0 < t < 1:
+                if self.reverses(returning):
+                    old, new, t = new, old, 1 - t
+                rasterizer = self.rasterizer
+                self.write_params(workspace, size, t, returning)
+            else:  # copy one picture, by a scroll that has not begun
+                rasterizer, old = kernels.scroll, new if t else old
+                _pack_scroll(workspace.batch, _AFTER_PAIR, old_x=0, old_y=0, new_x=0, new_y=size[1])
+            target = _write_pair(workspace, old, new, size, target)
+            work = self.pixel_work * target.width * target.height
+            workspace.renderer.cover(target, rasterizer.address, workspace.batch_at, work, 0)
         finally:
-            for reader in space.readers:
+            for reader in workspace.readers:
                 reader.close()
             targets.close(target)
 
 
+def _write_pair(
+    workspace: _Workspace,
+    old: inputs.ImageBuffer,
+    new: inputs.ImageBuffer,
+    size: Size,
+    target: targets.Target,
+) -> targets.Target:
+    """Pack the `PicturePair`, and return the target as the renderer should see it."""
+    pixel_format, keep_bits, set_bits = target.format, _ALL_BITS, 0
+    if not pixel_format.has_alpha:  # translucent pixels are shown over black
+        premultiplies, keep_bits = not old.opaque & new.opaque, RGB
+        set_bits = (pixel_format.spare or 0) if pixel_format.in_place else OPAQUE
+    elif inputs.is_directly_readable(pixel_format):  # straight alpha is written in place
+        premultiplies = False
+        target = target._replace(format=_without_alpha(pixel_format))
+    else:  # the renderer converts from premultiplied alpha
+        premultiplies = True
+    width, height = size
+    _pack_pair(
+        workspace.batch,
+        0,
+        old=old.address,
+        old_pitch=old.pitch,
+        old_swap=old.bgr != pixel_format.bgr,
+        old_opaque=old.opaque,
+        new=new.address,
+        new_pitch=new.pitch,
+        new_swap=new.bgr != pixel_format.bgr,
+        new_opaque=new.opaque,
+        width=width,
+        height=height,
+        left=target.left,
+        top=target.top,
+        premultiplies=premultiplies,
+        keep_bits=keep_bits,
+        set_bits=set_bits,
+    )
+    return target
+
+
 @functools.cache
-def _without_alpha(form: targets.PixelFormat) -> targets.PixelFormat:
-    """The renderer paints in place on this, and leaves the straight alpha to us."""
-    return targets.PixelFormat(form.layout, form.step, form.channels, False, 0)
+def _without_alpha(pixel_format: targets.PixelFormat) -> targets.PixelFormat:
+    """The format without alpha, so that the renderer draws in place and converts nothing."""
+    return targets.PixelFormat(
+        pixel_format.layout, pixel_format.step, pixel_format.channels, False, 0
+    )
 
 
-class _Scroll(Look):
-    rasterizer, record, work = kernels.slide, kernels.SlideStruct, 0.5
-
-    def values(self, size: Size, share: float, back: bool) -> Values:
-        x, y = HEADINGS[self.transition.direction or "right"]
-        length = size[0] if x else size[1]
-        moved = scrolled(length, share, self.transition.pixel)
-        return -x * moved, -y * moved, x * (length - moved), y * (length - moved)
+def _distance_range(size: Size, x: float, y: float) -> tuple[float, float]:
+    """The distances from (x, y) to the nearest and the furthest point of a picture."""
+    width, height = size
+    near = math.hypot(max(-x, x - width, 0), max(-y, y - height, 0))
+    return near, math.hypot(max(x, width - x), max(y, height - y))
 
 
-class _Dissolve(Look):
-    """A fade is a dissolve in which every pixel has the same turn."""
+class _Scroll(TransitionPlan):
+    rasterizer, pixel_work = kernels.scroll, 0.5
 
-    rasterizer, record, moves = kernels.pattern, kernels.PatternStruct, False
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+        dx, dy = HEADINGS[self.transition.direction or "right"]
+        length = size[0] if dx else size[1]
+        moved = scrolled(length, t, self.transition.pixel)
+        _pack_scroll(
+            workspace.batch,
+            _AFTER_PAIR,
+            old_x=-dx * moved,
+            old_y=-dy * moved,
+            new_x=dx * (length - moved),
+            new_y=dy * (length - moved),
+        )
+
+
+class _Dissolve(TransitionPlan):
+    """A dissolve or a fade. A fade is a soft dissolve in which every threshold is the same."""
+
+    rasterizer, moves_pixels = kernels.dissolve, False
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
         pattern = None if transition.kind == "fade" else transition.pattern
-        self._table = _turns(pattern, transition.pixel, transition.seed)
-        self._fixed = address_of(self._table), *self._table.shape[::-1], transition.pixel
+        self._table = _thresholds(pattern, transition.pixel, transition.seed)
+        self._table_at = address_of(self._table)
+        self._rows, self._pitch = self._table.shape
 
-    def values(self, size: Size, share: float, back: bool) -> Values:
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
         if self.transition.kind == "fade":
-            return *self._fixed, 16 * round(256 * share), 1
-        if self.transition.softness < 1 / 256:
-            return *self._fixed, round(256 * share), 0
-        gain = round(16 / self.transition.softness)
-        return *self._fixed, round(share * (255 * gain + 4096)), gain
+            level, gain = 16 * round(256 * t), 1
+        elif self.transition.softness < 1 / 256:
+            level, gain = round(256 * t), 0
+        else:
+            gain = round(16 / self.transition.softness)
+            level = round(t * (255 * gain + 4096))
+        _pack_dissolve(
+            workspace.batch,
+            _AFTER_PAIR,
+            thresholds=self._table_at,
+            pitch=self._pitch,
+            rows=self._rows,
+            pixel=self.transition.pixel,
+            level=level,
+            gain=gain,
+        )
 
 
 @functools.lru_cache(8)
-def _turns(pattern: Pattern | None, pixel: int, seed: int) -> npt.NDArray[np.uint8]:
-    """When each pixel changes, evenly from 0 to 255. Each row runs on for one more vector."""
+def _thresholds(pattern: Pattern | None, pixel: int, seed: int) -> npt.NDArray[np.uint8]:
+    """The level at which each pixel changes, spread evenly from 0 to 255.
+
+    Each row repeats its start for one more vector.
+    """
     y, x = np.mgrid[:16, :16]
     order: Any = 0 * x
     if pattern == "noise":
         order = noise.uniform(seed, 256 * 256).reshape(256, 256)
     elif pattern == "clouds":
-        order = _fractal(seed)[:NOISE, :NOISE]
-    elif pattern == "ordered":
+        order = _fractal_noise(seed)[:NOISE_SIZE, :NOISE_SIZE]
+    elif pattern == "ordered":  # an 8x8 Bayer matrix
         order = sum((2 * ((x ^ y) >> bit & 1) + (y >> bit & 1)) << 4 - 2 * bit for bit in range(3))
     elif pattern:
         order = abs(x - 7.5) + abs(y - 7.5) if pattern == "diamonds" else y
-    turns = np.searchsorted(np.sort(order, None), order) * 256 // order.size
-    wide = turns.astype(np.uint8).repeat(pixel, 1)
+    thresholds = np.searchsorted(np.sort(order, None), order) * 256 // order.size
+    wide = thresholds.astype(np.uint8).repeat(pixel, 1)
     return np.ascontiguousarray(np.hstack([wide, wide[:, :8]]))
 
 
 @functools.lru_cache(4)
-def _fractal(seed: int) -> npt.NDArray[np.float32]:
-    """Noise from -1 to 1, ragged at every scale, as `changes.front` reads it."""
-    cycles = np.hypot(np.fft.fftfreq(NOISE)[:, None], np.fft.rfftfreq(NOISE)) * NOISE
+def _fractal_noise(seed: int) -> npt.NDArray[np.float32]:
+    """Noise from -1 to 1, ragged at every scale, as `kernels.moving_edge` reads it."""
+    cycles = np.hypot(np.fft.fftfreq(NOISE_SIZE)[:, None], np.fft.rfftfreq(NOISE_SIZE)) * NOISE_SIZE
     strength = cycles**2 / (cycles**2 + 9) ** 2.12 * np.exp(-((cycles / 170) ** 2))
     phases = noise.uniform(seed, cycles.size).reshape(cycles.shape)
     field = np.fft.irfft2(strength * np.exp(2j * np.pi * phases))
     field /= np.abs(field).max()
-    return np.pad(field, (0, NOISE_PITCH - NOISE), "wrap").astype(np.float32)
+    return np.pad(field, (0, NOISE_PITCH - NOISE_SIZE), "wrap").astype(np.float32)
 
 
-class _Front(Look):
+class _MovingEdge(TransitionPlan):
     """An iris or a wipe."""
 
-    rasterizer, record, moves, work = kernels.front, kernels.FrontStruct, False, 0.5
+    rasterizer, moves_pixels, pixel_work = kernels.moving_edge, False, 0.5
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
-        wipes = transition.kind == "wipe"
-        self.heading = HEADINGS.get(transition.direction or "right" * wipes, (0, 0))
-        shares = np.linspace(1, 0, 256)
+        default = "right" if transition.kind == "wipe" else ""
+        self.heading = HEADINGS.get(transition.direction or default, (0, 0))
+        """The way that a straight edge travels, or (0, 0) for a round one."""
+        weights = np.linspace(1, 0, 256)
         self.colors = np.zeros((256, 2, 4), np.uint8)
-        self.colors[:, 1, 3] = np.rint(255 * shares**2 * (3 - 2 * shares))
+        self.colors[:, 1, 3] = np.rint(255 * weights**2 * (3 - 2 * weights))  # a smoothstep
         self.colors_at = address_of(self.colors)
 
-    def reverses(self, back: bool) -> bool:
+    def reverses(self, returning: bool) -> bool:
         if self.transition.kind == "iris" and self.transition.color is not None:
-            return not back
+            return not returning
         return self.transition.direction == "close"
 
-    def values(self, size: Size, share: float, back: bool) -> Values:
-        (x, y), (across, down) = self.center(size, back), self.heading
-        if across or down:
-            low, high = sorted((0.0, across * size[0] + down * size[1]))
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+        (x, y), (dx, dy) = self.center(size, returning), self.heading
+        if dx or dy:
+            low, high = sorted((0.0, dx * size[0] + dy * size[1]))
         else:
-            low = math.hypot(max(-x, x - size[0], 0), max(-y, y - size[1], 0))
-            high = math.hypot(max(x, size[0] - x), max(y, size[1] - y))
+            low, high = _distance_range(size, x, y)
         width = max(self.transition.softness * min(size), 1e-4)
-        level = low - width + share * (high - low + width)
-        shape = x, y, not (across or down), across, down
-        return self.colors_at, 0, 0, 0, self.transition.pixel, *shape, 0, 0, level, width
+        _pack_edge(
+            workspace.batch,
+            _AFTER_PAIR,
+            colors=self.colors_at,
+            pixel=self.transition.pixel,
+            center_x=x,
+            center_y=y,
+            radial=0 if dx or dy else 1,
+            slope_x=dx,
+            slope_y=dy,
+            level=low - width + t * (high - low + width),
+            width=width,
+        )
 
 
-class _Burn(_Front):
-    work = 2.0
+class _Burn(_MovingEdge):
+    """A moving edge that is made ragged by noise, and coloured with char and embers."""
+
+    pixel_work = 2.0
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
-        self._noise = _fractal(transition.seed)
+        self._noise = _fractal_noise(transition.seed)
         self._noise_at = address_of(self._noise)
-        self._rough = 0.16 * transition.amount
-        self._spans: dict[tuple[Size, float, float], tuple[float, float]] = {}
-        embers = as_palette(transition.palette or _EMBERS).resized(256).colors
+        self._roughness = 0.16 * transition.amount
+        self._field_ranges: dict[tuple[Size, float, float], tuple[float, float]] = {}
+        embers = as_palette(transition.palette or _EMBER_COLORS).resized(256).colors
 
-        def across(*stops: tuple[float, float]) -> npt.NDArray[np.float64]:
+        def gradient(*stops: tuple[float, float]) -> npt.NDArray[np.float64]:
             return np.interp(
                 np.linspace(0, 1, 256), [at for at, _ in stops], [to for _, to in stops]
             )
@@ -247,95 +339,124 @@ class _Burn(_Front):
         # From the hole outwards: light on the new picture, embers, char, then a scorch.
         edge = 0.22
         self.colors[:, 1, 3] = 255 * (np.linspace(0, 1, 256) < edge)
-        dark = across((0, 0), (edge - 0.01, 0.3), (edge, 1), (0.5, 0.97), (0.68, 0.6), (1, 0))
-        brown = across((edge, 0), (0.45, 0.1), (0.7, 0.9), (1, 1))
-        heat = across((0, 0), (edge - 0.02, 0.36), (edge, 1), (0.27, 0.8), (0.33, 0.4), (0.42, 0))
+        dark = gradient((0, 0), (edge - 0.01, 0.3), (edge, 1), (0.5, 0.97), (0.68, 0.6), (1, 0))
+        brown = gradient((edge, 0), (0.45, 0.1), (0.7, 0.9), (1, 1))
+        heat = gradient((0, 0), (edge - 0.02, 0.36), (edge, 1), (0.27, 0.8), (0.33, 0.4), (0.42, 0))
         self.colors[:, 0] = (
             np.column_stack([np.outer(dark * brown, (104, 56, 16)), 255 * dark]) + 0.5
         )
         lit = embers[np.rint(255 * heat).astype(int)]
         self.colors[:, 1, :3] = lit[:, :3] * (lit[:, 3] / 255 * np.minimum(8 * heat, 1))[:, None]
 
-    def _span(self, size: Size, x: float, y: float) -> tuple[float, float]:
-        """The least and the most of the field."""
-        cell, (across, down) = max(size) / NOISE, self.heading
+    def _field_range(self, size: Size, x: float, y: float) -> tuple[float, float]:
+        """The lowest and highest values of the field over the picture, from a sample of points."""
+        cell, (dx, dy) = max(size) / NOISE_SIZE, self.heading
         rows, columns = np.ogrid[: int(size[1] / cell) + 1 : 3, : int(size[0] / cell) + 1 : 3]
-        field = cell * (across * columns + down * rows)
-        if not (across or down):
+        field = cell * (dx * columns + dy * rows)
+        if not (dx or dy):
             field = np.hypot(cell * columns - x, cell * rows - y)
-        field = 0.6 * field + self._rough * max(size) * self._noise[rows, columns]
+        field = _BURN_SLOPE * field + self._roughness * max(size) * self._noise[rows, columns]
         return float(field.min()), float(field.max())
 
-    def values(self, size: Size, share: float, back: bool) -> Values:
-        (x, y), (across, down) = self.center(size, back), self.heading
-        if (size, x, y) not in self._spans:
-            self._spans = {(size, x, y): self._span(size, x, y)}
-        (low, high), side = self._spans[size, x, y], max(size)
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+        (x, y), (dx, dy) = self.center(size, returning), self.heading
+        if (size, x, y) not in self._field_ranges:
+            self._field_ranges = {(size, x, y): self._field_range(size, x, y)}
+        (low, high), side = self._field_ranges[size, x, y], max(size)
         width = 0.085 * side
-        hurried = share + 0.08 * math.sin(math.tau * share)  # little burns at first and at last
-        level = low - width + hurried * (high - low + width)
-        shape = x, y, 0.6 * (not (across or down)), 0.6 * across, 0.6 * down
-        patches = round(TURN * 17 / side), round(TURN * 1.5 * share * self.transition.duration)
-        fixed = self.colors_at, self._noise_at, *patches, self.transition.pixel
-        return *fixed, *shape, self._rough * side, NOISE / side, level, width
+        # Little of the picture burns at the start and the end, so those parts go faster.
+        progress = t + 0.08 * math.sin(math.tau * t)
+        _pack_edge(
+            workspace.batch,
+            _AFTER_PAIR,
+            colors=self.colors_at,
+            noise=self._noise_at,
+            flicker_step=round(TURN * 17 / side),
+            flicker_phase=round(TURN * 1.5 * t * self.transition.duration),
+            pixel=self.transition.pixel,
+            center_x=x,
+            center_y=y,
+            radial=0 if dx or dy else _BURN_SLOPE,
+            slope_x=_BURN_SLOPE * dx,
+            slope_y=_BURN_SLOPE * dy,
+            roughness=self._roughness * side,
+            noise_zoom=NOISE_SIZE / side,
+            level=low - width + progress * (high - low + width),
+            width=width,
+        )
 
 
-class _Mosaic(Look):
-    rasterizer, record = kernels.mosaic, kernels.MosaicStruct
+class _Mosaic(TransitionPlan):
+    """Blocks grow and then shrink, and the pictures cross-fade while the blocks are largest."""
 
-    def values(self, size: Size, share: float, back: bool) -> Values:
+    rasterizer = kernels.mosaic
+
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
         pixel = self.transition.pixel
         largest = max(self.transition.amount * max(size) / (14 * pixel), 1)
-        block = pixel * round(1 + (largest - 1) * (1 - abs(2 * share - 1)) ** 1.5)
+        block = pixel * round(1 + (largest - 1) * (1 - abs(2 * t - 1)) ** 1.5)
+        # Blocks meet at the middle of the picture.
         x, y = (side // 2 // pixel * pixel % block - block for side in size)
-        return block, x, y, round(256 * min(max((share - 0.35) / 0.3, 0), 1))
+        weight = round(256 * min(max((t - 0.35) / 0.3, 0), 1))
+        _pack_mosaic(workspace.batch, _AFTER_PAIR, block=block, x=x, y=y, weight=weight)
 
 
-class _Gate(Look):
-    rasterizer, record, work = kernels.gate, kernels.GateStruct, 4.0
+class _Gate(TransitionPlan):
+    """The warp transition, whose ring of plasma is called the gate."""
+
+    rasterizer, pixel_work = kernels.gate, 4.0
 
     def __init__(self, transition: Transition) -> None:
         super().__init__(transition)
-        palette = as_palette(transition.palette or Palette.gradient(_GATE, cyclic=True))
+        palette = as_palette(transition.palette or Palette.gradient(_GATE_COLORS, cyclic=True))
         self._colors = palette.resized(256).colors | np.array([0, 0, 0, 255], np.uint8)
         self._colors_at = address_of(self._colors)
-        self._light = int(self._colors[self._colors.sum(1).argmax()].view(np.uint32)[0])
+        self._lightest = int(self._colors[self._colors.sum(1).argmax()].view(np.uint32)[0])
 
-    def values(self, size: Size, share: float, back: bool) -> Values:
-        (x, y), side, amount = self.center(size, back), max(size), self.transition.amount
-        swell = math.sin(math.pi * share)
-        push, wobble, edge = (
-            0.04 * side * amount * swell,
-            0.055 * side * amount * swell,
-            0.022 * side,
+    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+        (x, y), side, amount = self.center(size, returning), max(size), self.transition.amount
+        swell, edge = math.sin(math.pi * t), 0.022 * side
+        near, far = _distance_range(size, x, y)
+        # The colours and waves move by the clock, so that a quick gate does not strobe.
+        seconds, waves = t * self.transition.duration, workspace.waves
+        waves.update(0.3 * side, 0.7 * seconds)
+        _pack_gate(
+            workspace.batch,
+            _AFTER_PAIR,
+            colors=self._colors_at,
+            rim_color=self._lightest,
+            pixel=self.transition.pixel,
+            center_x=x,
+            center_y=y,
+            ripple=0.04 * side * amount * swell,
+            wobble=0.055 * side * amount * swell,
+            band_density=1500 / math.sqrt(side),
+            palette_shift=512 - 300 * seconds % 256,
+            outer=near + (far - near + 2 * edge) * (t / 0.62) ** 1.5,
+            inner=near - edge + (far - near + edge) * (1.75 * t - 0.75),
+            edge_gain=256 / edge,
+            waves=waves.address,
         )
-        near = math.hypot(max(-x, x - size[0], 0), max(-y, y - size[1], 0))
-        far = math.hypot(max(x, size[0] - x), max(y, size[1] - y))
-        outer = near + (far - near + 2 * edge) * (share / 0.62) ** 1.5
-        inner = near - edge + (far - near + edge) * (1.75 * share - 0.75)
-        seconds = share * self.transition.duration  # so that a quick gate does not strobe
-        rings = 1500 / math.sqrt(side), 512 - 300 * seconds % 256
-        waves = plasma_waves(0.3 * side, 0.7 * seconds)
-        shape = x, y, push, wobble, *rings, outer, inner, 256 / edge
-        return self._colors_at, self._light, self.transition.pixel, *shape, *waves
 
 
-_LOOKS: dict[str, type[Look]] = {
+_PLANS: dict[str, type[TransitionPlan]] = {
     "fade": _Dissolve,
     "dissolve": _Dissolve,
     "scroll": _Scroll,
-    "wipe": _Front,
-    "iris": _Front,
+    "wipe": _MovingEdge,
+    "iris": _MovingEdge,
     "burn": _Burn,
     "mosaic": _Mosaic,
     "warp": _Gate,
 }
 
 
-def look_of(transition: Transition) -> Look:
+def plan_for(transition: Transition) -> TransitionPlan:
+    """Compile a transition's kernels, and make its plan."""
     compiling.prepare(kernels_of(transition))
-    return _LOOKS[transition.kind](transition)
+    return _PLANS[transition.kind](transition)
 
 
 def kernels_of(transition: Transition) -> list[Kernel]:
-    return [_LOOKS[transition.kind].rasterizer, kernels.slide, inputs.copy_rows, *renderer.KERNELS]
+    """What must be compiled before a transition is drawn."""
+    return [_PLANS[transition.kind].rasterizer, kernels.scroll, inputs.copy_rows, *renderer.KERNELS]

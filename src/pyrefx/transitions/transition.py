@@ -1,4 +1,4 @@
-"""Transitions from one picture to another."""
+"""`Transition`, which describes a change from one picture to another, and one that is under way."""
 
 import math
 from collections.abc import Iterator
@@ -15,15 +15,17 @@ from ..core.geometry import Pixel, Size
 from ..core.settings import Description, Requirement, setting
 
 if TYPE_CHECKING:
-    from .inputs import Plane
+    from .inputs import ImageBuffer
+    from .parameters import TransitionPlan
 
 Kind = Literal["fade", "scroll", "wipe", "iris", "dissolve", "mosaic", "warp", "burn"]
 Pattern = Literal["noise", "ordered", "clouds", "diamonds", "blinds"]
 
 HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _DIRECTIONS = {"scroll": HEADINGS, "wipe": HEADINGS, "burn": HEADINGS, "iris": ("open", "close")}
-_STEADY = "dissolve", "mosaic", "warp", "burn"
-_USERS = {
+_LINEAR_KINDS = "dissolve", "mosaic", "warp", "burn"
+"""The kinds that have no easing by default."""
+_KINDS_USING = {
     "center": ("iris", "warp", "burn"),
     "end_center": ("iris", "warp", "burn"),
     "seed": ("dissolve", "burn"),
@@ -34,11 +36,12 @@ _USERS = {
     "softness": ("iris", "wipe", "dissolve"),
     "direction": tuple(_DIRECTIONS),
 }
+"""The kinds to which each setting applies."""
 
 
-def scrolled(length: int, share: float, pixel: int) -> int:
-    """This share of a length, in whole pixels of the art."""
-    return min(round(share * math.ceil(length / pixel)) * pixel, length)
+def scrolled(length: int, t: float, pixel: int) -> int:
+    """The fraction `t` of a length, rounded to whole pixels of the art."""
+    return min(round(t * math.ceil(length / pixel)) * pixel, length)
 
 
 class Transition(Description):
@@ -82,7 +85,7 @@ class Transition(Description):
     seed: int = setting(0, "Picks the shapes of a dissolve or burn.", 0, 2**32)
 
     def _requirements(self) -> Iterator[Requirement]:
-        for name, kinds in _USERS.items():
+        for name, kinds in _KINDS_USING.items():
             yield Requirement(name, self.kind in kinds, f"one of the kinds {', '.join(kinds)}")
         if self.kind == "burn":
             yield Requirement("center end_center", not self.direction, "a burn without a direction")
@@ -107,42 +110,44 @@ class Transition(Description):
 
     def prepare(self) -> Self:
         """Compile what it needs, so that its first frame causes no pause. Returns itself."""
-        self._look()
+        self._plan()
         return self
 
-    def _look(self) -> Any:
-        if "_made" not in self.__dict__:
-            from .parameters import look_of
+    def _plan(self) -> "TransitionPlan":
+        """The plan that draws it, made on first use."""
+        if "_cached_plan" not in self.__dict__:
+            from .parameters import plan_for
 
-            self.__dict__["_made"] = look_of(self)
-        return self.__dict__["_made"]
+            self.__dict__["_cached_plan"] = plan_for(self)
+        plan: TransitionPlan = self.__dict__["_cached_plan"]
+        return plan
 
     def draw(self, target: Any, before: Any, after: Any, progress: float) -> None:
         """Replace `target` by the picture at `progress`: `before` at 0, and `after` at 1.
 
         Each is a surface or array of the target's size, the target itself, or a colour.
         """
-        back, share = self._leg(progress)
+        returning, t = self._leg(progress)
         if self.color is not None:
-            before, after = (self.color, after) if back else (before, self.color)
-        self._look().draw(target, before, after, share, back)
+            before, after = (self.color, after) if returning else (before, self.color)
+        self._plan().draw(target, before, after, t, returning)
 
     def offsets(self, size: Size, progress: float) -> tuple[Pixel, Pixel]:
         """Where the top left of the old picture is, and of the new, on a target of this size."""
         width, height = map(int, validation.pair("size", size))
-        back, share = self._leg(progress)
+        returning, t = self._leg(progress)
         x, y = HEADINGS[self.direction or "right"] if self.kind == "scroll" else (0, 0)
         length = width if x else height
-        moved = scrolled(length, share, self.pixel)
+        moved = scrolled(length, t, self.pixel)
         old, new = -moved, length - moved
         if self.color is not None:  # a screen of colour lies between them
-            old, new = (old - length, new) if back else (old, new + length)
+            old, new = (old - length, new) if returning else (old, new + length)
         return (x * old, y * old), (x * new, y * new)
 
     def _leg(self, progress: float) -> tuple[bool, float]:
-        """Whether it is on the way back from the colour, and the eased share of that way."""
+        """Whether it is on the way back from `color`, and the eased fraction of that leg."""
         progress = min(max(validation.number("progress", progress, -math.inf, math.inf), 0), 1)
-        easing = self.easing or ("linear" if self.kind in _STEADY else "in-out")
+        easing = self.easing or ("linear" if self.kind in _LINEAR_KINDS else "in-out")
         if self.color is None:
             return False, eased(easing, progress)
         leg = max((1 - self.hold / (self.duration or 1)) / 2, 1e-9)
@@ -162,7 +167,7 @@ class Running(FixedAttributes):
 
     transition: Transition
 
-    def __init__(self, transition: Transition, before: "Plane") -> None:
+    def __init__(self, transition: Transition, before: "ImageBuffer") -> None:
         self.transition = transition
         self._before = before
         self._time = 0.0

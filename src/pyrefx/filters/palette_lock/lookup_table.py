@@ -1,4 +1,7 @@
-"""The answer for every colour, worked out ahead, so that locking a pixel is a look-up."""
+"""Tables of the nearest palette entry, and the pair to dither with, for every 24-bit colour.
+
+With them, quantising a pixel is a look-up. Distances are measured in Oklab.
+"""
 
 import functools
 import itertools
@@ -21,24 +24,25 @@ COLORS = 1 << 24
 """A colour's key is `red | green << 8 | blue << 16`. Entry `n` has the key `COLORS + n` too."""
 
 _BLOCK = 8
+"""The search for nearest entries divides the colours into cubes, or blocks, of this side."""
 _BLOCKS = 256 // _BLOCK
 _IN_BLOCK = _BLOCK**3
-_BULGE = 1.05
+_RADIUS_MARGIN = 1.05
 """No colour of a block is further from its middle than this times its furthest corner."""
 
 _CELL = 4
 """Colours are dithered alike in cubes of this side."""
 _PARTNERS = 16
 """An entry mixes only with this many of its closest."""
-_BETWEEN = 0.38
-"""Two entries do not mix if a third is within this share of their distance from their middle."""
-_ERROR = np.array([1, 0.5, 0.5], float32)
-_CONTRAST = np.array([0.1, 0.35, 0.35], float32)
+_MIN_CLEARANCE = 0.38
+"""Two entries do not mix if a third lies near their middle: within this much of their distance."""
+_ERROR_WEIGHTS = np.array([1, 0.5, 0.5], float32)
+_CONTRAST_WEIGHTS = np.array([0.1, 0.35, 0.35], float32)
 """How much lightness and hue count in the error of a mix's mean, and in the contrast within it.
 Specks of another hue stand out, so a grey is not made of red and blue."""
 _LUMA = np.array([0.3, 0.55, 0.15], float32)
 
-_nearest: "weakref.WeakValueDictionary[bytes, Bytes]" = weakref.WeakValueDictionary()
+_nearest_cache: "weakref.WeakValueDictionary[bytes, Bytes]" = weakref.WeakValueDictionary()
 
 
 @inline
@@ -53,28 +57,30 @@ def _cube_root(value: float) -> float:
 
 
 @kernel(array(uint8), array(float64, 2), array(float64, 2), array(float64, 2), array(float64, 3))
-def search(table: Bytes, planes: Floats, apart: Floats, blocks: Floats, cones: Floats) -> None:
-    """Fill in each colour's nearest entry, trying only those that may win somewhere in its block.
+def search(table: Bytes, planes: Floats, distances: Floats, blocks: Floats, cones: Floats) -> None:
+    """Fill `table` with each colour's nearest entry, trying only those that may win in its block.
 
-    An entry's score is linear in a colour's three cube roots, with `planes` as its factors.
+    An entry's score, lowest for the nearest, is linear in the cube roots of a colour's three cone
+    responses, with `planes` as its coefficients. `distances` are between entries, `blocks` is from
+    the function of that name, and `cones[cone, channel, byte]` is a channel's part of a response.
     """
-    scores, rivals = stack_array(256, float64), stack_array(256, int64)
+    scores, candidates = stack_array(256, float64), stack_array(256, int64)
     roots = stack_array(1536, float64)
-    least, winners = stack_array(_IN_BLOCK, float64), stack_array(_IN_BLOCK, int64)
+    best_scores, winners = stack_array(_IN_BLOCK, float64), stack_array(_IN_BLOCK, int64)
     for block in range(len(blocks)):
         red, green, blue = block % _BLOCKS, block // _BLOCKS % _BLOCKS, block // _BLOCKS**2
         first, second, third = blocks[block, 0], blocks[block, 1], blocks[block, 2]
         best, lowest, count = 0, math.inf, 0
-        for n in range(len(apart)):
+        for n in range(len(distances)):
             score = planes[0, n] * first + planes[1, n] * second + planes[2, n] * third
             scores[n] = score = score + planes[3, n]
             if score < lowest:
                 best, lowest = n, score
-        for n in range(len(apart)):
-            rivals[count] = n
-            count += scores[n] - lowest <= blocks[block, 3] * apart[best, n]
+        for n in range(len(distances)):
+            candidates[count] = n
+            count += scores[n] - lowest <= blocks[block, 3] * distances[best, n]
         for i in range(_IN_BLOCK):
-            least[i], winners[i] = math.inf, best
+            best_scores[i], winners[i] = math.inf, best
         if count > 1:
             for row in range(3 * _BLOCK**2):
                 cone = cones[row >> 6]
@@ -83,21 +89,21 @@ def search(table: Bytes, planes: Floats, apart: Floats, blocks: Floats, cones: F
                     roots[row * _BLOCK + i] = cone[0, red * _BLOCK + i] + rest
             for i in range(3 * _IN_BLOCK):
                 roots[i] = _cube_root(roots[i])
-            for rival in range(count):
-                n = rivals[rival]
+            for candidate in range(count):
+                n = candidates[candidate]
                 a, b, c, d = planes[0, n], planes[1, n], planes[2, n], planes[3, n]
                 for i in range(_IN_BLOCK):
                     score = a * roots[i] + b * roots[_IN_BLOCK + i] + c * roots[1024 + i] + d
-                    wins = score < least[i]
+                    wins = score < best_scores[i]
                     winners[i] = n if wins else winners[i]
-                    least[i] = score if wins else least[i]
+                    best_scores[i] = score if wins else best_scores[i]
         corner = (red | green << 8 | blue << 16) * _BLOCK
         for row in range(_BLOCK**2):
             for i in range(_BLOCK):
                 table[corner + ((row & 7) << 8 | row >> 3 << 16) + i] = winners[row * _BLOCK + i]
 
 
-def _grid(levels: npt.NDArray[np.intp]) -> npt.NDArray[np.intp]:
+def _color_grid(levels: npt.NDArray[np.intp]) -> npt.NDArray[np.intp]:
     """Every colour of these levels, in the order of keys."""
     return np.stack(np.meshgrid(levels, levels, levels, indexing="ij")[::-1], -1)
 
@@ -109,71 +115,76 @@ def keys_of(colors: npt.NDArray[np.integer]) -> npt.NDArray[np.intp]:
 
 @functools.cache
 def blocks() -> Floats:
-    """For each block, the cube roots of its middle, and its radius."""
-    edges = oklab(_grid(np.arange(0, 257, _BLOCK).clip(max=255)))
+    """For each block, the cube roots of its middle's cone responses, and its radius in Oklab."""
+    edges = oklab(_color_grid(np.arange(0, 257, _BLOCK).clip(max=255)))
     ends = slice(_BLOCKS), slice(1, None)
     corners = np.array([edges[span] for span in itertools.product(ends, repeat=3)])
     middles = corners.mean(axis=0)
-    radii = _BULGE * np.linalg.norm(corners - middles, axis=-1, keepdims=True).max(axis=0)
+    radii = _RADIUS_MARGIN * np.linalg.norm(corners - middles, axis=-1, keepdims=True).max(axis=0)
     return np.concatenate([middles @ np.linalg.inv(FROM_ROOTS).T, radii], -1).reshape(-1, 4)
 
 
 def nearest(colors: Colors) -> Bytes:
-    """For each key, the number of the nearest of these different colours."""
-    table = _nearest.get(colors.tobytes())
+    """For each key, the index of the nearest of these colours, which must be distinct."""
+    table = _nearest_cache.get(colors.tobytes())
     if table is None:
         table, lab = np.empty(COLORS + 256, uint8), oklab(colors)
         table[COLORS:] = range(256)
         # Half the squared distance, less a part that is the same for all entries.
         planes = np.ascontiguousarray([*(-lab @ FROM_ROOTS).T, (lab * lab).sum(axis=1) / 2])
-        apart = np.linalg.norm(lab - lab[:, None], axis=-1)
+        distances = np.linalg.norm(lab - lab[:, None], axis=-1)
         search.prepare()
-        search.run(table, planes, apart, blocks(), TO_CONES[..., None] * LINEAR)
-        _nearest[colors.tobytes()] = table
+        search.run(table, planes, distances, blocks(), TO_CONES[..., None] * LINEAR)
+        _nearest_cache[colors.tobytes()] = table
     return table
 
 
 @functools.cache
-def _cells() -> tuple[Bytes, Points]:
+def _cell_middles() -> tuple[Bytes, Points]:
     """The middle of each cell, in sRGB and in Oklab."""
-    middles = _grid(np.arange(_CELL // 2, 256, _CELL)).reshape(-1, 3)
+    middles = _color_grid(np.arange(_CELL // 2, 256, _CELL)).reshape(-1, 3)
     return middles.astype(uint8), oklab(middles).astype(float32)
 
 
-def _partners(lab: Points, entry: int, wanted: Points) -> npt.NDArray[np.intp]:
+def _best_partners(lab: Points, entry: int, wanted: Points) -> npt.NDArray[np.intp]:
     """For each wanted colour, the entry that is best mixed with this one, or else itself."""
-    contrasts = (lab - lab[entry]) ** 2 @ _CONTRAST
+    contrasts = (lab - lab[entry]) ** 2 @ _CONTRAST_WEIGHTS
     others = contrasts.argsort(kind="stable")[1 : _PARTNERS + 1]
     steps = lab[others] - lab[entry]
-    to_middles = ((lab[entry] + steps[:, None] / 2 - lab) ** 2 @ _CONTRAST).min(axis=1)
-    direct = to_middles > _BETWEEN**2 * contrasts[others]
+    to_middles = ((lab[entry] + steps[:, None] / 2 - lab) ** 2 @ _CONTRAST_WEIGHTS).min(axis=1)
+    direct = to_middles > _MIN_CLEARANCE**2 * contrasts[others]
     others, steps = others[direct], steps[direct]
-    lengths, reaches = steps**2 @ _ERROR, (wanted - lab[entry]) @ (steps * _ERROR).T
-    shares = (reaches / lengths).clip(0, 1)
-    gains = shares * (2 * reaches - shares * lengths - (1 - shares) * contrasts[others])
+    lengths = steps**2 @ _ERROR_WEIGHTS
+    projections = (wanted - lab[entry]) @ (steps * _ERROR_WEIGHTS).T
+    fractions = (projections / lengths).clip(0, 1)
+    gains = fractions * (
+        2 * projections - fractions * lengths - (1 - fractions) * contrasts[others]
+    )
     best: npt.NDArray[np.intp] = np.pad(gains, ((0, 0), (1, 0))).argmax(axis=1)
     return np.append(entry, others)[best]
 
 
-def mixes(colors: Colors, table: Bytes, dither: float) -> npt.NDArray[uint32]:
-    """For each cell of colours: two entries, and how many pixels in 16 take the second.
+def dither_pairs(colors: Colors, table: Bytes, dither: float) -> npt.NDArray[uint32]:
+    """For each cell of colours, three bytes: two entries, and how many pixels in 16 take the
+    second.
 
-    It is zero where the nearest entry is used alone.
+    The value is zero where the nearest entry is used alone, as in a cell that holds a palette
+    colour.
     """
-    middles, wanted = _cells()
+    middles, wanted = _cell_middles()
     lab, partners = oklab(colors).astype(float32), table[keys_of(middles)]
     for _ in range(2):  # the nearest entry's best partner may have a better one of its own
-        owners = partners.copy()
+        firsts = partners.copy()
         for entry in range(len(colors)):
-            cells = np.flatnonzero(owners == entry)
-            partners[cells] = _partners(lab, entry, wanted[cells])
-    # The same two always take the same places, whichever of them is the nearer.
-    dark, light = np.minimum(owners, partners), np.maximum(owners, partners)
-    # Shares are measured in sRGB. By Oklab, the faintest glow on black would be thick with dots.
+            cells = np.flatnonzero(firsts == entry)
+            partners[cells] = _best_partners(lab, entry, wanted[cells])
+    # Ordering each pair keeps the pattern the same, whichever of the two is the nearer.
+    dark, light = np.minimum(firsts, partners), np.maximum(firsts, partners)
+    # Fractions are measured in sRGB. In Oklab, the faintest glow on black would be thick with dots.
     start = colors[dark].astype(float32)
     steps = colors[light] - start
-    shares = ((middles - start) * steps) @ _LUMA / (steps**2 @ _LUMA + 1e-9)
-    levels = np.rint(16 * (0.5 + (shares - 0.5) / max(dither, 1e-3))).clip(0, 16).astype(uint32)
+    fractions = ((middles - start) * steps) @ _LUMA / (steps**2 @ _LUMA + 1e-9)
+    levels = np.rint(16 * (0.5 + (fractions - 0.5) / max(dither, 1e-3))).clip(0, 16).astype(uint32)
     result: npt.NDArray[uint32] = (dark | light.astype(uint32) << 8 | levels << 16) * (dark < light)
     result[(colors[:, :3] // _CELL) @ (256 // _CELL) ** np.arange(3)] = 0
     return result

@@ -1,4 +1,6 @@
-"""The running palette lock."""
+"""The running palette lock, and the quantiser that it shares with the exporter."""
+
+import functools
 
 import numpy as np
 from numpy import int32, uint8, uint32
@@ -21,7 +23,7 @@ from ...engine.pool import Pool
 from ...native.jit import Callback, Kernel, inline, int64
 from ...native.memory import address_of, array_at, stack_array, start_of
 from ...native.simd import Vec, gather, load, maximum, minimum, splat, store, view, where
-from ...native.structs import Struct
+from ...native.structs import Address, Struct
 from .. import PaletteLock
 from ..base import BoxPlan
 from ..pixel_math import fetch, mix, put
@@ -30,46 +32,56 @@ from .lookup_table import COLORS, Bytes
 from .settings import BAYER, Alpha, least_alphas, read_palette, shown_colors
 
 
-class _TablesStruct(Struct):
-    """`solid` is added to the alpha of what shows. `straight` is set if alpha is not premultiplied.
-    `share` is how much of the result is used, out of 256."""
-
-    nearest: int
-    mixes: int
-    colors: int
-    patterns: int
-    solid: int
-    dense: int
-    straight: int
-    share: int
+class _QuantizeParams(Struct):
+    nearest: Address  # of the table from `lookup_table.nearest`
+    dither_pairs: Address  # of the table from `lookup_table.dither_pairs`, or 0 for no dithering
+    colors: Address  # of 256 colours as R, G, B, and then the same as B, G, R
+    patterns: Address  # of 4 rows of dither thresholds, then 4 rows of the least alpha that shows
+    forced_alpha: int  # `OPAQUE` if every pixel that shows is made opaque, else 0
+    min_dither_alpha: int  # `_MIN_DITHER_ALPHA` if alpha is dithered, else 0
+    straight: int  # whether the canvas has straight alpha, and not premultiplied
+    strength: int  # how much of the result is used, out of 256
 
 
-_DENSE = 208
-"""Below this alpha, a stippled pixel takes the commoner of its mix: two patterns would clash."""
+_MIN_DITHER_ALPHA = 208
+"""Where alpha is dithered, a pixel fainter than this takes the commoner colour of its pair.
+
+Dithering its colour as well would make the two patterns clash.
+"""
 _SPAN = 1024
-_ROW = 4 + LANES
-"""The length of a pattern's row, from which a vector may start at any of its four places."""
+"""The most pixels of a row that are done at a time."""
+_PATTERN_PITCH = 4 + LANES
+"""The length of a pattern's row, from which a vector may start at any of its four columns."""
 
 
 @inline
 def _dither(
-    pixels: Pixels, keys: Pixels, count: int, mixes_at: int, turns: Vec, dense: int, cells: Pixels
+    pixels: Pixels,
+    keys: Pixels,
+    count: int,
+    pairs_at: int,
+    thresholds: Vec,
+    min_dither_alpha: int,
+    cells: Pixels,
 ) -> None:
-    """Fill `cells` with the keys, but for each mix with the key of the entry whose turn it is."""
-    mixes = array_at(mixes_at, 1 << 18, uint32)
+    """Fill `cells` with the key to look up for each pixel.
+
+    That is its own key, or if its colour is dithered, the key of the entry that the pattern picks.
+    """
+    dither_pairs = array_at(pairs_at, 1 << 18, uint32)
     for x in range(0, count, LANES):
         key = load(keys, x, LANES)
         store(cells, x, key >> 2 & 0x3F | key >> 4 & 0xFC0 | key >> 6 & 0x3F000)
     for x in range(0, count, LANES):
-        pair = view(gather(mixes, cells, x, LANES, 1), int32)
-        thin = view(load(pixels, x, LANES) >> 24, int32) < dense
-        turn = where(thin, 7, view(turns, int32))
-        entry = view(where(pair >> 16 > turn, pair >> 8, pair) & 255, uint32)
+        pair = view(gather(dither_pairs, cells, x, LANES, 1), int32)
+        is_faint = view(load(pixels, x, LANES) >> 24, int32) < min_dither_alpha
+        threshold = where(is_faint, 7, view(thresholds, int32))
+        entry = view(where(pair >> 16 > threshold, pair >> 8, pair) & 255, uint32)
         store(cells, x, where(pair == 0, load(keys, x, LANES), entry | COLORS))
 
 
 @inline
-def _both(keys: int, nearest: Bytes, colors: Pixels) -> int:
+def _look_up_two(keys: int, nearest: Bytes, colors: Pixels) -> int:
     first, second = colors[nearest[keys & 0xFFFFFFFF]], colors[nearest[keys >> 32]]
     both: int = int64(first) | int64(second) << 32
     return both
@@ -77,18 +89,19 @@ def _both(keys: int, nearest: Bytes, colors: Pixels) -> int:
 
 @inline
 def _look_up(keys_at: int, count: int, nearest: Bytes, colors: Pixels, found_at: int) -> None:
-    """Two pixels to a word, as loads and stores set the pace."""
+    """Turn keys into palette colours, two pixels to a word, as loads and stores limit the speed."""
     pairs = count + LANES - 1 >> 3 << 2
     keys, found = array_at(keys_at, pairs, int64), array_at(found_at, pairs, int64)
     for x in range(0, pairs, 4):
-        found[x] = _both(keys[x], nearest, colors)
-        found[x + 1] = _both(keys[x + 1], nearest, colors)
-        found[x + 2] = _both(keys[x + 2], nearest, colors)
-        found[x + 3] = _both(keys[x + 3], nearest, colors)
+        found[x] = _look_up_two(keys[x], nearest, colors)
+        found[x + 1] = _look_up_two(keys[x + 1], nearest, colors)
+        found[x + 2] = _look_up_two(keys[x + 2], nearest, colors)
+        found[x + 3] = _look_up_two(keys[x + 3], nearest, colors)
 
 
 @inline
 def _find_keys(pixels: Pixels, count: int, bgr: int, keys: Pixels) -> None:
+    """Fill `keys` with each pixel's colour, as `lookup_table` orders its bytes."""
     if bgr:
         for x in range(0, count, LANES):
             store(keys, x, swap_red_and_blue(load(pixels, x, LANES)) & RGB)
@@ -99,101 +112,109 @@ def _find_keys(pixels: Pixels, count: int, bgr: int, keys: Pixels) -> None:
 
 @Callback
 def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
+    """Replace each pixel by its nearest palette colour, dithering colour and alpha if asked to."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    tables = array_at(item.batch, 1, _TablesStruct)[0]
-    bgr, opaque, share = canvas.bgr, canvas.opaque, tables.share
-    dense = 0 if opaque else tables.dense
-    nearest = array_at(tables.nearest, COLORS + 256, uint8)
-    patterns = array_at(tables.patterns, 8 * _ROW, uint32)
-    colors, words = stack_array(256, uint32), array_at(tables.colors + 1024 * bgr, 256, uint32)
+    params = array_at(item.batch, 1, _QuantizeParams)[0]
+    bgr, opaque, strength = canvas.bgr, canvas.opaque, params.strength
+    min_dither_alpha = 0 if opaque else params.min_dither_alpha
+    nearest = array_at(params.nearest, COLORS + 256, uint8)
+    patterns = array_at(params.patterns, 8 * _PATTERN_PITCH, uint32)
+    colors, palette = stack_array(256, uint32), array_at(params.colors + 1024 * bgr, 256, uint32)
     for x in range(0, 256, LANES):
-        store(colors, x, load(words, x, LANES) | canvas.spare)
+        store(colors, x, load(palette, x, LANES) | canvas.spare)
     left, right = maximum(item.left, 0), minimum(item.right, canvas.width)
     keys, straight = stack_array(_SPAN, uint32), stack_array(_SPAN, uint32)
-    wanted = stack_array(_SPAN, uint32) if tables.mixes else keys
+    wanted = stack_array(_SPAN, uint32) if params.dither_pairs else keys
     for y in range(first, stop):
-        place, start = (y + canvas.y & 3) * _ROW + (left + canvas.x & 3), left
+        pattern_start, start = (y + canvas.y & 3) * _PATTERN_PITCH + (left + canvas.x & 3), left
         while start < right:
             at, count = pixel_address(canvas, start, y), minimum(right - start, _SPAN)
             count = count & -LANES or count
             # Most spans are written in place. One with alpha, a fade or a ragged end is not.
             source = found = array_at(at, count, uint32)
-            direct = opaque and share == 256 and count >= LANES
-            if not direct:
+            in_place = opaque and strength == 256 and count >= LANES
+            if not in_place:
                 source, found = straight, keys
                 for x in range(0, count, LANES):
                     old = fetch(at + 4 * x, count - x)
-                    store(straight, x, old if opaque or tables.straight else unpremultiply(old))
+                    store(straight, x, old if opaque or params.straight else unpremultiply(old))
             _find_keys(source, count, bgr, keys)
-            if tables.mixes:
-                turns = load(patterns, place, LANES)
-                _dither(source, keys, count, tables.mixes, turns, dense, wanted)
+            if params.dither_pairs:
+                thresholds = load(patterns, pattern_start, LANES)
+                _dither(
+                    source, keys, count, params.dither_pairs, thresholds, min_dither_alpha, wanted
+                )
             _look_up(start_of(wanted), count, nearest, colors, start_of(found))
-            for x in range(0, 0 if direct else count, LANES):
+            for x in range(0, 0 if in_place else count, LANES):
                 new, alpha = load(found, x, LANES), load(straight, x, LANES) & OPAQUE
                 if not opaque:
-                    shows = alpha >> 24 >= load(patterns, place + 4 * _ROW, LANES)
-                    new = where(shows, new | alpha | tables.solid, 0)
-                    new = new if tables.straight else premultiply(new)
-                if share < 256:
-                    new = mix(fetch(at + 4 * x, count - x), new, splat(uint32(share), LANES))
+                    shows = alpha >> 24 >= load(patterns, pattern_start + 4 * _PATTERN_PITCH, LANES)
+                    new = where(shows, new | alpha | params.forced_alpha, 0)
+                    new = new if params.straight else premultiply(new)
+                if strength < 256:
+                    new = mix(fetch(at + 4 * x, count - x), new, splat(uint32(strength), LANES))
                 put(at + 4 * x, new, count - x)
             start += count
 
 
 class Lock:
-    """The tables for one palette."""
+    """Quantises colours to one palette, and owns the tables that `paint` reads."""
 
     def __init__(self, palette: Palette, dither: float, alpha: Alpha) -> None:
         self.colors = shown_colors(palette)
         self._nearest = lookup_table.nearest(self.colors)
-        self._mixes = lookup_table.mixes(self.colors, self._nearest, dither) if dither else None
-        self._words = np.zeros((2, 256), uint32)
-        self._words[:, : len(self.colors)] = lookup_table.keys_of(
+        self._dither_pairs = (
+            lookup_table.dither_pairs(self.colors, self._nearest, dither) if dither else None
+        )
+        self._packed_colors = np.zeros((2, 256), uint32)
+        self._packed_colors[:, : len(self.colors)] = lookup_table.keys_of(
             np.array([self.colors, self.colors[:, ::-1]])
         )
-        self._patterns = np.tile(np.vstack([BAYER, least_alphas(alpha)]), _ROW // 4).astype(uint32)
-        self.fields = (
-            address_of(self._nearest),
-            0 if self._mixes is None else address_of(self._mixes),
-            address_of(self._words),
-            address_of(self._patterns),
-            0 if alpha == "smooth" else OPAQUE,
-            _DENSE if alpha == "dither" else 0,
+        self._patterns = np.tile(
+            np.vstack([BAYER, least_alphas(alpha)]), _PATTERN_PITCH // 4
+        ).astype(uint32)
+        self.params = functools.partial(
+            _QuantizeParams,
+            nearest=address_of(self._nearest),
+            dither_pairs=0 if self._dither_pairs is None else address_of(self._dither_pairs),
+            colors=address_of(self._packed_colors),
+            patterns=address_of(self._patterns),
+            forced_alpha=0 if alpha == "smooth" else OPAQUE,
+            min_dither_alpha=_MIN_DITHER_ALPHA if alpha == "dither" else 0,
         )
-        """The rasterizer's record, but for its last two fields."""
+        """Makes the parameters of `paint`, given `straight` and `strength`."""
 
     def match(self, color: tuple[int, ...]) -> tuple[int, ...]:
-        """The nearest of its colours."""
+        """The palette's nearest colour to this one."""
         return tuple(self.colors[self._nearest[lookup_table.keys_of(np.array(color))]].tolist())
 
     def apply(self, frame: Colors) -> None:
-        """Lock a contiguous frame of straight RGBA."""
+        """Quantise a contiguous frame of straight RGBA, in place."""
         height, width = frame.shape[:2]
-        tables = np.array([(*self.fields, True, 256)], _TablesStruct)
+        params = np.array([self.params(straight=True, strength=256)], _QuantizeParams)
         item, canvas = np.zeros(1, DrawItem), np.zeros(1, Canvas)
-        item[["batch", "right"]] = address_of(tables), width
-        canvas[["address", "pitch", "width"]] = address_of(frame), 4 * width, width
+        item["batch"], item["right"] = address_of(params), width
+        canvas["address"], canvas["pitch"], canvas["width"] = address_of(frame), 4 * width, width
         paint.run(address_of(item), address_of(canvas), 0, height)
 
 
-class LockPlan(BoxPlan):
+class PaletteLockPlan(BoxPlan):
     needs_frame_pixels = True
 
     def __init__(self, effect: PaletteLock) -> None:
         super().__init__(effect)
-        self.lock = Lock(read_palette(effect.palette), effect.dither, effect.alpha)
+        self.quantizer = Lock(read_palette(effect.palette), effect.dither, effect.alpha)
 
     def kernels(self) -> list[Kernel]:
         return [paint]
 
     def new_pool(self) -> Pool:
-        return _LockPool(self.effect, self)
+        return _PaletteLockPool(self.effect, self)
 
 
-class _LockPool(FilterPool):
-    plan: LockPlan
-    record = _TablesStruct
+class _PaletteLockPool(FilterPool):
+    plan: PaletteLockPlan
+    record = _QuantizeParams
 
     def add_to(
         self,
@@ -203,7 +224,8 @@ class _LockPool(FilterPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        if share := round(256 * min(self.strength(slot, draw_list.time), 1)):
-            batch = self.write(slot, *self.plan.lock.fields, False, share)
+        if strength := round(256 * min(self.strength(slot, draw_list.time), 1)):
+            params = self.plan.quantizer.params(straight=False, strength=strength)
+            batch = self.write(slot, *params)  # type: ignore[misc]
             box = self.box(slot, draw_list)
             draw_list.add(paint.address, batch, sort_key, depth, box=box, pixel_work=2)

@@ -1,4 +1,4 @@
-"""What the live palette lock and the baked one are both told."""
+"""The settings that the palette lock filter shares with the exporter's palette quantisation."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -44,7 +44,7 @@ def dither_setting() -> Any:
 
 
 def shown_colors(palette: Palette) -> Colors:
-    """Its different RGB colours, darkest first, without those of clear entries."""
+    """A palette's distinct RGB colours, darkest first, leaving out transparent entries."""
     colors: Colors = np.unique(palette.colors[palette.colors[:, 3] > 0, :3], axis=0)
     return colors[oklab(colors)[:, 0].argsort(kind="stable")]
 
