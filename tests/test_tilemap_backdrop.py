@@ -12,7 +12,7 @@ from map_views import LAYOUTS
 
 import pyrefx as fx
 from pyrefx.native import threads
-from pyrefx.tiles.scroll_cache import PATIENCE
+from pyrefx.tiles.scroll_cache import MISSES_BEFORE_RESET
 
 MASKS = (0xFF0000, 0xFF00, 0xFF, 0), (0xFF, 0xFF00, 0xFF0000, 0)
 SIZE = 70, 40
@@ -78,7 +78,7 @@ edits = st.tuples(st.integers(0, 3), st.integers(0, 9), st.integers(0, 5), st.in
 def test_each_frame_is_as_if_it_were_the_first(paths, number, size, camera, frames):
     kept, fresh = (fx.TileMap.load(paths[number]) for _ in range(2))
     (x, y), time = camera, 0
-    for _ in range(PATIENCE + 1):
+    for _ in range(MISSES_BEFORE_RESET + 1):
         drawn(kept, 0, size, camera, time)
     for (dx, dy, dt), edit, kind, split in frames:
         x, y, time = x + dx, y + dy, time + dt
@@ -94,8 +94,8 @@ def test_a_long_walk_with_a_jump_on_any_number_of_threads(paths, count):
     kept, fresh = (fx.TileMap.load(paths[1]) for _ in range(2))
     threads.set_threads(count)
     try:
-        for frame in range(4 * PATIENCE):
-            camera = 37 * frame - 100 - 900 * (frame > 2 * PATIENCE), 200 - 11 * frame
+        for frame in range(4 * MISSES_BEFORE_RESET):
+            camera = 37 * frame - 100 - 900 * (frame > 2 * MISSES_BEFORE_RESET), 200 - 11 * frame
             view = frame % 3, (900, 700), camera, frame / 25
             assert drawn(kept, *view) == afresh(fresh, *view)
     finally:
@@ -112,10 +112,10 @@ def test_memory_follows_the_view_that_lasts(paths):
 
     tracemalloc.start()
     try:
-        assert 20_000 < held(small, PATIENCE) < 60_000
+        assert 20_000 < held(small, MISSES_BEFORE_RESET) < 60_000
         assert held(large, 1) < 60_000
-        assert 2_000_000 < held(large, PATIENCE) < 2_400_000
-        assert held(small, PATIENCE) < 60_000
+        assert 2_000_000 < held(large, MISSES_BEFORE_RESET) < 2_400_000
+        assert held(small, MISSES_BEFORE_RESET) < 60_000
     finally:
         tracemalloc.stop()
 

@@ -1,4 +1,4 @@
-"""A mask as a grid of booleans, and the edits that such a grid has yet to take in."""
+"""Samples a mask into a grid of booleans, and logs edits so that such a grid can be updated."""
 
 import collections
 import itertools
@@ -15,60 +15,66 @@ from ..core.geometry import Box
 from ..draw.offscreen import MaskSource
 from . import masks
 
-Grid = tuple[npt.NDArray[np.bool_], int, tuple[int, int]]
-"""Rows of booleans, their side and their first corner."""
+CollisionGrid = tuple[npt.NDArray[np.bool_], int, tuple[int, int]]
+"""Rows of booleans, the side of one in pixels, and the world position of the top left."""
 
-_USUAL_CELLS, _KEPT_EDITS = 1 << 22, 4096
+_DEFAULT_MAX_CELLS, _KEPT_EDITS = 1 << 22, 4096
 
 
-def empty(box: Box, cell: Any) -> Grid:
+def _ceil_divide(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def empty(box: Box, cell: Any) -> CollisionGrid:
+    """A grid over a box. A `cell` of `None` is the least power of two that keeps the grid small."""
     left, top, right, bottom = box
+    width, height = right - left, bottom - top
     if cell is None:
         cell = 1
-        while -((left - right) // cell) * -((top - bottom) // cell) > _USUAL_CELLS:
+        while _ceil_divide(width, cell) * _ceil_divide(height, cell) > _DEFAULT_MAX_CELLS:
             cell *= 2
     cell = validation.whole_in("cell", cell, 1)
-    shape = -((top - bottom) // cell), -((left - right) // cell)
+    shape = _ceil_divide(height, cell), _ceil_divide(width, cell)
     if math.prod(shape) > MAX_CELLS:
         raise Error(f"a grid may have {MAX_CELLS:,} cells. Give a larger cell or a smaller area.")
     return np.zeros(shape, bool), cell, (left, top)
 
 
-def fill(grid: Grid, mask: MaskSource, time: float) -> None:
-    """The grid must be empty."""
+def fill(grid: CollisionGrid, mask: MaskSource, time: float) -> None:
+    """Read a mask at the middle of each cell of a grid, which must be all false."""
     rows, cell, (left, top) = grid
     masks.sample.run(mask.address, rows, left + cell // 2, top + cell // 2, cell, time)
 
 
-def refill(grid: Grid, mask: MaskSource, box: Box) -> None:
+def refill(grid: CollisionGrid, mask: MaskSource, box: Box) -> None:
     """Read again the cells that a box of the world touches."""
     rows, cell, (left, top) = grid
-    west, north = max((box[0] - left) // cell, 0), max((box[1] - top) // cell, 0)
-    east, south = max(-((left - box[2]) // cell), 0), max(-((top - box[3]) // cell), 0)
-    part = np.zeros(rows[north:south, west:east].shape, bool)
-    fill((part, cell, (left + west * cell, top + north * cell)), mask, 0.0)
-    rows[north:south, west:east] = part
+    x0, y0 = max((box[0] - left) // cell, 0), max((box[1] - top) // cell, 0)
+    x1, y1 = max(_ceil_divide(box[2] - left, cell), 0), max(_ceil_divide(box[3] - top, cell), 0)
+    patch = np.zeros(rows[y0:y1, x0:x1].shape, bool)
+    fill((patch, cell, (left + x0 * cell, top + y0 * cell)), mask, 0.0)
+    rows[y0:y1, x0:x1] = patch
 
 
-class Edits:
-    """Where the latest changes lie. Each has the number that `TileMap.changes` gave it."""
+class EditLog:
+    """The boxes of a map's latest edits, each with the value that it gave `TileMap.changes`."""
 
     def __init__(self) -> None:
-        self._boxes: collections.deque[tuple[int, Box]] = collections.deque()
-        self._forgotten = 0
+        self._edits: collections.deque[tuple[int, Box]] = collections.deque()
+        self._last_forgotten = 0
 
     def add(self, change: int, box: Box) -> None:
-        self._boxes.append((change, box))
-        if len(self._boxes) > _KEPT_EDITS:
-            self._forgotten = self._boxes.popleft()[0]
+        self._edits.append((change, box))
+        if len(self._edits) > _KEPT_EDITS:
+            self._last_forgotten = self._edits.popleft()[0]
 
     def add_everywhere(self, change: int) -> None:
-        self._boxes.clear()
-        self._forgotten = change
+        self._edits.clear()
+        self._last_forgotten = change
 
-    def after(self, change: int) -> set[Box] | None:
-        """`None` if they may lie anywhere."""
-        if change < self._forgotten:
+    def boxes_after(self, change: int) -> set[Box] | None:
+        """Where the edits since this change lie, or `None` if they may lie anywhere."""
+        if change < self._last_forgotten:
             return None
-        later = itertools.takewhile(lambda edit: edit[0] > change, reversed(self._boxes))
+        later = itertools.takewhile(lambda edit: edit[0] > change, reversed(self._edits))
         return {box for _, box in later}

@@ -1,9 +1,10 @@
-"""Adds what a view of a map needs to a draw list."""
+"""Turns a map's draw commands into the draw items that one view needs."""
 
 import math
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
 from ..draw import targets
 from ..draw.blending import OPAQUE
@@ -14,179 +15,193 @@ from ..native import threads
 from ..native.jit import FLOAT, INT, inline, int64, kernel
 from ..native.memory import address_of, array_at, call, stack_array, start_of
 from ..native.simd import maximum, minimum
-from ..native.structs import Struct
-from . import rasterize, scroll_cache
-from .draw_commands import Step
-from .rasterize import figure_of, fill_item, traits_of
+from ..native.structs import Address, Struct
+from .draw_commands import DrawCommand
+from .rasterize import fill_item, flags_of, paint_cells, paint_span, sprite_of
 from .records import (
-    APART,
-    CELLS,
     CHUNK,
-    LIFTED,
-    STACKS,
+    CommandKind,
     MapDrawCommand,
-    Words,
-    cell_in,
+    TileFlag,
+    cell_corner,
     cell_range,
-    corner,
-    line_of,
-    next_near,
+    find_span,
+    tile_in_span,
 )
+from .scroll_cache import CacheStatus, attach_cache, paint_from_cache, update_cache
+from .spatial_index import next_near
 
 
-class _PictureStruct(Struct):
-    """A list of steps, one of items, and the rasterizers of cells without and with a backdrop."""
+class _CullParams(Struct):
+    """The arguments of `_cull` that seldom change."""
 
-    steps: int
-    length: int
-    items: int
-    room: int
-    plain: int
-    copying: int
+    commands: Address  # of the `MapDrawCommand`s
+    command_count: int
+    items: Address = 0  # of the draw list's `DrawItem`s
+    item_capacity: int = 0
+    cells_rasterizer: Address  # `rasterize.paint_cells`
+    cache_rasterizer: Address  # `scroll_cache.paint_from_cache`
 
 
-_STEP_BYTES, _ITEM_BYTES = MapDrawCommand.itemsize, DrawItem.itemsize
 _TALLEST_STACK = 64
-"""How many cells below the view a stack of scenery is followed."""
+"""How many cells below the view a stack of scenery is followed, to find where it stands."""
 
-View = tuple[int, int, int, int, int, float]
-"""The world position of its top left, its size, its reach and its time."""
+_View = tuple[int, int, int, int, int, float]
+"""A view's left and top in the world, its width and height, its cull margin, and the time."""
+
+# A full draw list does not stop the functions below. They go on counting, and overwrite its last
+# item, so that the caller learns how much room to reserve.
 
 
 @inline
-def _add(item: Record, step: Record, number: int, x: int, y: int, drop: int, view: View) -> int:
-    """List a figure that stands `drop` below its own foot. Returns its work, or 0 if not needed."""
-    left, top, width, height, reach, time = view
-    figure = figure_of(step, number)
-    fill_item(item, step, number, x - left, y - top, time)
+def _add_sprite(
+    item: Record, command: MapDrawCommand, index: int, x: int, y: int, drop: int, view: _View
+) -> int:
+    """Fill in the item for a sprite, with its ground line moved down by `drop` pixels.
+
+    Returns the work of painting it, or 0 if the view needs neither it nor its shadow or reflection.
+    """
+    left, top, width, height, margin, time = view
+    sprite = sprite_of(command, index)
+    fill_item(item, command, index, x - left, y - top, time)
     item.ground_y += drop
-    item.sort_key, item.depth = (
-        figure.sort_key,
-        (y + drop + figure.y + figure.ground_y) * figure.y_sorted,
-    )
-    return shown_pixels(item, width, height) + is_near(item, width, height, reach)
+    item.sort_key = sprite.sort_key
+    item.depth = (y + drop + sprite.y + sprite.ground_y) * sprite.y_sorted
+    return shown_pixels(item, width, height) + is_near(item, width, height, margin)
 
 
 @inline
-def _sort(numbers: Words) -> None:
-    """Shell's sort."""
+def _shell_sort(numbers: npt.NDArray[np.int64]) -> None:
     gap = len(numbers)
     while gap > 1:
         gap = gap // 3 | 1
         for i in range(gap, len(numbers)):
-            value, place = numbers[i], i
-            while place >= gap and numbers[place - gap] > value:
-                numbers[place] = numbers[place - gap]
-                place -= gap
-            numbers[place] = value
+            value, j = numbers[i], i
+            while j >= gap and numbers[j - gap] > value:
+                numbers[j] = numbers[j - gap]
+                j -= gap
+            numbers[j] = value
 
 
 @inline
-def _add_figures(
-    items: Records, count: int, step: Record, x: int, y: int, view: View
+def _add_objects(
+    items: Records, count: int, command: MapDrawCommand, x: int, y: int, view: _View
 ) -> tuple[int, int]:
-    left, top, width, height, reach, _ = view
-    box = left - x - reach, top - y - reach, left - x + width + reach, top - y + height + reach
-    rows, found = array_at(step.rows, step.count, int64), array_at(step.found, step.count, int64)
-    near, work = 0, 0
-    place = -1
+    """Add the tile objects near a view, moved by (x, y). Returns the new count and their work."""
+    left, top, width, height, margin, _ = view
+    left, top = left - x, top - y
+    box = left - margin, top - margin, left + width + margin, top + height + margin
+    shapes = array_at(command.index_shapes, command.shape_count, int64)
+    nearby = array_at(command.nearby_shapes, command.shape_count, int64)
+    nearby_count, total_work = 0, 0
+    index = -1
     while True:
-        place = next_near(step, place + 1, box[0], box[1], box[2], box[3])
-        if place >= step.count:
+        index = next_near(command, index + 1, box[0], box[1], box[2], box[3])
+        if index >= command.shape_count:
             break
-        found[near] = rows[place]
-        near += 1
-    _sort(array_at(step.found, near, int64))
-    for i in range(near):
-        more = _add(items[minimum(count, len(items) - 1)], step, found[i], x, y, 0, view)
-        count, work = count + (more > 0), work + more
-    return count, work
+        nearby[nearby_count] = shapes[index]
+        nearby_count += 1
+    _shell_sort(array_at(command.nearby_shapes, nearby_count, int64))  # into the order of drawing
+    for i in range(nearby_count):
+        work = _add_sprite(items[minimum(count, len(items) - 1)], command, nearby[i], x, y, 0, view)
+        count, total_work = count + (work > 0), total_work + work
+    return count, total_work
 
 
 @inline
-def _add_cells(items: Records, count: int, step: Record, view: View) -> tuple[int, int]:
-    left, top, width, height, reach, _ = view
-    if not step.stacks:
-        reach = minimum(reach, 2 * (step.bottom - step.top) + 64)
-    west, north, east, south = cell_range(
-        step, left - reach, top - reach, left + width + reach, top + height + reach
+def _add_sorted_cells(
+    items: Records, count: int, command: MapDrawCommand, view: _View
+) -> tuple[int, int]:
+    """Add each nearby cell with `TileFlag.SORTED`. Returns the new count and their work."""
+    left, top, width, height, margin, _ = view
+    if not command.has_stacks:  # no more than `is_near` would allow the tallest tile
+        margin = minimum(margin, 2 * (command.bottom - command.top) + 64)
+    first_column, first_row, last_column, last_row = cell_range(
+        command, left - margin, top - margin, left + width + margin, top + height + margin
     )
-    work = 0
-    for turn in range(east + 1 - west):
-        column = east - turn if step.leftward else west + turn
-        row, lowest, line = north, north, 0
-        while row <= south:
-            line = (
-                line_of(step, column, row) if row == north or row & CHUNK - 1 == 0 else line + CHUNK
-            )
-            number = cell_in(step, line, column)
-            if traits_of(step, number) & LIFTED:
-                if lowest <= row:
-                    lowest, below = row, number
-                    while traits_of(step, below) & STACKS and lowest < south + _TALLEST_STACK:
-                        below = cell_in(step, line_of(step, column, lowest + 1), column)
-                        lowest += traits_of(step, below) & STACKS != 0
-                x, y = corner(step, column, row)
-                drop = (lowest - row) * step.down >> 1
-                more = _add(items[minimum(count, len(items) - 1)], step, number, x, y, drop, view)
-                count, work = count + (more > 0), work + more
-            row = row + 1 if line else (row | CHUNK - 1) + 1
-    return count, work
+    total_work = 0
+    for i in range(last_column + 1 - first_column):
+        column = last_column - i if command.right_to_left else first_column + i
+        row, base_row, span = first_row, first_row, 0
+        while row <= last_row:
+            in_new_chunk = row == first_row or row & CHUNK - 1 == 0
+            span = find_span(command, column, row) if in_new_chunk else span + CHUNK
+            tile = tile_in_span(command, span, column)
+            if flags_of(command, tile) & TileFlag.SORTED:
+                if base_row <= row:  # not in the last stack, so find the row that this one is on
+                    base_row, below = row, tile
+                    while (
+                        flags_of(command, below) & TileFlag.STACKS
+                        and base_row < last_row + _TALLEST_STACK
+                    ):
+                        span_below = find_span(command, column, base_row + 1)
+                        below = tile_in_span(command, span_below, column)
+                        base_row += flags_of(command, below) & TileFlag.STACKS != 0
+                x, y = cell_corner(command, column, row)
+                drop = (base_row - row) * command.double_row_height >> 1
+                item = items[minimum(count, len(items) - 1)]
+                work = _add_sprite(item, command, tile, x, y, drop, view)
+                count, total_work = count + (work > 0), total_work + work
+            row = row + 1 if span else (row | CHUNK - 1) + 1  # a missing chunk is skipped
+    return count, total_work
 
 
 @kernel(*[INT] * 13, FLOAT)
-def _list(
-    picture_at: int,
+def _cull(
+    params_at: int,
     count: int,
     left: int,
     top: int,
     width: int,
     height: int,
-    twice_x: int,
-    twice_y: int,
-    reach: int,
+    twice_center_x: int,
+    twice_center_y: int,
+    margin: int,
     address: int,
     pitch: int,
     bgr: int,
     spare: int,
     time: float,
 ) -> tuple[int, float, bool]:
-    """List a view; and with the `address` of an opaque canvas, paint it too.
+    """Add a view's items to a draw list that has `count` already.
 
-    Returns the new count, which must be below the room or nothing is done; the added work; and
-    whether the backdrop should be made for this size of view.
+    Parallax is measured from the target's centre, which is given in half pixels from the view's top
+    left. If `address` is not 0, the items are also painted, on the opaque canvas that it and the
+    next three arguments describe.
+
+    Returns the new count; the added work; and whether the scroll cache should be resized for this
+    view. If the count is not below the capacity, the list is incomplete and nothing was painted.
     """
-    picture = array_at(picture_at, 1, _PictureStruct)[0]
-    steps = array_at(picture.steps, picture.length, MapDrawCommand)
-    items = array_at(picture.items, picture.room, DrawItem)
-    work, view = 0.0, (left, top, width, height, reach, time)
-    copied, unfit = 0, False
-    for i in range(len(steps)):
-        step, more = steps[i], 0
-        x = math.floor(step.lag_x * (left + twice_x / 2 - step.origin_x) + 0.5)
-        y = math.floor(step.lag_y * (top + twice_y / 2 - step.origin_y) + 0.5)
-        if step.kind == APART:
-            count, more = _add_cells(items, count, step, view)
-        elif step.kind != CELLS:
-            count, more = _add_figures(items, count, step, x, y, view)
-        elif step.run:
-            item: Record = items[minimum(count, len(items) - 1)]
-            item.rasterizer, item.batch = picture.plain, picture.steps + i * _STEP_BYTES
-            item.place, item.slot, item.sort_key, item.depth, item.flags = x, y, step.sort_key, 0, 0
-            item.left, item.top, item.right, item.bottom, item.ground_y = (
-                0,
-                0,
-                width,
-                height,
-                height,
-            )
+    params = array_at(params_at, 1, _CullParams)[0]
+    commands = array_at(params.commands, params.command_count, MapDrawCommand)
+    items = array_at(params.items, params.item_capacity, DrawItem)
+    total_work, view = 0.0, (left, top, width, height, margin, time)
+    cached_run_end, wrong_size = 0, False
+    for i in range(len(commands)):
+        command, work = commands[i], 0
+        center_x, center_y = left + twice_center_x / 2, top + twice_center_y / 2
+        x = math.floor(command.follow_x * (center_x - command.parallax_origin_x) + 0.5)
+        y = math.floor(command.follow_y * (center_y - command.parallax_origin_y) + 0.5)
+        if command.kind == CommandKind.SORTED_CELLS:
+            count, work = _add_sorted_cells(items, count, command, view)
+        elif command.kind != CommandKind.CELLS:
+            count, work = _add_objects(items, count, command, x, y, view)
+        elif command.run_length:
+            item: DrawItem = items[minimum(count, len(items) - 1)]
+            item.rasterizer = params.cells_rasterizer
+            item.batch, item.place, item.slot = params.commands + i * MapDrawCommand.itemsize, x, y
+            item.sort_key, item.depth, item.flags = command.sort_key, 0, 0
+            item.left, item.top, item.right, item.bottom = 0, 0, width, height
+            item.ground_y = height
             count += 1
-            if step.backdrop:
-                state = scroll_cache.follow(item.batch, left - x, top - y, width, height, time)
-                unfit = state == scroll_cache.UNFIT
-                if state == scroll_cache.READY:
-                    item.rasterizer, copied, more = picture.copying, i + step.run, width * height
-        work += more + step.work * width * height * (i >= copied)
+            if command.scroll_cache:
+                status = update_cache(item.batch, left - x, top - y, width, height, time)
+                wrong_size = status == CacheStatus.WRONG_SIZE
+                if status == CacheStatus.READY:
+                    item.rasterizer = params.cache_rasterizer
+                    cached_run_end, work = i + command.run_length, width * height
+        is_uncached = i >= cached_run_end
+        total_work += work + command.density * width * height * is_uncached
     if address and count < len(items):
         canvases = stack_array(1, Canvas)
         canvas = canvases[0]
@@ -196,80 +211,95 @@ def _list(
         canvas.time, canvas.touched = time, 0
         for i in range(count):
             first, stop = maximum(items[i].top, 0), minimum(items[i].bottom, height)
-            call(items[i].rasterizer, (picture.items + i * _ITEM_BYTES, canvas.itself, first, stop))
-    return count, work, unfit
+            item_at = params.items + i * DrawItem.itemsize
+            call(items[i].rasterizer, (item_at, canvas.itself, first, stop))
+    return count, total_work, wrong_size
 
 
-class Picture:
-    """Some layers of a map, ready to be listed."""
+class CommandList:
+    """The draw commands for a picture of some layers of a map, ready to draw in any view."""
 
-    def __init__(self, table: Records, parts: list[Step], may_keep: bool) -> None:
-        self.backdrop = scroll_cache.choose(table, parts) if may_keep else None
-        self._keep, self._draw_list = (table, parts), DrawList()
-        rasterizers = rasterize.paint.address, scroll_cache.paint.address
-        self._record = np.array((address_of(table), len(table), 0, 0, *rasterizers), _PictureStruct)
-        self._address, self._work = address_of(self._record), 0.0
+    def __init__(self, table: Records, commands: list[DrawCommand], may_cache: bool) -> None:
+        """`table` is what `draw_commands.to_table` made of `commands`."""
+        self.scroll_cache = attach_cache(table, commands) if may_cache else None
+        self._keep_alive, self._draw_list = (table, commands), DrawList()
+        params = _CullParams(
+            commands=address_of(table),
+            command_count=len(table),
+            cells_rasterizer=paint_cells.address,
+            cache_rasterizer=paint_from_cache.address,
+        )
+        self._params = np.array(params, _CullParams)
+        self._params_at, self._last_work = address_of(self._params), 0.0
         self._items: Records | None = None
 
     def add_to(self, draw_list: DrawList) -> None:
-        """A source for `Renderer.compose`."""
+        """Add what a draw list's view needs. This is a source for `Renderer.compose`."""
         left, top, right, bottom = draw_list.frame
-        view = (
+        arguments = (
+            self._params_at,
+            draw_list.count,
             draw_list.x,
             draw_list.y,
             draw_list.width,
             draw_list.height,
             left + right,
             top + bottom,
+            draw_list.reach,
+            0,  # no canvas, so no address, pitch, bgr or spare
+            0,
+            0,
+            0,
+            draw_list.time,
         )
-        given = self._address, draw_list.count, *view, draw_list.reach, 0, 0, 0, 0, draw_list.time
-        draw_list.added(self._run(draw_list, given), self._work)
+        draw_list.added(self._run_cull(draw_list, arguments), self._last_work)
 
-    def paint_alone(self, onto: Any, x: float, y: float, time: float) -> bool:
-        """Draw in one kernel call, if that is a job for one thread and needs no scratch canvas.
+    def try_direct_draw(self, onto: Any, x: float, y: float, time: float) -> bool:
+        """Draw in one kernel call, if that is a job for one thread and needs no staging buffer.
 
-        In a small view, the renderer's Python would take longer than the painting.
+        In a small view, the renderer's Python would take longer than the painting. Returns whether
+        it drew.
         """
         target = targets.open_target(onto)
         try:
             address, pitch, left, top, width, height, form, _ = target
-            if not (form.in_place and width and height) or threads.threads_for(self._work) > 1:
+            if not (form.in_place and width and height) or threads.threads_for(self._last_work) > 1:
                 return False
-            across, down = onto.get_size()
-            given = (
-                self._address,
-                0,
+            full_width, full_height = onto.get_size()
+            arguments = (
+                self._params_at,
+                0,  # no items so far
                 math.floor(x) + left,
                 math.floor(y) + top,
                 width,
                 height,
-                across - 2 * left,
-                down - 2 * top,
-                0,
+                full_width - 2 * left,
+                full_height - 2 * top,
+                0,  # no margin
                 address,
                 pitch,
                 1 if form.bgr else 0,
                 form.spare,
                 time,
             )
-            self._run(self._draw_list, given)
+            self._run_cull(self._draw_list, arguments)
             return True
         finally:
             targets.close(target)
 
-    def _run(self, draw_list: DrawList, given: tuple[Any, ...]) -> int:
-        """Call `_list` with these arguments, until the draw list has room."""
+    def _run_cull(self, draw_list: DrawList, arguments: tuple[Any, ...]) -> int:
+        """Call `_cull`, growing the draw list until all of the items fit. Returns the new count."""
         count: int
         while True:
             if (items := draw_list.items) is not self._items:
-                self._record["items"], self._record["room"] = address_of(items), len(items)
+                self._params["items"], self._params["item_capacity"] = address_of(items), len(items)
                 self._items = items
-            count, self._work, unfit = _list.run(*given)
-            if unfit and self.backdrop:
-                self.backdrop.fit(width=given[4], height=given[5])
+            count, self._last_work, wrong_size = _cull.run(*arguments)
+            if wrong_size and self.scroll_cache:
+                self.scroll_cache.resize(width=arguments[4], height=arguments[5])
             if count < len(items):
                 return count
             draw_list.reserve(count + 1 - draw_list.count)
 
 
-KERNELS = _list, rasterize.paint, rasterize.paint_line, scroll_cache.paint
+KERNELS = _cull, paint_cells, paint_span, paint_from_cache

@@ -1,4 +1,4 @@
-"""Makes the records that kernels read out of planes and their pictures."""
+"""Packs a layer's tile images and polygons into the draw commands that kernels read."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,196 +10,231 @@ from ..draw.blending import ALPHA
 from ..draw.primitives import BLENDS, Records
 from ..draw.sprites import animation, blit
 from ..native.memory import address_of
-from . import masks, rasterize, records
-from .layers import Plane
-from .records import (
-    APART,
-    AREAS,
-    CELLS,
-    COVERS,
-    EDGES,
-    FIGURES,
-    MARKS,
-    MAX_RUN,
-    PLAIN,
-    SHOWS,
-    MapDrawCommand,
-)
-from .tile_images import Artwork
+from ..native.structs import Address
+from .layers import FlattenedLayer
+from .polygons import fill_polygon, polygon_table
+from .rasterize import paint_span
+from .records import EDGES_SHIFT, MAX_RUN, CommandKind, MapDrawCommand, TileFlag
+from .spatial_index import build_index
+from .tile_images import TileImage
 from .transforms import Affine, Outline
 
 UNTINTED = 0xFFFFFFFF
 
-_LATTICE = "x", "y", "across", "down", "shift", "lag_x", "lag_y", "sort_key"
-_PLACING = ["x", "y", *Affine._fields]
-_MANNER = ["tint", "blend", "sort_key", "flags", "y_sorted", "ground_y"]
+_SAME_IN_A_RUN = (
+    *("x", "y", "column_width", "double_row_height", "odd_row_shift"),
+    *("follow_x", "follow_y", "sort_key"),
+)
+_TRANSFORM_FIELDS = ["x", "y", *Affine._fields]
+_STYLE_FIELDS = ["tint", "blend", "sort_key", "flags", "y_sorted", "ground_y"]
+
+# In Python, arithmetic on an IntFlag is slow, and a layer may have thousands of different tiles.
+_IN_LAYER, _SETS_MASK = int(TileFlag.IN_LAYER), int(TileFlag.SETS_MASK)
+_PLAIN, _COVERS = int(TileFlag.PLAIN), int(TileFlag.COVERS)
 
 
-class Look(NamedTuple):
-    """A picture, and how it is shown: in a cell, from its bottom left; or else in the world."""
+class TileSprite(NamedTuple):
+    """A tile's image, and how to draw it. It becomes one `Sprite` of a command."""
 
-    artwork: Artwork
-    place: Affine
+    image: TileImage
+    transform: Affine
+    """From the image's pixels to the world, or for a cell to an offset from its bottom left."""
     tint: int = UNTINTED
     blend: int = ALPHA
     sort_key: int = 0
-    flags: int = 0
+    item_flags: int = 0
     ground_y: float | None = None
-    """Where it stands, if it does."""
-    traits: int = SHOWS
+    """If it is y-sorted, its ground line, measured as the result of `transform` is."""
+    tile_flags: int = _IN_LAYER
+    """The `TileFlag`s that its role gives it. Those that follow from its image are added later."""
 
 
-class Step(NamedTuple):
+class DrawCommand(NamedTuple):
+    """A `MapDrawCommand` that is not yet in a table, and what Python needs to know about it."""
+
     fields: dict[str, Any]
-    """Those of its `MapDrawCommand`."""
-    keep: object
-    """Whatever owns the memory that they point to."""
-    marking: Sequence[int] = ()
-    """Of a step of cells, the figures that have the trait `MARKS`."""
-    covering: int = 0
-    """How many of its cells had the trait `COVERS` when it was made."""
-    clocks: Mapping[bytes, int] = {}
-    """For each timing that its animations have, the address of a figure with that timing."""
+    keep_alive: object
+    """Whatever owns the memory that the fields point to."""
+    mask_tiles: Sequence[int] = ()
+    """For cells: the index, in the layer's gids, of each tile with `TileFlag.SETS_MASK`."""
+    opaque_cells: int = 0
+    """How many cells had a tile with `TileFlag.COVERS` when the command was made."""
+    clocks: Mapping[bytes, Address] = {}
+    """For each timing that its animations have, the address of one `Sprite` with that timing."""
 
 
-def tinted(look: Look, plane: Plane, opacity: float = 1) -> Look:
-    red, green, blue, alpha = plane.tint
+def tinted(sprite: TileSprite, layer: FlattenedLayer, opacity: float = 1) -> TileSprite:
+    """The sprite's image and transform, with a layer's tint and blend mode."""
+    red, green, blue, alpha = layer.tint
     tint = round(255 * red) | round(255 * green) << 8 | round(255 * blue) << 16
     tint |= round(255 * alpha * opacity) << 24
-    return Look(look.artwork, look.place, tint, BLENDS.index(plane.blend))
+    return TileSprite(sprite.image, sprite.transform, tint, BLENDS.index(layer.blend))
 
 
-def _shows(look: Look | None) -> bool:
-    return look is not None and look.artwork.animation_clip.words[4] > 0 and look.tint >> 24 > 0
+def _is_visible(sprite: TileSprite | None) -> bool:
+    """Whether any of its frames has pixels, and its tint is not wholly transparent."""
+    return sprite is not None and sprite.image.animation_clip.words[4] > 0 and sprite.tint >> 24 > 0
 
 
-def _figures(looks: Sequence[Look]) -> tuple[Records, Any]:
-    """A table of figures, and the left, top, right and bottom of each."""
-    table = np.full(len(looks), animation.PLAIN)
-    table[animation.ANIMATION_CLIP] = [look.artwork.animation_clip.words for look in looks]
-    table["edges"] = [look.artwork.edges for look in looks]
-    places, manners = [], []
-    for _, (xx, xy, x0, yx, yy, y0), *manner, ground_y, _ in looks:
+def _sprite_table(sprites: Sequence[TileSprite]) -> tuple[Records, Any]:
+    """A table of `Sprite`s, and the left, top, right and bottom of each."""
+    table = np.full(len(sprites), animation.PLAIN)
+    table[animation.ANIMATION_CLIP] = [sprite.image.animation_clip.words for sprite in sprites]
+    table["edges"] = [sprite.image.edges for sprite in sprites]
+    transforms, styles = [], []
+    for _, (xx, xy, x0, yx, yy, y0), tint, blend, sort_key, item_flags, ground_y, _ in sprites:
         x, y = math.floor(x0 + 0.5), math.floor(y0 + 0.5)
-        places.append((x, y, xx, xy, x0 - x, yx, yy, y0 - y))
-        manners.append(
-            (
-                *manner,
-                ground_y is not None,
-                0 if ground_y is None else math.floor(ground_y + 0.5) - y,
-            )
-        )
-    table[_PLACING], table[_MANNER] = places, manners
+        transforms.append((x, y, xx, xy, x0 - x, yx, yy, y0 - y))
+        ground_offset = 0 if ground_y is None else math.floor(ground_y + 0.5) - y
+        styles.append((tint, blend, sort_key, item_flags, ground_y is not None, ground_offset))
+    table[_TRANSFORM_FIELDS], table[_STYLE_FIELDS] = transforms, styles
     corners = [(table[u], table[v]) for u in ("left", "right") for v in ("top", "bottom")]
-    xs, ys = (
-        [table[a] + table[f"{a}0"] + table[f"{a}x"] * u + table[f"{a}y"] * v for u, v in corners]
-        for a in "xy"
-    )
+    xs = [table["x"] + table["x0"] + table["xx"] * u + table["xy"] * v for u, v in corners]
+    ys = [table["y"] + table["y0"] + table["yx"] * u + table["yy"] * v for u, v in corners]
     return table, np.column_stack([np.min(xs, 0), np.min(ys, 0), np.max(xs, 0), np.max(ys, 0)])
 
 
-def _common(kind: int, table: Records, plane: Plane | None) -> dict[str, Any]:
-    lag_x, lag_y = plane.lag if plane else (0, 0)
-    paint = masks.fill_area if kind == AREAS else blit.paint
-    fields = {"kind": kind, "sprites": address_of(table), "count": len(table)}
-    return fields | {"lag_x": lag_x, "lag_y": lag_y, "rasterizer": paint.address}
+def _common_fields(
+    kind: CommandKind, shapes: Records, sets_mask: bool, camera_follow: Sequence[float] = (0, 0)
+) -> dict[str, Any]:
+    rasterizer = fill_polygon if kind == CommandKind.POLYGONS else blit.paint
+    return {
+        "kind": kind,
+        "rasterizer": rasterizer.address,
+        "shapes": address_of(shapes),
+        "shape_count": len(shapes),
+        "sets_mask": sets_mask,
+        "follow_x": camera_follow[0],
+        "follow_y": camera_follow[1],
+    }
 
 
-def of_cells(plane: Plane, looks: Sequence[Look | None], sort_key: int = 0) -> Step | None:
-    """`looks` has one for each of the plane's gids."""
-    numbers = [number for number, look in enumerate(looks) if _shows(look)]
-    shown = [look for look in looks if look is not None and _shows(look)]
-    if not shown:
+def for_cells(
+    layer: FlattenedLayer, sprites: Sequence[TileSprite | None], sort_key: int = 0
+) -> DrawCommand | None:
+    """The command that draws a layer's cells, given a sprite or `None` for each of its gids.
+
+    Like the other `for_` functions, it returns `None` if there is nothing to draw.
+    """
+    indices = [index for index, sprite in enumerate(sprites) if _is_visible(sprite)]
+    visible = [sprite for sprite in sprites if sprite is not None and _is_visible(sprite)]
+    if not visible:
         return None
-    table, traits = np.full(len(looks), animation.PLAIN), np.zeros(len(looks), np.uint8)
-    table[numbers], boxes = _figures(shown)
+    layout, grid = layer.layout, layer.layout.grid
+    table, flags = np.full(len(sprites), animation.PLAIN), np.zeros(len(sprites), np.uint8)
+    table[indices], boxes = _sprite_table(visible)
     boxes = np.column_stack([np.floor(boxes[:, :2]), np.ceil(boxes[:, 2:])])
-    lattice, cell = plane.layout.lattice, (0, -plane.layout.size[1], plane.layout.size[0], 0)
-    fill = (boxes == cell).all(axis=1) & plane.layout.square
-    traits[numbers] = [_traits(*pair) for pair in zip(shown, fill.tolist(), strict=True)]
+    cell = 0, -layout.cell_size[1], layout.cell_size[0], 0
+    fills_cell = (boxes == cell).all(axis=1) & layout.orthogonal
+    flags[indices] = [_tile_flags(*pair) for pair in zip(visible, fills_cell.tolist(), strict=True)]
     left, top = np.minimum(boxes[:, :2].min(axis=0), cell[:2]).astype(int).tolist()
     right, bottom = np.maximum(boxes[:, 2:].max(axis=0), cell[2:]).astype(int).tolist()
-    fits = plane.layout.square and (left, top, right, bottom) == cell
-    marking = np.flatnonzero(traits & MARKS).tolist()
-    fields = _common(CELLS, table, plane) | plane.cells.words | vars(lattice)
-    fields |= {
-        "x": lattice.x + plane.shift[0],
-        "y": lattice.y + plane.shift[1],
-        **{"left": left, "top": top, "right": right, "bottom": bottom},
-        **{"wrap_x": plane.repeat[0] - 1, "wrap_y": plane.repeat[1] - 1},
-        **{"rising": plane.rising, "leftward": plane.leftward and not fits, "fits": fits},
-        **{"traits": address_of(traits), "stacks": (traits & records.STACKS).any()},
-        **{"sort_key": sort_key, "run": 1, "marks": bool(marking), "work": plane.cells.density},
-        "hides": len(marking) < len(numbers),
-        "line_rasterizer": rasterize.paint_line.address,
+    fits_cells = layout.orthogonal and (left, top, right, bottom) == cell
+    mask_tiles = np.flatnonzero(flags & _SETS_MASK).tolist()
+    fields = {
+        **_common_fields(CommandKind.CELLS, table, bool(mask_tiles), layer.camera_follow),
+        **layer.cells.command_fields,
+        "span_rasterizer": paint_span.address,
+        "sort_key": sort_key,
+        "run_length": 1,
+        "hides_mask": len(mask_tiles) < len(indices),
+        "tile_flags": address_of(flags),
+        "chunk_mask_x": 0 if layer.repeat[0] else -1,
+        "chunk_mask_y": 0 if layer.repeat[1] else -1,
+        "x": grid.x + layer.pixel_offset[0],
+        "y": grid.y + layer.pixel_offset[1],
+        "column_width": grid.column_width,
+        "double_row_height": grid.double_row_height,
+        "odd_row_shift": grid.odd_row_shift,
+        "left": left,
+        "top": top,
+        "right": right,
+        "bottom": bottom,
+        "bottom_up": layer.bottom_up,
+        "right_to_left": layer.right_to_left and not fits_cells,  # order shows only in overlaps
+        "fits_cells": fits_cells,
+        "has_stacks": (flags & TileFlag.STACKS).any(),
+        "density": layer.cells.density,
     }
-    covering = sum(plane.cells.counts[number] for number in np.flatnonzero(traits & COVERS))
-    animation_clips = (look.artwork.animation_clip for look in shown)
+    opaque_cells = sum(layer.cells.counts[index] for index in np.flatnonzero(flags & _COVERS))
+    clips = (sprite.image.animation_clip for sprite in visible)
     clocks = {
-        animation_clip.frames["end"].tobytes(): address_of(table[number:])
-        for number, animation_clip in zip(numbers, animation_clips, strict=True)
-        if len(animation_clip.frames) > 1
+        clip.frames["end"].tobytes(): address_of(table[index:])
+        for index, clip in zip(indices, clips, strict=True)
+        if len(clip.frames) > 1
     }
-    return Step(fields, (table, traits, shown), marking, covering, clocks)
+    return DrawCommand(fields, (table, flags, visible), mask_tiles, opaque_cells, clocks)
 
 
-def _traits(look: Look, fills: bool) -> int:
-    xx, xy, _, yx, yy, _ = look.place
-    traits = look.traits | MARKS * look.artwork.marks
-    if (xx, xy, yx, yy) == (1, 0, 0, 1) and look.tint == UNTINTED and look.blend == ALPHA:
-        traits |= PLAIN | EDGES * look.artwork.edges
-        if fills and look.artwork.edges == blit.NONE and look.traits & SHOWS:
-            traits |= COVERS
-    return traits
+def _tile_flags(sprite: TileSprite, fills_cell: bool) -> int:
+    """The sprite's byte in `MapDrawCommand.tile_flags`."""
+    xx, xy, _, yx, yy, _ = sprite.transform
+    flags = sprite.tile_flags | (_SETS_MASK if sprite.image.sets_mask else 0)
+    if (xx, xy, yx, yy) == (1, 0, 0, 1) and sprite.tint == UNTINTED and sprite.blend == ALPHA:
+        flags |= _PLAIN | sprite.image.edges << EDGES_SHIFT
+        if fills_cell and sprite.image.edges == blit.NONE and flags & _IN_LAYER:
+            flags |= _COVERS
+    return flags
 
 
-def apart(step: Step) -> Step:
-    """The step that lists the lifted cells of a step of cells."""
-    return step._replace(fields=step.fields | {"kind": APART, "work": 0})
+def for_sorted_cells(cells: DrawCommand) -> DrawCommand:
+    """The command that draws the cells with `TileFlag.SORTED`, which `cells` leaves out."""
+    return cells._replace(fields=cells.fields | {"kind": CommandKind.SORTED_CELLS, "density": 0})
 
 
-def of_figures(plane: Plane, looks: Iterable[Look]) -> Step | None:
-    if not (shown := [look for look in looks if _shows(look)]):
+def for_sprites(layer: FlattenedLayer, sprites: Iterable[TileSprite]) -> DrawCommand | None:
+    if not (visible := [sprite for sprite in sprites if _is_visible(sprite)]):
         return None
-    table, boxes = _figures(shown)
-    artworks = {id(look.artwork): look.artwork for look in shown}.values()
-    marks = any(each.marks for each in artworks)
-    return _indexed(_common(FIGURES, table, plane) | {"marks": marks}, boxes, (table, artworks))
+    table, boxes = _sprite_table(visible)
+    images = {id(sprite.image): sprite.image for sprite in visible}.values()
+    sets_mask = any(image.sets_mask for image in images)
+    fields = _common_fields(CommandKind.SPRITES, table, sets_mask, layer.camera_follow)
+    return _with_index(fields, boxes, (table, images))
 
 
-def of_areas(outlines: Sequence[Outline]) -> Step | None:
+def for_polygons(outlines: Sequence[Outline]) -> DrawCommand | None:
     if not outlines:
         return None
-    table, points = masks.areas(outlines)
+    table, points = polygon_table(outlines)
     boxes = np.column_stack([table[side] for side in ("left", "top", "right", "bottom")])
-    return _indexed(_common(AREAS, table, None) | {"marks": True}, boxes, (table, points))
+    fields = _common_fields(CommandKind.POLYGONS, table, sets_mask=True)
+    return _with_index(fields, boxes, (table, points))
 
 
-def _indexed(fields: dict[str, Any], boxes: Any, keep: object) -> Step:
-    keys, rows = records.index(boxes)
-    arrays = {"keys": keys, "rows": rows, "found": np.zeros_like(rows)}
-    return Step(fields | {name: address_of(a) for name, a in arrays.items()}, (keep, arrays))
+def _with_index(fields: dict[str, Any], boxes: Any, keep_alive: object) -> DrawCommand:
+    """A command with these fields, and a spatial index of its shapes' boxes."""
+    keys, shapes = build_index(boxes)
+    arrays = {"index_keys": keys, "index_shapes": shapes, "nearby_shapes": np.zeros_like(shapes)}
+    addresses = {name: address_of(array) for name, array in arrays.items()}
+    return DrawCommand(fields | addresses, (keep_alive, arrays))
 
 
-def joined(steps: Iterable[Step], origin: tuple[float, float] = (0, 0)) -> Records:
-    """One table, in which layers that lie exactly on one another make runs."""
+def to_table(
+    commands: Iterable[DrawCommand], parallax_origin: tuple[float, float] = (0, 0)
+) -> Records:
+    """A table of `MapDrawCommand`s, in which layers that lie exactly on one another form runs."""
+    origin = {"parallax_origin_x": parallax_origin[0], "parallax_origin_y": parallax_origin[1]}
     rows: list[dict[str, Any]] = []
-    first = -1
-    for step in steps:
-        fields = step.fields | {"origin_x": origin[0], "origin_y": origin[1]}
-        head = (
-            rows[first] if first >= 0 and fields.get("fits") and fields["kind"] == CELLS else None
-        )
-        if head and head["run"] < MAX_RUN and all(head[k] == fields[k] for k in _LATTICE):
-            rows.insert(first + head["run"], fields | {"run": 0})
-            head["run"] += 1
-            head["marks"] |= fields["marks"]
-            head["hides"] |= fields["hides"]
+    run_start = None  # the row of the first command of the run that later layers may join
+    for command in commands:
+        fields = command.fields | origin
+        if run_start is not None and _can_join(first := rows[run_start], fields):
+            rows.insert(run_start + first["run_length"], fields | {"run_length": 0})
+            first["run_length"] += 1
+            first["sets_mask"] |= fields["sets_mask"]
+            first["hides_mask"] |= fields["hides_mask"]
             continue
-        if fields["kind"] != APART:
-            first = len(rows) if fields.get("fits") else -1
+        if fields["kind"] != CommandKind.SORTED_CELLS:  # which are sorted, so need not end a run
+            run_start = len(rows) if fields.get("fits_cells") else None
         rows.append(fields)
-    return np.array(
-        [tuple(row.get(name, 0) for name in MapDrawCommand.dtype.names or ()) for row in rows],
-        MapDrawCommand,
+    return np.array([MapDrawCommand(**row) for row in rows], MapDrawCommand)
+
+
+def _can_join(first: dict[str, Any], fields: dict[str, Any]) -> bool:
+    """Whether a command may be added to the run that starts with `first`."""
+    return bool(
+        fields["kind"] == CommandKind.CELLS
+        and fields["fits_cells"]
+        and first["run_length"] < MAX_RUN
+        and all(first[name] == fields[name] for name in _SAME_IN_A_RUN)
     )

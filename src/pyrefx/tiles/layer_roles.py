@@ -1,302 +1,268 @@
-"""Decides what each layer, tile and object does in a picture of the map and in each mask."""
+"""Decides what each layer, tile and object adds to a picture of the map, a mask or an overlay."""
 
-import itertools
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator
 
+from ..draw.blending import ALPHA
 from ..draw.canvas import ItemFlag
 from ..draw.sprites.animation import TrimmedFrame
-from . import draw_commands, masks, tile_images, transforms
-from .draw_commands import Look, Step
-from .layers import MapObject, Plane
-from .records import LIFTED, STACKS
-from .tags import KEYED, Marks, Words
-from .tile_images import PICTURE, UPRIGHT, Art, Recipe
-from .tiled.model import NUMBER, Object, Tilesets
+from . import draw_commands, tile_images, transforms
+from .draw_commands import DrawCommand, TileSprite, tinted
+from .layers import FlattenedLayer
+from .polygons import polygon_image
+from .records import TileFlag
+from .sort_modes import SortedObject, SortKeys, SortMode, SortModes, is_drawn
+from .tags import KEYED, MapTags, TagSet
+from .tile_images import NO_FLIP, PICTURE, ImageRecipe, TileImageCache
+from .tiled.model import GID_MASK, Tilesets
 from .transforms import Affine, Outline
 
-Pairs = tuple[tuple[int, int], ...]
-"""Of a ground tile's gid and its overlay's."""
+OverlayPairs = tuple[tuple[int, int], ...]
+"""The gid of each ground tile that has an overlay, and the gid of that overlay."""
 
-SortKeys = tuple[int, int, int]
-FLAT, STANDING, ABOVE = range(3)
-"""Postures, and places in `SortKeys`."""
+_SIGNS = [(a, b) for a in (1, -1) for b in (1, -1)]
+_FLIPS = {(a, 0, 0, b) for a, b in _SIGNS} | {(0, a, b, 0) for a, b in _SIGNS}
 
-_T = TypeVar("_T")
-_TURNS = {(a, 0, 0, b) for a in (1, -1) for b in (1, -1)} | {
-    (0, a, b, 0) for a in (1, -1) for b in (1, -1)
-}
+_HIDING_OPACITY = tile_images.HIDING_ALPHA / 255
 
-
-_HIDING = tile_images.HIDING_ALPHA / 255
+# In Python, arithmetic on an IntFlag is slow, and a map may have a million objects.
+_REFLECTED, _CASTS_SHADOW = int(ItemFlag.REFLECTED), int(ItemFlag.CASTS_SHADOW)
+_SORTED, _STACKS = int(TileFlag.SORTED), int(TileFlag.STACKS)
 
 
-def _kept(plane: Plane, make: Callable[..., _T], *arguments: Any) -> _T:
-    """`make(plane, *arguments)`, worked out once until the plane or the marks change."""
-    if (key := (make.__name__, *arguments)) not in plane.cache:
-        plane.cache[key] = make(plane, *arguments)
-    return plane.cache[key]
+class CommandBuilder:
+    """Makes the draw commands of a map's layers. Each layer caches its own until it changes."""
 
+    def __init__(self, layers: list[FlattenedLayer], tilesets: Tilesets, tags: MapTags) -> None:
+        self._layers, self._tilesets, self._tags = layers, tilesets, tags
+        self._images, self._sort_modes = TileImageCache(), SortModes(layers, tags)
+        self._cell_sprites: dict[tuple[Tilesets, int, ImageRecipe], TileSprite] = {}
+        self._key_color_inputs: tuple[set[int], set[int], set[int]] | None = None
 
-class Views:
-    def __init__(self, planes: list[Plane], tilesets: Tilesets, marks: Marks) -> None:
-        self._planes, self._tilesets, self._marks = planes, tilesets, marks
-        self._art = Art()
-        self._placed: dict[tuple[Tilesets, int, Recipe], Look] = {}
-        self._water: tuple[set[int], set[int], set[int]] | None = None
-        tiles = [plane for plane in planes if plane.layer.kind == "tiles"]
-        self._floor = next((p for p in tiles if p.saved_shown and not any(p.lag)), None)
-        laid = (p.layer.kind != "objects" and p.saved_shown and not any(p.lag) for p in planes)
-        floored = zip(planes, itertools.accumulate(laid, max), strict=True)
-        self._upright = {plane for plane, has_floor in floored if has_floor and plane.top_down}
-        """The planes whose objects stand without being marked. Others are taken for a side view."""
+    def invalidate(self) -> None:
+        """Drop the cached commands, because tags have changed."""
+        for layer in self._layers:
+            layer.cache.clear()
 
-    def forget(self) -> None:
-        """The marks have changed."""
-        for plane in self._planes:
-            plane.cache.clear()
+    def picture(
+        self, layers: Iterable[FlattenedLayer], sort_keys: SortKeys | None = None
+    ) -> Iterator[DrawCommand]:
+        """Draw these layers in their own order, or with `sort_keys` as their sort modes say."""
+        overhead = self._sort_modes.overhead_layers() if sort_keys else set()
+        for layer in layers:
+            if layer.visible:
+                keys = sort_keys
+                if keys and layer in overhead:
+                    keys = keys[SortMode.ABOVE], keys[SortMode.Y_SORTED], keys[SortMode.ABOVE]
+                yield from layer.cached(self._layer_picture, keys)
 
-    def picture(self, planes: Iterable[Plane], sort_keys: SortKeys | None = None) -> Iterator[Step]:
-        """These planes in their own order, or else split among three sort keys."""
-        high = self._high() if sort_keys else set()
-        for plane in planes:
-            if plane.shown:
-                own = sort_keys and (sort_keys[ABOVE if plane in high else FLAT], *sort_keys[1:])
-                yield from _kept(plane, self._picture, own)
+    def mask(
+        self, tag: str, map_outline: Outline
+    ) -> Iterator[tuple[FlattenedLayer | None, DrawCommand]]:
+        """The commands that paint a tag's mask, each with its layer if it comes from one."""
+        if tag in KEYED:
+            self._update_key_colors()
+        overhead = self._sort_modes.overhead_layers()
+        # For holes, the whole map is set, and then the ground hides all but the holes.
+        anything_set = tag in self._tags.in_holes
+        if anything_set and (command := draw_commands.for_polygons([map_outline])):
+            yield None, command
+        for layer in self._layers:
+            if not layer.has_parallax:
+                is_ground = tag in KEYED and layer.visible and layer not in overhead
+                hides = is_ground and layer.tint[3] > _HIDING_OPACITY and layer.blend == "alpha"
+                for command in layer.cached(self._layer_mask, tag, is_ground, hides):
+                    anything_set |= command.fields["sets_mask"]
+                    if anything_set:  # until then, there is nothing to hide
+                        yield layer, command
+        if command := draw_commands.for_polygons(self._tags.areas[tag]):
+            yield None, command
 
-    def mask(self, kind: str, inside: Outline) -> Iterator[tuple[Plane | None, Step]]:
-        """`inside` is the outline of the map."""
-        if kind in KEYED:
-            self._find_colors()
-        high, begun = self._high(), kind in self._marks.holes
-        if begun and (step := draw_commands.of_areas([inside])):
-            yield None, step
-        for plane in self._planes:
-            if not any(plane.lag):
-                ground = kind in KEYED and plane.shown and plane not in high
-                hides = ground and plane.tint[3] > _HIDING and plane.blend == "alpha"
-                for step in _kept(plane, self._mask, kind, ground, hides):
-                    begun |= step.fields["marks"]
-                    if begun:
-                        yield plane, step
-        if step := draw_commands.of_areas(self._marks.areas[kind]):
-            yield None, step
+    def overlay(self, pairs: OverlayPairs) -> Iterator[DrawCommand]:
+        """The commands that draw the ground's tiles with each replaced by its overlay."""
+        overhead = self._sort_modes.overhead_layers()
+        for layer in self._layers:
+            is_ground = layer.visible and layer not in overhead and not layer.has_parallax
+            if is_ground and layer.kind == "tiles":
+                yield from layer.cached(self._layer_overlay, pairs)
 
-    def overlay(self, table: Pairs) -> Iterator[Step]:
-        high = self._high()
-        for plane in self._planes:
-            ground = plane.shown and plane not in high and not any(plane.lag)
-            if ground and plane.layer.kind == "tiles":
-                yield from _kept(plane, self._overlay, table)
+    def _cell_sprite(self, layer: FlattenedLayer, gid: int, recipe: ImageRecipe) -> TileSprite:
+        """Flips are baked into the image, so only scaling and hexagonal turns are slow to draw."""
+        if (key := (layer.tilesets, gid, recipe)) not in self._cell_sprites:
+            transform = transforms.cell_transform(layer.tilesets, gid, layer.layout)
+            flip = transform.xx, transform.xy, transform.yx, transform.yy
+            if flip in _FLIPS:
+                transform = Affine().translated(*layer.tile_rect(gid)[:2])
+            else:
+                flip = NO_FLIP
+            image = self._images.get(layer.tilesets, gid, recipe, flip)
+            self._cell_sprites[key] = TileSprite(image, transform)
+        return self._cell_sprites[key]
 
-    def _posture(self, plane: Plane, words: Words, tall: bool) -> int:
-        if any(plane.lag) or "above" in plane.words:
-            return FLAT
-        if "above" in words:
-            return ABOVE
-        if "flat" in words or "flat" in plane.words:
-            return FLAT
-        return STANDING if tall or "scenery" in words or "scenery" in plane.words else FLAT
+    def _object_sprite(
+        self, layer: FlattenedLayer, item: SortedObject, recipe: ImageRecipe
+    ) -> TileSprite:
+        image = self._images.get(layer.tilesets, item.source.gid, recipe)
+        return TileSprite(image, layer.object_transform(item.source, item.placed.position))
 
-    def _cell_postures(self, plane: Plane) -> list[int]:
-        """One for each of the plane's gids."""
-
-        def posture(gid: int) -> int:
-            tall = plane.layout.square and plane.layer.kind == "tiles" and plane is not self._floor
-            tall = tall and self._cell_box(plane, gid)[3] > plane.layout.size[1]
-            return self._posture(plane, self._marks.of_tile(plane.tilesets, gid), tall)
-
-        return [FLAT, *map(posture, plane.cells.gids[1:])]
-
-    def _things(self, plane: Plane) -> list[tuple[Object, MapObject, Words, int]]:
-        """The plane's objects, with their marks and postures."""
-        marked = ((item, placed, self._marks.of_object(item)) for item, placed in plane.things)
-        return [
-            (*thing, self._posture(plane, thing[2], plane in self._upright)) for thing in marked
-        ]
-
-    def _standing(self, plane: Plane) -> tuple[list[int], bool]:
-        """The places in the plane's gids of tiles that stand, and whether any object does."""
-        postures, things = _kept(plane, self._cell_postures), _kept(plane, self._things)
-        objects = any(posture == STANDING and _is_drawn(item) for item, _, _, posture in things)
-        return [number for number, each in enumerate(postures) if each == STANDING], objects
-
-    def _high(self) -> set[Plane]:
-        """The planes whose flat parts are above all that stands."""
-        high = {plane for plane in self._planes if "above" in plane.words}
-        after: list[Plane] = []
-        for plane in reversed(self._planes):
-            if plane.shown or plane.saved_shown:
-                numbers, objects = _kept(plane, self._standing)
-                if objects or any(plane.cells.counts[number] for number in numbers):
-                    return high.union(after)
-            after.append(plane)
-        return high
-
-    def _cell_box(self, plane: Plane, gid: int) -> tuple[float, float, float, float]:
-        whole = transforms.rectangle(*plane.tilesets.tile(gid).size)
-        return transforms.box_round(
-            transforms.in_cell(plane.tilesets, gid, plane.layout).apply(whole)
-        )
-
-    def _in_cell(self, plane: Plane, gid: int, recipe: Recipe) -> Look:
-        """Flips are made in advance, so that only scaling and hexagonal turns slow the rasterizer."""
-        if (key := (plane.tilesets, gid, recipe)) not in self._placed:
-            place = transforms.in_cell(plane.tilesets, gid, plane.layout)
-            turn = place.xx, place.xy, place.yx, place.yy
-            if turn in _TURNS:
-                place = Affine().moved(*self._cell_box(plane, gid)[:2])
-            artwork = self._art.get(
-                plane.tilesets, gid, recipe, turn if turn in _TURNS else UPRIGHT
-            )
-            self._placed[key] = Look(artwork, place)
-        return self._placed[key]
-
-    def _as_object(self, plane: Plane, item: Object, placed: MapObject, recipe: Recipe) -> Look:
-        artwork = self._art.get(plane.tilesets, item.gid, recipe)
-        return Look(artwork, plane.placement(item, placed.position))
-
-    def _picture(self, plane: Plane, sort_keys: SortKeys | None) -> list[Step]:
-        if plane.layer.kind == "objects":
-            step = draw_commands.of_figures(plane, self._object_looks(plane, sort_keys))
-            return [step] if step else []
-        gids = plane.cells.gids[1:]
-        looks = [draw_commands.tinted(self._in_cell(plane, gid, PICTURE), plane) for gid in gids]
-        postures = _kept(plane, self._cell_postures)[1:] if sort_keys else []
-        for number, (gid, posture) in enumerate(zip(gids, postures, strict=False)):
-            if sort_keys and posture != FLAT:
-                looks[number] = self._lifted(plane, gid, looks[number], posture, sort_keys)
-        if not (
-            step := draw_commands.of_cells(
-                plane, [None, *looks], sort_keys[FLAT] if sort_keys else 0
-            )
-        ):
+    def _layer_picture(
+        self, layer: FlattenedLayer, sort_keys: SortKeys | None
+    ) -> list[DrawCommand]:
+        if layer.kind == "objects":
+            command = draw_commands.for_sprites(layer, self._object_pictures(layer, sort_keys))
+            return [command] if command else []
+        gids = layer.cells.gids[1:]
+        sprites = [tinted(self._cell_sprite(layer, gid, PICTURE), layer) for gid in gids]
+        modes = self._sort_modes.of_tiles(layer)[1:] if sort_keys else []
+        for i, mode in enumerate(modes):
+            if sort_keys and mode != SortMode.FLAT:
+                sprites[i] = self._sorted_cell(layer, gids[i], sprites[i], mode, sort_keys)
+        sort_key = sort_keys[SortMode.FLAT] if sort_keys else 0
+        if not (cells := draw_commands.for_cells(layer, [None, *sprites], sort_key)):
             return []
-        return [step] * (not postures or FLAT in postures) + [draw_commands.apart(step)] * any(
-            postures
-        )
+        commands = [cells] if not modes or SortMode.FLAT in modes else []
+        if any(mode != SortMode.FLAT for mode in modes):
+            commands.append(draw_commands.for_sorted_cells(cells))
+        return commands
 
-    def _lifted(
-        self, plane: Plane, gid: int, look: Look, posture: int, sort_keys: SortKeys
-    ) -> Look:
-        words = self._marks.of_tile(plane.tilesets, gid) | plane.words
-        _, top, _, height = self._cell_box(plane, gid)
-        square = plane.layout.square
-        stacks = square and posture == STANDING and "scenery" in words
-        look = _posed(
-            look, words, posture, sort_keys, top + height if square else -plane.layout.size[1] / 2
-        )
-        return look._replace(traits=LIFTED | STACKS * stacks)
+    def _sorted_cell(
+        self, layer: FlattenedLayer, gid: int, sprite: TileSprite, mode: SortMode, keys: SortKeys
+    ) -> TileSprite:
+        """A tile's sprite, changed so that each cell with that tile is a draw item of its own."""
+        tags = self._tags.of_tile(layer.tilesets, gid) | layer.tags
+        _, top, _, height = layer.tile_rect(gid)
+        orthogonal = layer.layout.orthogonal
+        ground_y = top + height if orthogonal else -layer.layout.cell_size[1] / 2
+        stacks = orthogonal and mode == SortMode.Y_SORTED and "scenery" in tags
+        sprite = _with_sort_mode(sprite, tags, mode, keys, ground_y)
+        return sprite._replace(tile_flags=_SORTED | _STACKS if stacks else _SORTED)
 
-    def _object_looks(self, plane: Plane, sort_keys: SortKeys | None) -> Iterator[Look]:
-        for item, placed, words, posture in _kept(plane, self._things):
-            if _is_drawn(item):
-                look = self._as_object(plane, item, placed, PICTURE)
-                look = draw_commands.tinted(look, plane, item.opacity)
-                ground_y = placed.box[1] + placed.box[3]
-                yield (
-                    _posed(look, words | plane.words, posture, sort_keys, ground_y)
-                    if sort_keys
-                    else look
-                )
+    def _object_pictures(
+        self, layer: FlattenedLayer, sort_keys: SortKeys | None
+    ) -> Iterator[TileSprite]:
+        for item in self._sort_modes.of_objects(layer):
+            if is_drawn(item.source):
+                sprite = self._object_sprite(layer, item, PICTURE)
+                sprite = tinted(sprite, layer, item.source.opacity)
+                if sort_keys:
+                    _, top, _, height = item.placed.box
+                    tags = item.tags | layer.tags
+                    sprite = _with_sort_mode(sprite, tags, item.sort_mode, sort_keys, top + height)
+                yield sprite
 
-    def _recipe(
-        self, plane: Plane, gid: int, kind: str, words: Words, ground: bool, hides: bool
-    ) -> Recipe | None:
-        words = words | plane.words
-        if kind == "water" and "shore" in words and "water" not in words - plane.words:
-            return Recipe("shore", hides)
-        if kind == "solid" and kind in words and plane.layer.kind != "image":
-            return Recipe("shapes" if transforms.collision(plane.tilesets, gid) else "box")
-        if kind in words:
-            return Recipe("pixels")
-        if ground and self._marks.colors[kind]:
-            return Recipe(kind, hides)
-        return Recipe("nothing", True) if hides else None
+    def _mask_recipe(
+        self, layer: FlattenedLayer, gid: int, tag: str, own: TagSet, is_ground: bool, hides: bool
+    ) -> ImageRecipe | None:
+        """What a tile with its `own` tags adds to the mask of `tag`, if anything."""
+        tags = own | layer.tags
+        if tag == "water" and "shore" in tags and "water" not in tags - layer.tags:
+            return ImageRecipe("shore", hides)
+        if tag == "solid" and tag in tags and layer.kind != "image":
+            has_shapes = transforms.collision_polygons(layer.tilesets, gid)
+            return ImageRecipe("shapes" if has_shapes else "box")
+        if tag in tags:
+            return ImageRecipe("pixels")
+        if is_ground and self._tags.colors[tag]:
+            return ImageRecipe(tag, hides)
+        return ImageRecipe("nothing", hides=True) if hides else None
 
-    def _mask(self, plane: Plane, kind: str, ground: bool, hides: bool) -> list[Step]:
-        def cell(gid: int, posture: int) -> Look | None:
-            words, flat = self._marks.of_tile(plane.tilesets, gid), posture == FLAT
-            recipe = self._recipe(plane, gid, kind, words, ground and flat, hides and flat)
-            if recipe and recipe.sets == "box" and not plane.layout.square:
-                return _kept(plane, _whole_cell)
-            return recipe and self._in_cell(plane, gid, recipe)
+    def _layer_mask(
+        self, layer: FlattenedLayer, tag: str, is_ground: bool, hides: bool
+    ) -> list[DrawCommand]:
+        """If the layer `is_ground`, key colours count in its flat parts. If it `hides`, their other
+        opaque pixels clear what earlier layers have set."""
 
-        pairs = zip(plane.cells.gids[1:], _kept(plane, self._cell_postures)[1:], strict=True)
-        found = [draw_commands.of_cells(plane, [None, *(cell(*pair) for pair in pairs)])]
-        looks, outlines = [], []
-        for item, placed, words, posture in _kept(plane, self._things):
-            flat = posture == FLAT and item.visible and item.opacity > _HIDING
-            if item.shape != "tile":
-                if kind in words or kind in plane.words:
-                    outlines += transforms.polygons(item.shape, placed.points)
-            elif recipe := self._recipe(
-                plane, item.gid, kind, words, ground and flat, hides and flat
+        def cell_sprite(gid: int, mode: SortMode) -> TileSprite | None:
+            tags, flat = self._tags.of_tile(layer.tilesets, gid), mode == SortMode.FLAT
+            recipe = self._mask_recipe(layer, gid, tag, tags, is_ground and flat, hides and flat)
+            if recipe and recipe.white == "box" and not layer.layout.orthogonal:
+                return layer.cached(_whole_cell_sprite)
+            return recipe and self._cell_sprite(layer, gid, recipe)
+
+        tiles = zip(layer.cells.gids[1:], self._sort_modes.of_tiles(layer)[1:], strict=True)
+        cells = draw_commands.for_cells(layer, [None, *(cell_sprite(*tile) for tile in tiles)])
+        sprites, outlines = [], []
+        for item in self._sort_modes.of_objects(layer):
+            source, placed, tags, mode = item
+            flat = mode == SortMode.FLAT and source.visible and source.opacity > _HIDING_OPACITY
+            if source.shape != "tile":
+                if tag in tags or tag in layer.tags:
+                    outlines += transforms.shape_polygons(source.shape, placed.points)
+            elif recipe := self._mask_recipe(
+                layer, source.gid, tag, tags, is_ground and flat, hides and flat
             ):
-                looks.append(self._as_object(plane, item, placed, recipe))
-        # Objects are painted in no order, so those that only hide go first.
-        found.append(
-            draw_commands.of_figures(plane, (look for look in looks if not look.artwork.marks))
+                sprites.append(self._object_sprite(layer, item, recipe))
+        # A mask's objects are painted in no particular order, so those that only hide go first.
+        commands = (
+            cells,
+            draw_commands.for_sprites(layer, (s for s in sprites if not s.image.sets_mask)),
+            draw_commands.for_sprites(layer, (s for s in sprites if s.image.sets_mask)),
+            draw_commands.for_polygons(outlines),
         )
-        found.append(
-            draw_commands.of_figures(plane, (look for look in looks if look.artwork.marks))
-        )
-        return [step for step in (*found, draw_commands.of_areas(outlines)) if step]
+        return [command for command in commands if command]
 
-    def _overlay(self, plane: Plane, pairs: Pairs) -> list[Step]:
-        table = dict(pairs)
+    def _layer_overlay(self, layer: FlattenedLayer, pairs: OverlayPairs) -> list[DrawCommand]:
+        overlays = dict(pairs)
 
-        def look(gid: int) -> Look | None:
-            if gid & NUMBER not in table:
+        def sprite(gid: int) -> TileSprite | None:
+            if gid & GID_MASK not in overlays:
                 return None
-            over = table[gid & NUMBER] | gid & ~NUMBER
-            return draw_commands.tinted(self._in_cell(plane, over, PICTURE), plane)._replace(
-                blend=0
-            )
+            overlay_gid = overlays[gid & GID_MASK] | (gid & ~GID_MASK)  # with the cell's flips
+            picture = self._cell_sprite(layer, overlay_gid, PICTURE)
+            return tinted(picture, layer)._replace(blend=ALPHA)
 
-        step = draw_commands.of_cells(plane, [look(gid) for gid in plane.cells.gids])
-        return [step] if step else []
+        command = draw_commands.for_cells(layer, [sprite(gid) for gid in layer.cells.gids])
+        return [command] if command else []
 
-    def _water_tiles(self, plane: Plane) -> set[int]:
-        """A hidden layer marks where water is, but does not show what it looks like."""
-        marks, wet = self._marks, "water" in plane.words and plane.saved_shown
-        gids = plane.cells.gids[1:] if plane.layer.kind == "tiles" else []
-        words = {gid & NUMBER: marks.of_tile(plane.tilesets, gid) for gid in gids}
-        return {g for g, own in words.items() if "water" in own or (wet and "shore" not in own)}
+    def _water_tiles(self, layer: FlattenedLayer) -> set[int]:
+        """The gids in a layer that show what water looks like.
 
-    def _find_colors(self) -> None:
-        """A shore is water in the colours of all water tiles, whether the map uses them or not."""
-        marks, tilesets = self._marks, self._tilesets
-        gids = marks.tiles["water"].union(
-            *(_kept(plane, self._water_tiles) for plane in self._planes)
+        A hidden layer that is tagged as water says where water is, but not what it looks like.
+        """
+        all_water = "water" in layer.tags and layer.visible_in_file
+        gids = layer.cells.gids[1:] if layer.kind == "tiles" else []
+        tagged = {gid & GID_MASK: self._tags.of_tile(layer.tilesets, gid) for gid in gids}
+        return {
+            gid
+            for gid, tags in tagged.items()
+            if "water" in tags or (all_water and "shore" not in tags)
+        }
+
+    def _update_key_colors(self) -> None:
+        """Bring the sets of key colours up to date, and drop the masks made with older ones.
+
+        A shore is water where it has a colour of any water tile, whether or not the map uses it.
+        """
+        colors = self._tags.colors
+        water_gids = self._tags.tiles["water"].union(
+            *(layer.cached(self._water_tiles) for layer in self._layers)
         )
-        state = gids, set(marks.colors["water"]), set(marks.colors["grass"])
-        if state != self._water:
-            self._water = state
-            self._art.set_colors(
-                "shore", state[1].union(*(tile_images.colors(tilesets, g) for g in gids))
-            )
-            for kind in KEYED:
-                self._art.set_colors(kind, marks.colors[kind])
-            self._placed = {key: look for key, look in self._placed.items() if key[2] == PICTURE}
-            for plane in self._planes:
-                plane.cache = {k: v for k, v in plane.cache.items() if k[0] != "_mask"}
+        inputs = water_gids, set(colors["water"]), set(colors["grass"])
+        if inputs == self._key_color_inputs:
+            return
+        self._key_color_inputs = inputs
+        tile_colors = (tile_images.visible_colors(self._tilesets, gid) for gid in water_gids)
+        self._images.set_key_colors("shore", colors["water"].union(*tile_colors))
+        for tag in KEYED:
+            self._images.set_key_colors(tag, colors[tag])
+        sprites = self._cell_sprites.items()
+        self._cell_sprites = {key: sprite for key, sprite in sprites if key[2] == PICTURE}
+        for layer in self._layers:
+            layer.drop_cached(self._layer_mask)
 
 
-def _is_drawn(item: Object) -> bool:
-    return item.shape == "tile" and item.visible
+def _with_sort_mode(
+    sprite: TileSprite, tags: TagSet, mode: SortMode, sort_keys: SortKeys, ground_y: float
+) -> TileSprite:
+    """Give a sprite its sort key; and if it stands, its ground line, reflection and shadow."""
+    if mode != SortMode.Y_SORTED:
+        return sprite._replace(sort_key=sort_keys[mode])
+    flags = 0 if "no reflection" in tags else _REFLECTED
+    flags |= 0 if "no shadow" in tags else _CASTS_SHADOW
+    return sprite._replace(sort_key=sort_keys[mode], item_flags=flags, ground_y=round(ground_y, 9))
 
 
-def _posed(look: Look, words: Words, posture: int, sort_keys: SortKeys, ground_y: float) -> Look:
-    if posture != STANDING:
-        return look._replace(sort_key=sort_keys[posture])
-    flags = ItemFlag.REFLECTED * ("no reflection" not in words) | ItemFlag.CASTS_SHADOW * (
-        "no shadow" not in words
-    )
-    return look._replace(sort_key=sort_keys[posture], flags=flags, ground_y=round(ground_y, 9))
-
-
-def _whole_cell(plane: Plane) -> Look:
-    pixels = masks.filled([plane.layout.outline()], plane.layout.size)
-    artwork = tile_images.artwork([TrimmedFrame(pixels)], [1], False)
-    return Look(artwork, Affine().moved(0, -plane.layout.size[1]))
+def _whole_cell_sprite(layer: FlattenedLayer) -> TileSprite:
+    """A white diamond or hexagon, in the shape of one cell."""
+    pixels = polygon_image([layer.layout.cell_outline()], layer.layout.cell_size)
+    image = tile_images.from_frames([TrimmedFrame(pixels)], [1], is_picture=False)
+    return TileSprite(image, Affine().translated(0, -layer.layout.cell_size[1]))

@@ -1,9 +1,9 @@
-"""A map's layers and objects, as a game sees them and as drawing needs them."""
+"""A map's layers and objects: as a game sees them, and flattened for drawing."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from ..core.attributes import FixedAttributes
 from ..core.errors import Error
 from ..core.geometry import Box, Point, Rect
 from . import transforms
-from .chunks import Cells
-from .orientation import Layout
+from .chunks import ChunkedCells
+from .orientation import CellLayout
 from .records import CHUNK
-from .tags import MASKS, said
+from .tags import MASK_TAGS, read_tags
 from .tiled import model
-from .tiled.model import NUMBER, Chunk, Map, Properties, Tile, Tileset, Tilesets
+from .tiled.model import GID_MASK, Chunk, Map, Properties, Tile, Tileset, Tilesets
+
+_T = TypeVar("_T")
+
+_MAX_CAMERA_FOLLOW = 1000
 
 _SMALLEST_REPEAT = 128
 """A repeating image is first repeated to this size, so that few cells fill a view."""
@@ -34,26 +38,31 @@ class Layer(FixedAttributes):
     properties: Properties
     group: "Layer | None"
 
-    def __init__(self, source: model.Layer, group: "Layer | None", changed: Callable[[], None]):
+    def __init__(
+        self,
+        source: model.Layer,
+        group: "Layer | None",
+        flattened: "list[FlattenedLayer]",
+        on_change: Callable[[], None],
+    ) -> None:
+        """The caller fills `flattened` with this layer's flattened form, or with its members'."""
         self.name, self.kind, self.type = source.name, source.kind, source.type
         self.properties, self.group = source.properties, group
-        self._visible, self._changed = source.visible, changed
-        self._planes: list[Plane] = []
-        """Its own, or those of all layers in the group."""
+        self._visible, self._flattened, self._on_change = source.visible, flattened, on_change
 
     @property
     def visible(self) -> bool:
-        """It is drawn only if its groups are visible too."""
+        """A layer is drawn only if its groups are visible too."""
         return self._visible
 
     @visible.setter
     def visible(self, value: bool) -> None:
         if bool(value) != self._visible:
-            for plane in self._planes if value else ():
-                if all(layer.visible or layer is self for layer in plane.line):
-                    plane.require_image()
+            for flattened in self._flattened if value else ():
+                if all(layer.visible or layer is self for layer in flattened.ancestry):
+                    flattened.require_image()
             self._visible = bool(value)
-            self._changed()
+            self._on_change()
 
     def __repr__(self) -> str:
         return f"<Layer {self.name!r}: {self.kind}>"
@@ -71,9 +80,9 @@ class MapObject:
     """rectangle, ellipse, capsule, point, polygon, polyline, text or tile."""
     layer: Layer
     position: Point
-    """The point that Tiled shows as its X and Y, and turns it about."""
+    """The point that Tiled shows as its X and Y, and rotates it about."""
     box: Rect
-    """The upright box round it."""
+    """Its axis-aligned bounding box."""
     points: list[Point] = field(repr=False)
     """Its outline."""
     rotation: float
@@ -91,152 +100,190 @@ class PlacedTile:
     cell: tuple[int, int]
     tile: int
     box: Rect
-    """Of its picture, in world pixels."""
+    """The bounding box of its picture, in world pixels."""
     properties: Properties
 
 
-class Plane:
-    """A layer that is not a group, with all that its groups add to it.
+class FlattenedLayer:
+    """A layer that is not a group, with its groups' offset, parallax, tint and tags folded in.
 
-    An image is kept as a layer of one big tile, on a layout of its own.
+    An image layer is stored as a layer of one big tile, with a tileset and a layout of its own.
     """
 
-    def __init__(self, line: list[tuple[Layer, model.Layer]], source: Map, layout: Layout) -> None:
-        """`line` runs from the outermost group to the layer."""
-        self.line = [layer for layer, _ in line]
-        self.layer, own = line[-1]
-        parts = [part for _, part in line]
-        self.offset = sum(p.offset[0] for p in parts), sum(p.offset[1] for p in parts)
-        lags = (1 - math.prod(p.parallax[axis] for p in parts) for axis in (0, 1))
-        self.lag = tuple(min(max(lag, -1000), 1000) for lag in lags)
-        self.tint = [math.prod(p.tint[i] / 255 for p in parts) for i in range(4)]
-        self.tint[3] *= math.prod(p.opacity for p in parts)
-        self.blend, self.saved_shown, self.top_down = own.blend, self.shown, own.top_down
-        self.words = set().union(*(said(p.type, p.properties) for p in parts))
-        self._fault = own.fault
-        if not self.words.isdisjoint(MASKS):
+    def __init__(
+        self, ancestry: list[tuple[Layer, model.Layer]], source: Map, layout: CellLayout
+    ) -> None:
+        self.ancestry = [public for public, _ in ancestry]
+        """From the outermost group to the layer itself."""
+        self.public, own = ancestry[-1]
+        levels = [level for _, level in ancestry]
+        self.kind, self.blend, self.top_down = own.kind, own.blend, own.top_down
+        self.visible_in_file = self.visible
+        self.offset = sum(each.offset[0] for each in levels), sum(each.offset[1] for each in levels)
+        follows = (1 - math.prod(each.parallax[axis] for each in levels) for axis in (0, 1))
+        self.camera_follow = [min(max(f, -_MAX_CAMERA_FOLLOW), _MAX_CAMERA_FOLLOW) for f in follows]
+        """1 - parallax, in x and y: the fraction of the camera's movement that it follows."""
+        self.has_parallax = any(self.camera_follow)
+        self.tint = [math.prod(each.tint[i] / 255 for each in levels) for i in range(4)]
+        """Red, green, blue and alpha from 0 to 1. Alpha includes the opacity."""
+        self.tint[3] *= math.prod(each.opacity for each in levels)
+        self.tags = set().union(*(read_tags(each.type, each.properties) for each in levels))
+        self._image_fault = own.fault
+        if not self.tags.isdisjoint(MASK_TAGS):
             self.require_image()
-        for layer in self.line:
-            layer._planes.append(self)
         self.tilesets, self.layout = source.tilesets, layout
-        self.cells, self.repeat = Cells(), (False, False)
-        self.rising = layout.square and source.render_order.endswith("up")
-        self.leftward = layout.square and source.render_order.startswith("left")
+        self.cells, self.repeat = ChunkedCells(), (False, False)
+        self.bottom_up = layout.orthogonal and source.render_order.endswith("up")
+        self.right_to_left = layout.orthogonal and source.render_order.startswith("left")
         self.cache: dict[Any, Any] = {}
-        """What has been made of it, until its cells' tables change."""
+        """What has been worked out from it. Clear this when tags or its cells' tables change."""
         for chunk in own.chunks:
             self.cells.add(chunk, layout)
         if own.image is not None:
-            self._hold_image(own.image, own.repeat)
-        self.objects = [self._place(item) for item in own.objects]
-        self.things = list(zip(own.objects, self.objects, strict=True))
-        """In the order of drawing."""
+            self._store_image(own.image, own.repeat)
+        self.objects = [self._place_object(item) for item in own.objects]
+        self.objects_in_draw_order = list(zip(own.objects, self.objects, strict=True))
+        """Each as it was read, and as it is placed in the world."""
         if own.top_down:
-            self.things.sort(key=lambda pair: pair[0].position[1])
+            self.objects_in_draw_order.sort(key=lambda pair: pair[0].position[1])
 
     @property
-    def shown(self) -> bool:
-        return all(layer.visible for layer in self.line)
+    def visible(self) -> bool:
+        """Whether the layer and all of its groups are visible now."""
+        return all(layer.visible for layer in self.ancestry)
 
     @property
-    def shift(self) -> tuple[int, int]:
-        """The offset of its cells."""
+    def pixel_offset(self) -> tuple[int, int]:
+        """`offset` rounded to whole pixels, as it applies to cells."""
         return math.floor(self.offset[0] + 0.5), math.floor(self.offset[1] + 0.5)
+
+    def cached(self, make: Callable[..., _T], *arguments: Any) -> _T:
+        """`make(self, *arguments)`, worked out only once until `cache` is cleared."""
+        if (key := (make.__name__, *arguments)) not in self.cache:
+            self.cache[key] = make(self, *arguments)
+        result: _T = self.cache[key]
+        return result
+
+    def drop_cached(self, make: Callable[..., Any]) -> None:
+        """Forget the results of one function that has been given to `cached`."""
+        self.cache = {key: value for key, value in self.cache.items() if key[0] != make.__name__}
 
     def require_image(self) -> None:
         """Raise the error of a hidden image that could not be read, now that it is needed."""
-        if self._fault:
-            raise Error(self._fault)
+        if self._image_fault:
+            raise Error(self._image_fault)
 
-    def _hold_image(self, image: model.Pixels, repeat: tuple[bool, bool]) -> None:
-        least = min(_SMALLEST_REPEAT, MAX_PIXELS // max(image.shape[:2]))
-        times = (-(-least // image.shape[i]) if repeat[1 - i] else 1 for i in (0, 1))
-        tile = Tile(np.tile(image, (*times, 1)) if any(repeat) else image)
+    def _store_image(self, image: model.Pixels, repeat: tuple[bool, bool]) -> None:
+        """Make the image one tile. Where it repeats, it fills a chunk, which kernels repeat."""
+        height, width = image.shape[:2]
+        least = min(_SMALLEST_REPEAT, MAX_PIXELS // max(width, height))
+        copies_x = math.ceil(least / width) if repeat[0] else 1
+        copies_y = math.ceil(least / height) if repeat[1] else 1
+        tile = Tile(np.tile(image, (copies_y, copies_x, 1)) if any(repeat) else image)
         self.tilesets, self.repeat = Tilesets(), repeat
-        self.tilesets.add(1, Tileset(self.layer.name, tile.size, tiles={0: tile}))
-        self.layout = Layout(Map((1, 1), tile.size, self.tilesets, []))
+        self.tilesets.add(1, Tileset(self.public.name, tile.size, tiles={0: tile}))
+        self.layout = CellLayout(Map((1, 1), tile.size, self.tilesets, []))
         shape = [CHUNK if repeats else 1 for repeats in repeat[::-1]]
         self.cells.add(Chunk(0, 0, np.ones(shape, np.uint32)), self.layout)
 
-    def placement(self, item: model.Object, position: Point) -> transforms.Affine:
+    def object_transform(self, item: model.Object, position: Point) -> transforms.Affine:
         """From the pixels of an object's tile to the world."""
-        key = "placement", item.gid, item.size
+        key = "object_transform", item.gid, item.size
         if key not in self.cache:
-            self.cache[key] = transforms.as_object(self.tilesets, item, self.layout)
-        return self.cache[key].turned(item.rotation).moved(*position)
+            self.cache[key] = transforms.object_transform(self.tilesets, item, self.layout)
+        return self.cache[key].rotated(item.rotation).translated(*position)
 
-    def reach(self, place: tuple[int, int], gid: int) -> Box:
-        """The pixels that a cell with this tile may show or mark."""
-        if (key := ("reach", gid)) not in self.cache:
-            whole = transforms.rectangle(*self.tilesets.tile(gid).size)
-            points = transforms.in_cell(self.tilesets, gid, self.layout).apply(whole)
-            points += transforms.rectangle(self.layout.size[0], -self.layout.size[1])
+    def tile_rect(self, gid: int) -> tuple[float, float, float, float]:
+        """The left, top, width and height of a tile's picture, from its cell's bottom left."""
+        return transforms.bounding_rect(self._tile_corners(gid))
+
+    def _tile_corners(self, gid: int) -> transforms.Outline:
+        corners = transforms.rectangle(*self.tilesets.tile(gid).size)
+        return transforms.cell_transform(self.tilesets, gid, self.layout).apply(corners)
+
+    def affected_box(self, column: int, row: int, gid: int) -> Box:
+        """The pixels of the picture or of a mask that a cell with this tile may change."""
+        if (key := ("affected_box", gid)) not in self.cache:
+            width, height = self.layout.cell_size
+            points = self._tile_corners(gid) + transforms.rectangle(width, -height)
             xs, ys = zip(*points, strict=True)
             lows, highs = (min(xs), min(ys)), (max(xs), max(ys))
             self.cache[key] = *map(math.floor, lows), *map(math.ceil, highs)
         left, top, right, bottom = self.cache[key]
-        (x, y), (dx, dy) = self.layout.lattice.corner(*place), self.shift
+        (x, y), (dx, dy) = self.layout.grid.corner(column, row), self.pixel_offset
         return x + dx + left, y + dy + top, x + dx + right, y + dy + bottom
 
-    def _place(self, item: model.Object) -> MapObject:
+    def _place_object(self, item: model.Object) -> MapObject:
         x, y = self.layout.project(*item.position)
         position = x + self.offset[0], y + self.offset[1]
         if item.shape == "tile":
-            whole = transforms.rectangle(*self.tilesets.tile(item.gid).size)
-            points = self.placement(item, position).apply(whole)
+            corners = transforms.rectangle(*self.tilesets.tile(item.gid).size)
+            points = self.object_transform(item, position).apply(corners)
         else:
-            grid = self.layout.size if self.layout.isometric else None
-            points = transforms.outline(item, position, grid)
+            isometric_cell = self.layout.cell_size if self.layout.isometric else None
+            points = transforms.shape_outline(item, position, isometric_cell)
         return MapObject(
             id=item.id,
             name=item.name,
             type=item.type,
             shape=item.shape,
-            layer=self.layer,
+            layer=self.public,
             position=position,
-            box=transforms.box_round(points),
+            box=transforms.bounding_rect(points),
             points=points,
             rotation=item.rotation,
             visible=item.visible,
-            tile=(item.gid & NUMBER) - 1 if item.shape == "tile" else None,
+            tile=(item.gid & GID_MASK) - 1 if item.shape == "tile" else None,
             text=item.text,
             properties=item.properties,
         )
 
-    def used_with(self, name: str) -> Iterator[tuple[int, model.Tile]]:
-        """Each gid in use whose tile has this property."""
+    def gids_with(self, name: str) -> Iterator[tuple[int, model.Tile]]:
+        """Each gid in use whose tile has this property, and that tile."""
         wanted = str(name).strip().lower()
-        for gid in self.cells.used():
+        for gid in self.cells.used_gids():
             tile = self.tilesets.tile(gid)
             if any(key.strip().lower() == wanted for key in tile.properties):
                 yield gid, tile
 
     def tiles_with(self, name: str) -> Iterator[PlacedTile]:
+        """Each cell whose tile has this property."""
         found = {}
-        for gid, tile in self.used_with(name):
-            place = transforms.in_cell(self.tilesets, gid, self.layout).moved(*self.shift)
-            found[gid] = transforms.box_round(place.apply(transforms.rectangle(*tile.size))), tile
+        for gid, tile in self.gids_with(name):
+            transform = transforms.cell_transform(self.tilesets, gid, self.layout)
+            points = transform.translated(*self.pixel_offset).apply(
+                transforms.rectangle(*tile.size)
+            )
+            found[gid] = transforms.bounding_rect(points), tile
         for column, row, gid in self.cells.find(list(found)):
             (left, top, width, height), tile = found[gid]
-            x, y = self.layout.lattice.corner(column, row)
-            cell, box = self.layout.cell(column, row), (x + left, y + top, width, height)
-            yield PlacedTile(self.layer, cell, (gid & NUMBER) - 1, box, tile.properties)
+            x, y = self.layout.grid.corner(column, row)
+            cell, box = self.layout.from_grid(column, row), (x + left, y + top, width, height)
+            yield PlacedTile(self.public, cell, (gid & GID_MASK) - 1, box, tile.properties)
 
 
-def unfold(
-    source: Map, layout: Layout, changed: Callable[[], None]
-) -> tuple[list[Layer], list[Plane]]:
-    """All layers from the bottom up, with a group before its members; and their planes."""
+def flatten(
+    source: Map, layout: CellLayout, on_change: Callable[[], None]
+) -> tuple[list[Layer], list[FlattenedLayer]]:
+    """A map's layers from the bottom up, with a group before its members; and those flattened.
+
+    `on_change` is called whenever a layer is shown or hidden.
+    """
     layers: list[Layer] = []
-    planes: list[Plane] = []
 
-    def visit(members: list[model.Layer], line: list[tuple[Layer, model.Layer]]) -> None:
-        for part in members:
-            layers.append(Layer(part, line[-1][0] if line else None, changed))
-            if part.kind == "group":
-                visit(part.layers, [*line, (layers[-1], part)])
+    def visit(
+        members: list[model.Layer], groups: list[tuple[Layer, model.Layer]]
+    ) -> list[FlattenedLayer]:
+        found = []
+        for member in members:
+            flattened: list[FlattenedLayer] = []
+            layers.append(Layer(member, groups[-1][0] if groups else None, flattened, on_change))
+            ancestry = [*groups, (layers[-1], member)]
+            if member.kind == "group":
+                flattened += visit(member.layers, ancestry)
             else:
-                planes.append(Plane([*line, (layers[-1], part)], source, layout))
+                flattened.append(FlattenedLayer(ancestry, source, layout))
+            found += flattened
+        return found
 
-    visit(source.layers, [])
-    return layers, planes
+    return layers, visit(source.layers, [])

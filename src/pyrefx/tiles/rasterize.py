@@ -1,10 +1,12 @@
-"""Paints the cells of one tile layer, or of several that lie exactly on one another."""
+"""Paints the cells of one tile layer, or of a run of layers that lie exactly on one another.
+
+Here `tile` is what a cell holds: an index into its command's sprites and flags.
+"""
 
 from numpy import uint8, uint32
 
 from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import shown_pixels
-from ..draw.primitives import Record
 from ..draw.sprites.animation import frame_number, place_item
 from ..draw.sprites.blit import NONE, STRIP, Sprite, SpriteFrame, blend_frame, blend_strip
 from ..native.jit import Callback, inline, int64
@@ -12,59 +14,59 @@ from ..native.memory import array_at, call, stack_array, start_of
 from ..native.simd import load, lowest_bit, mask_bits, maximum, minimum, shuffle
 from .records import (
     CHUNK,
-    COVERS,
-    EDGES,
-    MARKS,
+    CHUNK_SHIFT,
+    EDGES_SHIFT,
     MAX_RUN,
-    PLAIN,
-    SHOWS,
     MapDrawCommand,
-    cell_in,
+    TileFlag,
+    cell_corner,
     cell_range,
-    corner,
-    line_of,
+    find_span,
+    tile_in_span,
 )
 
-_FIGURE_BYTES, _FRAME_BYTES = Sprite.itemsize, SpriteFrame.itemsize
-
-_BLANK = 1 << CHUNK
-"""Beside a line's bits: the mask has nothing there yet, so cells that only hide can be left out."""
+_MASK_IS_BLANK = 1 << CHUNK
+"""A flag above a span's bits: the mask has nothing yet, so cells that only hide can be skipped."""
 
 
 @inline
-def traits_of(step: Record, number: int) -> int:
-    traits: int = int64(array_at(step.traits, step.count, uint8)[number])
-    return traits
+def flags_of(command: MapDrawCommand, tile: int) -> int:
+    flags: int = int64(array_at(command.tile_flags, command.shape_count, uint8)[tile])
+    return flags
 
 
 @inline
-def figure_of(step: Record, number: int) -> Record:
-    return array_at(step.sprites, step.count, Sprite)[number]
+def sprite_of(command: MapDrawCommand, index: int) -> Sprite:
+    sprite: Sprite = array_at(command.shapes, command.shape_count, Sprite)[index]
+    return sprite
 
 
 @inline
-def _frame_address(figure: Record, time: float) -> int:
-    address: int = figure.frames
-    return address + frame_number(figure, time) * _FRAME_BYTES if figure.count > 1 else address
+def _frame_address(sprite: Sprite, time: float) -> int:
+    """The address of the `SpriteFrame` that a sprite shows at this time."""
+    first: int = sprite.frames
+    return first + frame_number(sprite, time) * SpriteFrame.itemsize if sprite.count > 1 else first
 
 
 @inline
-def fill_item(item: Record, step: Record, number: int, x: int, y: int, time: float) -> None:
-    """Make an item of a step's figure, whose position counts from (x, y) on the canvas."""
-    figure = figure_of(step, number)
-    place_item(figure, item, -x, -y)
-    item.rasterizer, item.place = step.rasterizer, step.sprites + number * _FIGURE_BYTES
-    item.batch, item.slot = _frame_address(figure, time), 0
+def fill_item(
+    item: DrawItem, command: MapDrawCommand, index: int, x: int, y: int, time: float
+) -> None:
+    """Make `item` draw one of a command's sprites, whose position counts from the canvas's x, y."""
+    sprite = sprite_of(command, index)
+    place_item(sprite, item, -x, -y)
+    item.rasterizer, item.place = command.rasterizer, command.shapes + index * Sprite.itemsize
+    item.batch, item.slot = _frame_address(sprite, time), 0
 
 
 @inline
-def paint_figure(
-    canvas: Record, step: Record, number: int, x: int, y: int, top: int, bottom: int
+def paint_sprite(
+    canvas: Canvas, command: MapDrawCommand, index: int, x: int, y: int, top: int, bottom: int
 ) -> bool:
-    """Returns whether it was in reach."""
+    """Paint one of a command's sprites at once. Returns whether it overlaps these rows."""
     items = stack_array(1, DrawItem)
     item = items[0]
-    fill_item(item, step, number, x, y, canvas.time)
+    fill_item(item, command, index, x, y, canvas.time)
     top, bottom = maximum(item.top, top), minimum(item.bottom, bottom)
     if top >= bottom or not shown_pixels(item, canvas.width, bottom):
         return False
@@ -73,124 +75,146 @@ def paint_figure(
 
 
 @inline
-def _filled(step: Record, line: int, leftward: int) -> int:
-    """A bit for each of a line's cells that is not empty, in the order of painting."""
-    cells = load(array_at(step.cells + 4 * line, CHUNK, uint32), 0, CHUNK)
-    return mask_bits((shuffle(cells, 16, "fedcba9876543210") if leftward else cells) != 0)
+def _occupied_bits(command: MapDrawCommand, span: int, reverse: int) -> int:
+    """A bit for each of a span's cells that is not empty, from the left unless `reverse`."""
+    cells = load(array_at(command.chunks + 4 * span, CHUNK, uint32), 0, CHUNK)
+    return mask_bits((shuffle(cells, 16, "fedcba9876543210") if reverse else cells) != 0)
 
 
 @inline
-def _lay_covers(
-    canvas: Record, step: Record, line: int, bits: int, x: int, y: int, top: int, bottom: int
+def _blit_opaque_tiles(
+    canvas: Canvas,
+    command: MapDrawCommand,
+    span: int,
+    bits: int,
+    x: int,
+    y: int,
+    top: int,
+    bottom: int,
 ) -> int:
-    """Lay those of a line's cells that are opaque and wholly in view, and return the other bits.
+    """Blit the cells in `bits` that are opaque and not clipped at the sides. Returns the others.
 
-    It is for the commonest size, at which working out where a tile goes takes as long as laying it.
+    This is a fast path for the commonest tile width, `STRIP`, at which working out where a tile
+    goes takes as long as copying its pixels.
     """
     first, stop = maximum(-x + STRIP - 1, 0) // STRIP, minimum((canvas.width - x) // STRIP, CHUNK)
-    inside = bits & -1 << minimum(first, CHUNK) & (1 << maximum(stop, 0)) - 1
-    skip, top = 4 * STRIP * maximum(top - y - step.top, 0), maximum(top, y + step.top)
+    unclipped = bits & (-1 << minimum(first, CHUNK)) & ((1 << maximum(stop, 0)) - 1)
+    skipped_bytes = 4 * STRIP * maximum(top - y - command.top, 0)
+    top = maximum(top, y + command.top)
     address, rows = pixel_address(canvas, x, top), minimum(bottom, y) - top
-    while inside:
-        place, inside = lowest_bit(inside), inside & inside - 1
-        number = cell_in(step, line, place)
-        if traits_of(step, number) & (COVERS | MARKS) == COVERS | MARKS:
-            frame = array_at(_frame_address(figure_of(step, number), canvas.time), 1, SpriteFrame)[
-                0
-            ]
-            source, target = frame.pixels + skip, address + 4 * STRIP * place
+    needed = TileFlag.COVERS | TileFlag.SETS_MASK
+    while unclipped:
+        cell, unclipped = lowest_bit(unclipped), unclipped & unclipped - 1
+        tile = tile_in_span(command, span, cell)
+        if flags_of(command, tile) & needed == needed:
+            frame_at = _frame_address(sprite_of(command, tile), canvas.time)
+            frame = array_at(frame_at, 1, SpriteFrame)[0]
+            source, target = frame.pixels + skipped_bytes, address + 4 * STRIP * cell
             blend_strip(canvas, source, 4 * STRIP, target, rows, NONE, canvas.bgr != 0)
-            bits ^= 1 << place
+            bits ^= 1 << cell
     return bits
 
 
 @Callback
-def paint_line(
-    steps_at: int,
+def paint_span(
+    commands_at: int,
     canvas_at: int,
     column: int,
     row: int,
-    unhidden: int,
-    start: int,
+    visible: int,
+    left: int,
     y: int,
     top: int,
     bottom: int,
 ) -> None:
-    """Paint some of a run's `CHUNK` cells from `column` on, whose bottom left is at (start, y).
+    """Paint one span of each layer of a run, between the canvas's rows `top` and `bottom`.
 
-    `unhidden` has a bit for each, in the order of painting.
+    The span starts at `column` and `row`, and its bottom left is at (left, y) on the canvas.
+    `visible` has a bit for each cell to paint, in the order of painting.
     """
-    canvases = stack_array(1, Canvas)  # a copy, which LLVM can see that painting does not change
+    canvases = stack_array(1, Canvas)  # a copy, so that LLVM can see that painting leaves it alone
     canvases[0] = array_at(canvas_at, 1, Canvas)[0]
-    canvas, first = canvases[0], array_at(steps_at, 1, MapDrawCommand)[0]
-    steps, across = array_at(steps_at, first.run, MapDrawCommand), first.across
-    lines, wanted = stack_array(MAX_RUN, int64), stack_array(MAX_RUN, int64)
-    mirror, touched = (CHUNK - 1) * first.leftward, canvas.touched != 0
-    if unhidden & _BLANK:
-        marked = 0
-        for level in range(len(steps)):
-            step = steps[level]
-            line = line_of(step, column, row) if step.marks else 0
-            bits = _filled(step, line, 0) & unhidden & ~marked
+    canvas, first = canvases[0], array_at(commands_at, 1, MapDrawCommand)[0]
+    commands = array_at(commands_at, first.run_length, MapDrawCommand)
+    column_width, touched = first.column_width, canvas.touched != 0
+    spans, to_paint = stack_array(MAX_RUN, int64), stack_array(MAX_RUN, int64)
+    mirror = (CHUNK - 1) * first.right_to_left  # XOR with this turns a bit's number into a cell's
+
+    if visible & _MASK_IS_BLANK:  # keep only the cells in which some layer sets the mask
+        setting = 0
+        for layer in range(len(commands)):
+            command = commands[layer]
+            span = find_span(command, column, row) if command.sets_mask else 0
+            bits = _occupied_bits(command, span, 0) & visible & ~setting
             while bits:
                 bit, bits = lowest_bit(bits), bits & bits - 1
-                traits = traits_of(step, cell_in(step, line, bit))
-                marked |= (traits // MARKS & 1) << bit
-        if not marked:
+                flags = flags_of(command, tile_in_span(command, span, bit))
+                setting |= int64(flags & TileFlag.SETS_MASK != 0) << bit
+        if not setting:
             return
-        unhidden = marked
-    for level in range(len(steps) - 1, -1, -1):
-        step = steps[level]
-        lines[level] = line_of(step, column, row)
-        wanted[level] = bits = _filled(step, lines[level], mirror) & unhidden
-        while level and bits:
+        visible = setting
+
+    # From the top layer down, drop the cells that are under an opaque tile.
+    for layer in range(len(commands) - 1, -1, -1):
+        command = commands[layer]
+        spans[layer] = find_span(command, column, row)
+        to_paint[layer] = bits = _occupied_bits(command, spans[layer], mirror) & visible
+        while layer and bits:
             bit, bits = lowest_bit(bits), bits & bits - 1
-            traits = traits_of(step, cell_in(step, lines[level], bit ^ mirror))
-            unhidden ^= (traits // COVERS & 1) << bit
-    for level in range(len(steps)):
-        step, line, bits = steps[level], lines[level], wanted[level]
-        if bits and step.fits and across == STRIP:
-            bits = _lay_covers(canvas, step, line, bits, start, y, top, bottom)
-            touched |= bits != wanted[level]
+            flags = flags_of(command, tile_in_span(command, spans[layer], bit ^ mirror))
+            visible ^= int64(flags & TileFlag.COVERS != 0) << bit
+
+    # From the bottom layer up, paint the rest.
+    for layer in range(len(commands)):
+        command, span, bits = commands[layer], spans[layer], to_paint[layer]
+        if bits and command.fits_cells and column_width == STRIP:
+            bits = _blit_opaque_tiles(canvas, command, span, bits, left, y, top, bottom)
+            touched |= bits != to_paint[layer]
         while bits:
-            place, bits = lowest_bit(bits) ^ mirror, bits & bits - 1
-            number, x = cell_in(step, line, place), start + place * across
-            traits = traits_of(step, number)
-            if not (traits & SHOWS and (touched or traits & MARKS)):
+            cell, bits = lowest_bit(bits) ^ mirror, bits & bits - 1
+            tile, x = tile_in_span(command, span, cell), left + cell * column_width
+            flags = flags_of(command, tile)
+            if not (flags & TileFlag.IN_LAYER and (touched or flags & TileFlag.SETS_MASK)):
                 continue
-            if traits & PLAIN:
-                figure = figure_of(step, number)
-                frame = array_at(_frame_address(figure, canvas.time), 1, SpriteFrame)[0]
-                at_x, at_y = x + int64(figure.x) + frame.left, y + int64(figure.y) + frame.top
-                touched |= blend_frame(canvas, frame, at_x, at_y, top, bottom, traits // EDGES)
+            if flags & TileFlag.PLAIN:
+                sprite = sprite_of(command, tile)
+                frame = array_at(_frame_address(sprite, canvas.time), 1, SpriteFrame)[0]
+                at_x, at_y = x + int64(sprite.x) + frame.left, y + int64(sprite.y) + frame.top
+                touched |= blend_frame(canvas, frame, at_x, at_y, top, bottom, flags >> EDGES_SHIFT)
             else:
-                touched |= paint_figure(canvas, step, number, x, y, top, bottom)
+                touched |= paint_sprite(canvas, command, tile, x, y, top, bottom)
     array_at(canvas_at, 1, Canvas)[0].touched = touched
 
 
 @inline
-def between(before: int, after: int) -> int:
-    """A bit for each of a line's cells but so many, if above zero, at its two ends."""
-    before, after = minimum(maximum(before, 0), CHUNK), minimum(maximum(after, 0), CHUNK)
-    return (1 << CHUNK) - 1 >> after & -1 << before
+def span_bits(skip_first: int, skip_last: int) -> int:
+    """A bit for each of a span's cells, less so many at each end. A negative count is 0."""
+    skip_first = minimum(maximum(skip_first, 0), CHUNK)
+    skip_last = minimum(maximum(skip_last, 0), CHUNK)
+    return (((1 << CHUNK) - 1) >> skip_last) & (-1 << skip_first)
 
 
 @Callback
-def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    """The item's `batch` is the first step; `place` and `slot` are how far parallax moves it."""
+def paint_cells(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    """The rasterizer of a run of layers, which paints each span in view in the map's order.
+
+    The item's `batch` is the address of the run's first command. Its `place` and `slot` are the x
+    and y by which parallax moves the run.
+    """
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
     first = array_at(item.batch, 1, MapDrawCommand)[0]
-    left, above = canvas.x - item.place, canvas.y - item.slot
-    west, north, east, south = cell_range(
-        first, left, above + top, left + canvas.width, above + bottom
+    view_x, view_y = canvas.x - item.place, canvas.y - item.slot
+    first_column, first_row, last_column, last_row = cell_range(
+        first, view_x, view_y + top, view_x + canvas.width, view_y + bottom
     )
-    blank = _BLANK if first.hides and first.fits and not canvas.touched else 0
-    for turn in range(south + 1 - north):
-        row = south - turn if first.rising else north + turn
-        for part in range((east >> 4) + 1 - (west >> 4)):
-            column = (east >> 4) - part << 4 if first.leftward else (west >> 4) + part << 4
-            before, after = west - column, column + CHUNK - 1 - east
-            bits = between(after, before) if first.leftward else between(before, after)
-            x, y = corner(first, column, row)
-            line = item.batch, canvas_at, column, row, bits | blank
-            call(first.line_rasterizer, (*line, x - left, y - above, top, bottom))
+    first_chunk, last_chunk = first_column >> CHUNK_SHIFT, last_column >> CHUNK_SHIFT
+    blank = _MASK_IS_BLANK if first.hides_mask and first.fits_cells and not canvas.touched else 0
+    for i in range(last_row + 1 - first_row):
+        row = last_row - i if first.bottom_up else first_row + i
+        for j in range(last_chunk + 1 - first_chunk):
+            column = (last_chunk - j if first.right_to_left else first_chunk + j) << CHUNK_SHIFT
+            before, after = first_column - column, column + CHUNK - 1 - last_column
+            bits = span_bits(after, before) if first.right_to_left else span_bits(before, after)
+            x, y = cell_corner(first, column, row)
+            cells = item.batch, canvas_at, column, row, bits | blank
+            call(first.span_rasterizer, (*cells, x - view_x, y - view_y, top, bottom))

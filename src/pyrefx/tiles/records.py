@@ -1,179 +1,163 @@
-"""What the kernels of a map read, and how they find cells and objects in it."""
+"""The structs that a map's kernels read, and how those kernels find a layer's cells."""
+
+import enum
 
 import numpy as np
 import numpy.typing as npt
 from numpy import uint32
 
-from ..draw.primitives import Record
 from ..native.jit import inline, int64
 from ..native.memory import array_at
 from ..native.simd import maximum, minimum
-from ..native.structs import Struct
+from ..native.structs import Address, Struct
 
-Words = npt.NDArray[np.int64]
+CHUNK_SHIFT = 4
+CHUNK = 1 << CHUNK_SHIFT
+"""Cells are stored in square chunks of this side. Chunk 0 is always empty.
+
+One row of a chunk is a *span*. Kernels hold a set of a span's cells as one bit for each.
+"""
+
+ENTRY_LENGTH = 3
+"""The integers in each entry of a layer's chunk table: the chunk's x, its y, and its number."""
+
+MAX_RUN = 16
+"""The most layers that are painted together."""
+
+
+class CommandKind(enum.IntEnum):
+    """What a `MapDrawCommand` draws."""
+
+    CELLS = 0  # a layer's cells, as one draw item
+    SORTED_CELLS = 1  # only the cells with `TileFlag.SORTED`, each as a draw item of its own
+    SPRITES = 2  # tile objects
+    POLYGONS = 3  # filled shapes, in a mask
+
+
+class TileFlag(enum.IntFlag):
+    """How one tile is drawn in the cells of one command."""
+
+    IN_LAYER = 1 << 0  # painted with the rest of its layer
+    SETS_MASK = 1 << 1  # does more than hide what a mask has so far; always so in a picture
+    PLAIN = 1 << 2  # not tinted, rotated or scaled, and alpha-blended
+    COVERS = 1 << 3  # opaque in the whole of its cell
+    SORTED = 1 << 4  # a draw item of its own, to be sorted among actors
+    STACKS = 1 << 5  # stands where the lowest of the stacking tiles straight below it does
+
+
+EDGES_SHIFT = 6
+"""Above its `TileFlag`s, a plain tile's byte holds its `Sprite.edges`."""
 
 
 class MapDrawCommand(Struct):
-    """One layer, painted one way. A list of steps is a picture of the map, or one of its masks.
+    """One layer, drawn in one way. A list of these is a picture of the map, or one of its masks.
 
-    It has `count` figures, which `rasterizer` paints, and `marks` if any of them may set part of a mask;
-    it `hides` if any of them, or of its run's, does not. It moves by `lag` times the way from
-    `origin` to the view's centre.
-
-    `CELLS` each hold the number of a figure, which has its `traits`. They lie on a `Lattice` (`x` to
-    `shift`), and their pictures reach no further than `left` to `bottom` from a cell's bottom left:
-    no further than the cell, if it `fits`. `run` such steps, from this one on, are painted together,
-    by `line_rasterizer`, and may be kept in a `backdrop`.
-    `FIGURES` and `AREAS` are found by `keys`.
+    Layers of cells that lie exactly on one another form a *run*: their commands are consecutive,
+    and are painted together so that covered tiles can be skipped.
     """
 
-    kind: int
-    rasterizer: int
-    line_rasterizer: int
-    backdrop: int
-    sort_key: int
-    run: int
-    marks: int
-    hides: int
-    sprites: int
-    count: int
-    traits: int
-    table: int
-    size: int
-    cells: int
-    wrap_x: int
-    wrap_y: int
-    x: int
-    y: int
-    across: int
-    down: int
-    shift: int
-    left: int
+    kind: CommandKind
+    rasterizer: Address  # paints one of the shapes
+    shapes: Address  # of the `Sprite`s, or for POLYGONS of the `Polygon`s
+    shape_count: int
+    sets_mask: int = 0  # whether any shape, here or later in the run, may set part of a mask
+    follow_x: float  # 1 - parallax: the fraction of the camera's movement that the layer follows
+    follow_y: float
+    parallax_origin_x: float  # the view's centre when parallax does not move the layer
+    parallax_origin_y: float
+
+    # For CELLS and SORTED_CELLS. Each cell holds an index into the shapes, or 0 if it is empty.
+    span_rasterizer: Address = 0  # `rasterize.paint_span`
+    scroll_cache: Address = 0  # of the run's `ScrollCacheState`, if it has one
+    sort_key: int = 0  # of the run's draw item
+    run_length: int = 0  # for the first command of a run; 0 for the others
+    hides_mask: int = 0  # whether any shape, here or later in the run, only hides a mask
+    tile_flags: Address = 0  # of a byte of `TileFlag`s for each shape
+    chunk_table: Address = 0  # of the hash table that `find_entry` searches
+    chunk_table_size: int = 0  # in entries; a power of two
+    chunks: Address = 0  # of the cells, 32 bits each, chunk after chunk
+    chunk_mask_x: int = 0  # ANDed with a chunk's x: -1, or 0 to repeat one chunk for ever
+    chunk_mask_y: int = 0
+    x: int = 0  # the world position of the bottom left of the cell in column 0 and row 0
+    y: int = 0
+    column_width: int = 0  # in pixels
+    double_row_height: int = 0  # from one row to the row after next, in pixels
+    odd_row_shift: int = 0  # to the right, in pixels
+    left: int = 0  # the box that holds any tile's image, from its cell's bottom left
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+    bottom_up: int = 0  # whether rows are painted from the lowest
+    right_to_left: int = 0  # whether a row's cells are painted from the rightmost
+    fits_cells: int = 0  # whether the grid is orthogonal, and no image leaves its cell
+    has_stacks: int = 0  # whether any tile has `TileFlag.STACKS`
+    density: float = 0  # the fraction of stored cells that have a tile, to estimate the work
+
+    # For SPRITES and POLYGONS: see `spatial_index`. Each array has an integer for each shape.
+    index_keys: Address = 0  # of the sorted keys
+    index_shapes: Address = 0  # of the index of the shape that each key belongs to
+    nearby_shapes: Address = 0  # of room in which culling collects the shapes near a view
+
+
+class Polygon(Struct):
+    """An area of a mask, in world pixels."""
+
+    points: Address  # of x and y, as 64-bit floats, for each corner
+    point_count: int
+    left: int  # its bounding box
     top: int
     right: int
     bottom: int
-    rising: int
-    leftward: int
-    fits: int
-    stacks: int
-    keys: int
-    rows: int
-    found: int
-    lag_x: float
-    lag_y: float
-    origin_x: float
-    origin_y: float
-    work: float
-
-
-class AreaStruct(Struct):
-    """A polygon of `count` points, which are pairs of floats."""
-
-    points: int
-    count: int
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-
-CELLS, APART, FIGURES, AREAS = range(4)
-"""The kinds of step. `APART` lists the cells that have the trait `LIFTED`, one by one."""
-
-SHOWS, MARKS, PLAIN, COVERS, LIFTED, STACKS, EDGES = (1 << bit for bit in range(7))
-"""Traits. The layer's own rasterizer shows it. It does more than hide what a mask has so far. It is
-not tinted, turned or scaled. It is opaque in all its cell. It is an item of its own; and stands on
-the lowest of such cells below it. The top two bits are its kind of edges."""
-
-CHUNK = 16
-"""Cells are kept in squares of this side. Square 0 is empty."""
-
-MAX_RUN = 16
-
-_BIAS, _FIELD, _SMALLEST = 1 << 34, (1 << 28) - 1, 7
 
 
 @inline
-def table_place(table: Words, size: int, x: int, y: int) -> int:
-    """Where a hash table of (x, y, square) has this square, or else has room for it."""
-    place = (x * 0x9E3779B97F + y * 0xC13FA9A903 & (1 << 40) - 1) * size >> 40
-    while table[3 * place + 2] and (table[3 * place] != x or table[3 * place + 1] != y):
-        place = place + 1 & size - 1
-    return 3 * place
+def find_entry(table: npt.NDArray[np.int64], size: int, x: int, y: int) -> int:
+    """Where in a chunk table the entry for chunk (x, y) starts, or else the free one to use.
+
+    The table has `size` entries and is probed linearly. A free entry has the chunk number 0.
+    Python calls this too, so the hash is cut to 40 bits, where overflow makes no difference.
+    """
+    slot = (x * 0x9E3779B97F + y * 0xC13FA9A903 & (1 << 40) - 1) * size >> 40
+    while table[ENTRY_LENGTH * slot + 2] and (
+        table[ENTRY_LENGTH * slot] != x or table[ENTRY_LENGTH * slot + 1] != y
+    ):
+        slot = slot + 1 & size - 1
+    return ENTRY_LENGTH * slot
 
 
 @inline
-def line_of(step: Record, column: int, row: int) -> int:
-    """The number of the first of the `CHUNK` cells in a row that include this one, or 0."""
-    table = array_at(step.table, 3 * step.size, int64)
-    place = table_place(table, step.size, column >> 4 & step.wrap_x, row >> 4 & step.wrap_y)
-    square: int = table[place + 2]
-    return (square * CHUNK + (row & CHUNK - 1)) * CHUNK if square else 0
+def find_span(command: MapDrawCommand, column: int, row: int) -> int:
+    """The index in `chunks` of the first cell of this cell's span, or 0 if it has no chunk."""
+    table = array_at(command.chunk_table, ENTRY_LENGTH * command.chunk_table_size, int64)
+    x, y = column >> CHUNK_SHIFT & command.chunk_mask_x, row >> CHUNK_SHIFT & command.chunk_mask_y
+    chunk: int = table[find_entry(table, command.chunk_table_size, x, y) + 2]
+    return (chunk * CHUNK + (row & CHUNK - 1)) * CHUNK if chunk else 0
 
 
 @inline
-def cell_in(step: Record, line: int, column: int) -> int:
-    number: int = int64(array_at(step.cells + 4 * line, CHUNK, uint32)[column & CHUNK - 1])
-    return number
+def tile_in_span(command: MapDrawCommand, span: int, column: int) -> int:
+    """What a cell holds: an index into the command's shapes, or 0."""
+    tile: int = int64(array_at(command.chunks + 4 * span, CHUNK, uint32)[column & CHUNK - 1])
+    return tile
 
 
 @inline
-def cell_range(step: Record, left: int, top: int, right: int, bottom: int) -> tuple[int, ...]:
-    """The first and last column and row whose pictures may reach a box."""
-    left, right = left - step.x - step.right, right - step.x - step.left
-    top, bottom = top - step.y - step.bottom, bottom - step.y - step.top
+def cell_range(
+    command: MapDrawCommand, left: int, top: int, right: int, bottom: int
+) -> tuple[int, int, int, int]:
+    """The first column and row, and the last, of the cells whose images may overlap a box."""
+    left, right = left - command.x - command.right, right - command.x - command.left
+    top, bottom = top - command.y - command.bottom, bottom - command.y - command.top
     return (
-        (left - maximum(step.shift, 0)) // step.across + 1,
-        (2 * top + 1) // step.down + 1,
-        (right - 1 - minimum(step.shift, 0)) // step.across,
-        (2 * bottom - 1) // step.down,
+        (left - maximum(command.odd_row_shift, 0)) // command.column_width + 1,
+        (2 * top + 1) // command.double_row_height + 1,
+        (right - 1 - minimum(command.odd_row_shift, 0)) // command.column_width,
+        (2 * bottom - 1) // command.double_row_height,
     )
 
 
 @inline
-def corner(step: Record, column: int, row: int) -> tuple[int, int]:
-    """A cell's bottom left."""
-    return step.x + column * step.across + (row & 1) * step.shift, step.y + (row * step.down >> 1)
-
-
-def index(boxes: npt.NDArray[np.float64]) -> tuple[Words, Words]:
-    """Sorted keys for `next_near`, and which box each is for.
-
-    There are grids of several sizes. A box is kept by its top left in the finest that it fits.
-    """
-    left, top, right, bottom = np.clip(np.floor(boxes), -_BIAS / 2, _BIAS / 2).astype(np.int64).T
-    sides = np.maximum(right - left, bottom - top) + 2
-    shift = _SMALLEST + 2 * np.searchsorted(1 << np.arange(_SMALLEST, 37, 2), sides)
-    keys = shift << 56 | top + _BIAS >> shift << 28 | left + _BIAS >> shift
-    rows = np.argsort(keys, kind="stable")
-    return keys[rows], rows
-
-
-@inline
-def _square(position: int, shift: int) -> int:
-    return minimum(maximum(position, -_BIAS // 2), _BIAS // 2) + _BIAS >> shift
-
-
-@inline
-def next_near(step: Record, place: int, left: int, top: int, right: int, bottom: int) -> int:
-    """The first place in a step's keys, from `place` on, of a thing that may reach a box."""
-    keys = array_at(step.keys, step.count, int64)
-    while place < step.count:
-        shift, row, column = keys[place] >> 56, keys[place] >> 28 & _FIELD, keys[place] & _FIELD
-        first_row, first_column = _square(top - 1, shift) - 1, _square(left - 1, shift) - 1
-        if row > _square(bottom, shift):
-            wanted = shift + 1 << 56
-        elif row < first_row or column < first_column:
-            wanted = shift << 56 | maximum(row, first_row) << 28 | maximum(first_column, 0)
-        elif column > _square(right, shift):
-            wanted = shift << 56 | row + 1 << 28 | maximum(first_column, 0)
-        else:
-            break
-        place, high = place + 1, step.count
-        while place < high:
-            middle = place + high >> 1
-            if keys[middle] < wanted:
-                place = middle + 1
-            else:
-                high = middle
-    return place
+def cell_corner(command: MapDrawCommand, column: int, row: int) -> tuple[int, int]:
+    """The world position of a cell's bottom left."""
+    x = command.x + column * command.column_width + (row & 1) * command.odd_row_shift
+    return x, command.y + (row * command.double_row_height >> 1)

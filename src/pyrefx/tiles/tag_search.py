@@ -1,43 +1,47 @@
-"""Finds the parts of a map that a game means, when it marks them without editing the map."""
+"""Finds the tiles, layers and colours that a game means in `TileMap.mark` and `TileMap.overlay`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core import validation
+from ..core.color import RGBA
 from ..core.errors import Error, error_context, quote, suggest
-from . import tile_images
-from . import validation as arguments
-from .layer_roles import Pairs
-from .layers import Plane
-from .tags import KEYED, MASKS, Marks
+from .layer_roles import OverlayPairs
+from .layers import FlattenedLayer, Layer
+from .tags import KEYED, MASK_TAGS, MapTags
+from .tile_images import visible_colors
 from .tiled import schema
-from .tiled.model import NUMBER, Tilesets
+from .tiled.model import GID_MASK, Tilesets
+from .transforms import Outline
+from .validation import as_colors, as_gid, as_list, as_outlines
 
 
-def terrains(tilesets: Tilesets) -> list[str]:
+def terrain_names(tilesets: Tilesets) -> list[str]:
     return list(dict.fromkeys(name for each in tilesets.sets for name in each.terrains if name))
 
 
-def overlays(tilesets: Tilesets, marks: Marks, table: Any, planes: Sequence[Plane]) -> Pairs:
-    """From a game's table of tiles, or with `None` from the tiles' property `overlay`.
+def overlay_pairs(
+    tilesets: Tilesets, tags: MapTags, table: Any, layers: Sequence[FlattenedLayer]
+) -> OverlayPairs:
+    """The pairs in a game's table of tiles, or for `None` those of the tiles' property `overlay`.
 
     A faulty property is an error only if a cell has that tile.
     """
     if isinstance(table, Mapping):
-        pairs = {arguments.gid(tilesets, a): arguments.gid(tilesets, b) for a, b in table.items()}
+        pairs = {as_gid(tilesets, ground): as_gid(tilesets, over) for ground, over in table.items()}
         return tuple(sorted(pairs.items()))
     if table is not None:
         raise Error("table: expected a dictionary from ground tile to overlay tile.")
     found = []
-    layers = (plane for plane in planes if plane.tilesets is tilesets)
-    used = {gid & NUMBER for plane in layers for gid in plane.cells.used()}
-    for gid in sorted(marks.described()):
-        if (over := tilesets.tile(gid).properties.get("overlay", "")) != "":
-            tileset, number = tilesets.find(gid)
+    not_images = (layer for layer in layers if layer.tilesets is tilesets)
+    used = {gid & GID_MASK for layer in not_images for gid in layer.cells.used_gids()}
+    for gid in sorted(tags.described_gids()):
+        if (value := tilesets.tile(gid).properties.get("overlay", "")) != "":
+            tileset, tile_id = tilesets.find(gid)
             try:
-                with error_context(f"tileset {tileset.name!r}: tile {number}: overlay"):
-                    tileset.tile(over := schema.convert(over, int))
-                found.append((gid, gid - number + over))
+                with error_context(f"tileset {tileset.name!r}: tile {tile_id}: overlay"):
+                    tileset.tile(overlay_id := schema.convert(value, int))
+                found.append((gid, gid - tile_id + overlay_id))
             except Error:
                 if gid in used:
                     raise
@@ -48,94 +52,103 @@ def _is_called(name: str, wanted: Any) -> bool:
     return name.strip().lower() == str(wanted).strip().lower()
 
 
-class Marking:
-    """One call of `TileMap.mark`. All of it is checked before any of it is done."""
+class TagRequest:
+    """What one call of `TileMap.mark` asks for.
 
-    def __init__(self, kind: str, tilesets: Tilesets, planes: Sequence[Plane]) -> None:
-        self._kind, self._tilesets, self._planes = kind, tilesets, planes
-        self._tiles: list[int] = []
-        self._shores: list[int] = []
-        self._marked: list[Plane] = []
-        self._colors: list[Any] = []
-        self._outlines: list[Any] = []
+    Each `add_` method checks one argument. Only `apply` changes the map, so an error does not.
+    """
 
-    def by_name(self) -> None:
-        """The terrains, or else the layers, that are called as the mark is."""
-        kind, names = self._kind, terrains(self._tilesets)
-        layers = [layer for plane in self._planes for layer in plane.line]
-        if any(_is_called(name, kind) for name in names):
-            self.terrains(kind)
-        elif called := [layer for layer in layers if _is_called(layer.name, kind)]:
-            self.layers(called)
+    def __init__(self, tag: str, tilesets: Tilesets, map_layers: Sequence[FlattenedLayer]) -> None:
+        self._tag, self._tilesets, self._map_layers = tag, tilesets, map_layers
+        self._gids: list[int] = []
+        self._shore_gids: list[int] = []
+        self._layers: list[FlattenedLayer] = []
+        self._colors: list[RGBA] = []
+        self._outlines: list[Outline] = []
+
+    def add_by_name(self) -> None:
+        """Add the terrains, or else the layers, that have the tag's own name."""
+        tag, names = self._tag, terrain_names(self._tilesets)
+        layers = [layer for flattened in self._map_layers for layer in flattened.ancestry]
+        if any(_is_called(name, tag) for name in names):
+            self.add_terrains(tag)
+        elif called := [layer for layer in layers if _is_called(layer.name, tag)]:
+            self.add_layers(called)
         else:
             raise Error(
-                f"no terrain or layer is called {kind!r}. Say where it is, as with "
-                f"--mark {kind}=at:X,Y, or in Python at=(x, y). "
-                + f"The terrains are: {', '.join(names)}. " * bool(names)
+                f"no terrain or layer is called {tag!r}. Say where it is, as with "
+                f"--mark {tag}=at:X,Y, or in Python at=(x, y). "
+                + (f"The terrains are: {', '.join(names)}. " if names else "")
                 + f"The layers are: {', '.join(dict.fromkeys(each.name for each in layers))}."
             )
 
-    def tiles(self, tiles: Any) -> None:
-        self._tiles += [arguments.gid(self._tilesets, tile) for tile in arguments.several(tiles)]
+    def add_tiles(self, tiles: Any) -> None:
+        self._gids += [as_gid(self._tilesets, tile) for tile in as_list(tiles)]
 
-    def layers(self, layers: Sequence[Any]) -> None:
-        self._marked += [plane for plane in self._planes if set(layers) & set(plane.line)]
-        for plane in self._marked:
-            plane.require_image()
+    def add_layers(self, layers: Sequence[Layer]) -> None:
+        self._layers += [each for each in self._map_layers if set(layers) & set(each.ancestry)]
+        for layer in self._layers:
+            layer.require_image()
 
-    def colors(self, colors: Any) -> None:
-        self._colors += (keys := arguments.colors(colors))
-        if keys and self._kind not in KEYED:
+    def add_colors(self, colors: Any) -> None:
+        self._colors += (keys := as_colors(colors))
+        if keys and self._tag not in KEYED:
             raise Error(f"colors: only {' and '.join(KEYED)} can be marked by colour.")
 
-    def areas(self, areas: Any) -> None:
-        self._outlines += arguments.outlines(areas)
-        if self._outlines and self._kind not in MASKS:
-            raise Error(f"areas: only {', '.join(MASKS)} can be marked by area.")
+    def add_areas(self, areas: Any) -> None:
+        self._outlines += as_outlines(areas)
+        if self._outlines and self._tag not in MASK_TAGS:
+            raise Error(f"areas: only {', '.join(MASK_TAGS)} can be marked by area.")
 
-    def terrains(self, names: Any) -> None:
+    def add_terrains(self, names: Any) -> None:
+        """Add the tiles that these terrains fill. A tile that is partly water becomes a shore."""
         tilesets = self._tilesets
-        for wanted in arguments.several(names):
+        for wanted in as_list(names):
             found = [
-                (first + number, whole)
-                for first, tileset in zip(tilesets.firsts, tilesets.sets, strict=True)
+                (first_gid + tile_id, fills_tile)
+                for first_gid, tileset in zip(tilesets.first_gids, tilesets.sets, strict=True)
                 for name, tiles in tileset.terrains.items()
                 if _is_called(name, wanted)
-                for number, whole in tiles.items()
+                for tile_id, fills_tile in tiles.items()
             ]
             if not found:
-                known = terrains(tilesets)
+                known = terrain_names(tilesets)
                 hint = suggest(wanted, known) if known else "Its tilesets have none."
                 raise Error(f"the map has no terrain {quote(wanted)}. {hint}")
-            for gid, whole in found:
-                if whole:
-                    self._tiles.append(gid)
-                elif self._kind == "water":
-                    self._shores.append(gid)
+            for gid, fills_tile in found:
+                if fills_tile:
+                    self._gids.append(gid)
+                elif self._tag == "water":
+                    self._shore_gids.append(gid)
 
-    def at(self, points: Any) -> None:
-        """Water and grass take the tile's colours, so they reach into its shores and variants."""
-        parts = arguments.several(points)
-        for point in parts if parts and arguments.several(parts[0])[1:] else [parts] * bool(parts):
-            gid = self._tile_at(*validation.pair("at", point))
-            if self._kind in KEYED:
-                colors = tile_images.colors(self._tilesets, gid)
-                self._colors += [(*color.to_bytes(3, "little"), 255) for color in colors]
+    def add_tiles_at(self, points: Any) -> None:
+        """Add the top tile at a point, or at each of several.
+
+        Water and grass take the tile's colours instead, so they extend to its shores and variants.
+        """
+        values = as_list(points)
+        is_one_point = values and len(as_list(values[0])) < 2
+        for point in [values] if is_one_point else values:
+            gid = self._gid_at(*validation.pair("at", point))
+            if self._tag in KEYED:
+                for color in visible_colors(self._tilesets, gid):
+                    red, green, blue = color.to_bytes(3, "little")
+                    self._colors.append((red, green, blue, 255))
             else:
-                self._tiles.append(gid)
+                self._gids.append(gid)
 
-    def _tile_at(self, x: float, y: float) -> int:
-        for plane in reversed(self._planes):
-            if plane.layer.kind == "tiles" and plane.shown and not any(plane.lag):
-                cell = plane.layout.cell_at(x - plane.shift[0], y - plane.shift[1])
-                if gid := plane.cells.get(*plane.layout.place(*cell)) & NUMBER:
+    def _gid_at(self, x: float, y: float) -> int:
+        for layer in reversed(self._map_layers):
+            if layer.kind == "tiles" and layer.visible and not layer.has_parallax:
+                cell = layer.layout.cell_at(x - layer.pixel_offset[0], y - layer.pixel_offset[1])
+                if gid := layer.cells.get(*layer.layout.to_grid(*cell)) & GID_MASK:
                     return gid
         raise Error(f"at: there is no tile at {x:g},{y:g}. Give a point of the map, in pixels.")
 
-    def apply(self, marks: Marks) -> None:
-        marks.add_tiles(self._kind, self._tiles)
-        marks.add_tiles("shore", self._shores)
-        marks.add_colors(self._kind, self._colors)
-        marks.areas.get(self._kind, []).extend(self._outlines)
-        for plane in self._marked:
-            plane.words.add(self._kind)
+    def apply(self, tags: MapTags) -> None:
+        tags.add_tiles(self._tag, self._gids)
+        tags.add_tiles("shore", self._shore_gids)
+        tags.add_colors(self._tag, self._colors)
+        tags.areas.get(self._tag, []).extend(self._outlines)
+        for layer in self._layers:
+            layer.tags.add(self._tag)

@@ -1,4 +1,4 @@
-"""Makes the pictures that stand for a tile: itself, or its part in a mask."""
+"""Makes and caches the images that are drawn for a tile: its picture, or its part of a mask."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,126 +9,133 @@ from PIL import Image
 
 from ..draw.sprites.animation import AnimationClip, TrimmedFrame
 from ..draw.sprites.blit import HARD, NONE, SOFT
-from . import masks, transforms
-from .tiled.model import NUMBER, Pixels, Tilesets
+from . import transforms
+from .polygons import polygon_image
+from .tiled.model import GID_MASK, Pixels, Tilesets
 
-Turn = tuple[float, float, float, float]
-"""The xx, xy, yx and yy of a flip or a quarter turn."""
+Flip = tuple[float, float, float, float]
+"""The xx, xy, yx and yy of a transform that only mirrors, or rotates by quarter turns."""
 
-UPRIGHT = 1, 0, 0, 1
+NO_FLIP = 1, 0, 0, 1
 
 HIDING_ALPHA = 240
-"""Ground this opaque hides water and grass."""
+"""Ground that is at least this opaque hides water and grass."""
 
 _WHITE, _BLACK = np.uint32(0xFFFFFFFF), np.uint32(0xFF000000)
 
 
-class Recipe(NamedTuple):
-    sets: str
-    """Where a mask is set: "nothing", all "pixels", the tile's "shapes" or "box", or the name of a
-    set of colours. "picture" is no mask, but the tile itself."""
+class ImageRecipe(NamedTuple):
+    """Which image to make of a tile. In a mask's image, white sets the mask and black hides it."""
+
+    white: str
+    """What is white: "nothing", all visible "pixels", the tile's collision "shapes", its whole
+    "box", or the pixels in the named set of key colours. "picture" means the tile as it is."""
     hides: bool = False
-    """Whether its other opaque pixels are black."""
+    """Whether its other opaque pixels are black, not clear."""
 
 
-PICTURE = Recipe("picture")
+PICTURE = ImageRecipe("picture")
 
 
-class Artwork(NamedTuple):
+class TileImage(NamedTuple):
+    """The frames that one recipe makes of one tile."""
+
     animation_clip: AnimationClip
-    marks: bool
-    """Whether it does more than hide."""
+    sets_mask: bool
+    """Whether it has any white. A picture counts as having some."""
     edges: int
-    """`NONE` only if each frame is opaque in all of the animation clip's box."""
+    """For `Sprite.edges`. It is `NONE` only if each frame is opaque in all of the clip's box."""
 
 
-class Art:
+class TileImageCache:
     def __init__(self) -> None:
-        self._colors: dict[str, npt.NDArray[np.uint32]] = {}
-        self._made: dict[tuple[Tilesets, int, Recipe, Turn], Artwork] = {}
+        self._key_colors: dict[str, npt.NDArray[np.uint32]] = {}
+        self._images: dict[tuple[Tilesets, int, ImageRecipe, Flip], TileImage] = {}
 
-    def set_colors(self, name: str, colors: Iterable[int]) -> None:
-        self._colors[name] = np.array(sorted(colors), np.uint32)
-        self._made = {key: made for key, made in self._made.items() if key[2].sets != name}
+    def set_key_colors(self, name: str, colors: Iterable[int]) -> None:
+        """Define a set of colours for recipes to name, and drop the images made with the last."""
+        self._key_colors[name] = np.array(sorted(colors), np.uint32)
+        self._images = {key: image for key, image in self._images.items() if key[2].white != name}
 
-    def get(self, tilesets: Tilesets, gid: int, recipe: Recipe, turn: Turn = UPRIGHT) -> Artwork:
-        if (key := (tilesets, gid & NUMBER, recipe, turn)) not in self._made:
-            self._made[key] = self._make(*key)
-        return self._made[key]
+    def get(
+        self, tilesets: Tilesets, gid: int, recipe: ImageRecipe, flip: Flip = NO_FLIP
+    ) -> TileImage:
+        if (key := (tilesets, gid & GID_MASK, recipe, flip)) not in self._images:
+            self._images[key] = self._make(*key)
+        return self._images[key]
 
-    def _make(self, tilesets: Tilesets, gid: int, recipe: Recipe, turn: Turn) -> Artwork:
+    def _make(self, tilesets: Tilesets, gid: int, recipe: ImageRecipe, flip: Flip) -> TileImage:
         size = tilesets.tile(gid).size
-        if recipe.sets == "shapes":
-            pictures, seconds = [masks.filled(transforms.collision(tilesets, gid), size)], [1.0]
-        elif recipe.sets == "box":
-            pictures, seconds = [np.full((size[1], size[0], 4), 255, np.uint8)], [1.0]
+        if recipe.white == "shapes":
+            shapes = transforms.collision_polygons(tilesets, gid)
+            frames, seconds = [polygon_image(shapes, size)], [1.0]
+        elif recipe.white == "box":
+            frames, seconds = [np.full((size[1], size[0], 4), 255, np.uint8)], [1.0]
         else:
-            pictures, seconds = frames(tilesets, gid)
-        distinct = {id(pixels): pixels for pixels in pictures}
+            frames, seconds = _frames(tilesets, gid)
+        distinct = {id(pixels): pixels for pixels in frames}
         if recipe != PICTURE:
-            distinct = {key: self._mask(pixels, recipe) for key, pixels in distinct.items()}
-        trimmed_frames = {
-            key: TrimmedFrame(_turned(pixels, turn)) for key, pixels in distinct.items()
-        }
-        return artwork(
-            [trimmed_frames[id(pixels)] for pixels in pictures], seconds, recipe == PICTURE
-        )
+            distinct = {key: self._to_mask(pixels, recipe) for key, pixels in distinct.items()}
+        trimmed = {key: TrimmedFrame(_flipped(pixels, flip)) for key, pixels in distinct.items()}
+        return from_frames([trimmed[id(pixels)] for pixels in frames], seconds, recipe == PICTURE)
 
-    def _mask(self, pixels: Pixels, recipe: Recipe) -> Pixels:
+    def _to_mask(self, pixels: Pixels, recipe: ImageRecipe) -> Pixels:
         alpha = pixels[..., 3]
-        white = (alpha > 0) & (recipe.sets != "nothing")
-        if recipe.sets in self._colors:
-            white &= np.isin(_colors_of(pixels), self._colors[recipe.sets])
-        black = (alpha >= HIDING_ALPHA) * (_BLACK * recipe.hides)
-        return np.where(white, _WHITE, black).astype(np.uint32)[..., None].view(np.uint8)
+        is_white = (alpha > 0) & (recipe.white != "nothing")
+        if recipe.white in self._key_colors:
+            is_white &= np.isin(_packed_rgb(pixels), self._key_colors[recipe.white])
+        black_or_clear = (alpha >= HIDING_ALPHA) * (_BLACK * recipe.hides)
+        packed = np.where(is_white, _WHITE, black_or_clear).astype(np.uint32)
+        return packed[..., None].view(np.uint8)
 
 
-def artwork(trimmed_frames: list[TrimmedFrame], seconds: list[float], is_picture: bool) -> Artwork:
-    animation_clip, distinct = AnimationClip(trimmed_frames, seconds), set(trimmed_frames)
-    marks = is_picture or any(each.pixels[..., 0].any() for each in distinct)
-    edges = NONE if all(each.box == animation_clip.words[2:] for each in distinct) else HARD
-    for each in distinct:
-        if (alpha := each.pixels[..., 3]).min(initial=255) < 255:
-            edges = min(edges, HARD if (alpha + np.uint8(1)).max() <= 1 else SOFT)
-    return Artwork(animation_clip, marks, edges)
+def from_frames(frames: list[TrimmedFrame], seconds: list[float], is_picture: bool) -> TileImage:
+    animation_clip, distinct = AnimationClip(frames, seconds), set(frames)
+    sets_mask = is_picture or any(frame.pixels[..., 0].any() for frame in distinct)
+    edges = NONE if all(frame.box == animation_clip.words[2:] for frame in distinct) else HARD
+    for frame in distinct:
+        if (alpha := frame.pixels[..., 3]).min(initial=255) < 255:
+            is_hard = (alpha + np.uint8(1)).max() <= 1  # only 0 and 255, which wraps round to 0
+            edges = min(edges, HARD if is_hard else SOFT)
+    return TileImage(animation_clip, sets_mask, edges)
 
 
-def frames(tilesets: Tilesets, gid: int) -> tuple[list[Pixels], list[float]]:
+def _frames(tilesets: Tilesets, gid: int) -> tuple[list[Pixels], list[float]]:
     """A tile's frames, at its own size, and their seconds. A repeated frame is the same array."""
     tileset, tile = tilesets.find(gid)[0], tilesets.tile(gid)
-    pictures, shown, seconds = {}, [], []
-    for number, milliseconds in tile.frames:
-        if number not in pictures:
-            pictures[number] = pixels = tileset.frame(number).pixels
+    by_id, frames, seconds = {}, [], []
+    for frame_id, milliseconds in tile.frames:
+        if frame_id not in by_id:
+            by_id[frame_id] = pixels = tileset.frame(frame_id).pixels
             if pixels.shape != tile.pixels.shape:
                 resized = Image.fromarray(pixels).resize(tile.size, Image.Resampling.NEAREST)
-                pictures[number] = np.asarray(resized)
-        shown.append(pictures[number])
+                by_id[frame_id] = np.asarray(resized)
+        frames.append(by_id[frame_id])
         seconds.append(milliseconds / 1000 or 1e15)  # Tiled stops at a frame of no length
-    return shown or [tile.pixels], seconds or [1.0]
+    return frames or [tile.pixels], seconds or [1.0]
 
 
-def colors(tilesets: Tilesets, gid: int) -> set[int]:
-    """Those that show in any frame of a tile."""
+def visible_colors(tilesets: Tilesets, gid: int) -> set[int]:
+    """The colours that show in any frame of a tile, as `red | green << 8 | blue << 16`."""
     found: set[int] = set()
-    for pixels in frames(tilesets, gid)[0]:
-        found.update(np.unique(_colors_of(pixels)[pixels[..., 3] > 0]).tolist())
+    for pixels in _frames(tilesets, gid)[0]:
+        found.update(np.unique(_packed_rgb(pixels)[pixels[..., 3] > 0]).tolist())
     return found
 
 
-def tone(tilesets: Tilesets, gid: int) -> tuple[int, int, int] | None:
-    """The median of a tile's colours, if it has any."""
+def median_color(tilesets: Tilesets, gid: int) -> tuple[int, int, int] | None:
+    """The median of each channel of a tile's visible pixels, if it has any."""
     pixels = tilesets.tile(gid).pixels
-    if not len(shown := pixels[pixels[..., 3] > 0]):
+    if not len(visible := pixels[pixels[..., 3] > 0]):
         return None
-    red, green, blue = np.median(shown[:, :3], 0).astype(int).tolist()
+    red, green, blue = np.median(visible[:, :3], 0).astype(int).tolist()
     return red, green, blue
 
 
-def _colors_of(pixels: Pixels) -> npt.NDArray[np.uint32]:
+def _packed_rgb(pixels: Pixels) -> npt.NDArray[np.uint32]:
     return np.ascontiguousarray(pixels).view(np.uint32)[..., 0] & np.uint32(0xFFFFFF)
 
 
-def _turned(pixels: Pixels, turn: Turn) -> Pixels:
-    xx, xy, yx, yy = map(int, turn)
+def _flipped(pixels: Pixels, flip: Flip) -> Pixels:
+    xx, xy, yx, yy = map(int, flip)
     return (pixels if xx else pixels.swapaxes(0, 1))[:: yx + yy, :: xx + xy]

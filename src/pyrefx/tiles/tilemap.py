@@ -1,4 +1,7 @@
-"""A map of tiles: its picture, its objects, and its water, grass, walls and roofs."""
+"""`TileMap`: a map's picture, its objects, and its water, grass, walls and roofs.
+
+What its public methods call a mark, or a `kind`, the rest of this package calls a tag.
+"""
 
 import contextlib
 import functools
@@ -32,18 +35,31 @@ from . import (
     tile_images,
     tiled,
 )
-from . import validation as arguments
-from .layer_roles import Pairs, SortKeys, Views
-from .layers import Layer, MapObject, PlacedTile, Plane, unfold
-from .orientation import Layout
-from .tags import KEYED, KINDS, MASKS, Marks
-from .tiled.model import NUMBER, Map, Properties
-from .validation import MAX_QUERY, LayerLike, TileLike
+from .layer_roles import CommandBuilder, OverlayPairs
+from .layers import FlattenedLayer, Layer, MapObject, PlacedTile, flatten
+from .orientation import CellLayout
+from .sort_modes import SortKeys
+from .tags import KEYED, MARKABLE_TAGS, MASK_TAGS, MapTags
+from .tiled.model import GID_MASK, Map, Properties
+from .validation import (
+    MAX_QUERY,
+    LayerLike,
+    TileLike,
+    as_box,
+    as_cell,
+    as_flip_bits,
+    as_gid,
+    as_list,
+    as_tag,
+    find_layers,
+)
 
 KERNELS = *renderer.KERNELS, blit.paint, *culling.KERNELS, *masks.KERNELS
 
-_KEPT_PICTURES, _KEPT_BACKDROPS = 64, 4
-_LATEST = 1e12
+_MAX_COMMAND_LISTS, _MAX_SCROLL_CACHES = 64, 4
+_MAX_TIME = 1e12
+
+_MAGENTA = 0xFF00FF
 
 
 class TileMap(Recoverable, FixedAttributes):
@@ -55,12 +71,12 @@ class TileMap(Recoverable, FixedAttributes):
     tile_size: tuple[int, int]
     orientation: str
     background: RGBA | None
-    """`draw` does not paint it."""
+    """The map's background colour, which `draw` does not paint."""
     properties: Properties
     files: tuple[Path, ...]
-    """All that it was read from."""
+    """All the files that it was read from."""
     followers: "weakref.WeakSet[Any]"
-    """`mark` calls the `follow_marks` of each."""
+    """Objects, such as worlds, whose `follow_marks` method is called after each `mark`."""
     changes = 0
     """Rises with each change to its tiles, marks or layers."""
 
@@ -69,20 +85,20 @@ class TileMap(Recoverable, FixedAttributes):
         self.tile_size, self.orientation = source.tile_size, source.orientation
         self.background, self.properties = source.background, source.properties
         self.files, self._tilesets = source.files, source.tilesets
-        self._infinite, self._origin = source.infinite, source.parallax_origin
-        self._layout, self._extent = Layout(source), bounds.extent(source)
-        layers, self._planes = unfold(source, self._layout, self._refresh)
+        self._infinite, self._parallax_origin = source.infinite, source.parallax_origin
+        self._layout, self._cell_bounds = CellLayout(source), bounds.cell_bounds(source)
+        layers, self._flattened = flatten(source, self._layout, self._refresh)
         self.layers = tuple(layers)
-        self.objects = tuple(item for plane in self._planes for item in plane.objects)
-        self._marks = Marks(source)
-        self._views = Views(self._planes, self._tilesets, self._marks)
-        self._solid_edits = collision_grid.Edits()
+        self.objects = tuple(item for flattened in self._flattened for item in flattened.objects)
+        self._tags = MapTags(source)
+        self._builder = CommandBuilder(self._flattened, self._tilesets, self._tags)
+        self._solid_edits = collision_grid.EditLog()
         self._renderer = renderer.Renderer()
-        self._pictures: dict[Any, culling.Picture] = {}
-        self._masks: dict[str, masks.Live] = {}
-        self._overlays: dict[Pairs, masks.Live] = {}
+        self._command_lists: dict[Any, culling.CommandList] = {}
+        self._masks: dict[str, masks.MapMask] = {}
+        self._overlays: dict[OverlayPairs, masks.MapMask] = {}
         self.followers = weakref.WeakSet()
-        self._picture(None, True, None)
+        self._command_list(None, True, None)  # now, so that the first frame is not slow
 
     @classmethod
     def load(cls, path: StrPath, *, project: StrPath | None = None) -> "TileMap":
@@ -114,15 +130,24 @@ class TileMap(Recoverable, FixedAttributes):
         picture or a `SpriteSheet`. `animations` gives tiles `(frames, seconds)` or a sheet's tag,
         and `properties` gives them what Tiled would.
         """
-        tables = animations or {}, properties or {}
-        return cls(
-            from_arrays.build(grid, tileset, tile_size, (margin, spacing), orientation, *tables)
+        source = from_arrays.build_map(
+            grid,
+            tileset,
+            tile_size,
+            margin=margin,
+            spacing=spacing,
+            orientation=orientation,
+            animations=animations or {},
+            properties=properties or {},
         )
+        return cls(source)
 
     @property
     def bounds(self) -> tuple[int, int, int, int]:
         """The left, top, width and height of a picture of the whole map."""
-        left, top, right, bottom = bounds.pixels(self._extent, self._layout, self._planes)
+        left, top, right, bottom = bounds.pixel_bounds(
+            self._cell_bounds, self._layout, self._flattened
+        )
         return left, top, right - left, bottom - top
 
     @property
@@ -145,27 +170,30 @@ class TileMap(Recoverable, FixedAttributes):
         `camera` is the world position of the target's top left.
         """
         if layers is not None:
-            layers = tuple(self._named(layers))
-        picture = self._picture(layers, parallax, None)
+            layers = tuple(self._find_layers(layers))
+        commands = self._command_list(layers, parallax, None)
         x, y = validation.pair("camera", camera)
-        time = validation.number("time", time, -_LATEST, _LATEST)
-        if not picture.paint_alone(target, x, y, time):
-            self._renderer.compose(target, (x, y), time, (picture.add_to,))
+        time = validation.number("time", time, -_MAX_TIME, _MAX_TIME)
+        if not commands.try_direct_draw(target, x, y, time):
+            self._renderer.compose(target, (x, y), time, (commands.add_to,))
 
     @guarded
     def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> Source:
-        """The map for a draw list that is sorted afterwards, split among these three sort keys."""
+        """A function that adds the map to a draw list, which must be sorted afterwards.
+
+        The three sort keys are for what is under the actors, sorted among them, and over them.
+        """
         sort_keys = ground, standing, above
-        self._picture(None, parallax, sort_keys)
+        self._command_list(None, parallax, sort_keys)
         return functools.partial(self._add_to, parallax, sort_keys)
 
     @guarded
     def _add_to(self, parallax: bool, sort_keys: SortKeys, draw_list: DrawList) -> None:
-        self._picture(None, parallax, sort_keys).add_to(draw_list)
+        self._command_list(None, parallax, sort_keys).add_to(draw_list)
 
     def layer(self, layer: LayerLike) -> Layer:
         """The lowest layer of this name."""
-        return arguments.layers(self.layers, layer)[0]
+        return find_layers(self.layers, layer)[0]
 
     def cell_at(self, point: tuple[float, float]) -> tuple[int, int]:
         """The cell that holds a world position. It may be outside the map."""
@@ -173,8 +201,8 @@ class TileMap(Recoverable, FixedAttributes):
 
     def cell_box(self, cell: tuple[int, int]) -> tuple[int, int, int, int]:
         """A cell's left, top, width and height in the world."""
-        x, y = self._layout.lattice.corner(*self._layout.place(*arguments.cell(cell)))
-        return x, y - self._layout.size[1], *self._layout.size
+        x, y = self._layout.grid.corner(*self._layout.to_grid(*as_cell(cell)))
+        return x, y - self._layout.cell_size[1], *self._layout.cell_size
 
     def cell_center(self, cell: tuple[int, int]) -> tuple[float, float]:
         left, top, width, height = self.cell_box(cell)
@@ -182,51 +210,52 @@ class TileMap(Recoverable, FixedAttributes):
 
     def get_tile(self, layer: LayerLike, cell: tuple[int, int]) -> int:
         """The number of the tile in a cell, or -1."""
-        place = self._layout.place(*arguments.cell(cell))
-        return (self._tile_plane(layer).cells.get(*place) & NUMBER) - 1
+        column, row = self._layout.to_grid(*as_cell(cell))
+        return (self._tile_layer(layer).cells.get(column, row) & GID_MASK) - 1
 
     @guarded
     def set_tile(
         self, layer: LayerLike, cell: tuple[int, int], tile: TileLike | None, flip: str = ""
     ) -> None:
         """Change a cell. -1 or `None` empties it. `flip` may have x, y, and d for diagonal."""
-        plane, (x, y) = self._tile_plane(layer), arguments.cell(cell)
+        flattened, (x, y) = self._tile_layer(layer), as_cell(cell)
         empty = tile is None or (np.ndim(tile) == 0 and tile == -1)
-        gid = 0 if empty else arguments.gid(self._tilesets, tile) | arguments.flips(flip)
-        before = self._extent
+        gid = 0 if empty else as_gid(self._tilesets, tile) | as_flip_bits(flip)
+        before = self._cell_bounds
         if not (before[0] <= x < before[2] and before[1] <= y < before[3]):
             if not self._infinite:
                 raise Error(f"cell: ({x}, {y}) is outside this map of {before[2]}x{before[3]}.")
-            self._extent = bounds.including(before, x, y) if gid else before
-        place = self._layout.place(x, y)
-        touched = {plane.reach(place, each) for each in (plane.cells.get(*place), gid) if each}
-        stale, changed = plane.cells.set(*place, gid)
-        for picture in self._pictures.values():
-            if picture.backdrop:
-                picture.backdrop.forget(*place)
+            self._cell_bounds = bounds.grown_to(before, x, y) if gid else before
+        column, row = self._layout.to_grid(x, y)
+        old_and_new = flattened.cells.get(column, row), gid
+        touched = {flattened.affected_box(column, row, each) for each in old_and_new if each}
+        stale, used_changed = flattened.cells.set(column, row, gid)
+        for commands in self._command_lists.values():
+            if commands.scroll_cache:
+                commands.scroll_cache.invalidate(column, row)
         self.changes += 1
         for box in touched:
             self._solid_edits.add(self.changes, box)
-        if self._extent != before:
+        if self._cell_bounds != before:
             self._solid_edits.add_everywhere(self.changes)
         if stale:
-            plane.cache.clear()
-        if stale or changed or self._extent != before:
+            flattened.cache.clear()
+        if stale or used_changed or self._cell_bounds != before:
             self._refresh()
 
     def tile_properties(self, tile: TileLike) -> Properties:
-        return self._tilesets.tile(arguments.gid(self._tilesets, tile)).properties
+        return self._tilesets.tile(as_gid(self._tilesets, tile)).properties
 
     def tiles_with(self, name: str) -> list[PlacedTile]:
         """Each cell, of any layer, whose tile has the property `name`."""
-        return [found for plane in self._planes for found in plane.tiles_with(name)]
+        return [found for flattened in self._flattened for found in flattened.tiles_with(name)]
 
     def tally(self, name: str) -> list[tuple[Layer, int, Properties, int]]:
-        """The layer, tile, properties and count of what `tiles_with` would list, but at once."""
+        """The layer, tile, properties and count of what `tiles_with` would list, found quickly."""
         return [
-            (plane.layer, (gid & NUMBER) - 1, tile.properties, plane.cells.count(gid))
-            for plane in self._planes
-            for gid, tile in plane.used_with(name)
+            (flattened.public, (gid & GID_MASK) - 1, tile.properties, flattened.cells.count(gid))
+            for flattened in self._flattened
+            for gid, tile in flattened.gids_with(name)
         ]
 
     @guarded
@@ -241,24 +270,24 @@ class TileMap(Recoverable, FixedAttributes):
         terrains: str | Iterable[str] | None = None,
         at: Any = None,
     ) -> None:
-        """Say what a class or a true property says in Tiled.
+        """Mark parts of the map as `kind`, as a class or a true property does in Tiled.
 
         With only a `kind`, it marks the terrain or the layer of that name. `at` is a point, or
         several, whose tile is an example. Water and grass may also be the ground's pixels of some
         `colors`, or its "transparent" holes. `areas` are rectangles, polygons or objects.
         """
-        kind = arguments.kind(kind, KINDS)
-        chosen = tag_search.Marking(kind, self._tilesets, self._planes)
+        kind = as_tag(kind, MARKABLE_TAGS)
+        request = tag_search.TagRequest(kind, self._tilesets, self._flattened)
         if all(each is None for each in (tiles, layers, colors, areas, terrains, at)):
-            chosen.by_name()
-        chosen.tiles(tiles)
-        chosen.layers(self._named(layers))
-        chosen.colors(colors)
-        chosen.areas(areas)
-        chosen.terrains(terrains)
-        chosen.at(at)
-        chosen.apply(self._marks)
-        self._views.forget()
+            request.add_by_name()
+        request.add_tiles(tiles)
+        request.add_layers(self._find_layers(layers))
+        request.add_colors(colors)
+        request.add_areas(areas)
+        request.add_terrains(terrains)
+        request.add_tiles_at(at)
+        request.apply(self._tags)
+        self._builder.invalidate()
         self._refresh()
         if kind == "solid":
             self._solid_edits.add_everywhere(self.changes)
@@ -274,76 +303,79 @@ class TileMap(Recoverable, FixedAttributes):
     @property
     def terrains(self) -> list[str]:
         """The names in its tilesets' terrain sets."""
-        return tag_search.terrains(self._tilesets)
+        return tag_search.terrain_names(self._tilesets)
 
     @guarded
     def has(self, kind: str) -> bool:
         """Whether anything is marked as water, grass, solid or roof."""
         return any(
-            any(plane.cells.counts[number] for number in step.marking)
-            if plane and step.marking
-            else step.fields["marks"]
-            for plane, step in self._mask_steps(arguments.kind(kind, MASKS))
+            any(flattened.cells.counts[index] for index in command.mask_tiles)
+            if flattened and command.mask_tiles
+            else command.fields["sets_mask"]
+            for flattened, command in self._mask_commands(as_tag(kind, MASK_TAGS))
         )
 
     def may_have(self, kind: str) -> bool:
-        """Whether it has water or grass, or could come to with no more marks."""
-        kind = arguments.kind(kind, KEYED)
-        marked = any(kind in plane.words for plane in self._planes)
-        return marked or self._marks.allow(kind) or self.has(kind)
+        """Whether it has water or grass, or could have after `set_tile` alone."""
+        kind = as_tag(kind, KEYED)
+        on_layer = any(kind in flattened.tags for flattened in self._flattened)
+        return on_layer or self._tags.any_tile_may_have(kind) or self.has(kind)
 
     def tone(self, kind: str) -> tuple[int, int, int] | None:
-        """The middle colour of the commonest tile that shows water or grass."""
+        """The median colour of the commonest tile that shows water or grass."""
         counts = {
-            plane.cells.gids[number]: plane.cells.counts[number]
-            for plane, step in self._mask_steps(arguments.kind(kind, MASKS))
-            if plane and plane.shown and plane.layer.kind == "tiles"
-            for number in step.marking
+            flattened.cells.gids[index]: flattened.cells.counts[index]
+            for flattened, command in self._mask_commands(as_tag(kind, MASK_TAGS))
+            if flattened and flattened.visible and flattened.kind == "tiles"
+            for index in command.mask_tiles
         }
         gid = max(counts, key=counts.__getitem__, default=0)
-        return tile_images.tone(self._tilesets, gid) if gid else None
+        return tile_images.median_color(self._tilesets, gid) if gid else None
 
     @property
     def has_bare_water(self) -> bool:
         """Whether some water has no art: it is marked as transparent, or by the key magenta."""
-        return "water" in self._marks.holes or 0xFF00FF in self._marks.colors["water"]
+        return "water" in self._tags.in_holes or _MAGENTA in self._tags.colors["water"]
 
     @guarded
     def mask(self, kind: str) -> MaskSource:
         """The pixels that are water, grass, solid or roof. It follows changes to the map."""
-        if (kind := arguments.kind(kind, MASKS)) not in self._masks:
-            self._masks[kind] = masks.Live(is_mask=True)
-            self._show_stencils()
+        if (kind := as_tag(kind, MASK_TAGS)) not in self._masks:
+            self._masks[kind] = masks.MapMask(is_mask=True)
+            self._update_masks()
         return self._masks[kind]
 
     @guarded
     def marked(self, kind: str, place: Any, time: float = 0.0) -> bool:
         """Whether a point, or any of a rectangle (x, y, width, height), has this mark."""
-        box = arguments.box("place", place, MAX_QUERY)
-        time = validation.number("time", time, -_LATEST, _LATEST)
+        box = as_box("place", place, MAX_QUERY)
+        time = validation.number("time", time, -_MAX_TIME, _MAX_TIME)
         return bool(masks.any_set.run(self.mask(kind).address, *box, time))
 
     @guarded
     def grid(
         self, kind: str = "solid", cell: int | None = None, area: Any = None, time: float = 0.0
-    ) -> collision_grid.Grid:
-        """A mask as rows of booleans, their side and their first corner: `set_solids`'s arguments.
+    ) -> collision_grid.CollisionGrid:
+        """A mask as rows of booleans, their side and their top left: `set_solids`'s arguments.
 
-        Each is the pixel at the middle of its `cell`, which by default is the least power of two
-        that makes about four million or fewer. `area` is by default the whole map.
+        Each boolean is the pixel at the middle of a square of side `cell`. By default that is the
+        least power of two that makes at most about four million, and `area` is the whole map.
         """
         grid = collision_grid.empty(
-            arguments.box("area", self.bounds if area is None else area, 1e12), cell
+            as_box("area", self.bounds if area is None else area, 1e12), cell
         )
-        time = validation.number("time", time, -_LATEST, _LATEST)
+        time = validation.number("time", time, -_MAX_TIME, _MAX_TIME)
         if self.has(kind):
             collision_grid.fill(grid, self.mask(kind), time)
         return grid
 
     @guarded
-    def mend_solids(self, grid: collision_grid.Grid, changes: int) -> bool:
-        """Update in place what `grid()` gave at that value of `changes`, or else return false."""
-        boxes = self._solid_edits.after(changes)
+    def mend_solids(self, grid: collision_grid.CollisionGrid, changes: int) -> bool:
+        """Update, in place, a grid that `grid()` made when the map had this value of `changes`.
+
+        Returns false if too much has changed since, so that the grid must be made again.
+        """
+        boxes = self._solid_edits.boxes_after(changes)
         for box in boxes or ():
             collision_grid.refill(grid, self.mask("solid"), box)
         return boxes is not None
@@ -354,10 +386,10 @@ class TileMap(Recoverable, FixedAttributes):
 
         By default the table comes from the tiles' property `overlay`, an id in the same tileset.
         """
-        pairs = tag_search.overlays(self._tilesets, self._marks, table, self._planes)
+        pairs = tag_search.overlay_pairs(self._tilesets, self._tags, table, self._flattened)
         if pairs and pairs not in self._overlays:
-            self._overlays[pairs] = masks.Live(is_mask=False)
-            self._show_stencils()
+            self._overlays[pairs] = masks.MapMask(is_mask=False)
+            self._update_masks()
         return self._overlays[pairs] if pairs else None
 
     def __reduce__(self) -> NoReturn:
@@ -366,59 +398,68 @@ class TileMap(Recoverable, FixedAttributes):
     def __repr__(self) -> str:
         return f"<TileMap: {self.orientation}, {self.size[0]}x{self.size[1]} px>"
 
-    def _named(self, layers: Any) -> list[Layer]:
-        names = layers if isinstance(layers, tuple) else arguments.several(layers)
-        return [layer for name in names for layer in arguments.layers(self.layers, name)]
+    def _find_layers(self, layers: Any) -> list[Layer]:
+        names = layers if isinstance(layers, tuple) else as_list(layers)
+        return [layer for name in names for layer in find_layers(self.layers, name)]
 
-    def _tile_plane(self, name: LayerLike) -> Plane:
-        named = arguments.layers(self.layers, name)
-        for plane in self._planes:
-            if plane.layer.kind == "tiles" and plane.layer in named:
-                return plane
+    def _tile_layer(self, name: LayerLike) -> FlattenedLayer:
+        named = find_layers(self.layers, name)
+        for flattened in self._flattened:
+            if flattened.kind == "tiles" and flattened.public in named:
+                return flattened
         raise Error(f"layer {named[0].name!r} is not a layer of tiles.")
 
-    def _picture(self, layers: Any, parallax: bool, sort_keys: SortKeys | None) -> culling.Picture:
-        if not (picture := self._pictures.get(key := (layers, not parallax, sort_keys))):
-            if len(self._pictures) >= _KEPT_PICTURES:
-                self._pictures.clear()
-            planes = (p for p in self._planes if layers is None or set(p.line) & set(layers))
-            parts = list(self._views.picture(planes, sort_keys))
-            table = draw_commands.joined(parts, self._origin)
+    def _command_list(
+        self, layers: Any, parallax: bool, sort_keys: SortKeys | None
+    ) -> culling.CommandList:
+        """The commands that draw these layers, or all for `None`. They are cached."""
+        lists = self._command_lists
+        if not (found := lists.get(key := (layers, not parallax, sort_keys))):
+            if len(lists) >= _MAX_COMMAND_LISTS:
+                lists.clear()
+            chosen = self._flattened
+            if layers is not None:
+                chosen = [each for each in chosen if set(each.ancestry) & set(layers)]
+            commands = list(self._builder.picture(chosen, sort_keys))
+            table = draw_commands.to_table(commands, self._parallax_origin)
             if not parallax:
-                table["lag_x"] = table["lag_y"] = 0
-            kept = sum(bool(each.backdrop) for each in self._pictures.values())
-            picture = self._pictures[key] = culling.Picture(table, parts, kept < _KEPT_BACKDROPS)
-        return picture
+                table["follow_x"] = table["follow_y"] = 0
+            caches = sum(bool(each.scroll_cache) for each in lists.values())
+            found = lists[key] = culling.CommandList(table, commands, caches < _MAX_SCROLL_CACHES)
+        return found
 
-    def _mask_steps(self, kind: str) -> list[tuple[Plane | None, draw_commands.Step]]:
-        return list(self._views.mask(kind, bounds.inside(self._extent, self._layout)))
+    def _mask_commands(
+        self, tag: str
+    ) -> list[tuple[FlattenedLayer | None, draw_commands.DrawCommand]]:
+        return list(self._builder.mask(tag, bounds.inner_outline(self._cell_bounds, self._layout)))
 
-    def _show_stencils(self) -> None:
-        for kind, stencil in self._masks.items():
-            parts = [step for _, step in self._mask_steps(kind)]
-            stencil.show(draw_commands.joined(parts), (parts, self._planes))
-        for pairs, stencil in self._overlays.items():
-            parts = list(self._views.overlay(pairs))
-            stencil.show(draw_commands.joined(parts), (parts, self._planes))
+    def _update_masks(self) -> None:
+        """Give each mask and overlay that has been handed out its current commands."""
+        for tag, mask in self._masks.items():
+            commands = [command for _, command in self._mask_commands(tag)]
+            mask.set_commands(draw_commands.to_table(commands), (commands, self._flattened))
+        for pairs, overlay in self._overlays.items():
+            commands = list(self._builder.overlay(pairs))
+            overlay.set_commands(draw_commands.to_table(commands), (commands, self._flattened))
 
     @guarded
     def _refresh(self) -> None:
+        """Follow a change to the tags, to which tiles are used, or to which layers are visible."""
         self.changes += 1
-        self._pictures.clear()
-        self._show_stencils()
+        self._command_lists.clear()
+        self._update_masks()
 
     def _detach(self) -> None:
-        """Scenes read its masks without calling it, so it cannot wait for its next call."""
-        for stencil in *self._masks.values(), *self._overlays.values():
-            stencil.hide()
+        """Scenes read the masks without calling the map, so recovery cannot wait for a call."""
+        for mask in *self._masks.values(), *self._overlays.values():
+            mask.clear()
         with contextlib.suppress(MemoryError):
             self._recover()
 
     def _rebuild(self) -> None:
         self._renderer = renderer.Renderer()
-        for plane in self._planes:
-            plane.cells.repair()
-            plane.cache.clear()
-        self._views.forget()
+        for flattened in self._flattened:
+            flattened.cells.repair()
+        self._builder.invalidate()
         self._refresh()
         self._solid_edits.add_everywhere(self.changes)

@@ -1,4 +1,4 @@
-"""Where Tiled puts the picture of a tile, and the outline of an object."""
+"""The geometry of tiles and objects: where Tiled draws a tile, and the outline of a shape."""
 
 import itertools
 import math
@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..core.geometry import Point
-from .orientation import Layout
-from .tiled.model import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TURN_120, Object, Tileset, Tilesets
+from .orientation import CellLayout
+from .tiled.model import FLIP_DIAGONAL, FLIP_X, FLIP_Y, ROTATE_120, Object, Tileset, Tilesets
 from .tiled.reader import ALIGNMENTS
 
 Outline = list[Point]
 
 
 class Affine(NamedTuple):
-    """Takes (u, v) to (xx·u + xy·v + x0, yx·u + yy·v + y0)."""
+    """A transform that takes (u, v) to (xx·u + xy·v + x0, yx·u + yy·v + y0)."""
 
     xx: float = 1
     xy: float = 0
@@ -27,12 +27,12 @@ class Affine(NamedTuple):
         xx, xy, x0, yx, yy, y0 = self
         return [(xx * u + xy * v + x0, yx * u + yy * v + y0) for u, v in points]
 
-    def moved(self, x: float, y: float) -> "Affine":
+    def translated(self, x: float, y: float) -> "Affine":
         xx, xy, x0, yx, yy, y0 = self
         return Affine(xx, xy, x0 + x, yx, yy, y0 + y)
 
-    def turned(self, degrees: float) -> "Affine":
-        """Then turned clockwise about the origin."""
+    def rotated(self, degrees: float) -> "Affine":
+        """This transform, followed by a clockwise rotation about the origin."""
         if not degrees:
             return self
         cos, sin = (round(f(math.radians(degrees)), 15) for f in (math.cos, math.sin))
@@ -45,49 +45,58 @@ def rectangle(width: float, height: float) -> Outline:
     return [(0, 0), (width, 0), (width, height), (0, height)]
 
 
-def box_round(points: Outline) -> tuple[float, float, float, float]:
-    """Left, top, width and height."""
+def bounding_rect(points: Outline) -> tuple[float, float, float, float]:
+    """The left, top, width and height of the box round some points."""
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
 
-def _in_box(tileset: Tileset, own: Point, gid: int, size: Point, layout: Layout) -> Affine:
-    """From the pixels of a tile of its `own` size, to the top left of the box that it fills."""
-    across, down = size[0] / own[0], size[1] / own[1]
+def _fit_to_box(
+    tileset: Tileset, tile_size: Point, gid: int, box_size: Point, layout: CellLayout
+) -> Affine:
+    """From a tile's pixels to a box that it fills, with its tileset's offset and its gid's flips.
+
+    The result is measured from the box's top left.
+    """
+    (tile_width, tile_height), (box_width, box_height) = tile_size, box_size
+    scale_x, scale_y = box_width / tile_width, box_height / tile_height
     if tileset.keeps_aspect:
-        across = down = min(across, down)
-    x, y = size[0] / 2 + tileset.offset[0] * across, size[1] / 2 + tileset.offset[1] * down
-    flip_x, flip_y, turn = bool(gid & FLIP_X), bool(gid & FLIP_Y), 0
+        scale_x = scale_y = min(scale_x, scale_y)
+    x = box_width / 2 + tileset.offset[0] * scale_x
+    y = box_height / 2 + tileset.offset[1] * scale_y
+    flip_x, flip_y, degrees = bool(gid & FLIP_X), bool(gid & FLIP_Y), 0
     if layout.orientation == "hexagonal":
-        turn = 60 * bool(gid & FLIP_DIAGONAL) + 120 * bool(gid & TURN_120)
+        degrees = (60 if gid & FLIP_DIAGONAL else 0) + (120 if gid & ROTATE_120 else 0)
     elif gid & FLIP_DIAGONAL:
-        flip_x, flip_y, turn = flip_y, not flip_x, 90
-        lean = (size[1] - size[0]) / 2  # keeps the bottom left where it was
-        x, y = x + lean, y + lean
-    across, down = -across if flip_x else across, -down if flip_y else down
-    centred = Affine(across, 0, -across * own[0] / 2, 0, down, -down * own[1] / 2)
-    return centred.turned(turn).moved(x, y)
+        flip_x, flip_y, degrees = flip_y, not flip_x, 90
+        shift = (box_height - box_width) / 2  # keeps the bottom left where it was
+        x, y = x + shift, y + shift
+    scale_x, scale_y = -scale_x if flip_x else scale_x, -scale_y if flip_y else scale_y
+    centred = Affine(
+        xx=scale_x, x0=-scale_x * tile_width / 2, yy=scale_y, y0=-scale_y * tile_height / 2
+    )
+    return centred.rotated(degrees).translated(x, y)
 
 
-def in_cell(tilesets: Tilesets, gid: int, layout: Layout) -> Affine:
-    """From a tile's pixels to the bottom left of its cell."""
-    tileset, own = tilesets.find(gid)[0], tilesets.tile(gid).size
-    size = layout.size if tileset.fits_grid else own
-    return _in_box(tileset, own, gid, size, layout).moved(0, -size[1])
+def cell_transform(tilesets: Tilesets, gid: int, layout: CellLayout) -> Affine:
+    """From a tile's pixels to offsets from the bottom left of its cell."""
+    tileset, tile_size = tilesets.find(gid)[0], tilesets.tile(gid).size
+    box_size = layout.cell_size if tileset.fits_grid else tile_size
+    return _fit_to_box(tileset, tile_size, gid, box_size, layout).translated(0, -box_size[1])
 
 
-def as_object(tilesets: Tilesets, item: Object, layout: Layout) -> Affine:
-    """From the pixels of an object's tile to its position, before its rotation."""
-    tileset, own = tilesets.find(item.gid)[0], tilesets.tile(item.gid).size
+def object_transform(tilesets: Tilesets, item: Object, layout: CellLayout) -> Affine:
+    """From the pixels of an object's tile to offsets from its position, before its rotation."""
+    tileset, tile_size = tilesets.find(item.gid)[0], tilesets.tile(item.gid).size
     alignment = tileset.alignment
     if alignment == "unspecified":
         alignment = "bottom" if layout.isometric else "bottomleft"
-    down, across = divmod(ALIGNMENTS.index(alignment), 3)
-    placed = _in_box(tileset, own, item.gid, item.size, layout)
-    return placed.moved(-across * item.size[0] / 2, -down * item.size[1] / 2)
+    row, column = divmod(ALIGNMENTS.index(alignment), 3)
+    in_box = _fit_to_box(tileset, tile_size, item.gid, item.size, layout)
+    return in_box.translated(-column * item.size[0] / 2, -row * item.size[1] / 2)
 
 
-def corners(item: Object) -> Outline:
+def _local_points(item: Object) -> Outline:
     """The points of a shape, from its position, before it is projected and rotated."""
     width, height = item.size
     if item.shape in ("polygon", "polyline"):
@@ -96,28 +105,29 @@ def corners(item: Object) -> Outline:
         return [(0, 0)]
     if item.shape not in ("ellipse", "capsule"):
         return rectangle(width, height)
+    # Four quarter ellipses, which for a capsule are circular and have straight sides between them.
     a, b = abs(width) / 2, abs(height) / 2
     rx, ry = (a, b) if item.shape == "ellipse" else (min(a, b), min(a, b))
-    steps = min(math.ceil(2.5 * math.sqrt(max(rx, ry))) + 1, 128)  # true to a twentieth of a pixel
+    segments = min(math.ceil(2.5 * math.sqrt(max(rx, ry))) + 1, 128)  # true to 1/20 of a pixel
     points = []
     for quarter, (sx, sy) in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)]):
         x, y = width / 2 + sx * (a - rx), height / 2 + sy * (b - ry)
-        angles = ((quarter + step / steps) * math.pi / 2 for step in range(steps + 1))
+        angles = ((quarter + i / segments) * math.pi / 2 for i in range(segments + 1))
         points += [(x + rx * math.cos(angle), y + ry * math.sin(angle)) for angle in angles]
     return points
 
 
-def outline(item: Object, position: Point, isometric: Point | None) -> Outline:
-    """A shape at a projected position. `isometric` is the cell size, if it lies on such a grid."""
-    lying = Affine()
-    if isometric and item.shape != "text":
-        slope = isometric[0] / (2 * isometric[1])
-        lying = Affine(slope, -slope, 0, 0.5, 0.5, 0)
-    return lying.turned(item.rotation).moved(*position).apply(corners(item))
+def shape_outline(item: Object, position: Point, isometric_cell: Point | None) -> Outline:
+    """A shape's points, at a projected position. Give `isometric_cell` on an isometric grid."""
+    projection = Affine()
+    if isometric_cell and item.shape != "text":
+        slope = isometric_cell[0] / (2 * isometric_cell[1])
+        projection = Affine(slope, -slope, 0, 0.5, 0.5, 0)
+    return projection.rotated(item.rotation).translated(*position).apply(_local_points(item))
 
 
-def polygons(shape: str, points: Outline) -> list[Outline]:
-    """The area that a shape marks. A polyline is two pixels thick."""
+def shape_polygons(shape: str, points: Outline) -> list[Outline]:
+    """The area that a shape covers in a mask. A polyline is two pixels thick."""
     if shape != "polyline":
         return [points] if len(points) > 2 else []
     strips = []
@@ -129,7 +139,7 @@ def polygons(shape: str, points: Outline) -> list[Outline]:
     return strips
 
 
-def collision(tilesets: Tilesets, gid: int) -> list[Outline]:
+def collision_polygons(tilesets: Tilesets, gid: int) -> list[Outline]:
     """A tile's collision shapes, in its own pixels."""
     grid, tile = tilesets.find(gid)[0].isometric_grid, tilesets.tile(gid)
     found = []
@@ -137,5 +147,5 @@ def collision(tilesets: Tilesets, gid: int) -> list[Outline]:
         x, y = item.position
         if grid:
             x, y = (x - y + grid[1]) * grid[0] / (2 * grid[1]), (x + y) / 2 + tile.size[1] - grid[1]
-        found += polygons(item.shape, outline(item, (x, y), grid))
+        found += shape_polygons(item.shape, shape_outline(item, (x, y), grid))
     return found

@@ -1,4 +1,4 @@
-"""Decodes a tile layer's data."""
+"""Decodes a tile layer's gids from CSV, a list, or Base64 that may be compressed."""
 
 import base64
 import sys

@@ -13,14 +13,17 @@ from ...core.color import RGBA
 from ...core.errors import Error
 from ...core.geometry import Point
 
-FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
-NUMBER = TURN_120 - 1
-"""The bits of a *gid*, a tile's number in the map, that are not flips. Zero is no tile."""
+FLIP_X, FLIP_Y, FLIP_DIAGONAL, ROTATE_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
+"""The top bits of a *gid*, which is a tile's number in the map. Hexagonal maps use the last, and
+take `FLIP_DIAGONAL` for a rotation of 60 degrees."""
+
+GID_MASK = ROTATE_120 - 1
+"""The bits of a gid that are not flips. If they are zero, there is no tile."""
 
 WHITE = 255, 255, 255, 255
 
 Pixels = npt.NDArray[np.uint8]
-"""Straight RGBA."""
+"""RGBA, not premultiplied."""
 
 Properties = dict[str, Any]
 
@@ -55,10 +58,11 @@ class Tile:
     type: str = ""
     properties: Properties = field(default_factory=dict)
     frames: tuple[tuple[int, float], ...] = ()
-    """The id and milliseconds of each."""
+    """Its animation: the tile id and the milliseconds of each frame."""
     shapes: tuple[Object, ...] = ()
+    """Its collision shapes."""
     own_properties: Properties = field(default_factory=dict)
-    """Without its class's defaults. An object takes these, and the defaults of its own class."""
+    """`properties` without its class's defaults. An object with this tile inherits only these."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -70,26 +74,27 @@ class Tileset:
     name: str
     tile_size: tuple[int, int]
     image: Pixels | None = None
-    """A collection of images has none."""
+    """The sheet that its tiles are cut from. A collection of images has none."""
     margin: int = 0
     spacing: int = 0
     offset: Point = 0, 0
     alignment: str = "unspecified"
     fits_grid: bool = False
+    """Whether its tiles are scaled to the size of the map's cells."""
     keeps_aspect: bool = False
     isometric_grid: Point | None = None
-    """The cell that collision shapes are drawn in, if that is isometric."""
+    """The size of the cell that collision shapes are drawn in, if that cell is isometric."""
     type: str = ""
     properties: Properties = field(default_factory=dict)
     tiles: dict[int, Tile] = field(default_factory=dict)
-    """Those that the file describes."""
+    """By id: the tiles that have an entry in the file. Others are cut from `image` on demand."""
     terrains: dict[str, dict[int, bool]] = field(default_factory=dict)
     """By each terrain's name: the ids of the tiles that have it, and whether it fills them."""
     fault: str = ""
-    """Why none of it could be read. This is the error for using any of its tiles."""
+    """Why the tileset could not be read. This is the error for using any of its tiles."""
     tile_faults: dict[int, str] = field(default_factory=dict)
     """The error for using each tile that could not be read."""
-    _cut: dict[int, Tile] = field(default_factory=dict)
+    _plain_tiles: dict[int, Tile] = field(default_factory=dict)
 
     @property
     def grid(self) -> tuple[int, int]:
@@ -109,7 +114,8 @@ class Tileset:
         return max(columns * rows, max([*self.tiles, *self.tile_faults], default=-1) + 1)
 
     def get(self, id: int) -> Tile | None:
-        if tile := self.tiles.get(id) or self._cut.get(id):
+        """A tile, whether or not it has a fault; or `None` if there is no such tile."""
+        if tile := self.tiles.get(id) or self._plain_tiles.get(id):
             return tile
         columns, rows = self.grid
         if self.image is None or not 0 <= id < columns * rows:
@@ -117,10 +123,10 @@ class Tileset:
         width, height = self.tile_size
         x = self.margin + id % columns * (width + self.spacing)
         y = self.margin + id // columns * (height + self.spacing)
-        return self._cut.setdefault(id, Tile(self.image[y : y + height, x : x + width]))
+        return self._plain_tiles.setdefault(id, Tile(self.image[y : y + height, x : x + width]))
 
     def tile(self, id: int) -> Tile:
-        """A tile for a cell or an object."""
+        """A tile for a cell or an object to use. It is an error if the tile has any fault."""
         if id in self.tile_faults:
             raise Error(self.tile_faults[id])
         return self.frame(id)
@@ -141,20 +147,22 @@ class Tilesets:
     """A map's tilesets, each with the gid of its tile 0."""
 
     def __init__(self) -> None:
-        self.firsts: list[int] = []
+        self.first_gids: list[int] = []
         self.sets: list[Tileset] = []
 
-    def add(self, first: int, tileset: Tileset) -> None:
-        place = bisect.bisect(self.firsts, first)
-        self.firsts.insert(place, first)
-        self.sets.insert(place, tileset)
+    def add(self, first_gid: int, tileset: Tileset) -> None:
+        index = bisect.bisect(self.first_gids, first_gid)
+        self.first_gids.insert(index, first_gid)
+        self.sets.insert(index, tileset)
 
     def find(self, gid: int) -> tuple[Tileset, int]:
         """A gid's tileset, and its id there."""
-        place = bisect.bisect(self.firsts, gid & NUMBER) - 1
-        if place < 0:
-            raise Error(f"tile number {gid & NUMBER} is in no tileset. Add its tileset to the map.")
-        return self.sets[place], (gid & NUMBER) - self.firsts[place]
+        index = bisect.bisect(self.first_gids, gid & GID_MASK) - 1
+        if index < 0:
+            raise Error(
+                f"tile number {gid & GID_MASK} is in no tileset. Add its tileset to the map."
+            )
+        return self.sets[index], (gid & GID_MASK) - self.first_gids[index]
 
     def tile(self, gid: int) -> Tile:
         tileset, id = self.find(gid)
@@ -163,10 +171,12 @@ class Tilesets:
         except Error as error:
             faulty = tileset.fault or id in tileset.tile_faults
             problem = "cannot be used" if faulty else "is out of range"
-            raise Error(f"tile number {gid & NUMBER} {problem}: {error}") from None
+            raise Error(f"tile number {gid & GID_MASK} {problem}: {error}") from None
 
 
 class Chunk(NamedTuple):
+    """A block of a layer's cells, of any size, whose top left cell is (x, y)."""
+
     x: int
     y: int
     gids: npt.NDArray[np.uint32]
@@ -188,9 +198,10 @@ class Layer:
     chunks: list[Chunk] = field(default_factory=list)
     objects: list[Object] = field(default_factory=list)
     top_down: bool = True
+    """Whether its objects are drawn in order of y, and not in the file's order."""
     image: Pixels | None = None
     fault: str = ""
-    """Why its image could not be read. This is the error for showing it or marking it."""
+    """Why its image could not be read. This is the error for showing or tagging the layer."""
     repeat: tuple[bool, bool] = False, False
     layers: list["Layer"] = field(default_factory=list)
 

@@ -1,6 +1,6 @@
-"""Turns a file of either syntax into the tables of today's JSON format. Nothing is interpreted.
+"""Turns an XML or JSON file into the tables of Tiled's current JSON format.
 
-Values from XML stay text, and `fields` converts them.
+Nothing is interpreted here. Values from XML stay text, and `schema` converts them.
 """
 
 import json
@@ -15,10 +15,10 @@ from ...core.errors import Error
 
 Table = dict[str, Any]
 
-_MAX_PARTS = 1 << 23
+_MAX_ELEMENTS = 1 << 23
 _POINTS = re.compile(rb'points="[^"]*')
 
-_LAYERS = {
+_LAYER_TYPES = {
     "layer": "tilelayer",
     "objectgroup": "objectgroup",
     "imagelayer": "imagelayer",
@@ -27,10 +27,10 @@ _LAYERS = {
 
 
 def parse(data: bytes, kind: str) -> Table:
-    """The `kind` of thing, "map", "tileset" or "template", that a file should hold."""
+    """The table of a file, which must hold this `kind`: "map", "tileset" or "template"."""
     with _parsed(data, kind) as root:
         if isinstance(root, Element):
-            found, table = root.tag, _table(root)
+            found, table = root.tag, _to_table(root)
         else:
             found, table = _kind_of(root), root
     if found != kind:
@@ -76,17 +76,17 @@ def _parsed(data: bytes, kind: str) -> Iterator[Any]:
         raise Error("is nested too deeply to be a Tiled file.") from None
 
 
-def _check_count(parts: int) -> None:
-    """Each takes hundreds of bytes once it is parsed."""
-    if parts > _MAX_PARTS:
+def _check_count(count: int) -> None:
+    """Refuse a huge file before parsing it, as each element then takes hundreds of bytes."""
+    if count > _MAX_ELEMENTS:
         raise Error(
-            f"has more than the limit of {_MAX_PARTS:,} elements or points. "
+            f"has more than the limit of {_MAX_ELEMENTS:,} elements or points. "
             "Split it, or save its layers as CSV or Base64."
         )
 
 
 def _kind_of(table: Any) -> str:
-    """Old files do not say, and a tileset's `type` may be its class."""
+    """What a JSON file holds, by its keys. Old files have no `type`; a tileset's may be a class."""
     keys = {"layers": "map", "object": "template", "tilewidth": "tileset"}
     return next((keys[key] for key in keys if isinstance(table, dict) and key in table), "")
 
@@ -105,19 +105,20 @@ def _parse_xml(data: bytes) -> Element:
     return builder.close()
 
 
-def _table(element: Element) -> Table:
+def _to_table(element: Element) -> Table:
+    """An XML element, as the JSON format would have it."""
     table: Table = dict(element.attrib)
     members: dict[str, list[Table]] = {}
     for child in element:
         tag = child.tag
         if tag == "properties":
             table[tag] = [_property(each) for each in child.iterfind("property")]
-        elif tag in _LAYERS and element.tag != "tile":
-            members.setdefault("layers", []).append(_table(child) | {"type": _LAYERS[tag]})
+        elif tag in _LAYER_TYPES and element.tag != "tile":
+            members.setdefault("layers", []).append(_to_table(child) | {"type": _LAYER_TYPES[tag]})
         elif element.tag != "template" and tag in ("tileset", "tile", "object"):
-            members.setdefault(f"{tag}s", []).append(_table(child))
+            members.setdefault(f"{tag}s", []).append(_to_table(child))
         elif tag in ("tileset", "object", "objectgroup", "tileoffset", "grid"):
-            table[tag] = _table(child)
+            table[tag] = _to_table(child)
         elif tag == "wangsets":
             table[tag] = [_terrain_set(each) for each in child]
         elif tag == "animation":
@@ -126,7 +127,7 @@ def _table(element: Element) -> Table:
             table |= {"image": child.get("source", ""), "transparentcolor": child.get("trans", "")}
             table["imagedata"] = child.findtext("data", "")
         elif tag == "data":
-            table |= _cells(child, child.get("encoding", ""))
+            table |= _cell_data(child, child.get("encoding", ""))
         elif tag in ("ellipse", "capsule", "point"):
             table[tag] = True
         elif tag in ("polygon", "polyline"):
@@ -137,9 +138,9 @@ def _table(element: Element) -> Table:
     return table | members
 
 
-def _cells(element: Element, encoding: str) -> Table:
+def _cell_data(element: Element, encoding: str) -> Table:
     if chunks := element.findall("chunk"):
-        return element.attrib | {"chunks": [_cells(chunk, encoding) for chunk in chunks]}
+        return element.attrib | {"chunks": [_cell_data(chunk, encoding) for chunk in chunks]}
     if encoding:
         return element.attrib | {"data": element.text or ""}
     return element.attrib | {"data": [tile.get("gid", 0) for tile in element]}
@@ -164,7 +165,7 @@ def _property(element: Element) -> Table:
 
 
 def property_list(table: Table) -> Any:
-    """Before Tiled 1.2, JSON had one table of values and another of their types."""
+    """A table's properties as a list. Before Tiled 1.2, JSON had tables of values and of types."""
     values, types = table.get("properties") or [], table.get("propertytypes")
     if not isinstance(values, dict):
         return values
@@ -173,7 +174,7 @@ def property_list(table: Table) -> Any:
 
 
 def tile_list(tileset: Table) -> Any:
-    """Before Tiled 1.2, JSON had up to three tables by tile id."""
+    """A tileset's tiles as a list. Before Tiled 1.2, JSON had up to three tables by tile id."""
     tiles = tileset.get("tiles") or {}
     if not isinstance(tiles, dict):
         return tiles

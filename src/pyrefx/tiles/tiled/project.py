@@ -28,7 +28,7 @@ class CustomType(Struct):
     flags: bool = msgspec.field(name="valuesAsFlags", default=False)
 
 
-class _File(Struct, rename="camel"):
+class _ProjectFile(Struct, rename="camel"):
     folders: list[str] = []
     property_types: list[Table] = []
     object_types_file: str = ""
@@ -46,10 +46,11 @@ class _Project:
     types: dict[tuple[str, str], Definition] = field(default_factory=dict)
     """By name and use. Two classes may share a name if their uses differ."""
     fault: str = ""
+    """Why it could not be read. This is an error only if a class is then not found."""
 
 
-class Types:
-    """The custom types that one map may use. No project is looked for until one is asked for."""
+class ProjectTypes:
+    """The custom types that one map may use. The search for a project waits until one is needed."""
 
     def __init__(self, map_path: Path, project: Path | None, read: _Read) -> None:
         self._folder, self._read = Path(os.path.normpath(map_path.absolute())).parent, read
@@ -62,16 +63,16 @@ class Types:
     def find(self, name: str, use: str) -> Definition | None:
         if self._projects is None:
             self._projects = self._nearest()
-        having = [project for project in self._projects if (name, use) in project.types]
-        if not having:
+        defining = [project for project in self._projects if (name, use) in project.types]
+        if not defining:
             if fault := next((each.fault for each in self._projects if each.fault), ""):
                 raise Error(f"class {quote(name)}: {fault}")
             return None
-        first, *others = (project.types[name, use] for project in having)
+        first, *others = (project.types[name, use] for project in defining)
         if any(other != first for other in others):
             raise Error(
                 f"class {quote(name)} differs between the projects "
-                f"{' and '.join(str(project.path) for project in having)}. "
+                f"{' and '.join(str(project.path) for project in defining)}. "
                 "Keep only one there, or choose with TileMap.load(..., project=...)."
             )
         return first
@@ -79,8 +80,8 @@ class Types:
     def _nearest(self) -> list[_Project]:
         """A map does not name its project, so look in its folder and then in each one above.
 
-        Projects that list the map's folder come before others in the same place. One further up
-        that lists only other folders is a last resort.
+        Of the projects in one folder, those that list the map's folder are preferred. A project
+        further up that lists only other folders is a last resort.
         """
         last_resort: list[_Project] = []
         for folder in self._folder, *self._folder.parents:
@@ -88,10 +89,10 @@ class Types:
             # macOS leaves a "._" file of attributes beside each file on other systems' disks.
             paths = [path for path in paths if path.is_file() and not path.name.startswith("._")]
             projects = [_read_project(path, self._read) for path in paths]
-            draw_list = [each for each in projects if any(map(self._is_within, each.folders))]
+            containing = [each for each in projects if any(map(self._is_within, each.folders))]
             possible = [each for each in projects if not each.folders or folder == self._folder]
-            if draw_list or possible:
-                return draw_list or possible
+            if containing or possible:
+                return containing or possible
             last_resort = last_resort or projects
         return last_resort
 
@@ -103,7 +104,7 @@ def _read_project(path: Path, read: _Read) -> _Project:
     project = _Project(path)
     try:
         with error_context(f"project: {path}"):
-            given = schema.convert(parse.parse_project(read(path)), _File)
+            given = schema.convert(parse.parse_project(read(path)), _ProjectFile)
             folders = (path.parent / as_path(name) for name in given.folders)
             project.folders = [Path(os.path.normpath(folder)) for folder in folders]
             sources = [(given.property_types, path.parent)]

@@ -10,26 +10,29 @@ from ...core.errors import Error, error_context, quote
 from . import schema
 from .model import EnumNumber, Properties
 from .parse import Table, property_list
-from .project import CustomType, Types
+from .project import CustomType, ProjectTypes
 from .schema import Property, convert
 
 
 class PropertyReader:
-    def __init__(self, types: Types) -> None:
+    def __init__(self, types: ProjectTypes) -> None:
         self._types = types
         self._defaults: dict[tuple[str, str], Properties] = {}
-        self._unfinished: set[str] = set()
+        self._in_progress: set[str] = set()
         """The classes whose defaults are being read, one inside another."""
         self._paths: dict[tuple[str, Path], Path] = {}
 
-    def own(self, table: Table, folder: Path) -> Properties:
-        """Those that the table itself holds."""
+    def read_own(self, table: Table, folder: Path) -> Properties:
+        """The properties that a table itself holds, without its class's defaults."""
         if "properties" not in table:
             return {}
         return self._values(convert(property_list(table), list[Property]), folder)
 
     def with_defaults(self, own: Properties, name: str, use: str) -> Properties:
-        """`own` over the members of the class `name`, if that class may be used for `use`."""
+        """Add the defaults of the class `name`, if it may be used on this kind of thing.
+
+        `use` is that kind, as in `CustomType.use_as`.
+        """
         if not name:
             return own
         if (name, use) not in self._defaults:
@@ -40,15 +43,15 @@ class PropertyReader:
         if not (found := self._types.find(name, use)):
             return {}
         custom, folder = found
-        outer = self._unfinished
-        self._unfinished = outer | {name} if use == "property" else outer
+        outer = self._in_progress
+        self._in_progress = outer | {name} if use == "property" else outer
         try:
             # As in Tiled, a member that would make a class contain itself is left out.
-            members = [each for each in custom.members if each.custom not in self._unfinished]
+            members = [each for each in custom.members if each.custom_type not in self._in_progress]
             with error_context(f"class {quote(name)}"):
                 return self._values(members, folder)
         finally:
-            self._unfinished = outer
+            self._in_progress = outer
 
     def _values(self, entries: list[Property], folder: Path) -> Properties:
         found = {}
@@ -61,7 +64,7 @@ class PropertyReader:
         value = entry.value
         match entry.type:
             case "int" | "object":
-                return self._number(convert(value or 0, int), entry)
+                return self._int_or_enum(convert(value or 0, int), entry)
             case "float":
                 return convert(value or 0, float)
             case "bool":
@@ -72,17 +75,17 @@ class PropertyReader:
                 return self._path(convert(value, str), folder) if value else None
             case "class":
                 own = self._values(self._members(entry), folder)
-                return self.with_defaults(own, entry.custom, "property")
+                return self.with_defaults(own, entry.custom_type, "property")
             case "list":
                 return [self._value(item, folder) for item in convert(value or [], list[Property])]
         return value
 
     def _type_of(self, entry: Property) -> CustomType:
-        found = self._types.find(entry.custom, "property") if entry.custom else None
+        found = self._types.find(entry.custom_type, "property") if entry.custom_type else None
         return found[0] if found else CustomType()
 
     def _members(self, entry: Property) -> list[Property]:
-        """Those that a class's value sets. JSON leaves their types to the class."""
+        """The members that a value of a class sets. In JSON, only the class has their types."""
         if not isinstance(entry.value, dict):
             return convert(entry.value or [], list[Property])
         declared = {member.name: member for member in self._type_of(entry).members}
@@ -91,8 +94,8 @@ class PropertyReader:
             for name, value in entry.value.items()
         ]
 
-    def _number(self, number: int, entry: Property) -> int:
-        if entry.custom:
+    def _int_or_enum(self, number: int, entry: Property) -> int:
+        if entry.custom_type:
             enum = self._type_of(entry)
             if 0 <= number < len(enum.values) and not enum.flags:
                 number = EnumNumber(number)
@@ -100,7 +103,7 @@ class PropertyReader:
         return number
 
     def _path(self, text: str, folder: Path) -> Path:
-        """If several files match, it stays as written: that is an error only if it is opened."""
+        """A file's path. An ambiguous one stays as written, and is an error only once opened."""
         if (key := (text, folder)) not in self._paths:
             self._paths[key] = schema.written_path(text, folder)
             with suppress(Error):

@@ -1,4 +1,4 @@
-"""Gives the tables of a map, and of the files that it names, their meaning."""
+"""Builds a `model.Map` from the parsed tables of a map and of its tilesets and templates."""
 
 import math
 import warnings
@@ -11,9 +11,9 @@ from ...assets.image import MAX_SIDE
 from ...core.errors import Error, error_context, quote
 from ...core.files import find_input
 from . import layer_data, parse, schema
-from .model import NUMBER, WHITE, Chunk, Layer, Map, Object, Properties, Tile, Tileset, Tilesets
+from .model import GID_MASK, WHITE, Chunk, Layer, Map, Object, Properties, Tile, Tileset, Tilesets
 from .parse import Table
-from .project import Types
+from .project import ProjectTypes
 from .properties import PropertyReader
 from .resources import DETAILS, MAX_DEPTH, Resources
 from .schema import choice, convert
@@ -25,27 +25,28 @@ ALIGNMENTS = (
     *("bottomleft", "bottom", "bottomright"),
 )
 
-_AT_ONCE = 1 << 24
-"""A map with more cells or pixels is first only counted, so that past a limit it fails soon."""
+_FIRST_PASS_LIMIT = 1 << 24
+"""A map with more cells or pixels is read twice. The first pass only counts them, so that a map
+that is over a limit fails quickly."""
 
-_BLANK = Object()
-_PIECE = 1 << 16
-_ORDERS = "right-down", "right-up", "left-down", "left-up"
+_DEFAULT_OBJECT = Object()
+_GIDS_PER_CHECK = 1 << 16
+_RENDER_ORDERS = "right-down", "right-up", "left-down", "left-up"
 _KINDS = {"tilelayer": "tiles", "objectgroup": "objects", "imagelayer": "image", "group": "group"}
 _BLENDS = {"normal": "alpha", "add": "add", "multiply": "multiply", "screen": "screen"}
 
 
 def read(path: Path, project: Path | None = None) -> Map:
-    """Read a map. What it holds that cannot be drawn is an error or a warning.
+    """Read a map. Anything in it that cannot be drawn gives an error or a warning.
 
     A fault in a tileset, tile or image is an error only once something uses that part. `project`
     is the file that defines its classes; by default the nearest one is looked for.
     """
     path, project = find_input(path), project and find_input(project)
-    for most_decoded in _AT_ONCE, math.inf:
-        resources = Resources(most_decoded)
+    for decode_limit in _FIRST_PASS_LIMIT, math.inf:
+        resources = Resources(decode_limit)
         with resources.opened(path, "map") as table:
-            reader = _Reader(resources, Types(path, project, resources.read))
+            reader = _Reader(resources, ProjectTypes(path, project, resources.read))
             try:
                 result = reader.read(table, path.absolute().parent)
             except RecursionError:
@@ -58,26 +59,30 @@ def read(path: Path, project: Path | None = None) -> Map:
 
 
 def _add_terrains(tileset: Tileset, given: schema.TerrainSet) -> None:
-    names, places = dict(enumerate(given.colors, 1)), 8 if given.type == "mixed" else 4
+    """Note which tiles have each terrain of a set, and whether it fills them."""
+    names = dict(enumerate(given.colors, 1))
+    slots = 8 if given.type == "mixed" else 4  # a tile's sides, its corners, or both
     for tile in convert(given.wangtiles if names else [], list[schema.TerrainTile]):
         found = [names[number].name for number in tile.wangid if number in names]
         usable = tileset.get(tile.tileid) and tile.tileid not in tileset.tile_faults
         for name in dict.fromkeys(found) if usable else ():
-            whole = found.count(name) == len(found) >= places
-            tileset.terrains.setdefault(name, {})[tile.tileid] = whole
+            fills_tile = found.count(name) == len(found) >= slots
+            tileset.terrains.setdefault(name, {})[tile.tileid] = fills_tile
 
 
 class _Reader:
-    def __init__(self, resources: Resources, types: Types) -> None:
+    """One pass over one map. A `context` argument says which part it is, for messages."""
+
+    def __init__(self, resources: Resources, types: ProjectTypes) -> None:
         self.warnings: list[str] = []
         self._resources, self._properties = resources, PropertyReader(types)
         self._template_paths: dict[tuple[str, Path], Path] = {}
-        self._external: dict[Path, Tileset] = {}
+        self._tileset_files: dict[Path, Tileset] = {}
         self._templates: dict[Path, tuple[Object, Tileset | None]] = {}
-        self._listed = Tilesets()  # by the map itself
-        self._tilesets = Tilesets()  # with those that only templates name
-        self._firsts: dict[int, int] = {}
-        self._checked = {0}
+        self._listed = Tilesets()  # those that the map itself lists
+        self._tilesets = Tilesets()  # the same, and those that only templates name
+        self._first_gids: dict[int, int] = {}  # by the `id` of each tileset
+        self._checked_gids = {0}
         self._size = 0, 0
         self._infinite = False
 
@@ -86,16 +91,18 @@ class _Reader:
         orientation = choice("orientation", given.orientation, ORIENTATIONS)
         self._size, self._infinite = (given.width, given.height), given.infinite
         for entry in given.tilesets:
-            first, tileset = self._link(entry, folder)
-            self._listed.add(first, tileset)
-            self._include(tileset, first)
+            first_gid, tileset = self._linked_tileset(entry, folder)
+            self._listed.add(first_gid, tileset)
+            self._include(tileset, first_gid)
         return Map(
             size=self._size,
             tile_size=(given.tilewidth, given.tileheight),
             tilesets=self._tilesets,
             layers=[self._layer(each, folder, 0) for each in given.layers],
             orientation=orientation,
-            render_order=choice("renderorder", given.renderorder or _ORDERS[0], _ORDERS),
+            render_order=choice(
+                "renderorder", given.renderorder or _RENDER_ORDERS[0], _RENDER_ORDERS
+            ),
             infinite=given.infinite,
             stagger_x=choice("staggeraxis", given.staggeraxis, ("x", "y")) == "x",
             stagger_even=choice("staggerindex", given.staggerindex, ("odd", "even")) == "even",
@@ -107,37 +114,40 @@ class _Reader:
         )
 
     def _all_properties(self, table: Table, folder: Path, class_: str, use: str) -> Properties:
-        return self._properties.with_defaults(self._properties.own(table, folder), class_, use)
+        return self._properties.with_defaults(self._properties.read_own(table, folder), class_, use)
 
     def _warn_of_unused(self, *faults: str) -> None:
-        """If the map uses a faulty part, reading ends in an error and no warning is given."""
+        """Queue a warning about faulty parts. If the map uses one, an error comes first."""
         if faults:
             more = f" Of its tiles, {len(faults):,} have faults." * (len(faults) > 1)
             self.warnings.append(f"an unused part is left out: {faults[0]}{more}")
 
-    def _include(self, tileset: Tileset, first: int) -> None:
-        self._tilesets.add(first, tileset)
-        self._firsts.setdefault(id(tileset), first)
+    def _include(self, tileset: Tileset, first_gid: int) -> None:
+        self._tilesets.add(first_gid, tileset)
+        self._first_gids.setdefault(id(tileset), first_gid)
 
-    def _link(self, table: Table, folder: Path) -> tuple[int, Tileset]:
-        link = convert(table, schema.Link)
+    def _linked_tileset(self, table: Table, folder: Path) -> tuple[int, Tileset]:
+        """A tileset's first gid, and the tileset. An unreadable one has nothing but its fault."""
+        link = convert(table, schema.TilesetLink)
         name = str(table.get("name", ""))
         try:
             if not link.source:
-                with error_context(place := f"tileset {quote(name)}"):
-                    return link.firstgid, self._tileset(table, folder, place)
+                with error_context(context := f"tileset {quote(name)}"):
+                    return link.firstgid, self._tileset(table, folder, context)
             with error_context("tileset"):
                 name = schema.written_path(link.source, folder).stem
-                if (path := schema.path(link.source, folder)) not in self._external:
+                if (path := schema.path(link.source, folder)) not in self._tileset_files:
                     with self._resources.opened(path, "tileset") as inner:
                         name = str(inner.get("name", name))
-                        self._external[path] = self._tileset(inner, path.parent, f"tileset: {path}")
-            return link.firstgid, self._external[path]
+                        self._tileset_files[path] = self._tileset(
+                            inner, path.parent, f"tileset: {path}"
+                        )
+            return link.firstgid, self._tileset_files[path]
         except Error as error:
-            self._warn_of_unused(fault := self._resources.deferred(error))
+            self._warn_of_unused(fault := self._resources.defer(error))
             return link.firstgid, Tileset(name, (0, 0), fault=fault)
 
-    def _tileset(self, table: Table, folder: Path, place: str) -> Tileset:
+    def _tileset(self, table: Table, folder: Path, context: str) -> Tileset:
         given = convert(table, schema.Tileset)
         if (given.image or given.imagedata) and not (given.tilewidth and given.tileheight):
             raise Error("tilewidth and tileheight must be 1 or more.")
@@ -146,7 +156,7 @@ class _Reader:
         tileset = Tileset(
             name=given.name,
             tile_size=(given.tilewidth, given.tileheight),
-            image=self._resources.image(given, folder),
+            image=self._resources.load_image(given, folder),
             margin=given.margin,
             spacing=given.spacing,
             offset=(offset.x, offset.y),
@@ -159,35 +169,37 @@ class _Reader:
             type=given.class_,
             properties=self._all_properties(table, folder, given.class_, "tileset"),
         )
-        self._add_tiles(tileset, convert(parse.tile_list(table), list[Table]), folder, place)
+        self._add_tiles(tileset, convert(parse.tile_list(table), list[Table]), folder, context)
         for terrains in given.wangsets:
             try:
                 _add_terrains(tileset, convert(terrains, schema.TerrainSet))
             except Error as error:
-                self._warn_of_unused(f"{place}: wangsets: {error}")
+                self._warn_of_unused(f"{context}: wangsets: {error}")
         return tileset
 
-    def _add_tiles(self, tileset: Tileset, entries: list[Table], folder: Path, place: str) -> None:
+    def _add_tiles(
+        self, tileset: Tileset, entries: list[Table], folder: Path, context: str
+    ) -> None:
         faults = tileset.tile_faults
         for entry in entries:
             number = -1  # no cell can use a tile whose id is unreadable
             try:
                 with error_context(f"tile {str(entry.get('id'))[:20]}"):
                     number = convert(entry, schema.TileId).id
-                    self._describe(tileset, number, entry, folder)
+                    self._add_tile(tileset, number, entry, folder)
             except Error as error:
-                faults[number] = f"{place}: {self._resources.deferred(error)}"
+                faults[number] = f"{context}: {self._resources.defer(error)}"
         for number, tile in tileset.tiles.items():
             try:
                 for frame, _ in tile.frames:
                     tileset.frame(frame)
             except Error as error:
-                faults[number], tile.frames = f"{place}: tile {number}: animation: {error}", ()
+                faults[number], tile.frames = f"{context}: tile {number}: animation: {error}", ()
         self._warn_of_unused(*faults.values())
 
-    def _describe(self, tileset: Tileset, number: int, table: Table, folder: Path) -> None:
+    def _add_tile(self, tileset: Tileset, number: int, table: Table, folder: Path) -> None:
         given = convert(table, schema.Tile)
-        if (pixels := self._resources.image(given, folder)) is not None:
+        if (pixels := self._resources.load_image(given, folder)) is not None:
             pixels = pixels[given.y :, given.x :][: given.height or None, : given.width or None]
             if not pixels.size:
                 raise Error("its rectangle lies outside its image.")
@@ -195,22 +207,22 @@ class _Reader:
                 raise Error(f"a tile's side may be {MAX_SIDE} pixels. Use an image layer.")
         elif plain := tileset.get(number):
             pixels = plain.pixels
-        else:  # Tiled keeps what was said of tiles that an image no longer has
+        else:  # Tiled keeps the entries of tiles that an image no longer has
             return
         frames = len({frame.tileid for frame in given.animation}) or 1
         self._resources.spend("pixels in its tiles and their frames", pixels.size // 4 * frames)
         # Added first, so that it can be another tile's frame even if the rest is faulty.
         tile = tileset.tiles[number] = Tile(pixels, given.class_ or given.type)
-        tile.own_properties = self._properties.own(table, folder)
+        tile.own_properties = self._properties.read_own(table, folder)
         tile.properties = self._properties.with_defaults(tile.own_properties, tile.type, "tile")
         self._resources.spend(DETAILS, len(tile.properties) - len(tile.own_properties))
         shapes = given.objectgroup.objects if given.objectgroup else []
         tile.shapes = tuple(self._object(shape, folder)[0] for shape in shapes)
         tile.frames = tuple((frame.tileid, frame.duration) for frame in given.animation)
 
-    def _layer(self, table: Table, folder: Path, depth: int, shown: bool = True) -> Layer:
-        place = f"layer {quote(table.get('name', ''))}"
-        with error_context(place):
+    def _layer(self, table: Table, folder: Path, depth: int, visible: bool = True) -> Layer:
+        context = f"layer {quote(table.get('name', ''))}"
+        with error_context(context):
             self._resources.spend("layers", 1)
             given = convert(table, schema.Layer)
             kind = _KINDS[choice("type", given.type, tuple(_KINDS))]
@@ -230,33 +242,33 @@ class _Reader:
                 top_down=given.draworder != "index",
                 repeat=(given.repeatx, given.repeaty),
             )
-            shown &= given.visible
+            visible &= given.visible
             if kind == "tiles":
                 layer.chunks = self._chunks(given)
             elif kind == "objects":
-                layer.objects = [self._placed(each, folder) for each in given.objects]
+                layer.objects = [self._layer_object(each, folder) for each in given.objects]
             elif kind == "image":
                 try:
-                    layer.image = self._resources.image(given, folder)
+                    layer.image = self._resources.load_image(given, folder)
                 except Error as error:
-                    if shown:
+                    if visible:
                         raise
-                    layer.fault = f"{place}: {self._resources.deferred(error)}"
+                    layer.fault = f"{context}: {self._resources.defer(error)}"
                     self._warn_of_unused(layer.fault)
             elif depth >= MAX_DEPTH:
                 raise Error(f"groups may be nested {MAX_DEPTH} deep.")
             else:
                 layer.layers = [
-                    self._layer(each, folder, depth + 1, shown) for each in given.layers
+                    self._layer(each, folder, depth + 1, visible) for each in given.layers
                 ]
         if given.mode not in (("normal",) if kind == "group" else _BLENDS):
             self.warnings.append(
-                f"{place}: blend mode {quote(given.mode)} is not supported here; using 'normal'"
+                f"{context}: blend mode {quote(given.mode)} is not supported here; using 'normal'"
             )
         if tint != given.tintcolor:
-            self.warnings.append(f"{place}: tintcolor does not start with #, so Tiled ignores it")
+            self.warnings.append(f"{context}: tintcolor does not start with #, so Tiled ignores it")
         if any(each.shape == "text" and each.visible for each in layer.objects):
-            self.warnings.append(f"{place}: text objects are not drawn")
+            self.warnings.append(f"{context}: text objects are not drawn")
         return layer
 
     def _chunks(self, given: schema.Layer) -> list[Chunk]:
@@ -266,9 +278,9 @@ class _Reader:
             width = self._size[0] if given.width is None else given.width
             height = self._size[1] if given.height is None else given.height
             parts = [schema.Chunk(0, 0, width, height, given.data or [])]
-        # Cells are kept in squares of 16.
-        count = sum((part.width + 15 & -16) * (part.height + 15 & -16) for part in parts)
-        if not self._resources.decodes("cells", count):
+        # Cells will be stored in chunks of 16 by 16, so count whole chunks.
+        count = sum(((part.width + 15) & -16) * ((part.height + 15) & -16) for part in parts)
+        if not self._resources.should_decode("cells", count):
             return []
         chunks = []
         for part in parts:
@@ -276,41 +288,46 @@ class _Reader:
                 gids = layer_data.decode(
                     part.data, given.encoding, given.compression, part.width, part.height
                 )
-                self._check(gids)
+                self._check_gids(gids)
             chunks.append(Chunk(part.x + int(given.x), part.y + int(given.y), gids))
         return chunks
 
-    def _check(self, gids: npt.NDArray[np.uint32]) -> None:
+    def _check_gids(self, gids: npt.NDArray[np.uint32]) -> None:
+        """Raise an error if a cell has a tile that is missing or faulty."""
         flat, found = gids.reshape(-1), list[int]()
-        for start in range(0, len(flat), _PIECE):
-            new = set(np.unique(flat[start : start + _PIECE] & NUMBER).tolist()) - self._checked
+        for start in range(0, len(flat), _GIDS_PER_CHECK):
+            distinct = np.unique(flat[start : start + _GIDS_PER_CHECK] & GID_MASK)
+            new = set(distinct.tolist()) - self._checked_gids
             self._resources.spend("different tiles", len(new))
-            self._checked |= new
+            self._checked_gids |= new
             found += new
         for gid in sorted(found):
             self._listed.tile(gid)
 
-    def _placed(self, table: Table, folder: Path) -> Object:
+    def _layer_object(self, table: Table, folder: Path) -> Object:
         """An object of a layer, with what it takes from its tile and its class."""
         try:
             item, tileset = self._object(table, folder, self._listed)
-            own = len(item.properties)
+            own_count = len(item.properties)
             if tileset is not None:
-                self._take_from_tile(item, tileset)
+                self._inherit_from_tile(item, tileset)
             item.properties = self._properties.with_defaults(item.properties, item.type, "object")
-            self._resources.spend(DETAILS, len(item.properties) - own)
+            self._resources.spend(DETAILS, len(item.properties) - own_count)
         except Error as error:  # `error_context` would take a third of an object's time
             raise Error(
                 f"object {quote(table.get('name') or table.get('id', ''))}: {error}"
             ) from None
         return item
 
-    def _take_from_tile(self, item: Object, tileset: Tileset) -> None:
-        tile = tileset.tile(item.gid & NUMBER)
-        if id(tileset) not in self._firsts:
-            sets = self._tilesets
-            self._include(tileset, sets.firsts[-1] + (sets.sets[-1].count or 1) if sets.sets else 1)
-        item.gid += self._firsts[id(tileset)]
+    def _inherit_from_tile(self, item: Object, tileset: Tileset) -> None:
+        """Give an object its tile's defaults, and make its gid a number in the whole map."""
+        tile = tileset.tile(item.gid & GID_MASK)
+        if id(tileset) not in self._first_gids:
+            # Only a template names this tileset, so number its tiles after all the others.
+            known = self._tilesets
+            next_gid = known.first_gids[-1] + (known.sets[-1].count or 1) if known.sets else 1
+            self._include(tileset, next_gid)
+        item.gid += self._first_gids[id(tileset)]
         item.size = item.size[0] or tile.size[0], item.size[1] or tile.size[1]
         item.type = item.type or tile.type
         item.properties = tile.own_properties | item.properties
@@ -318,17 +335,20 @@ class _Reader:
     def _object(
         self, table: Table, folder: Path, tilesets: Tilesets | None = None
     ) -> tuple[Object, Tileset | None]:
-        """An object over its template, and its tile's tileset. Its gid counts from that one's 0."""
+        """An object with its template's defaults, and the tileset of its tile if it has one.
+
+        The object's gid is still an id in that tileset, with its flips.
+        """
         given = convert(table, schema.Object)
-        base, tileset = _BLANK, None
+        base, tileset = _DEFAULT_OBJECT, None
         if given.template:
             base, tileset = self._template(given.template, folder)
         gid, shape, points = base.gid, base.shape, base.points
-        if given.gid & NUMBER and tilesets is not None:
+        if given.gid & GID_MASK and tilesets is not None:
             if tilesets is self._listed:  # a template's tile is checked if an object keeps it
                 tilesets.tile(given.gid)
             tileset, number = tilesets.find(given.gid)
-            gid, shape = given.gid & ~NUMBER | number, "tile"
+            gid, shape = given.gid & ~GID_MASK | number, "tile"
         elif (line := given.polygon or given.polyline) is not None:
             shape = "polygon" if given.polygon else "polyline"
             points = tuple((point.x, point.y) for point in line)
@@ -348,7 +368,7 @@ class _Reader:
             gid=gid,
             points=points,
             text=given.text.text if given.text else base.text,
-            properties=base.properties | self._properties.own(table, folder),
+            properties=base.properties | self._properties.read_own(table, folder),
         )
         self._resources.spend(DETAILS, 1 + len(points) + len(item.properties))
         return item, tileset
@@ -359,8 +379,8 @@ class _Reader:
                 self._template_paths[name, folder] = schema.path(name, folder)
         if (path := self._template_paths[name, folder]) not in self._templates:
             with error_context("template"), self._resources.opened(path, "template") as table:
-                given, own = convert(table, schema.Template), Tilesets()
+                given, tilesets = convert(table, schema.Template), Tilesets()
                 if given.tileset is not None:
-                    own.add(*self._link(given.tileset, path.parent))
-                self._templates[path] = self._object(given.object, path.parent, own)
+                    tilesets.add(*self._linked_tileset(given.tileset, path.parent))
+                self._templates[path] = self._object(given.object, path.parent, tilesets)
         return self._templates[path]

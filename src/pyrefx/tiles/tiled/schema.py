@@ -13,7 +13,7 @@ from ...core.color import RGBA
 from ...core.errors import Error, quote
 from ...core.files import as_path, find_input
 from ...core.validation import FAR
-from .model import NUMBER
+from .model import GID_MASK
 from .parse import Table
 
 MAX_CELL = 1 << 24
@@ -25,7 +25,7 @@ Side = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
 Pixel = Annotated[int, Meta(ge=0, le=MAX_PIXELS)]
 Count = Annotated[int, Meta(ge=0, le=MAX_CELL)]
 Cell = Annotated[int, Meta(ge=-MAX_CELL, le=MAX_CELL)]
-Id = Annotated[int, Meta(ge=0, le=NUMBER)]
+Id = Annotated[int, Meta(ge=0, le=GID_MASK)]
 Gid = Annotated[int, Meta(ge=0, lt=1 << 32)]
 
 _T = TypeVar("_T")
@@ -60,8 +60,10 @@ class Map(Struct):
     layers: list[Table] = []
 
 
-class Link(Struct):
-    firstgid: Annotated[int, Meta(ge=1, le=NUMBER)] = 1
+class TilesetLink(Struct):
+    """A map's or a template's entry for a tileset, which is embedded if it has no `source`."""
+
+    firstgid: Annotated[int, Meta(ge=1, le=GID_MASK)] = 1
     source: str = ""
 
 
@@ -71,7 +73,7 @@ class Named(Struct):
     class_: str = msgspec.field(name="class", default="")
 
 
-class Pictured(Named):
+class WithImage(Named):
     image: str = ""
     imagedata: str = ""
     transparentcolor: str = ""
@@ -85,7 +87,7 @@ class Grid(Struct):
 
 class TerrainSet(Named):
     colors: list[Named] = []
-    """Before Tiled 1.5 it had none, and its tiles were written another way."""
+    """Its terrains. Before Tiled 1.5 a set had none, and its tiles were written another way."""
     wangtiles: list[Table] = []
 
 
@@ -95,7 +97,7 @@ class TerrainTile(Struct):
     """For each side and corner, the number from 1 of its terrain, or 0."""
 
 
-class Tileset(Pictured):
+class Tileset(WithImage):
     tilewidth: Side = 0
     tileheight: Side = 0
     margin: Side = 0
@@ -113,7 +115,7 @@ class Frame(Struct):
     duration: Annotated[float, Meta(ge=0, le=FAR)]
 
 
-class Shapes(Struct):
+class CollisionShapes(Struct):
     objects: list[Table] = []
 
 
@@ -121,13 +123,13 @@ class TileId(Struct):
     id: Id = 0
 
 
-class Tile(Pictured):
+class Tile(WithImage):
     x: Pixel = 0
     y: Pixel = 0
     width: Side = 0
     height: Side = 0
     animation: list[Frame] = []
-    objectgroup: Shapes | None = None
+    objectgroup: CollisionShapes | None = None
 
 
 class Chunk(Struct):
@@ -138,7 +140,7 @@ class Chunk(Struct):
     data: Any
 
 
-class Layer(Pictured):
+class Layer(WithImage):
     visible: bool = True
     opacity: Real = 1
     tintcolor: str = ""
@@ -167,7 +169,7 @@ class Text(Struct):
 
 
 class Object(Named):
-    """`None` is a field that is left to the template."""
+    """A field that is `None` is left to the object's template."""
 
     id: int = 0
     template: str = ""
@@ -200,12 +202,13 @@ class Property(Struct):
     project_type: str = msgspec.field(name="propertyType", default="")
 
     @property
-    def custom(self) -> str:
+    def custom_type(self) -> str:
         """The name of its class or enum. Maps and projects spell the key differently."""
         return self.propertytype or self.project_type
 
 
 def convert(value: Any, kind: type[_T]) -> _T:
+    """Check a parsed value against a type, converting XML's text where the type needs it."""
     try:
         return msgspec.convert(value, kind, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
@@ -221,7 +224,7 @@ def choice(name: str, value: str, choices: tuple[str, ...]) -> str:
 
 
 def color(text: str) -> RGBA | None:
-    """Tiled puts alpha first, and once left the # out."""
+    """A colour, or `None` for no text. Tiled puts alpha first, and old versions left out the #."""
     if not (digits := text.strip().removeprefix("#")):
         return None
     if not re.fullmatch("([0-9a-fA-F]{2}){3,4}", digits):
@@ -231,7 +234,7 @@ def color(text: str) -> RGBA | None:
 
 
 def written_path(text: str, folder: Path) -> Path:
-    """As in Tiled, `..` undoes the name before it even if that is a link."""
+    """A path from `folder`. As in Tiled, `..` undoes the name before it, even that of a link."""
     return Path(os.path.normpath(folder / as_path(text)))
 
 
