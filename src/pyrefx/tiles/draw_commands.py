@@ -30,7 +30,7 @@ _STYLE_FIELDS = ["tint", "blend", "sort_key", "flags", "y_sorted", "ground_y"]
 
 # In Python, arithmetic on an IntFlag is slow, and a layer may have thousands of different tiles.
 _IN_LAYER, _SETS_MASK = int(TileFlag.IN_LAYER), int(TileFlag.SETS_MASK)
-_PLAIN, _COVERS = int(TileFlag.PLAIN), int(TileFlag.COVERS)
+_PLAIN, _COVERS, _STACKS = int(TileFlag.PLAIN), int(TileFlag.COVERS), int(TileFlag.STACKS)
 
 
 class TileSprite(NamedTuple):
@@ -153,7 +153,7 @@ def for_cells(
         "bottom_up": layer.bottom_up,
         "right_to_left": layer.right_to_left and not fits_cells,  # order shows only in overlaps
         "fits_cells": fits_cells,
-        "has_stacks": (flags & TileFlag.STACKS).any(),
+        "has_stacks": (flags & _STACKS).any(),
         "density": layer.cells.density,
     }
     opaque_cells = sum(layer.cells.counts[index] for index in np.flatnonzero(flags & _COVERS))

@@ -340,12 +340,13 @@ def attach_cache(table: Records, commands: list[DrawCommand]) -> ScrollCache | N
     """
     by_shapes = {command.fields["shapes"]: command for command in commands}
     widths, heights = table["column_width"], table["double_row_height"] // 2
-    small = (widths <= _MAX_CELL_SIDE) & (heights <= _MAX_CELL_SIDE)
-    lengths = table["run_length"]
+    small = np.maximum(widths, heights) <= _MAX_CELL_SIDE
+    lengths, shapes = table["run_length"].tolist(), table["shapes"].tolist()
+    kinds, fits_cells = table["kind"].tolist(), table["fits_cells"].tolist()
     runs = {
-        first: [by_shapes[shapes] for shapes in table["shapes"][first : first + lengths[first]]]
-        for first in np.flatnonzero(small & (table["fits_cells"] != 0) & (lengths > 0)).tolist()
-        if table["kind"][first] == CommandKind.CELLS
+        first: [by_shapes[address] for address in shapes[first : first + length]]
+        for first, length in enumerate(lengths)
+        if length and kinds[first] == CommandKind.CELLS and fits_cells[first] and small[first]
     }
     opaque_cells = {first: sum(each.opaque_cells for each in run) for first, run in runs.items()}
     if not any(opaque_cells.values()):

@@ -1,7 +1,4 @@
-"""`TileMap`: a map's picture, its objects, and its water, grass, walls and roofs.
-
-What its public methods call a mark, or a `kind`, the rest of this package calls a tag.
-"""
+"""`TileMap`: a map's picture, its objects, and its water, grass, walls and roofs."""
 
 import contextlib
 import functools
