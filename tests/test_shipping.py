@@ -137,7 +137,7 @@ except SystemExit:
     [
         ("", True),
         (
-            "import pyrefx.native.compile_workers as crew; crew._SCRIPT = 'raise SystemExit(1)'",
+            "import pyrefx.core.worker_process as worker; worker._SCRIPT = 'raise SystemExit(1)'",
             False,
         ),
         ("import sys; sys.frozen = True", False),  # but without our hook

@@ -12,6 +12,7 @@ from ..core.color import RGBA
 from ..core.geometry import Box, Size
 from .encoders.frame_diff import Frame as Frame
 from .encoders.frame_diff import box_of, cut, words
+from .frame_times import play_through
 from .pixel_art import PixelArt
 
 CLEAR = 0, 0, 0, 0
@@ -76,11 +77,9 @@ class Clip:
 
     def __iter__(self) -> Iterator[Frame]:
         """RGBA. A frame is valid until the next is asked for."""
-        scene, elapsed = self.start(), 0.0
+        scene = self.start()
         frame = np.empty((self.view[1], self.view[0], 4), np.uint8)
-        for number, time in enumerate(self.times):
-            scene.advance(time - elapsed)
-            elapsed = time
+        for number in play_through(scene, self.times):
             words(frame)[:] = 0 if self.cutout else int.from_bytes(self.background, "little")
             scene.draw(frame, self.camera(number / len(self)))
             if self.transition:

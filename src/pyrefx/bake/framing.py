@@ -13,6 +13,8 @@ from ..engine.pool import centred
 from ..scene.camera import Camera
 from ..scene.scene import Scene
 from ..scene.view import SceneView, with_view
+from . import effect_traits
+from .frame_times import play_through
 from .options import MAX_SECONDS
 from .options import PITCH as PITCH
 from .options import YAW as YAW
@@ -98,19 +100,15 @@ class Framing:
 
 
 def is_deep(effect: Effect) -> bool:
-    """Whether it is shown in 3D, which a field or a filter rules out."""
-    shown = [(part, plan) for part, plan in effect.active() if not part.hidden]
-    is_flat = any(plan.box or isinstance(part, Filter) for part, plan in shown)
-    return any(part.is_3d for part, _ in shown) and not is_flat
+    """As `effect_traits.is_3d`, but a layer of any other type that fills a box is 2D too."""
+    boxed = (plan.box for part, plan in effect.active() if not part.hidden)
+    return effect_traits.is_3d(effect) and not any(boxed)
 
 
 def measure(effect: Effect, seed: int = 0) -> Framing:
     parts = effect.active()
-    lasting = [
-        part.delay + plan.warm_up
-        for part, plan in parts
-        if not (part.ends or plan.sub_emitter_depth)
-    ]
+    layers = zip(effect.parts, effect.plans(), effect_traits.endless_layers(effect), strict=True)
+    lasting = [part.delay + plan.warm_up for part, plan, is_endless in layers if is_endless]
     chained = sum(plan.warm_up for _, plan in parts if plan.sub_emitter_depth)
     warm_up = min(max(lasting) + chained, _LONGEST_WARM_UP) if lasting else 0
     fields = np.array(
@@ -141,13 +139,11 @@ def widened(
     framed: Framing, effect: Effect, start: Callable[[], Any], times: Sequence[float], margin: int
 ) -> Framing:
     """With room for all that a fresh scene draws at these times, and `margin` more on each side."""
-    box, elapsed = list(framed.box), 0.0
+    box = list(framed.box)
     if not all(plan.box for _, plan in effect.active()):
         played = start()
         scene = getattr(played, "scene", played)  # a loop has its scene inside
-        for time in times:
-            played.advance(time - elapsed)
-            elapsed = time
+        for _ in play_through(played, times):
             box = _union([box, *_particle_boxes(scene)])
     kept = _union(np.array([framed.box, np.clip(box, -FURTHEST_BAKED, FURTHEST_BAKED)]))
     cut_off = kept != box

@@ -16,6 +16,7 @@ from ..scene.handle import Handle, running_effect
 from ..scene.scene import Scene
 from ..world.world import World
 from . import loop_length
+from .frame_times import frame_times
 from .maps import BareMap, MapShow
 from .steady_state import MAX_WARM_UP, steady
 
@@ -95,7 +96,7 @@ class Loop:
     @property
     def times(self) -> Sequence[float]:
         """When to draw each frame, from the start."""
-        return [self.seconds * number / self.count for number in range(self.count)]
+        return frame_times(0, self.count, self.count / self.seconds)
 
 
 def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float) -> Loop:

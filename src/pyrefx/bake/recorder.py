@@ -21,6 +21,7 @@ from . import outputs, overwrite, sheets
 from .capture import Capture, capture, fitted
 from .clip import Clip, Frame
 from .encoders import apng, lzw
+from .frame_times import frame_at
 from .framing import Framing
 from .job import Job, Progress
 from .live_encoder import LiveEncoder
@@ -46,7 +47,7 @@ class _Footage:
         self._time += seconds
 
     def draw(self, frame: Frame, _camera: Any) -> None:
-        due = int(self._time * self._fps + 1e-6) + 1
+        due = frame_at(self._time, self._fps) + 1
         for shown in itertools.islice(self._frames, due - self._taken):
             self._shown, self._taken = shown, self._taken + 1
         frame[:] = self._shown

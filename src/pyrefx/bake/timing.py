@@ -15,6 +15,7 @@ from ..scene.scene import Scene
 from . import framing
 from .clip import CLEAR, Clip
 from .encoders import frame_diff, gif, lzw, webp
+from .frame_times import frame_times
 from .framing import ENDLESS_SECONDS, Framing
 from .options import MAX_FRAMES, Options
 from .pixel_art import PixelArt
@@ -130,7 +131,7 @@ def _times(
         return [first + seconds / 3 if options.start is None and is_effect else first]
     count = max(1, round(seconds * fps))
     check_work((1, 1), 1, count, "")
-    return [first + number / fps for number in range(count)]
+    return frame_times(first, count, fps)
 
 
 def _look(options: Options, kind: str) -> tuple[Any, PixelArt | None, PixelArt]:

@@ -6,11 +6,11 @@ guard. It takes jobs only once it has started up; one that never does costs noth
 
 import collections
 import contextlib
+import gc
 import os
 import pickle
 import queue
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -18,34 +18,35 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from ..core import worker_process
 from ..core.atomic_write import sweep
 from ..core.errors import Error
-from ..native import compiling, threads
+from ..core.worker_process import receive, send
+from ..native import threads
 from .job import Job, Progress, Written
 
 Outcome = Written | Error
 Report = Callable[[int, Outcome], object]
 
-_HELPER = f"""
-import atexit, gc, os, signal, sys
+# The parent handles Ctrl-C. The rest makes start-up quicker: NumPy's threads would only spin, and
+# imports make objects that last, so there is no point in searching them for cycles.
+_BEFORE_IMPORT = """
+import atexit, gc, os, signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path[:] = sys.argv[1].split({os.pathsep!r})
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 atexit.register(gc.freeze)
 gc.disable()
-from {__name__} import _serve
-gc.freeze()
-gc.enable()
-_serve()
 """
-_MOST_PROCESSES = 32
-_TELL_EVERY = 0.1
-_PATIENCE = 3
+_MAX_PROCESSES = 32
+_PROGRESS_INTERVAL = 0.1
+"""The least seconds between a worker's reports of progress."""
+_EXIT_TIMEOUT = 3
+"""The seconds that a worker gets to remove its partial files, before it is killed."""
 
 
 def cores() -> int:
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(count or 1, _MOST_PROCESSES)
+    return min(count or 1, _MAX_PROCESSES)
 
 
 def run(jobs: Sequence[Job], progress: Progress, report: Report) -> None:
@@ -70,7 +71,7 @@ def run(jobs: Sequence[Job], progress: Progress, report: Report) -> None:
         hear(number, item)
 
     with contextlib.ExitStack() as stack:
-        for _ in range(min(cores(), len(jobs)) - 1 if compiling.can_start_python() else 0):
+        for _ in range(min(cores(), len(jobs)) - 1 if worker_process.can_start_python() else 0):
             # A description that holds a user's function may not pickle, and is then done here.
             with contextlib.suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
                 stack.enter_context(_helper(jobs, waiting, news.put))
@@ -79,7 +80,7 @@ def run(jobs: Sequence[Job], progress: Progress, report: Report) -> None:
             own_news(_attempt(jobs[number], own_news))
         while unfinished:
             with contextlib.suppress(queue.Empty):  # on Windows, only a timed wait hears Ctrl-C
-                hear(*news.get(timeout=_TELL_EVERY))
+                hear(*news.get(timeout=_PROGRESS_INTERVAL))
 
 
 def _taken(waiting: "collections.deque[int]") -> Iterator[int]:
@@ -102,25 +103,20 @@ def _helper(
     jobs: Sequence[Job], waiting: "collections.deque[int]", tell: Callable[[Any], object]
 ) -> Iterator[None]:
     """Runs a helper process, and a thread that feeds it, until the block ends."""
-    packed = pickle.dumps(jobs)
-    process: Any = subprocess.Popen(
-        [sys.executable, "-P", "-c", _HELPER, os.pathsep.join(map(str, sys.path))],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    encoded_jobs = worker_process.encode(jobs)
+    command = worker_process.command(__name__, _BEFORE_IMPORT)
+    process: Any = worker_process.start(command, with_pipes=True)
 
     def feed() -> None:
         number = None
         try:
             with process.stdin, process.stdout:
-                process.stdin.write(packed)
+                process.stdin.write(encoded_jobs)
                 process.stdin.flush()
-                identity = pickle.load(process.stdout)
+                identity = receive(process.stdout)
                 for number in _taken(waiting):
-                    _send(process.stdin, number)
-                    while not isinstance(item := pickle.load(process.stdout), Outcome):
+                    send(process.stdin, number)
+                    while not isinstance(item := receive(process.stdout), Outcome):
                         tell((number, item))
                     tell((number, item))
                     number = None
@@ -136,36 +132,37 @@ def _helper(
         yield
     finally:
         process.terminate()
-        thread.join(_PATIENCE)
+        thread.join(_EXIT_TIMEOUT)
         process.kill()
         thread.join()
         process.wait()
 
 
-def _send(pipe: Any, item: Any) -> None:
-    pipe.write(pickle.dumps(item))
-    pipe.flush()
+def serve() -> None:
+    """A worker's main function.
 
-
-def _serve() -> None:
-    """Answer each job's number with shares of progress, warnings' texts and then its outcome."""
-    pipe, told = os.fdopen(os.dup(1), "wb"), 0.0
-    os.dup2(2, 1)  # so that nothing printed comes among the answers
+    It receives the list of jobs, and sends its process id. It then answers each job's number with
+    fractions of progress, the texts of any warnings, and last the outcome.
+    """
+    gc.freeze()
+    gc.enable()
+    from_parent, to_parent = worker_process.open_parent_pipes()
+    last_report = 0.0
 
     def stop(*_: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         sys.exit(1)
 
     def progress(share: float) -> None:
-        nonlocal told
-        if time.monotonic() > told + _TELL_EVERY:
-            told = time.monotonic()
-            _send(pipe, share)
+        nonlocal last_report
+        if time.monotonic() > last_report + _PROGRESS_INTERVAL:
+            last_report = time.monotonic()
+            send(to_parent, share)
 
     threads.set_threads(1)
-    warnings.showwarning = lambda message, *_, **__: _send(pipe, str(message))
-    jobs = pickle.load(sys.stdin.buffer)
+    warnings.showwarning = lambda message, *_, **__: send(to_parent, str(message))
+    jobs = receive(from_parent)
     signal.signal(signal.SIGTERM, stop)
-    _send(pipe, os.getpid())
+    send(to_parent, os.getpid())
     while True:
-        _send(pipe, _attempt(jobs[pickle.load(sys.stdin.buffer)], progress))
+        send(to_parent, _attempt(jobs[receive(from_parent)], progress))

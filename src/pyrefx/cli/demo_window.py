@@ -2,13 +2,13 @@
 
 import contextlib
 import math
-import time
 from collections.abc import Iterator
 from typing import Any
 
 from ..demo import tour
 from ..demo.village import SIZE, Village
 from . import messages, window
+from .frame_clock import FrameClock, FrameCost
 
 _KEYS = (
     "arrows or WASD walk   space cast   1 rain   2 storm   3 snow   4 fog   "
@@ -16,7 +16,8 @@ _KEYS = (
 )
 _WEATHERS = {"1": "rain", "2": "storm", "3": "snow", "4": "fog"}
 _BAR = 26
-_STEP = 1 / 60
+_MAX_BACKLOG = 0.1
+"""The most seconds of the tour that one frame catches up on."""
 
 
 def run(auto: bool, seed: int | None) -> None:
@@ -32,8 +33,8 @@ def run(auto: bool, seed: int | None) -> None:
 
 
 def _loop(pygame: Any, village: Village, font: Any, ways: Iterator[tour.Way] | None) -> None:
-    stage, clock = pygame.Surface(SIZE), pygame.time.Clock()
-    cost = owed = 0.0
+    stage, clock = pygame.Surface(SIZE), FrameClock(60)
+    cost, backlog = FrameCost(), 0.0
     while True:
         for event in pygame.event.get():
             key = pygame.key.name(event.key) if event.type == pygame.KEYDOWN else ""
@@ -42,17 +43,18 @@ def _loop(pygame: Any, village: Village, font: Any, ways: Iterator[tour.Way] | N
             if key:
                 ways = None  # any key takes over from the tour
                 _press(village, key)
-        dt, began = clock.tick(60) / 1000, time.perf_counter()
-        if ways:
-            owed = min(owed + dt, 0.1)
-            while owed > _STEP / 2:
-                village.update(_STEP, next(ways))
-                owed -= _STEP
-        else:
-            village.update(dt, _way(pygame))
-        village.draw(stage)
-        cost += (time.perf_counter() - began - cost) * 0.05
-        _show(pygame, stage, font, f"{_KEYS}      {cost * 1000:.2f} ms")
+        dt = clock.tick()
+        with cost.measure():
+            if ways:  # the tour needs fixed steps, to play the same way each time
+                backlog = min(backlog + dt, _MAX_BACKLOG)
+                while backlog > tour.STEP / 2:
+                    village.update(tour.STEP, next(ways))
+                    backlog -= tour.STEP
+            else:
+                village.update(dt, _way(pygame))
+            village.draw(stage)
+        cost.end_frame()
+        _show(pygame, stage, font, f"{_KEYS}      {cost}")
 
 
 def _press(village: Village, key: str) -> None:

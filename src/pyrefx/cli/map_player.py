@@ -78,6 +78,7 @@ class MapPlayer(Playing):
             return
         if not isinstance(self._scene, World):
             self._scene = self._show.start(self._seed, self._centre, lively=True)
+            self._watch_files()  # a world may read more files than a bare map
         if self._hour is not None and self._scene.daylight:
             self._scene.hour = self._hour
         if self._weather is not None and ease is not None:

@@ -7,9 +7,11 @@ from typing import Any
 
 from ..core.clock import RATE
 from ..core.errors import Error
-from ..core.files import file_versions, find_input
+from ..core.file_watcher import FileWatcher
+from ..core.files import find_input
 from ..core.geometry import Point, Size
 from ..scene.hot_reload import INTERVAL
+from .frame_clock import FrameCost
 from .messages import printable
 
 BACKGROUNDS = (18, 16, 28), (0, 0, 0), (110, 112, 120), (236, 232, 220)
@@ -29,10 +31,12 @@ class Playing:
         self.problem = ""
         """Why the source, as it is now, cannot be played."""
         self._background = 0
-        self._cost = self._spent = self._checked = 0.0
+        self._cost = FrameCost()
+        self._last_poll = 0.0
         self._load()
         self._path = find_input(source) if "." in source else Path(source)
-        self._stamps = self._file_stamps()
+        self._watcher = FileWatcher()
+        self._watch_files()
 
     @property
     def background(self) -> tuple[int, int, int]:
@@ -42,7 +46,7 @@ class Playing:
     def status(self) -> str:
         """The name, and the time that `update` and `draw` take for a frame."""
         paused = "   paused" * self.paused
-        return printable(f"{self.source}   {self._cost * 1000:.2f} ms{self._detail()}{paused}")
+        return printable(f"{self.source}   {self._cost}{self._detail()}{paused}")
 
     def press(self, key: str) -> None:
         """`key` is a letter, or left, right, up or down."""
@@ -60,32 +64,32 @@ class Playing:
                 self.quitting = True
 
     def update(self, dt: float) -> None:
-        if time.monotonic() > self._checked + INTERVAL:
-            self._checked = time.monotonic()
-            if self._file_stamps() != self._stamps:
+        if time.monotonic() > self._last_poll + INTERVAL:
+            self._last_poll = time.monotonic()
+            if self._watcher.poll():
                 self._reload()
-        began = time.perf_counter()
         if not self.paused:
-            self._step(dt)
-        self._spent = time.perf_counter() - began
+            with self._cost.measure():
+                self._step(dt)
 
     def draw(self, target: Any, frame: Size) -> None:
         camera = self._camera(frame)
-        began = time.perf_counter()
-        self._scene.draw(target, camera)
-        self._cost += (self._spent + time.perf_counter() - began - self._cost) * 0.05
+        with self._cost.measure():
+            self._scene.draw(target, camera)
+        self._cost.end_frame()
 
     def _reload(self) -> None:
         """Read the source again. If it is faulty, the last good version plays on."""
-        self._stamps = self._file_stamps()
+        self._watcher.poll()  # changes up to now are about to be read
         try:
             self._load()
             self.problem = ""
         except Error as error:
             self.problem = printable(str(error))
+        self._watch_files()
 
-    def _file_stamps(self) -> dict[Path, tuple[int, int]]:
-        return file_versions([self._path, *self._files()])
+    def _watch_files(self) -> None:
+        self._watcher.watch([self._path, *self._files()])
 
     def fit(self, frame: Size) -> None:
         """From now on, resize whatever fills its box to this frame."""

@@ -6,7 +6,6 @@ import re
 import signal
 import sys
 import textwrap
-import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -14,11 +13,12 @@ import numpy.typing as npt
 from PIL import Image
 
 from ..core.errors import Error
+from .frame_clock import FrameClock
 from .player_base import Playing
 
 Picture = npt.NDArray[np.uint8]
 
-_FRAME_SECONDS = 1 / 30
+_FPS = 30
 _ARROWS = {"\x1b[A": "up", "\x1b[B": "down", "\x1b[C": "right", "\x1b[D": "left"}
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
 _LEAVE = "\x18\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"  # starts by cancelling any half-written code
@@ -33,16 +33,14 @@ def check() -> None:
 
 def run(player: Playing) -> None:
     with _taken_over() as read_keys:
-        last = time.monotonic()
+        clock = FrameClock(_FPS)
         while not player.quitting:
+            dt = clock.tick()
             for key in re.findall(r"\x1b[\[O][0-9;]*.?|\x1b.|.", read_keys(), re.DOTALL):
                 player.press(_ARROWS.get(key, key))
-            now = time.monotonic()
-            player.update(now - last)
-            last = now
+            player.update(dt)
             columns, rows = os.get_terminal_size(sys.stdout.fileno())
             _send(_screen(player, columns or 80, rows or 24))
-            time.sleep(max(0, now + _FRAME_SECONDS - time.monotonic()))
 
 
 def _screen(player: Playing, columns: int, rows: int) -> str:

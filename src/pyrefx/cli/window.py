@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.errors import Error
+from .frame_clock import FrameClock
 from .player_base import Playing
 
 _SIZE = 960, 644
@@ -50,7 +51,7 @@ def run(player: Playing) -> None:
 def _loop(player: Playing, pygame: Any) -> None:
     pygame.display.set_caption("pyrefx")
     pygame.key.set_repeat(350, 60)
-    font, clock, reported = pygame.font.Font(None, 21), pygame.time.Clock(), ""
+    font, clock, reported = pygame.font.Font(None, 21), FrameClock(60), ""
     while not player.quitting:
         window = pygame.display.get_surface()
         width, height = window.get_width(), max(1, window.get_height() - _BAR)
@@ -76,7 +77,7 @@ def _loop(player: Playing, pygame: Any) -> None:
         if click:
             (x, y), left = click
             player.drag((x / scale, y / scale), (across / scale, down / scale), frame, left)
-        player.update(clock.tick(60) / 1000)
+        player.update(clock.tick())
 
         window, stage = pygame.display.get_surface(), pygame.Surface(frame)
         stage.fill(player.background)

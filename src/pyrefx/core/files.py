@@ -10,6 +10,8 @@ from pathlib import Path
 from .errors import Error, quote, suggest
 
 StrPath = str | os.PathLike[str]
+FileVersion = tuple[int, int]
+"""A file's modification time in nanoseconds, and its size. Saving the file changes the pair."""
 
 
 def as_path(value: object) -> Path:
@@ -45,14 +47,14 @@ def find_input(value: object, folder: Path = Path()) -> Path:
 
 
 def _entries_like(name: str, folder: Path) -> list[Path]:
-    """What the folder holds under this name, in any letter case or Unicode form."""
-    names, wanted = {name} if os.path.exists(folder / name) else set(), _folded(name)  # noqa: PTH110
+    """The folder's entries that have this name, in any letter case or Unicode form."""
+    names, wanted = {name} if os.path.exists(folder / name) else set(), _comparable(name)  # noqa: PTH110
     with suppress(OSError, UnicodeError):
-        names.update(other for other in os.listdir(folder) if _folded(other) == wanted)  # noqa: PTH208
+        names.update(other for other in os.listdir(folder) if _comparable(other) == wanted)  # noqa: PTH208
     return [folder / each for each in sorted(names)]
 
 
-def _folded(name: str) -> str:
+def _comparable(name: str) -> str:
     return unicodedata.normalize("NFD", name).casefold()
 
 
@@ -68,8 +70,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return path.read_bytes()
 
 
-def file_versions(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    """The time of last change and the size of each file that is there. A save changes them."""
+def file_versions(paths: Iterable[Path]) -> dict[Path, FileVersion]:
+    """The current version of each file. Missing files are left out."""
     found = {}
     for path in paths:
         with suppress(OSError):

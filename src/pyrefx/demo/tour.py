@@ -9,12 +9,14 @@ import numpy as np
 from ..bake import overwrite
 from ..bake.clip import Frame
 from ..bake.encoders import gif, signature
+from ..bake.frame_times import frame_times
 from ..core import validation
 from ..core.atomic_write import staged
 from ..core.errors import Error, error_context
 from .village import SIZE, SPEED, Village
 
-_STEP = 1 / 60
+STEP = 1 / 60
+"""The seconds from one update of the tour to the next."""
 _STAY = 0.0, 0.0
 
 Way = tuple[float, float]
@@ -32,13 +34,13 @@ def ways(village: Village) -> Iterator[Way]:
     while True:
         for number, (x, y) in enumerate(points):
             while (away := math.dist(village.hero.position, (x, y))) > 1e-3 or village.is_busy:
-                here, away = village.hero.position, max(away, SPEED * _STEP)
+                here, away = village.hero.position, max(away, SPEED * STEP)
                 yield (x - here[0]) / away, (y - here[1]) / away
             for deed in deeds.get(number, ()):
                 if callable(deed):
                     deed()
                 else:
-                    yield from [_STAY] * round(deed / _STEP)
+                    yield from [_STAY] * round(deed / STEP)
         while village.is_busy:
             yield _STAY
 
@@ -46,9 +48,9 @@ def ways(village: Village) -> Iterator[Way]:
 def frames(start: float, count: int, fps: float, seed: int) -> Iterator[Frame]:
     village, frame = Village(seed), np.zeros((SIZE[1], SIZE[0], 4), np.uint8)
     walk, ticks = ways(village), 0
-    for number in range(count):
-        while ticks < round((start + number / fps) / _STEP):
-            village.update(_STEP, next(walk))
+    for time in frame_times(start, count, fps):
+        while ticks < round(time / STEP):
+            village.update(STEP, next(walk))
             ticks += 1
             if village.is_busy:  # a transition starts from a picture
                 village.draw(frame)

@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from ..bake import effect_traits
 from ..bake.options import Options
 from ..bake.outputs import SHEETS
 from ..core.color import as_hex, rgba
@@ -36,21 +37,27 @@ def suggested(effect: Effect) -> dict[str, Any]:
 def unused(export: Table, effect: Effect) -> set[str]:
     """The options that mean nothing for this format or effect. They keep their values."""
     groups, kind = Options.groups(), export.get("format", "gif")
+    is_one_shot, is_3d = effect_traits.is_one_shot(effect), effect_traits.is_3d(effect)
     names = set(groups["Maps and batches"])
-    names |= set() if kind in SHEETS else set(groups["Sheet"])
-    names |= set() if kind == "json" else {"json"}
-    names |= set() if "palette" in export else {"dither"}
-    names |= {"loop", "frames", "fps", "turn"} if kind == "png" else set()
-    names |= {"seconds"} if kind == "png" and "start" in export else set()
-    shown = [part for part in effect.parts if not part.hidden]
-    set_off = {name.lower() for part in shown for name in part.links.values()}
-    ends = shown and all(part.ends or part.name.lower() in set_off for part in shown)
-    names |= {"loop"} if ends else set()
+    if kind not in SHEETS:
+        names.update(groups["Sheet"])
+    if kind != "json":
+        names.add("json")
+    if "palette" not in export:
+        names.add("dither")
+    if kind == "png":
+        names.update(["loop", "frames", "fps", "turn"])
+        if "start" in export:
+            names.add("seconds")
+    if is_one_shot:
+        names.add("loop")
     # A number of frames over a known length leaves no choice of rate.
-    names |= {"fps"} if "frames" in export and (ends or "seconds" in export) else set()
-    is_3d = any(part.is_3d for part in shown)
-    names |= set() if is_3d else set(groups["3D"])
-    names |= set() if "size" in export and not is_3d else {"camera"}
+    if "frames" in export and (is_one_shot or "seconds" in export):
+        names.add("fps")
+    if not is_3d:
+        names.update(groups["3D"])
+    if is_3d or "size" not in export:
+        names.add("camera")
     return names
 
 

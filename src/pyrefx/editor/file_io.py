@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from ..core.errors import Error
-from ..core.files import StrPath, as_path, file_versions, read_bytes
+from ..core.file_watcher import FileWatcher
+from ..core.files import StrPath, as_path, read_bytes
 from ..effect_files import document as drafts
 from ..effect_files import loading, reader
 from ..effect_files.document import EffectDocument, Entry
@@ -32,8 +33,10 @@ class Filing(QObject):
         self.memory, self.recovery = Memory(home), Recovery(document, home)
         self._gone: EffectDocument | None = None
         """What the file held, while it is missing."""
-        self._stamp: object = None
-        self._others: dict[Path, object] = {}
+        self._source_watcher, self._asset_watcher = FileWatcher(), FileWatcher()
+        """One watches the effect file, and the other the pictures and palettes that it uses."""
+        self._must_compare = True
+        """Whether the next check reads the effect file, even if it seems not to have changed."""
         self._checking = QTimer(self, interval=_CHECK_EVERY)
         self._checking.timeout.connect(self.check)
         self._checking.start()
@@ -83,7 +86,7 @@ class Filing(QObject):
 
     def _agree(self, digest: str | None) -> None:
         """The file is known to have held this. The next check says if it still does."""
-        self._document.digest, self._stamp, self._gone = digest, None, None
+        self._document.digest, self._must_compare, self._gone = digest, True, None
         for topic in "failure", "disk":
             self._banners.drop(topic)
 
@@ -154,19 +157,18 @@ class Filing(QObject):
         for entry in state.draft.entries:
             lost = (entry.table.get(key) for key in entry.stand_ins)
             paths += [Path(name) for name in lost if isinstance(name, str)]
-        new = file_versions(path for path in paths if path not in self._others)
-        self._others = {path: self._others.get(path, new.get(path)) for path in paths}
+        self._asset_watcher.watch(paths)
 
     def check(self) -> None:
         """Look for files that have changed on disk."""
-        document, path, now = self._document, self._document.path, file_versions(self._others)
-        if changed := [each for each in self._others if self._others[each] != now.get(each)]:
-            self._others = {each: now.get(each) for each in self._others}
+        document, path = self._document, self._document.path
+        if changed := self._asset_watcher.poll():
             self._banners.drop("failure")
             document.said.emit(f"{changed[0].name} has changed on disk.")
             document.show(document.state, reread=True)
-        if path and file_versions([path]) != self._stamp:
-            self._stamp = file_versions([path])
+        self._source_watcher.watch([path] if path else [])
+        if path and (self._source_watcher.poll() or self._must_compare):
+            self._must_compare = False
             self._follow(path)
 
     def _follow(self, path: Path) -> None:

@@ -15,6 +15,7 @@ from PIL import Image
 from ..assets.image import as_picture
 from ..bake import framing, outputs, timing
 from ..bake.clip import Clip, Frame
+from ..bake.frame_times import frame_at
 from ..bake.options import Options
 from ..bake.pointer_input import send_pointer
 from ..core.clock import RATE
@@ -127,7 +128,7 @@ class _Baked:
 
     def show(self, effect: Effect, wish: Wish, frame: Frame) -> Picture:
         clip, view = self._clip, Image.fromarray(frame)
-        reached = int(wish.time * clip.fps + 1e-6)
+        reached = frame_at(wish.time, clip.fps)
         if effect == self._effect:
             image = self._frame(reached % len(clip))
         else:

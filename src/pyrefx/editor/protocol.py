@@ -1,6 +1,5 @@
 """What the window and a worker say to one another, over the worker's standard streams."""
 
-import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,6 @@ from ..engine.effect import Effect
 
 Backdrop = RGBA | Path | None
 """A colour, a picture, or `None` for a chequerboard."""
-
-HEADER = 8
-"""The bytes that give a message's length."""
-
-
-def packed(message: Any) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return len(data).to_bytes(HEADER) + data
 
 
 @dataclass(frozen=True)

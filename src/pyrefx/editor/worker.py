@@ -1,9 +1,9 @@
 """A process that plays or exports effects for the window, and ends when its input does."""
 
 import _thread
+import contextlib
 import logging
 import os
-import pickle
 import queue
 import sys
 import threading
@@ -12,9 +12,10 @@ import warnings
 from typing import Any, BinaryIO
 
 from ..bake import render, timing
+from ..core import worker_process
 from ..core.errors import Error
 from .preview_renderer import Stage
-from .protocol import HEADER, Compiling, Done, Export, Reach, Wish, packed
+from .protocol import Compiling, Done, Export, Reach, Wish
 
 _GRACE = 0.5, 3
 """The seconds that work has to notice the end of input, and then to tidy up once interrupted."""
@@ -34,12 +35,12 @@ class _Worker(logging.Handler):
     def _send(self, message: Any) -> None:
         if self._dismissed:
             raise KeyboardInterrupt
-        self._sink.write(packed(message))
-        self._sink.flush()
+        worker_process.send(self._sink, message)
 
     def listen(self) -> None:
-        while self._source.read(HEADER):
-            self._asked.put(pickle.load(self._source))
+        with contextlib.suppress(EOFError):
+            while True:
+                self._asked.put(worker_process.receive(self._source))
         self._dismissed = True
         self._asked.put(None)
         time.sleep(_GRACE[0])
@@ -47,7 +48,7 @@ class _Worker(logging.Handler):
         time.sleep(_GRACE[1])
         os._exit(1)
 
-    def serve(self) -> None:
+    def answer_requests(self) -> None:
         self._send(None)
         while asked := self._asked.get():
             try:
@@ -72,17 +73,15 @@ class _Worker(logging.Handler):
         )
 
 
-def main() -> None:
-    # Nothing that a library prints may get among the answers.
-    worker = _Worker(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+def serve() -> None:
+    """The worker's main function."""
+    worker = _Worker(*worker_process.open_parent_pipes())
     log = logging.getLogger("pyrefx.compile")
     log.setLevel(logging.INFO)
     log.addHandler(worker)
     threading.Thread(target=worker.listen, daemon=True).start()
     try:
-        worker.serve()
+        worker.answer_requests()
     except (KeyboardInterrupt, BrokenPipeError):
         pass
     except Exception:

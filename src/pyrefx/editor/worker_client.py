@@ -1,23 +1,15 @@
 """The window's end of a worker process."""
 
-import os
-import pickle
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess
 
+from ..core import worker_process
 from ..core.errors import Error
-from .protocol import HEADER, Compiling, packed
-
-_SCRIPT = f"""
-import sys
-sys.path[:] = sys.argv[1].split({os.pathsep!r})
-from {__package__}.worker import main
-main()
-"""
+from ..core.worker_process import HEADER_BYTES
+from .protocol import Compiling
 
 
 class Remote(QProcess):
@@ -34,7 +26,8 @@ class Remote(QProcess):
         self.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         self.readyReadStandardOutput.connect(self._read)
         self.stateChanged.connect(self._end)
-        self.start(sys.executable, ["-P", "-c", _SCRIPT, os.pathsep.join(map(str, sys.path))])
+        program, *arguments = worker_process.command(f"{__package__}.worker")
+        self.start(program, arguments)
 
     @property
     def is_alive(self) -> bool:
@@ -47,7 +40,7 @@ class Remote(QProcess):
 
     def ask(self, message: Any) -> None:
         self.asked_at = time.monotonic()
-        self.write(packed(message))
+        self.write(worker_process.encode(message))
         self.waitForBytesWritten(0)
 
     def dismiss(self, at_once: bool = False) -> None:
@@ -61,12 +54,12 @@ class Remote(QProcess):
             self.kill()
 
     def _read(self) -> None:
-        while self._is_wanted and self.bytesAvailable() >= (self._length or HEADER):
-            data = self.read(self._length or HEADER).data()
+        while self._is_wanted and self.bytesAvailable() >= (self._length or HEADER_BYTES):
+            data = self.read(self._length or HEADER_BYTES).data()
             if not self._length:
-                self._length = int.from_bytes(data)
+                self._length = worker_process.body_length(data)
                 continue
-            self._length, message = 0, pickle.loads(data)
+            self._length, message = 0, worker_process.decode(data)
             self.is_compiling = isinstance(message, Compiling)
             if message is None:
                 self.is_ready = True

@@ -15,30 +15,16 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..core import worker_process
+from ..core.worker_process import can_start_python as can_start_python
 from .jit import KERNELS, Kernel
-
-_SCRIPT = f"""
-import sys
-sys.path[:] = sys.argv[1].split({os.pathsep!r})
-from {__name__} import serve
-serve(*sys.argv[2:])
-"""
-
-
-def can_start_python() -> bool:
-    """In a frozen or embedded program, `sys.executable` is the program itself."""
-    return Path(sys.executable or "").name.lower().startswith("python") and not hasattr(
-        sys, "frozen"
-    )
 
 
 def _command() -> list[str] | None:
-    """What starts a helper, if anything can without starting the game again."""
+    """The command line of a worker, or `None` if it would only start the game again."""
     if flag := getattr(sys, "_pyrefx_helper_flag", None):  # set by our hook for PyInstaller
         return [sys.executable, flag]
-    if can_start_python():
-        return [sys.executable, "-P", "-c", _SCRIPT, os.pathsep.join(map(str, sys.path))]
-    return None
+    return worker_process.command(__name__) if can_start_python() else None
 
 
 class Crew:
@@ -78,16 +64,9 @@ def hired(kernels: Sequence[Kernel], helpers: int) -> Iterator[Crew]:
                 crew.folder = Path(stack.enter_context(folder))
                 command += [folder.name, *(kernel.name for kernel in kernels)]
                 for _ in range(helpers):
-                    crew.processes.append(stack.enter_context(_start(command)))
+                    crew.processes.append(stack.enter_context(worker_process.start(command)))
                     stack.callback(crew.processes[-1].kill)
         yield crew
-
-
-def _start(command: list[str]) -> "subprocess.Popen[bytes]":
-    quiet, windowless = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    return subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=windowless
-    )
 
 
 def _claim(folder: Path, name: str) -> bool:

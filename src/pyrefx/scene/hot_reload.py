@@ -9,6 +9,7 @@ from typing import Any
 
 from ..assets.sprite_sheet import SpriteSheet
 from ..core.errors import Error
+from ..core.file_watcher import FileWatcher
 from ..core.files import file_versions
 from ..core.settings import Description
 from ..engine.effect import Effect, Origin, within
@@ -28,8 +29,7 @@ class _Watched:
     def __init__(self, given: Effect) -> None:
         self.given = weakref.ref(given)
         self.latest: Effect | None = None
-        self.files = _files(given)
-        self.file_versions = file_versions(self.files)
+        self.files = FileWatcher(_files(given))
         self.faults: set[str] = set()
 
 
@@ -60,12 +60,12 @@ class Watcher:
             return False
         self._due, self._looks = now + INTERVAL, self._looks + 1
         self._watched = {key: each for key, each in self._watched.items() if each.given()}
-        found = file_versions({path for each in self._watched.values() for path in each.files})
+        found = file_versions(
+            {path for each in self._watched.values() for path in each.files.paths}
+        )
         stale = self._looks == 1  # those that were spawned before are not known yet
         for watched in list(self._watched.values()):
-            saved = any(
-                found.get(path) != watched.file_versions.get(path) for path in watched.files
-            )
+            saved = watched.files.poll(found)
             retried = watched.faults and self._looks % _RETRY == 0
             if (saved or retried) and (given := watched.given()):
                 stale |= self._reload(watched, given)
@@ -73,16 +73,14 @@ class Watcher:
         return stale
 
     def _reload(self, watched: _Watched, given: Effect) -> bool:
-        before, faults = file_versions(watched.files), list[Error]()
+        watched.files.poll()  # before reading, so that a save during the read is noticed later
+        faults: list[Error] = []
         try:
             watched.latest = self._remade(given, faults).prepare()
-            watched.files = _files(watched.latest)
+            watched.files.watch(_files(watched.latest))
         except Error as error:
             faults.append(error)
-        watched.file_versions, watched.faults = (
-            file_versions(watched.files) | before,
-            set(map(str, faults)),
-        )
+        watched.faults = set(map(str, faults))
         for fault in faults:
             if str(fault) not in self._reported:
                 self._reported.add(str(fault))
