@@ -26,7 +26,7 @@ STALL = 50
 _START = """
 import os, sys
 from pyrefx import cli
-from pyrefx.editor import canvas, start
+from pyrefx.editor import canvas, gallery_page
 
 def telling(kind, has_picture):
     paint = kind.paintEvent
@@ -35,7 +35,7 @@ def telling(kind, has_picture):
         print("picture" if has_picture(self) else "window", flush=True)
     kind.paintEvent = paintEvent
 
-telling(start.Tile, lambda _tile: True)
+telling(gallery_page.Tile, lambda _tile: True)
 telling(canvas.Canvas, lambda view: view._preview.picture)
 cli.main()
 """
@@ -85,8 +85,8 @@ class Painted(QObject):
         window.viewer.canvas.installEventFilter(self)
 
     def eventFilter(self, _watched, event):
-        if event.type() == QEvent.Type.Paint and self.preview.pictured:
-            self.effect = self.preview.pictured[0]
+        if event.type() == QEvent.Type.Paint and self.preview.answered_for:
+            self.effect = self.preview.answered_for[0]
         return False
 
 
@@ -106,7 +106,7 @@ def delays(window, painted, setting, low, high, moves=40):
 def every_preset(window, painted):
     """The median delay of each, for a drag that plays its main layer again."""
     for name in fx.preset_names():
-        window.filing.open(name)
+        window.file_handler.open(name)
         wait(lambda: window.preview.picture)
         window.preview.seek(min(5, window.preview.extent.seconds / 3))
         wait(lambda: window.preview.is_current)
@@ -114,7 +114,7 @@ def every_preset(window, painted):
 
 
 def opened(window, name, layer=0):
-    window.filing.open(name)
+    window.file_handler.open(name)
     names = [part.name for part in window.document.state.shown.parts]
     window.document.select(names.index(layer) if layer else 0)
     wait(lambda: window.preview.picture)
@@ -150,7 +150,7 @@ def stalls(window, home):
     with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(home / "cold")):
         cold = Window(home)
         cold.show()
-        cold.filing.open("campfire")
+        cold.file_handler.open("campfire")
         rest(0.3)
         yield "Compiling `campfire`", longest_stall(lambda: wait(lambda: cold.preview.picture))
         cold.close()

@@ -10,7 +10,7 @@ from harness import figure, label, race, table, verdict
 import pyrefx as fx
 from pyrefx.bake.encoders import video
 from pyrefx.bake.options import Options
-from pyrefx.bake.timing import shoot
+from pyrefx.bake.timing import plan_clip
 from pyrefx.bake.workers import cores
 
 VIDEO = "mp4", "webm", "mov"
@@ -24,7 +24,7 @@ print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
 def video_cell(folder, name, kind, **options):
     """The encoder is handed frames that are already in its own pixel format."""
     effect, path = fx.load(name), folder / f"a.{kind}"
-    clip = shoot(effect, Options(**options), kind)
+    clip = plan_clip(effect, Options(**options), kind)
     alpha = None if kind == "mp4" else "straight"
     settings = path, kind, clip.size, clip.fps, bool(alpha)
     with video.encoding(*settings) as stream:

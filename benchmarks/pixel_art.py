@@ -12,7 +12,7 @@ import pyrefx as fx
 from pyrefx.bake.encoders import gif
 from pyrefx.bake.options import Options
 from pyrefx.bake.render import render
-from pyrefx.bake.timing import shoot
+from pyrefx.bake.timing import plan_clip
 
 VILLAGE = Path(fx.__file__).parent / "demo/map/village.tmx"
 FIRES = {
@@ -89,7 +89,7 @@ def writing(name, fire, folder):
     def export():
         return render(fire, folder / "fire.gif", **options)[0]
 
-    frames = [frame.copy() for frame in shoot(fire, Options.read(options), "gif")]
+    frames = [frame.copy() for frame in plan_clip(fire, Options.read(options), "gif")]
     with Image.open(export()) as image:
         decoded = [np.array(each.convert("RGBA")) for each in ImageSequence.Iterator(image)]
     assert np.array_equal(decoded, frames), "the GIF is not exact"

@@ -88,7 +88,7 @@ class Editor(Window):
         QTest.qWaitForWindowActive(self)
 
     def open(self, source):
-        assert self.filing.open(source), self.banner()
+        assert self.file_handler.open(source), self.banner()
         self.preview.play(False)
         return self
 
@@ -98,7 +98,7 @@ class Editor(Window):
 
     @property
     def effect(self):
-        return self.document.state.draft.effect
+        return self.document.state.effect_file.effect
 
     def select(self, name):
         self.document.select([part.name for part in self.effect.parts].index(name))
@@ -134,9 +134,9 @@ class Editor(Window):
         next(each for each in buttons if each.text() == words).click()
 
     def crash(self):
-        self.filing._checking.stop()
-        self.filing.recovery._timer.stop()
-        self.filing.recovery._lock.unlock()
+        self.file_handler._poll_timer.stop()
+        self.file_handler.recovery._timer.stop()
+        self.file_handler.recovery._lock.unlock()
         self.end_workers()
         self.hide()
 

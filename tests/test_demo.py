@@ -17,8 +17,8 @@ STEP = 1 / 60
 def test_the_tour_visits_everything_and_comes_home():
     village, frame = Village(1), np.zeros((36, 64, 3), np.uint8)
     world, seen = village.world, set()
-    for way in itertools.islice(tour.ways(village), 40 * 60):
-        village.update(STEP, way)
+    for direction in itertools.islice(tour.walk_directions(village), 40 * 60):
+        village.update(STEP, direction)
         village.draw(frame)
         (x, y), weather = village.hero.position, world.weather
         seen |= {kind for kind in ("water", "grass", "solid") if world.map.marked(kind, (x, y - 1))}
@@ -28,11 +28,11 @@ def test_the_tour_visits_everything_and_comes_home():
 
 
 def test_the_hero_cannot_walk_into_the_deep_or_off_the_map():
-    for way in (0, 1), (-1, 0), (0, -1):
+    for direction in (0, 1), (-1, 0), (0, -1):
         village = Village(1)
         village.hero.position = 200, 170
         for _ in range(400):
-            village.update(STEP, way)
+            village.update(STEP, direction)
         x, y = village.hero.position
         assert 0 < x <= 200 and 100 < y < 200 and (x, y) != (200, 170)
 

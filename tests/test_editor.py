@@ -28,9 +28,9 @@ from PySide6.QtWidgets import QApplication, QToolButton
 import pyrefx as fx
 from pyrefx import cli
 from pyrefx.composite import TYPES
-from pyrefx.editor.preview_renderer import Stage
-from pyrefx.editor.protocol import Wish
-from pyrefx.editor.worker_client import Remote
+from pyrefx.editor.preview_renderer import PreviewRenderer
+from pyrefx.editor.protocol import PreviewRequest
+from pyrefx.editor.worker_client import WorkerClient
 
 NIGHT = 22, 20, 34, 255
 PALETTE = ROOT / "tests/files/ember.hex"
@@ -58,7 +58,7 @@ def export(editor, answers, path):
 
 def test_from_a_preset_to_an_export_that_equals_the_preview(launch, answers, tmp_path):
     editor = launch()
-    editor.start.tiles["campfire"].click()
+    editor.gallery.tiles["campfire"].click()
     editor.select("flames")
     before = editor.table["height"]
     type_into(sliders(editor.row("height"))[0], "33")
@@ -156,7 +156,7 @@ def test_scrubbing_stepping_and_playing(editor):
     editor.keys("Space")
     until(lambda: editor.preview.picture.done)
     until(lambda: editor.preview.picture.count)  # it begins again
-    until(lambda: "particles" in editor.viewer.figures.text())
+    until(lambda: "particles" in editor.viewer.stats.text())
     assert editor.preview.picture.cost > 0
 
 
@@ -266,7 +266,7 @@ def test_links_follow_a_renamed_deleted_or_imported_layer(editor):
 
     editor.keys("Ctrl+Z")
     editor.keys("Ctrl+Z")
-    editor.document.add(editor.document.state.draft.entries)
+    editor.document.add(editor.document.state.effect_file.entries)
     editor.select(f"{parent.name}-2")
     assert editor.table[event] == f"{child}-2"
 
@@ -303,7 +303,7 @@ def test_the_zoom_suits_the_last_size_when_answers_come_late(editor):
     editor.settle()
     for height in 20, 96:
         editor.export.put("size", [32, height])
-    editor.preview._measuring.timeout.emit()
+    editor.preview._measure_timer.timeout.emit()
     assert editor.settle().size[1] >= 96
 
 
@@ -332,7 +332,7 @@ def test_a_drag_is_sketched_in_the_palette_and_then_baked(editor, name):
     colors = set(map(tuple, np.frombuffer(sketch.pixels, np.uint8).reshape(-1, 4)))
     assert {NIGHT} < colors <= {NIGHT, *map(tuple, fx.Palette.load(PALETTE).colors)}
     assert sketch.extent == before.extent and sketch.pixels != before.pixels
-    editor.document.settle()
+    editor.document.end_edit()
     until(lambda: editor.settle().extent != before.extent)  # the frame has followed the layer
 
 
@@ -372,7 +372,7 @@ def test_an_export_is_cancelled_or_refused_and_harms_nothing(editor, answers, tm
     answers.append(Button.No)
     assert not editor.close()
     editor.export.cancel_button.click()
-    until(lambda: not any(each.is_alive for each in editor.export.findChildren(Remote)))
+    until(lambda: not any(each.is_alive for each in editor.export.findChildren(WorkerClient)))
     assert [(each.name, each.read_bytes()) for each in out.iterdir()] == [("a.gif", b"earlier")]
 
     editor.export.start(tmp_path / "nowhere/a.gif")
@@ -397,17 +397,17 @@ def test_an_effect_that_ends_has_no_loop(editor):
     assert not editor.row("loop", editor.export).isVisible()
     extent = editor.settle().extent
     assert extent.ends and not editor.preview.problem
-    until(lambda: editor.viewer.figures.text().endswith(f" {6 / extent.seconds:.3g} fps"))
+    until(lambda: editor.viewer.stats.text().endswith(f" {6 / extent.seconds:.3g} fps"))
 
 
 def test_nothing_of_the_last_effect_is_shown_with_the_next(editor, answers):
     editor.open("torch").export.put("format", "gif")
-    until(lambda: "fps" in editor.viewer.figures.text())
+    until(lambda: "fps" in editor.viewer.stats.text())
     editor.export.put("alpha", "smooth")
     until(lambda: editor.preview.problem)
     editor.open("candle").preview.close()  # as if it were slow to answer
     assert not editor.preview.problem and not editor.preview.extent.frames
-    until(lambda: not editor.viewer.figures.text(), 10)
+    until(lambda: not editor.viewer.stats.text(), 10)
 
 
 def test_a_fit_is_for_the_effect_as_it_is_when_it_ends(editor, answers):
@@ -456,16 +456,29 @@ def test_an_export_asks_before_it_replaces_numbered_frames(editor, answers, tmp_
 
 
 def test_the_scene_plays_on_after_a_restart_is_refused(monkeypatch):
-    def wish(time):
-        view = (64, 64), (-32, -32), (0, 0), (0, 0, 1)
-        return Wish(fx.load("torch"), 0, 0, time, *view, NIGHT, [], None, False, False)
+    def request(time):
+        return PreviewRequest(
+            effect=fx.load("torch"),
+            seed=0,
+            restart_count=0,
+            time=time,
+            size=(64, 64),
+            corner=(-32, -32),
+            at=(0, 0),
+            orbit=(0, 0, 1),
+            backdrop=NIGHT,
+            pointer_events=[],
+            options=None,
+            measure=False,
+            may_approximate=False,
+        )
 
-    stage = Stage()
-    before = stage.show(wish(1)).pixels
+    renderer = PreviewRenderer()
+    before = renderer.show(request(1)).pixels
     with monkeypatch.context() as patch, pytest.raises(fx.Error):
         patch.setattr(fx.Scene, "spawn", lambda *_: fx.load("no such preset"))
-        stage.show(wish(0))
-    assert stage.show(wish(1)).pixels == before
+        renderer.show(request(0))
+    assert renderer.show(request(1)).pixels == before
 
 
 def test_the_add_button_does_not_stay_lit(editor):
@@ -499,7 +512,7 @@ def test_a_value_too_slow_to_play_is_escaped_by_undo(editor):
     for name, value in {"capacity": 4_000_000, "rate": 1e7, "turbulence": 9, "prewarm": 60}.items():
         editor.document.put(name, value)
     editor.keys("Shift+Space")
-    until(lambda: editor.preview.delay == "Working…")
+    until(lambda: editor.preview.busy_message == "Working…")
     editor.document.history.setIndex(0)
     editor.settle()
     editor.preview.seek(0.2)
@@ -508,17 +521,17 @@ def test_a_value_too_slow_to_play_is_escaped_by_undo(editor):
 
 def test_the_preview_comes_back_after_its_process_dies(editor):
     before = paused_at(editor, "torch", 1).seen()
-    editor.preview.findChild(Remote).kill()
+    editor.preview.findChild(WorkerClient).kill()
     until(lambda: editor.preview.problem)
     editor.keys(".")
     editor.keys(",")
     assert np.array_equal(editor.seen(), before) and not editor.preview.problem
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert len(editor.preview.findChildren(Remote)) == 1
+    assert len(editor.preview.findChildren(WorkerClient)) == 1
 
 
 def test_the_gallery_finds_and_moves(editor):
-    start = editor.start
+    start = editor.gallery
     assert sorted(start.tiles) == fx.preset_names()
     until(lambda: (movie := start.tiles["campfire"].movie) and movie.currentFrameNumber() > 1)
     assert start.tiles["plasma"].movie is None  # it is out of sight
@@ -536,7 +549,7 @@ import pathlib, sys, editing
 app = editing.QApplication([])
 editing.theme.apply(app)
 editor = editing.Editor(pathlib.Path({str(tmp_path)!r}))
-for name in editor.start.tiles:
+for name in editor.gallery.tiles:
     editor.open(name)
 hint = editor.minimumSizeHint()
 print("numba" in sys.modules, hint.width() <= 960, hint.height() <= 640)

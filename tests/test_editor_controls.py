@@ -27,7 +27,7 @@ BOUNDED = [each for kind in KINDS for each in kind.settings().values() if each.l
 @pytest.fixture
 def blank(editor):
     def start(kind, **table):
-        editor.filing.new(document.Entry({"type": kind, **table}))
+        editor.file_handler.new(document.Entry({"type": kind, **table}))
         editor.preview.set_running(False)
         return editor
 
@@ -72,7 +72,7 @@ def test_a_slider_stays_in_bounds_and_rises_with_the_pointer(declared, share, mo
     number = span.number(share)
     assert declared.low <= span.low <= number <= span.high <= declared.high
     assert span.number(share + more + 0.01) >= number
-    assert span.whole or span.share(number) == pytest.approx(min(max(share, 0), 1), abs=0.02)
+    assert span.whole or span.fraction(number) == pytest.approx(min(max(share, 0), 1), abs=0.02)
 
 
 def test_a_drag_is_one_step_and_a_return_to_the_start_is_none(blank):
@@ -115,10 +115,10 @@ def test_a_bad_number_is_explained_under_its_control(blank, typed):
     editor = blank("fire", height=20)
     row = editor.row("height")
     type_into(sliders(row)[0], typed)
-    assert "from 1 to 8192" in row.trouble.text() and row.trouble.isVisible()
+    assert "from 1 to 8192" in row.error_label.text() and row.error_label.isVisible()
     assert editor.effect.height == sliders(row)[0].number == 20
     row.reset.click()
-    assert editor.effect.height is None and not row.trouble.isVisible()
+    assert editor.effect.height is None and not row.error_label.isVisible()
 
 
 def test_letters_that_are_typed_are_not_shortcuts(blank):
@@ -220,7 +220,7 @@ def test_a_gradient_is_edited_by_its_stops(blank):
     drag(bar, at(153), button=RIGHT)
     assert editor.table["color"] == ["#ff0000", "#000000"]
     enter(row.control.below, "blurple")
-    assert "not a colour" in row.trouble.text()
+    assert "not a colour" in row.error_label.text()
     choose(row.control, "One colour")
     assert editor.table["color"] == "#000000"
 
@@ -249,9 +249,9 @@ def test_a_refusal_and_the_help_do_not_outstay_their_setting(blank):
     editor.document.duplicate()
     row = editor.row("rate")
     type_into(sliders(row)[0], "lots")
-    assert row.trouble.isVisible()
+    assert row.error_label.isVisible()
     editor.document.select(0)
-    assert not row.trouble.isVisible()
+    assert not row.error_label.isVisible()
     for kind, words in (QEvent.Type.Enter, row.help), (QEvent.Type.Leave, ""):
         QApplication.sendEvent(row, QEvent(kind))
         assert editor._help.text() == words
@@ -295,7 +295,7 @@ def test_a_texture_takes_the_place_of_a_shape(blank, answers, tmp_path):
     answers += tmp_path / "missing.png", tmp_path / "dot.png"
     row = editor.row("texture")
     choose(row.control, "Picture file…")
-    assert "no such file" in row.trouble.text() and editor.table["shape"] == "star"
+    assert "no such file" in row.error_label.text() and editor.table["shape"] == "star"
     choose(row.control, "Picture file…")
     assert editor.effect == fx.Particles(texture=tmp_path / "dot.png")
     assert "Shape was reset" in editor.statusBar().currentMessage()
@@ -314,7 +314,7 @@ def test_lists_of_tables(blank):
     enter(form.rows["switches"], "[3, 1]")
     assert editor.effect.fixtures == (fx.Fixture(), fx.Fixture(kind="door", switches=[1, 3]))
     enter(form.rows["switches"], "[soon")
-    assert "list of seconds" in form.rows["switches"].trouble.text()
+    assert "list of seconds" in form.rows["switches"].error_label.text()
     row.control._boxes[0][0].findChild(QAbstractButton).click()
     assert editor.table["fixtures"] == [{"kind": "door", "switches": [3, 1]}]
 
@@ -328,10 +328,10 @@ def test_a_search_finds_a_setting_in_a_folded_group(blank):
 
 def test_resizing_scales_lengths_and_nothing_else():
     table = {"type": "particles", "size": {"curve": [8, [2, 4]]}, "life": 2, "attractors": [{}]}
-    draft = document.EffectDocument(
+    effect_file = document.EffectDocument(
         (document.Entry(table), document.Entry({"type": "plasma", "pixel": 2}))
     )
-    particles, plasma = edits.resized(draft, 0.5).effect.parts
+    particles, plasma = edits.resized(effect_file, 0.5).effect.parts
     assert particles == fx.Particles(
         size=fx.Curve(4, (1, 2)), life=2, speed=(10, 30), attractors=[{"strength": 150}]
     )

@@ -85,7 +85,7 @@ def test_a_picture_that_is_dropped_on_the_export_is_its_palette(editor, file):
 def test_it_asks_before_it_discards(editor, file, answers):
     editor.open(file).document.put("rate", 1)
     answers += Button.Cancel, Button.Cancel
-    assert not editor.filing.open("torch") and not editor.close()
+    assert not editor.file_handler.open("torch") and not editor.close()
     assert editor.table["rate"] == 1
     answers.append(Button.Discard)
     editor.open(file)
@@ -157,24 +157,24 @@ def test_a_deleted_file_counts_as_unsaved_work(editor, file):
 def test_a_file_that_comes_back_is_followed_again(editor, file, rate):
     editor.open(file)
     file.unlink()
-    editor.filing.check()
+    editor.file_handler.check()
     file.write_text(FILE.replace("90", str(rate)))
-    editor.filing.check()
+    editor.file_handler.check()
     assert editor.table["rate"] == rate
     assert not editor.document.is_modified and not editor.banner("disk")
 
 
 def test_a_change_on_disk_while_the_file_is_read_is_not_missed(editor, file, monkeypatch):
     def read_slowly(path, read=document.read):
-        draft = read(path)
+        effect_file = read(path)
         file.write_text(FILE.replace("90", "600"))
-        return draft
+        return effect_file
 
     editor.open(file)
     file.write_text(FILE.replace("90", "5"))
     monkeypatch.setattr(document, "read", read_slowly)
     for _ in range(2):
-        editor.filing.check()
+        editor.file_handler.check()
     assert editor.table["rate"] == 600
 
 
@@ -183,10 +183,10 @@ def test_work_goes_on_when_the_palette_file_has_gone(editor, tmp_path, answers):
     editor.open("campfire").export.put("palette", str(palette))
     editor.export.put("frames", 7)
     palette.unlink()
-    editor.filing.check()
+    editor.file_handler.check()
     editor.select("embers")
     editor.document.put("rate", 3)
-    editor.filing.save_as(tmp_path / "mine.toml")
+    editor.file_handler.save_as(tmp_path / "mine.toml")
     editor.open(tmp_path / "mine.toml").select("embers")
     assert editor.table["rate"] == 3 and editor.document.state.options.frames == 7
     assert "two.hex" in editor.banner()
@@ -231,25 +231,25 @@ def test_unsaved_work_is_offered_after_a_crash(launch, file, answers, tmp_path, 
 def test_restored_work_knows_whether_its_file_has_changed_since(launch, file, is_changed):
     first = launch().open(file)
     first.document.put("drag", 2)
-    first.filing.save()
+    first.file_handler.save()
     first.document.put("drag", 3)
-    first.filing.recovery.write()
+    first.file_handler.recovery.write()
     first.crash()
     if is_changed:
         file.write_text(FILE)
     second = launch()
     second.answer_banner("Restore")
-    second.filing.check()
+    second.file_handler.check()
     assert ("changed on disk" in second.banner("disk")) == is_changed
     if is_changed:
         second.answer_banner("Keep mine")
-    assert second.filing.save() and fx.load(file).drag == 3
+    assert second.file_handler.save() and fx.load(file).drag == 3
 
 
 def crashed(launch, file):
     first = launch().open(file)
     first.document.put("delay", 3)
-    first.filing.recovery.write()
+    first.file_handler.recovery.write()
     first.crash()
 
 
@@ -274,11 +274,11 @@ def test_work_is_restored_without_a_file_and_its_path_can_be_mended(launch, file
     editor.answer_banner("Restore")
     assert "dot.png" in editor.banner() and editor.table["delay"] == 3
     editor.document.put("duration", 9)
-    assert not editor.filing.save() and file.read_text() == text
+    assert not editor.file_handler.save() and file.read_text() == text
     editor.export.start(file.with_suffix(".png"))
     assert not editor.export.is_busy
     editor.document.put(key, str(moved))
-    assert editor.filing.save() and fx.load(file) == wanted
+    assert editor.file_handler.save() and fx.load(file) == wanted
 
 
 def test_restored_work_picks_up_a_damaged_file_once_it_is_mended(launch, file, tmp_path):
@@ -291,14 +291,14 @@ def test_restored_work_picks_up_a_damaged_file_once_it_is_mended(launch, file, t
     editor.answer_banner("Restore")
     assert "dot.png" in editor.banner() and editor.table["delay"] == 3
     dot.write_bytes(picture)
-    editor.filing.check()
+    editor.file_handler.check()
     assert editor.effect == wanted and not editor.banner()
 
 
 def test_save_respects_a_read_only_file(editor, file):
     editor.open(file).document.put("rate", 1)
     file.chmod(0o444)
-    assert not editor.filing.save() and file.read_text() == FILE
+    assert not editor.file_handler.save() and file.read_text() == FILE
     assert "read-only" in editor.banner() and editor.document.is_modified
 
 

@@ -27,7 +27,7 @@ def colors_in(frames):
 
 def is_cut_off(effect, **options):
     """Whether a larger window on the same scene shows more."""
-    clip = timing.shoot(effect, Options(**options), "frames")
+    clip = timing.plan_clip(effect, Options(**options), "frames")
     scene, elapsed, (width, height) = clip.start(), 0, clip.view
     for number, time in enumerate(clip.times):
         scene.advance(time - elapsed)
@@ -54,7 +54,7 @@ def covers_any_view(effect):
 def test_nothing_of_a_preset_is_cut_off(name):
     effect = fx.load(name)
     if covers_any_view(effect):
-        assert timing.shoot(effect, Options(), "gif").view >= (320, 200)
+        assert timing.plan_clip(effect, Options(), "gif").view >= (320, 200)
     else:
         assert not is_cut_off(effect, fps=13, seed=5)
 

@@ -12,7 +12,7 @@ import pytest
 from helpers import python
 
 from pyrefx.cli import player_base, terminal, window
-from pyrefx.cli.effect_player import Player
+from pyrefx.cli.effect_player import EffectPlayer
 
 FLAT = 'version = 1\ntype = "plasma"\npalette = "{}"\n'
 
@@ -28,7 +28,7 @@ def test_a_saved_file_is_reloaded_and_a_typo_keeps_the_last_good_version(tmp_pat
     effect, palette = tmp_path / "a.toml", tmp_path / "a.hex"
     palette.write_text("ff0000")
     effect.write_text(FLAT.format("a.hex"))
-    player = Player(str(effect), [], 1)
+    player = EffectPlayer(str(effect), [], 1)
 
     def after(path, text):
         path.write_text(text)
@@ -43,7 +43,7 @@ def test_a_saved_file_is_reloaded_and_a_typo_keeps_the_last_good_version(tmp_pat
 
 
 def test_pause_step_and_next():
-    player = Player("torch", [], 1)
+    player = EffectPlayer("torch", [], 1)
     player.update(0.25)
     player.press(" ")
     paused = frame(player, (16, 24))
@@ -70,7 +70,7 @@ def test_the_window_scales_by_a_whole_number_and_the_mouse_ignites(monkeypatch):
             pygame.event.post(script[len(shots)])
 
     monkeypatch.setattr(pygame.display, "flip", flip)
-    window.run(Player("burn", ["start=cold"], 1))
+    window.run(EffectPlayer("burn", ["start=cold"], 1))
     assert not shots[1].any()
     assert shots[-1][450:510].any()
     assert not shots[-1][:100].any()
@@ -130,17 +130,17 @@ def test_the_terminal_follows_resizes_and_is_restored(ending):
 
 
 def test_dragging_orbits_a_3d_effect_over_its_ground():
-    player = Player("factory", [], 1)
+    player = EffectPlayer("factory", [], 1)
     player.update(0.25)
-    before, ground = frame(player, (200, 120)), player.ground((200, 120))
+    before, ground = frame(player, (200, 120)), player.ground_grid((200, 120))
     player.drag((0, 0), (60, 10), (200, 120), left=True)
     assert (frame(player, (200, 120)) != before).any()
     assert len(ground) == 2 * 13 * 12
-    assert player.ground((200, 120)) != ground
+    assert player.ground_grid((200, 120)) != ground
 
 
 def test_number_keys_switch_a_room_s_fixtures():
-    player = Player("smoke-room", [], 1)
+    player = EffectPlayer("smoke-room", [], 1)
     closed = frame(player, player.size)[141, 207].tolist()
     player.press("2")
     assert (closed, frame(player, player.size)[141, 207].tolist()) == (

@@ -137,7 +137,7 @@ def test_every_kind_of_surface_gives_pygames_own_pixels(tmp_path, surface):
 
 
 def test_a_recording_may_pass_the_pixels_of_a_render(tmp_path, monkeypatch):
-    monkeypatch.setattr("pyrefx.bake.timing.shoot.__defaults__", (100,))
+    monkeypatch.setattr("pyrefx.bake.timing.plan_clip.__defaults__", (100,))
     monkeypatch.setattr("pyrefx.bake.timing.check_work.__defaults__", (100,))
     monkeypatch.setattr("pyrefx.bake.timing.MAX_PIXELS", 100)
     with fx.Recorder(tmp_path / "a.gif") as clip:

@@ -1,4 +1,4 @@
-"""Copies a game's picture as quickly as possible, and turns it into a frame later."""
+"""Copies a game's picture as quickly as possible, and converts the copy to a frame later."""
 
 import functools
 import sys
@@ -20,27 +20,27 @@ class Capture(NamedTuple):
     """Converts the copy to RGBA. It may be called on any thread."""
 
 
-def capture(picture: Any, spare: list[Frame]) -> Capture | None:
+def capture(picture: Any, free_buffers: list[Frame]) -> Capture | None:
     """A copy of the picture, or `None` if it has no pixels, as when a window is minimised.
 
-    `spare` holds the memory of captures that are done with. Copying into new memory is many times
-    slower, as the system has to map each page.
+    `free_buffers` holds the memory of finished captures, for reuse. Copying into new memory is many
+    times slower, as the system has to map each page.
     """
     is_surface, is_array = hasattr(picture, "get_bitsize"), isinstance(picture, np.ndarray)
     size: Any = picture.get_size() if is_surface else picture.shape[1::-1] if is_array else ()
     if len(size) == 2 and min(size) == 0:
         return None
     if len(size) == 2 and max(size) <= MAX_SIDE:
-        if is_surface and (channels := _channels(picture)):
-            words = np.asarray(picture.get_view("2")).T
-            return _copied(words[..., None].view(np.uint8), channels, spare)
+        if is_surface and (channels := _channel_offsets(picture)):
+            packed = np.asarray(picture.get_view("2")).T
+            return _copy(packed[..., None].view(np.uint8), channels, free_buffers)
         if is_array and picture.dtype == np.uint8 and picture.shape[2:] in ((3,), (4,)):
-            return _copied(picture, list(range(picture.shape[2])), spare)
-    read = as_picture(picture)
-    return Capture(read.size, lambda: read.pixels)
+            return _copy(picture, list(range(picture.shape[2])), free_buffers)
+    converted = as_picture(picture)
+    return Capture(converted.size, lambda: converted.pixels)
 
 
-def fitted(frame: Frame, size: Size) -> Frame:
+def letterboxed(frame: Frame, size: Size) -> Frame:
     """The frame scaled to fit `size` and centred. Any bars are black, or clear if it has alpha."""
     height, width = frame.shape[:2]
     if (width, height) == size:
@@ -54,18 +54,22 @@ def fitted(frame: Frame, size: Size) -> Frame:
     return np.asarray(canvas)
 
 
-def _copied(pixels: Frame, channels: list[int], spare: list[Frame]) -> Capture:
-    copy = spare.pop() if spare else None
+def _copy(pixels: Frame, channels: list[int], free_buffers: list[Frame]) -> Capture:
+    """The buffer goes back into `free_buffers` when the capture is no longer referred to."""
+    copy = free_buffers.pop() if free_buffers else None
     if copy is None or copy.shape != pixels.shape:
         copy = np.empty_like(pixels)
     copy[:] = pixels
     convert = functools.partial(_as_rgba, copy, channels)
-    weakref.finalize(convert, spare.append, copy).atexit = False
+    weakref.finalize(convert, free_buffers.append, copy).atexit = False
     return Capture((copy.shape[1], copy.shape[0]), convert)
 
 
-def _channels(surface: Any) -> list[int]:
-    """Which byte of a pixel holds red, green, blue and any alpha. Empty if it is not so simple."""
+def _channel_offsets(surface: Any) -> list[int]:
+    """Which byte of a pixel holds red, green, blue and any alpha.
+
+    Empty for a surface that is not plain 32-bit, such as one with a colour key.
+    """
     is_plain = surface.get_colorkey() is None and surface.get_alpha() in (None, 255)
     if surface.get_bitsize() != 32 or not is_plain:
         return []

@@ -1,4 +1,4 @@
-"""A stretch of an effect or a map, as finished frames."""
+"""A span of time of an effect or a map, as a sequence of finished frames."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from ..assets.image import premultiplied
 from ..core.color import RGBA
 from ..core.geometry import Box, Size
 from .encoders.frame_diff import Frame as Frame
-from .encoders.frame_diff import box_of, cut, words
+from .encoders.frame_diff import bounding_box, crop_to, packed_pixels
 from .frame_times import play_through
 from .pixel_art import PixelArt
 
@@ -20,31 +20,34 @@ CLEAR = 0, 0, 0, 0
 
 @dataclass(frozen=True)
 class Clip:
-    """Frames are made afresh, and the same, each time that it is iterated."""
+    """How to draw an export's frames. Each iteration draws them again, with the same result."""
 
     start: Callable[[], Any]
-    """Makes the scene."""
+    """Makes a fresh scene."""
     times: Sequence[float]
+    """The scene's time at each frame, in seconds."""
     fps: float
     repeats: bool
-    """Whether a game should play it again and again."""
+    """Whether a game should loop it."""
     view: Size
-    """What is drawn, before trimming and scaling."""
+    """The size that is drawn, before trimming and scaling."""
     camera: Callable[[float], Any]
-    """The camera, at a share of the way through."""
+    """Gives the camera at a fraction of the way through the clip."""
     origin: tuple[float, float]
     """The effect's position in the view."""
     background: RGBA = CLEAR
     transition: Any = None
-    """Its second half opens the clip, and its first half closes it."""
-    cutout: PixelArt | None = None
-    """What is done to the effect alone, before it is laid on the background."""
-    finish: PixelArt | None = None
+    """The transition's second half opens the clip, and its first half closes it."""
+    effect_style: PixelArt | None = None
+    """Applied to the effect alone, before it is blended over the background."""
+    frame_style: PixelArt | None = None
+    """Applied to the whole frame, with its background."""
     premultiplied: bool = False
     crop: Box | None = None
+    """The part of the view that is kept by trimming."""
     scale: int = 1
     cut_off: bool = False
-    """Whether a view that was meant to hold all of the effect does not."""
+    """Whether the view should hold all of the effect, but particles fly too far for that."""
 
     @property
     def box(self) -> Box:
@@ -57,12 +60,10 @@ class Clip:
         return self.box[2] - self.box[0], self.box[3] - self.box[1]
 
     @property
-    def reach(self) -> Box:
-        """That part, about the effect's position."""
-        (left, top, right, bottom), (x, y) = (
-            self.box,
-            (round(self.scale * at) for at in self.origin),
-        )
+    def box_from_origin(self) -> Box:
+        """`box`, relative to the effect's position."""
+        left, top, right, bottom = self.box
+        x, y = (round(self.scale * at) for at in self.origin)
         return left - x, top - y, right - x, bottom - y
 
     @property
@@ -76,47 +77,50 @@ class Clip:
         return len(self.times)
 
     def __iter__(self) -> Iterator[Frame]:
-        """RGBA. A frame is valid until the next is asked for."""
+        """RGBA frames. Each is valid only until the next is asked for."""
         scene = self.start()
         frame = np.empty((self.view[1], self.view[0], 4), np.uint8)
+        clear_value = 0 if self.effect_style else int.from_bytes(self.background, "little")
         for number in play_through(scene, self.times):
-            words(frame)[:] = 0 if self.cutout else int.from_bytes(self.background, "little")
+            packed_pixels(frame)[:] = clear_value
             scene.draw(frame, self.camera(number / len(self)))
             if self.transition:
-                self._cover(frame, number)
-            self._finish(frame)
-            pixels = cut(words(frame), self.crop) if self.crop else words(frame)
+                self._draw_transition(frame, number)
+            self._post_process(frame)
+            pixels = crop_to(packed_pixels(frame), self.crop) if self.crop else packed_pixels(frame)
             if self.scale > 1:
                 pixels = pixels.repeat(self.scale, 1).repeat(self.scale, 0)
             yield np.ascontiguousarray(pixels).view(np.uint8).reshape(*pixels.shape, 4)
 
     def bounds(self) -> Box | None:
-        """The least part of the view that holds all that the effect ever draws."""
-        art = self.cutout or self.finish
-        bare = replace(self, background=CLEAR, cutout=None, finish=art, crop=None, scale=1)
+        """The smallest box of the view that holds all that the effect draws in any frame."""
+        style = self.effect_style or self.frame_style
+        bare = replace(
+            self, background=CLEAR, effect_style=None, frame_style=style, crop=None, scale=1
+        )
         bare = replace(bare, transition=None)
         seen = np.zeros(self.view[::-1], np.uint32)
         for frame in bare:
-            seen |= words(frame)
-        return box_of(seen >= 1 << 24)
+            seen |= packed_pixels(frame)
+        return bounding_box(seen >= 1 << 24)
 
-    def _cover(self, frame: Frame, number: int) -> None:
-        after = len(self) - 1 - number
+    def _draw_transition(self, frame: Frame, number: int) -> None:
+        frames_left = len(self) - 1 - number
         length = max(min(self.transition.duration * self.fps, len(self) - 1), 1e-9)
-        progress = 0.5 + number / length if number < after else 0.5 - after / length
+        progress = 0.5 + number / length if number < frames_left else 0.5 - frames_left / length
         if 0 < progress < 1:
             self.transition.draw(frame, frame, frame, progress)
 
-    def _finish(self, frame: Frame) -> None:
-        if self.cutout:
-            self.cutout.apply(frame)
-            under = Image.new("RGBA", self.view, self.background)
-            frame[:] = np.asarray(Image.alpha_composite(under, Image.fromarray(frame)))
-        elif self.background[3] == 255 and words(frame).min() < 0xFF000000:
-            # `copy` replaces alpha too. An opaque target shows that over black.
+    def _post_process(self, frame: Frame) -> None:
+        if self.effect_style:
+            self.effect_style.apply(frame)
+            background = Image.new("RGBA", self.view, self.background)
+            frame[:] = np.asarray(Image.alpha_composite(background, Image.fromarray(frame)))
+        elif self.background[3] == 255 and packed_pixels(frame).min() < 0xFF000000:
+            # The `copy` blend mode replaces alpha too. An opaque target shows that over black.
             frame[:] = premultiplied(frame)
             frame[..., 3] = 255
-        if self.finish:
-            self.finish.apply(frame)
+        if self.frame_style:
+            self.frame_style.apply(frame)
         if self.premultiplied:
             frame[:] = premultiplied(frame)

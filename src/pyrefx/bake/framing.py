@@ -1,4 +1,4 @@
-"""How much room and time an effect needs, found by playing it."""
+"""Measures how much space and time an effect needs, by playing it, and aims a camera at it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,41 +20,46 @@ from .options import PITCH as PITCH
 from .options import YAW as YAW
 
 ENDLESS_SECONDS = 3
-_LONGEST_WARM_UP = 30
-_FURTHEST = 400, 300
-"""Particles that fly further than this from the effect's position do not widen a window."""
-FURTHEST_BAKED = 2048
-"""The same, for a file."""
+"""The default length of an export of an endless effect."""
+_MAX_WARM_UP = 30
+_MAX_PREVIEW_DISTANCE = 400, 300
+"""Particles further than this x and y from the effect do not enlarge a preview."""
+MAX_EXPORT_DISTANCE = 2048
+"""Particles further than this from the effect do not enlarge an export."""
 _WHOLE_VIEW = 320, 200
 """The frame for a filter that covers any view."""
-_SAMPLES = 200
+_SAMPLE_DIVISOR = 200
+"""A long effect is measured in steps of its age divided by this."""
 _OUTWARDS = np.array([-1, -1, 1, 1])
+"""Multiplied by a margin and added to a box, it grows the box on all sides."""
 _SIZE_IN_3D, _FOV = (480, 300), 40
 
 
 @dataclass(frozen=True)
 class Framing:
+    """The measurements of an effect or a map."""
+
     box: Box
-    """All that it draws, about its position."""
+    """All that the effect draws, relative to its position."""
     focus: tuple[float, float]
-    """The centre of its fields, or else its position."""
+    """The centre of its fixed-size layers, such as fires, or else its position."""
     warm_up: float
-    """The seconds until an endless effect is in full swing. A one-shot is seen from its start."""
+    """The seconds until an endless effect reaches its steady state. 0 for a one-shot."""
     lifetime: float | None
-    """`None` if it is endless."""
-    z: tuple[float, float] | None
-    """For a 3D effect, the least and the most z of its layers."""
+    """The seconds until it ends, or `None` if it is endless."""
+    z_range: tuple[float, float] | None
+    """The least and the greatest z of a 3D effect's layers. `None` in 2D."""
     cut_off: bool = False
-    """Whether `widened` found particles too far away to make room for."""
+    """Whether `widen_to_fit` found particles too far away to make room for."""
 
     @property
     def size(self) -> Size:
-        if self.z:
+        if self.z_range:
             return _SIZE_IN_3D
         return self.box[2] - self.box[0], self.box[3] - self.box[1]
 
     def camera(self, size: Size) -> tuple[int, int]:
-        """Centres the focus in a frame, unless moving over shows more of the effect."""
+        """The top left of a 2D frame: centred on the focus, unless moving it shows more."""
 
         def edge(axis: int) -> int:
             ends = self.box[axis], self.box[axis + 2] - size[axis]
@@ -65,94 +70,115 @@ class Framing:
     @property
     def radius(self) -> float:
         """How far a 3D effect reaches over the ground."""
-        near, far = self.z or (0, 0)
+        near, far = self.z_range or (0, 0)
         return math.hypot(max(-self.box[0], self.box[2], 1), max(-near, far))
 
     def orbit(
-        self, size: Size, yaw: float = YAW, pitch: float = PITCH, zoom: float = 1, taller: float = 1
+        self,
+        size: Size,
+        yaw: float = YAW,
+        pitch: float = PITCH,
+        zoom: float = 1,
+        height_ratio: float = 1,
     ) -> Camera:
-        """A camera that holds a 3D effect, whichever way round it has turned.
+        """A camera that keeps a 3D effect in view at any yaw.
 
-        On a target that is `taller` times the height of `size`, it shows more at the same scale.
+        On a target that is `height_ratio` times the height of `size`, it shows more at the same
+        scale.
         """
         middle = (self.box[1] + self.box[3]) / 2 + 0.1 * self.radius
         half = (self.box[3] - self.box[1]) / 2
         fit = max(half + 0.15 * self.radius, self.radius * size[1] / size[0])
-        away = (0.9 * fit / math.tan(math.radians(_FOV / 2)) + 0.25 * self.radius) / zoom
+        distance = (0.9 * fit / math.tan(math.radians(_FOV / 2)) + 0.25 * self.radius) / zoom
         yaw, pitch = math.radians(yaw), math.radians(pitch)
-        level = away * math.cos(pitch)
-        eye = level * math.sin(yaw), middle - away * math.sin(pitch), level * math.cos(yaw)
-        fov = 2 * math.degrees(math.atan(taller * math.tan(math.radians(_FOV / 2))))
+        ground_distance = distance * math.cos(pitch)
+        eye = (
+            ground_distance * math.sin(yaw),
+            middle - distance * math.sin(pitch),
+            ground_distance * math.cos(yaw),
+        )
+        fov = 2 * math.degrees(math.atan(height_ratio * math.tan(math.radians(_FOV / 2))))
         return Camera(eye, (0, middle, 0), fov)
 
-    def ground(self, camera: Camera, size: Size) -> list[Any]:
-        """The ends of the lines of a grid under a 3D effect, as points of the frame."""
-        marks = np.linspace(-1, 1, 13) * self.radius
-        points = np.stack(np.meshgrid(marks, [0], marks), axis=-1)[0]
-        seen = camera.project(points, size)
+    def ground_grid(self, camera: Camera, size: Size) -> list[Any]:
+        """The line segments of a grid under a 3D effect, in the frame's pixels."""
+        ticks = np.linspace(-1, 1, 13) * self.radius
+        points = np.stack(np.meshgrid(ticks, [0], ticks), axis=-1)[0]
+        projected = camera.project(points, size)
         lines = np.concatenate(
             [
                 np.stack([grid[:-1], grid[1:]], axis=2).reshape(-1, 2, 3)
-                for grid in (seen, seen.swapaxes(0, 1))
+                for grid in (projected, projected.swapaxes(0, 1))
             ]
         )
         return lines[(lines[..., 2] > 1).all(axis=1), :, :2].tolist()
 
 
-def is_deep(effect: Effect) -> bool:
+def is_3d(effect: Effect) -> bool:
     """As `effect_traits.is_3d`, but a layer of any other type that fills a box is 2D too."""
-    boxed = (plan.box for part, plan in effect.active() if not part.hidden)
+    boxed = (plan.box for layer, plan in effect.active() if not layer.hidden)
     return effect_traits.is_3d(effect) and not any(boxed)
 
 
 def measure(effect: Effect, seed: int = 0) -> Framing:
+    """Measure an effect. If it has particles or ends by itself, it is played to find out."""
     parts = effect.active()
     layers = zip(effect.parts, effect.plans(), effect_traits.endless_layers(effect), strict=True)
-    lasting = [part.delay + plan.warm_up for part, plan, is_endless in layers if is_endless]
+    warm_ups = [layer.delay + plan.warm_up for layer, plan, is_endless in layers if is_endless]
     chained = sum(plan.warm_up for _, plan in parts if plan.sub_emitter_depth)
-    warm_up = min(max(lasting) + chained, _LONGEST_WARM_UP) if lasting else 0
-    fields = np.array(
-        [np.add(plan.box, np.floor(part.offset * 2)) for part, plan in parts if plan.box]
+    warm_up = min(max(warm_ups) + chained, _MAX_WARM_UP) if warm_ups else 0
+    fixed_boxes = np.array(
+        [np.add(plan.box, np.floor(layer.offset * 2)) for layer, plan in parts if plan.box]
     )
-    boxes, lifetime = [*fields], None
-    if any(isinstance(part, Filter) and not plan.box for part, plan in parts):
+    boxes, lifetime = [*fixed_boxes], None
+    if any(isinstance(layer, Filter) and not plan.box for layer, plan in parts):
         boxes.append(np.array(centred(*_WHOLE_VIEW)))
-    if len(fields) < len(parts) or not lasting:
-        reached, lifetime = _play(
-            effect, seed, warm_up + ENDLESS_SECONDS if lasting else MAX_SECONDS
+    if len(fixed_boxes) < len(parts) or not warm_ups:
+        particle_boxes, lifetime = _play(
+            effect, seed, warm_up + ENDLESS_SECONDS if warm_ups else MAX_SECONDS
         )
-        boxes += list(np.clip(reached, np.negative(_FURTHEST * 2), _FURTHEST * 2))
+        boxes += list(
+            np.clip(
+                particle_boxes, np.negative(_MAX_PREVIEW_DISTANCE * 2), _MAX_PREVIEW_DISTANCE * 2
+            )
+        )
     left, top, right, bottom = _union(boxes or [np.array([-16, -16, 16, 16])])
     focus = (0.0, 0.0)
-    if len(fields):
-        corners = _union(fields)
+    if len(fixed_boxes):
+        corners = _union(fixed_boxes)
         focus = (corners[0] + corners[2]) / 2, (corners[1] + corners[3]) / 2
     box = left, top, max(right, left + 1), max(bottom, top + 1)
-    zs = [part.z_offset for part, _ in parts if not part.hidden]
-    deep = is_deep(effect)
+    z_offsets = [layer.z_offset for layer, _ in parts if not layer.hidden]
+    in_3d = is_3d(effect)
     return Framing(
-        box, focus, warm_up, None if lasting else lifetime, (min(zs), max(zs)) if deep else None
+        box,
+        focus,
+        warm_up,
+        None if warm_ups else lifetime,
+        (min(z_offsets), max(z_offsets)) if in_3d else None,
     )
 
 
-def widened(
-    framed: Framing, effect: Effect, start: Callable[[], Any], times: Sequence[float], margin: int
+def widen_to_fit(
+    measured: Framing, effect: Effect, start: Callable[[], Any], times: Sequence[float], margin: int
 ) -> Framing:
-    """With room for all that a fresh scene draws at these times, and `margin` more on each side."""
-    box = list(framed.box)
+    """Enlarge the box to hold all that a fresh scene draws at these times, plus `margin`."""
+    box = list(measured.box)
     if not all(plan.box for _, plan in effect.active()):
         played = start()
-        scene = getattr(played, "scene", played)  # a loop has its scene inside
+        scene = getattr(played, "scene", played)  # a loop's `Playback` wraps its scene
         for _ in play_through(played, times):
             box = _union([box, *_particle_boxes(scene)])
-    kept = _union(np.array([framed.box, np.clip(box, -FURTHEST_BAKED, FURTHEST_BAKED)]))
-    cut_off = kept != box
-    for part, plan in effect.active():
+    limited = _union(
+        np.array([measured.box, np.clip(box, -MAX_EXPORT_DISTANCE, MAX_EXPORT_DISTANCE)])
+    )
+    cut_off = limited != box
+    for layer, plan in effect.active():
         if plan.margin:
-            lit = np.add(plan.box, np.floor(part.offset * 2)) if plan.box else kept
-            kept = _union(np.array([kept, lit + _OUTWARDS * plan.margin]))
-    left, top, right, bottom = (kept + _OUTWARDS * margin).tolist()
-    return replace(framed, box=(left, top, right, bottom), cut_off=cut_off)
+            filtered = np.add(plan.box, np.floor(layer.offset * 2)) if plan.box else limited
+            limited = _union(np.array([limited, filtered + _OUTWARDS * plan.margin]))
+    left, top, right, bottom = (limited + _OUTWARDS * margin).tolist()
+    return replace(measured, box=(left, top, right, bottom), cut_off=cut_off)
 
 
 def _particle_boxes(scene: Scene) -> list[tuple[float, ...]]:
@@ -170,10 +196,10 @@ def _union(boxes: "np.typing.ArrayLike") -> list[int]:
 def _play(
     effect: Effect, seed: int, seconds: float
 ) -> tuple["np.typing.NDArray[np.float64]", float]:
-    """The boxes of its sprites at many moments, and the time at which it ended."""
+    """The bounds of the effect's particles at many moments, and the time at which it ended."""
     scene, boxes = Scene(seed), []
     handle = scene.spawn(effect)
     while not handle.done and scene.time < seconds:
-        scene.advance(max(1 / 30, scene.time / _SAMPLES))
+        scene.advance(max(1 / 30, scene.time / _SAMPLE_DIVISOR))
         boxes += _particle_boxes(scene)
     return np.reshape(boxes, (-1, 4)), scene.time

@@ -1,4 +1,4 @@
-"""One source to one target: checks all that can be checked, and only then writes."""
+"""Exports one source to one target. It checks all that it can before it writes anything."""
 
 import contextlib
 import dataclasses
@@ -15,12 +15,13 @@ from . import clipping, overwrite, sheets, sources
 from .clip import Clip, Frame
 from .encoders import apng, atlas, gif, signature, webp
 from .encoders.signature import Notes
-from .framing import FURTHEST_BAKED
+from .framing import MAX_EXPORT_DISTANCE
 from .options import Options
 from .outputs import SHEETS, VIDEOS, Target
-from .timing import MAX_FPS, shoot
+from .timing import MAX_FPS, plan_clip
 
 Progress = Callable[[float], object]
+"""Is called with the fraction of the work that is done."""
 
 
 class Written(NamedTuple):
@@ -29,6 +30,8 @@ class Written(NamedTuple):
 
 
 class _DataFile(NamedTuple):
+    """A sprite sheet's .json, .tres or .tsx file, ready to write."""
+
     path: Path
     contents: bytes
     notes: Notes
@@ -40,7 +43,7 @@ class Job:
     target: Target
     options: Options
     inputs: Sequence[Path] = ()
-    """Other files than the source's own that must not be written over."""
+    """Files, besides the source's own, that must not be overwritten."""
 
     @property
     def name(self) -> str:
@@ -51,31 +54,32 @@ class Job:
         subject, inputs = sources.load(self.source, self.options)
         job = dataclasses.replace(self, inputs=[*inputs, *self.inputs])
         job.check(self.target.files(1), may_compare=True)
-        clip = shoot(subject, self.options, self.target.format)
+        clip = plan_clip(subject, self.options, self.target.format)
         written = job.write(clip, progress)
         self._warn_of_losses(subject, clip)
         return written
 
     def check(self, files: Sequence[Path], may_compare: bool = False) -> list[Path]:
-        """Refuse to replace any of these files that may not be replaced.
+        """Raise an error if any of these files may not be replaced.
 
-        Earlier versions left no mark in animations and videos. With `may_compare`, such a file is
-        returned and not refused, as nothing is lost if the new one turns out to be the same.
+        Earlier versions did not sign animations and videos, which therefore look like the user's
+        own. With `may_compare`, such a file is returned instead of refused, as nothing is lost if
+        the new one turns out to be identical.
         """
         overwrite.check_replaceable(files, self.inputs)
-        theirs = [] if self.options.force else overwrite.users_files(self.target, files)
+        users_files = [] if self.options.force else overwrite.users_files(self.target, files)
         if not may_compare or self.target.format in ("png", "frames", *SHEETS):
-            overwrite.refuse(theirs)
-        return theirs
+            overwrite.refuse(users_files)
+        return users_files
 
     def write(
         self, clip: Clip, progress: Progress, encode: Callable[[list[Path]], object] | None = None
     ) -> Written:
-        """Write the clip. If it has been encoded already, `encode` puts that into the paths."""
-        target, kind = self.target, self.target.format
+        """Write the clip. If it is already encoded, `encode` copies it to the given paths."""
+        target, file_format = self.target, self.target.format
         files = target.files(len(clip))
         self.check(files, may_compare=True)
-        sheet = sheets.lay_out(clip, target, self.options) if kind in SHEETS else None
+        sheet = sheets.lay_out(clip, target, self.options) if file_format in SHEETS else None
         data_files, mismatched = self._data_files(clip, sheet)
         images = files[:1] if sheet else files
         files = [*images, *(each.path for each in data_files)]
@@ -83,27 +87,33 @@ class Job:
             target.folder.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as stack:
             with error_context(target):
-                parts = stack.enter_context(staged(files))
+                temp_paths = stack.enter_context(staged(files))
                 if encode:
-                    encode(parts)
+                    encode(temp_paths)
                 else:
-                    _encode(parts, kind, clip, sheet, progress)
+                    _encode(temp_paths, file_format, clip, sheet, progress)
             # Check again, since a file may have been saved or edited in the meantime.
-            theirs = self.check(files, may_compare=True)
+            users_files = self.check(files, may_compare=True)
             with error_context(target):
-                theirs = [path for path in theirs if not filecmp.cmp(path, parts[0], shallow=False)]
-            overwrite.refuse(theirs)
+                users_files = [
+                    path
+                    for path in users_files
+                    if not filecmp.cmp(path, temp_paths[0], shallow=False)
+                ]
+            overwrite.refuse(users_files)
             with error_context(target):
-                for number, (path, part) in enumerate(zip(images, parts, strict=False)):
-                    notes = {"frame": str(number)} if kind == "frames" else {}
-                    signature.sign(part, path.suffix, sheets.image_notes(sheet) if sheet else notes)
-                for each, part in zip(data_files, parts[len(images) :], strict=True):
-                    part.write_bytes(each.contents)
-                    signature.sign(part, each.path.suffix, each.notes)
+                for number, (path, temp_path) in enumerate(zip(images, temp_paths, strict=False)):
+                    notes = {"frame": str(number)} if file_format == "frames" else {}
+                    signature.sign(
+                        temp_path, path.suffix, sheets.image_notes(sheet) if sheet else notes
+                    )
+                for each, temp_path in zip(data_files, temp_paths[len(images) :], strict=True):
+                    temp_path.write_bytes(each.contents)
+                    signature.sign(temp_path, each.path.suffix, each.notes)
                 stack.close()
         for path in mismatched:
             _warn(f"{path} uses {files[0].name}, and no longer matches it. Export it again.")
-        if kind == "frames":
+        if file_format == "frames":
             self._remove_stale_frames(len(clip))
         return Written(files, self._summary(files, clip))
 
@@ -149,27 +159,29 @@ class Job:
             _warn(f"{left[0]}{more}: numbered past the last frame, but not pyrefx's to remove.")
 
     def _warn_of_losses(self, subject: object, clip: Clip) -> None:
-        options, kind = self.options, self.target.format
+        """Warn if the export has less of the effect, or fewer frames, than was asked for."""
+        options, file_format = self.options, self.target.format
         if clip.cut_off:
             _warn(
-                f"{self.name}: particles fly more than {FURTHEST_BAKED:,} pixels away, and are cut "
-                "off there. Give a size, or shorten their life."
+                f"{self.name}: particles fly more than {MAX_EXPORT_DISTANCE:,} pixels away, "
+                "and are cut off there. Give a size, or shorten their life."
             )
         # With a camera, the user has chosen which part to show.
         is_sized = options.size and not options.camera
         if (
             is_sized
             and isinstance(subject, Effect)
-            and clipping.is_clipped(subject, clip, options, kind)
+            and clipping.is_clipped(subject, clip, options, file_format)
         ):
             _warn(
                 f"{self.name}: a size of {clip.view[0]}x{clip.view[1]} cuts off part of the "
                 "effect. Give a larger size or none, or choose the part to show with a camera."
             )
-        if options.fps > MAX_FPS.get(kind, options.fps) and not options.frames:
+        if options.fps > MAX_FPS.get(file_format, options.fps) and not options.frames:
             _warn(
-                f"{self.target}: has {MAX_FPS[kind]} frames a second and not {options.fps:g}, "
-                "because browsers slow down a faster animation. Write a video or a sheet for more."
+                f"{self.target}: has {MAX_FPS[file_format]} frames a second and not "
+                f"{options.fps:g}, because browsers slow down a faster animation. Write a video or "
+                "a sheet for more."
             )
 
     def _summary(self, files: list[Path], clip: Clip) -> str:
@@ -188,28 +200,32 @@ def _warn(message: str) -> None:
     warnings.warn(message, stacklevel=1)
 
 
-def _watched(clip: Clip, progress: Progress) -> Iterator[Frame]:
+def _with_progress(clip: Clip, progress: Progress) -> Iterator[Frame]:
     for number, frame in enumerate(clip, 1):
         yield frame
         progress(number / len(clip))
 
 
 def _encode(
-    parts: list[Path], kind: str, clip: Clip, sheet: atlas.Atlas | None, progress: Progress
+    temp_paths: list[Path],
+    file_format: str,
+    clip: Clip,
+    sheet: atlas.Atlas | None,
+    progress: Progress,
 ) -> None:
-    frames = _watched(clip, progress)
-    if kind in ("png", "frames"):
-        for part, frame in zip(parts, frames, strict=True):
-            atlas.save_png(part, frame)
-    elif kind in VIDEOS:
+    frames = _with_progress(clip, progress)
+    if file_format in ("png", "frames"):
+        for temp_path, frame in zip(temp_paths, frames, strict=True):
+            atlas.save_png(temp_path, frame)
+    elif file_format in VIDEOS:
         from .encoders import video
 
-        video.write(parts[0], frames, kind, clip.size, clip.fps, clip.alpha)
+        video.write(temp_paths[0], frames, file_format, clip.size, clip.fps, clip.alpha)
     else:
-        with parts[0].open("xb") as file:
+        with temp_paths[0].open("xb") as file:
             if sheet:
                 atlas.write_image(file, sheet, frames)
-            elif kind == "gif":
+            elif file_format == "gif":
                 gif.write(file, lambda: clip, len(clip), clip.fps, progress=progress)
             else:
-                (apng if kind == "apng" else webp).write(file, frames, len(clip), clip.fps)
+                (apng if file_format == "apng" else webp).write(file, frames, len(clip), clip.fps)

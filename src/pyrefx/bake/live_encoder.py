@@ -19,12 +19,12 @@ from .outputs import VIDEOS
 
 _QUEUE_BYTES = 128 << 20
 """The most memory for frames that wait to be encoded. Past that, the game waits."""
-_SPARE_BYTES = 1 << 18
-"""For what a video's encoder still holds, and its index."""
-_ENDING_BYTES = 128
-"""Enough for the end of an animation, and its signature."""
-_QUICK_ZLIB = 3
-_POLL = 0.1
+_VIDEO_RESERVE_BYTES = 1 << 18
+"""Disk space for the frames that a video encoder has buffered, and for its index."""
+_TRAILER_BYTES = 128
+"""Disk space for the end of an animation, and for its signature."""
+_ZLIB_LEVEL = 3
+_POLL_SECONDS = 0.1
 """On Windows, only a wait with a time limit notices Ctrl-C."""
 
 
@@ -32,41 +32,42 @@ class LiveEncoder:
     """Writes a video, an APNG, a WebP, or for `frames` one PNG after another."""
 
     def __init__(
-        self, folder: Path, kind: str, clip: Clip, prepare: Callable[[Capture], Frame]
+        self, folder: Path, file_format: str, clip: Clip, prepare: Callable[[Capture], Frame]
     ) -> None:
         """`clip` gives the size, rate and alpha of the frames that `prepare` makes."""
-        self.kind = kind
+        self.file_format = file_format
         self.count = 0
         """The frames in the file, once it is finished."""
         self.failure: Exception | None = None
-        """Why it stopped early. The frames before that are kept."""
-        self.path = folder / f"recording-{os.urandom(4).hex()}.{kind}"
-        self.file = self.path.open("x+b", buffering=0)  # so a failed write leaves none waiting
+        """Why encoding stopped early. The frames before that are kept."""
+        self.path = folder / f"recording-{os.urandom(4).hex()}.{file_format}"
+        self.file = self.path.open("x+b", buffering=0)  # no data lingers after a failed write
         self._clip, self._prepare = clip, prepare
         self._ends = [0]
         """Where each frame ends in the file, after a 0 for where the first starts."""
-        room = max(_QUEUE_BYTES // (4 * clip.view[0] * clip.view[1]), 1)
-        self._queue = queue.Queue[tuple[Capture, int] | None](min(room, 256))
+        capacity = max(_QUEUE_BYTES // (4 * clip.view[0] * clip.view[1]), 1)
+        self._queue = queue.Queue[tuple[Capture, int] | None](min(capacity, 256))
         self._is_ending = False
         self._done = threading.Event()
         threading.Thread(target=self._run, name="pyrefx", daemon=True).start()
 
-    def put(self, captured: Capture, times: int) -> None:
+    def put(self, captured: Capture, repeats: int) -> None:
+        """Queue a capture that lasts for `repeats` frames. Waits while the queue is full."""
         while not self._done.is_set():
             with contextlib.suppress(queue.Full):
-                return self._queue.put((captured, times), timeout=_POLL)
+                return self._queue.put((captured, repeats), timeout=_POLL_SECONDS)
 
     def finish(self, progress: Callable[[int], object]) -> None:
         """Wait for the frames that are left. `progress` is told how many are in the file."""
         self._is_ending = True
         with contextlib.suppress(queue.Full):  # wakes the thread, if it is waiting
             self._queue.put_nowait(None)
-        while not self._done.wait(_POLL):
+        while not self._done.wait(_POLL_SECONDS):
             progress(self.count)
 
     def copy_to(self, paths: list[Path]) -> None:
         """Make the finished file, or one for each frame, at new paths."""
-        if self.kind == "frames":
+        if self.file_format == "frames":
             self.file.seek(0)
             for path, (start, end) in zip(paths, itertools.pairwise(self._ends), strict=True):
                 path.write_bytes(self.file.read(end - start))
@@ -83,7 +84,7 @@ class LiveEncoder:
 
     def _run(self) -> None:
         try:
-            if self.kind in VIDEOS:
+            if self.file_format in VIDEOS:
                 self._write_video()
             else:
                 self._write_images()
@@ -93,21 +94,21 @@ class LiveEncoder:
             self._done.set()
 
     def _frames(self) -> Iterator[Frame]:
-        """A failure here ends them, so that the file is finished as usual."""
+        """The queued frames. An error ends the iteration, so the file is finished as usual."""
         try:
             while not (self._is_ending and self._queue.empty()):
                 if item := self._queue.get():
-                    captured, times = item
-                    self._check_room()
-                    yield from itertools.repeat(self._prepare(captured), times)
+                    captured, repeats = item
+                    self._check_disk_space()
+                    yield from itertools.repeat(self._prepare(captured), repeats)
         except Exception as error:
             self.failure = error
 
-    def _check_room(self) -> None:
+    def _check_disk_space(self) -> None:
         """Leave room on the disk for the final file, which is written beside this one."""
         with contextlib.suppress(OSError):
             two_frames = 8 * self._clip.size[0] * self._clip.size[1]
-            needed = os.fstat(self.file.fileno()).st_size + two_frames + _SPARE_BYTES
+            needed = os.fstat(self.file.fileno()).st_size + two_frames + _VIDEO_RESERVE_BYTES
             if self.count and shutil.disk_usage(self.path.parent).free < needed:
                 raise Error("the disk is nearly full.")
 
@@ -117,7 +118,7 @@ class LiveEncoder:
         clip, has_alpha = self._clip, self._clip.alpha is not None
         sink = _VideoSink(self.file)
         try:
-            with video.encoding(sink, self.kind, clip.size, clip.fps, has_alpha) as stream:
+            with video.encoding(sink, self.file_format, clip.size, clip.fps, has_alpha) as stream:
                 for picture in video.converted(self._frames(), stream, clip.alpha):
                     video.encode(stream, picture)
                     self.count += 1
@@ -126,14 +127,14 @@ class LiveEncoder:
             if sink.error:
                 raise sink.error
         except Exception:
-            self.count = video.salvage(self.file, self.kind)
+            self.count = video.salvage(self.file, self.file_format)
             raise
 
     def _write_images(self) -> None:
-        if self.kind == "frames":
+        if self.file_format == "frames":
             encoded: Iterator[bytes] = map(_as_png, self._frames())
-        elif self.kind == "apng":
-            encoded = apng.encoded(self._frames(), self._clip.fps, _QUICK_ZLIB)
+        elif self.file_format == "apng":
+            encoded = apng.encoded(self._frames(), self._clip.fps, _ZLIB_LEVEL)
         else:
             encoded = webp.encoded(self._frames(), self._clip.fps)
         try:
@@ -142,23 +143,23 @@ class LiveEncoder:
         finally:
             self.file.seek(self._ends[-1])
             self.file.truncate()
-            if self.count and self.kind == "apng":
+            if self.count and self.file_format == "apng":
                 apng.finish(self.file, self.count)
-            elif self.count and self.kind == "webp":
+            elif self.count and self.file_format == "webp":
                 webp.finish(self.file)
 
     def _append(self, data: bytes) -> None:
         """A frame counts only once there is also room to end the file after it."""
         self.file.seek(self._ends[-1])
-        _write_all(self.file, data + bytes(_ENDING_BYTES))
+        _write_all(self.file, data + bytes(_TRAILER_BYTES))
         self._ends.append(self._ends[-1] + len(data))
         self.count += 1
 
 
 class _VideoSink:
-    """The file as PyAV sees it. A failed write is noted, as PyAV would garble the error.
+    """The file object for PyAV. It stores a write error, which PyAV would garble.
 
-    Nothing is written after that, so the start of the file stays true of what it holds.
+    Nothing is written after an error, so the file's header still matches its contents.
     """
 
     def __init__(self, file: BinaryIO) -> None:

@@ -1,4 +1,4 @@
-"""Chooses a loop's length: the shortest in which the effect keeps its own pace."""
+"""Chooses a loop's length: the shortest that needs no noticeable change to the effect's speeds."""
 
 from collections.abc import Collection, Sequence
 
@@ -9,18 +9,20 @@ from ..engine.loop_time import LEAST_CYCLES, LONGEST_LOOP, fitted
 from ..engine.pool import LoopNeeds, Plan
 
 _UNNOTICED = 0.25
-"""By what fraction a drift's speed can change unnoticed. For a beat, it is a fifth of that."""
+"""The fraction by which a drift's speed can change unnoticed. For a beat, a fifth of it."""
 
 
 def choose(plans: Sequence[Plan], fps: float, tile_beats: Collection[float] = ()) -> int:
     """The number of frames in a loop of some endless layers, and of tiles that animate."""
     needs = [*(plan.loop_needs() for plan in plans), LoopNeeds(beats=list(tile_beats))]
-    least = min(max(each.min_seconds for each in needs), LONGEST_LOOP)
+    min_seconds = min(max(each.min_seconds for each in needs), LONGEST_LOOP)
     drifts = _fast_enough([rate for each in needs for rate in each.drifts])
     beats = _fast_enough([rate for each in needs for rate in each.beats])
     lengths = [*np.arange(1, 2 * LONGEST_LOOP + 1) / 2]
-    lengths += [np.ceil(max(least * rate, 1)) / rate for rate in beats if rate * LONGEST_LOOP >= 1]
-    counts = {max(round(each * fps), 2) for each in lengths if each >= least - 1e-9}
+    lengths += [
+        np.ceil(max(min_seconds * rate, 1)) / rate for rate in beats if rate * LONGEST_LOOP >= 1
+    ]
+    counts = {max(round(each * fps), 2) for each in lengths if each >= min_seconds - 1e-9}
     possible = [count for count in sorted(counts) if _can_repeat(plans, count / fps)]
 
     def distortion(count: int) -> float:
@@ -36,7 +38,7 @@ def choose(plans: Sequence[Plan], fps: float, tile_beats: Collection[float] = ()
 
 
 def _fast_enough(rates: Sequence[float]) -> list[float]:
-    """Slower ones swing to and fro in any loop, so they ask nothing of its length."""
+    """Leaves out slow rates, which oscillate in a loop and so do not constrain its length."""
     return [abs(rate) for rate in rates if abs(rate) * LONGEST_LOOP >= LEAST_CYCLES]
 
 

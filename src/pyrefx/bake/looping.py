@@ -1,4 +1,4 @@
-"""Seamless loops: a scene whose inputs repeat, run in until its state does too."""
+"""Seamless loops: a scene whose inputs repeat is warmed up until its state repeats too."""
 
 import functools
 import math
@@ -18,40 +18,45 @@ from ..world.world import World
 from . import loop_length
 from .frame_times import frame_times
 from .maps import BareMap, MapShow
-from .steady_state import MAX_WARM_UP, steady
+from .steady_state import MAX_WARM_UP, steady_effect
 
 MAX_SECONDS = 600
 
+_ROUNDING = 0.487123
+"""Nearly a half, but never exactly a frame's distance from a phase, so all periods round alike."""
+
 
 class _Period:
-    """A whole number of ticks, which are played a little faster or slower, in `seconds`."""
+    """A loop's length: whole ticks, played a little faster or slower so as to last `seconds`."""
 
     def __init__(self, ticks: int, seconds: float) -> None:
         self.ticks, self.seconds = ticks, seconds
-        self.steady = functools.cache(lambda effect: steady(effect, ticks / RATE, seconds))
+        self.steady_effect = functools.cache(
+            lambda effect: steady_effect(effect, ticks / RATE, seconds)
+        )
 
 
-class _Looping(Scene):
-    """It spawns the steady form of each effect, without the layers that end."""
+class _LoopingScene(Scene):
+    """Spawns each effect in its steady state, without the layers that end."""
 
     def __init__(self, period: _Period, *arguments: Any, **options: Any) -> None:
-        self._loop_period, self._steady = period.ticks / RATE, period.steady
+        self._loop_period, self._steady_effect = period.ticks / RATE, period.steady_effect
         super().__init__(*arguments, **options)
 
     def spawn(self, effect: Effect, *arguments: Any, **options: Any) -> Handle:
-        handle = super().spawn(self._steady(effect), *arguments, **options)
+        handle = super().spawn(self._steady_effect(effect), *arguments, **options)
         for pool, slot in list(running_effect(handle).layers):
             if pool.effect.ends and not pool.plan.sub_emitter_depth:
                 self.simulation.release(pool, slot)
         return handle
 
 
-class _LoopingWorld(_Looping, World):
+class _LoopingWorld(_LoopingScene, World):
     pass
 
 
-class _Tiles(Scene):
-    """Lends its clock to a map that has no effects."""
+class _BareMapScene(Scene):
+    """A scene whose clock drives a map that has no effects."""
 
     def __init__(self, bare: BareMap) -> None:
         super().__init__(0)
@@ -63,22 +68,23 @@ class _Tiles(Scene):
 
 
 class Playback:
-    """A scene that has been run in. Its clock goes back by a period at the end of each."""
+    """Plays a warmed-up scene, and winds its clock back at the end of each period."""
 
     def __init__(self, scene: Scene, period: _Period) -> None:
         self.scene, self._period = scene, period
-        self._time, self._played = 0.0, 0
+        self._time, self._played_phases = 0.0, 0
 
     def advance(self, seconds: float) -> None:
         self._time += validation.number("seconds", seconds, 0)
-        lap = self._period.ticks * PHASES
-        # No frame falls just this far between two phases, so each period's are rounded alike.
-        wanted = math.floor(self._time / self._period.seconds * lap + 0.487123)
-        while self._played < wanted:
-            step = min(wanted - self._played, lap - self._played % lap)
+        period_phases = self._period.ticks * PHASES
+        target = math.floor(self._time / self._period.seconds * period_phases + _ROUNDING)
+        while self._played_phases < target:
+            step = min(
+                target - self._played_phases, period_phases - self._played_phases % period_phases
+            )
             self.scene.advance(step / PHASES / RATE)
-            self._played += step
-            if self._played % lap == 0:
+            self._played_phases += step
+            if self._played_phases % period_phases == 0:
                 self.scene.simulation.clock.tick -= self._period.ticks
 
     def draw(self, target: Any, camera: Any = (0, 0)) -> None:
@@ -88,7 +94,7 @@ class Playback:
 @dataclass(frozen=True)
 class Loop:
     count: int
-    """Its frames."""
+    """The number of frames."""
     seconds: float
     start: Callable[[], Playback]
     """Makes a fresh scene, at the first frame."""
@@ -116,34 +122,34 @@ def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float
             each.check_loop(count / fps)
     multiple = math.lcm(*(each.loop_tick_multiple for each in endless))
     period = _Period(multiple * max(round(count / fps * RATE / multiple), 1), count / fps)
-    fresh = _staged(subject, seed, period)
-    ticks, laps = _settle(fresh(), period)
+    fresh = _scene_factory(subject, seed, period)
+    ticks, periods = _warm_up_length(fresh(), period)
 
     def start() -> Playback:
         scene = fresh()
         scene.advance(ticks / RATE)
         playback = Playback(scene, period)
-        playback.advance(laps * period.seconds)
+        playback.advance(periods * period.seconds)
         return playback
 
     return Loop(count, period.seconds, start)
 
 
 def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
-    """The plans of the layers that keep going of their own accord."""
+    """The plans of the layers that keep going without being triggered."""
     if isinstance(subject, MapShow):
         world = subject.start(seed)
         pools = world.simulation.pools if isinstance(world, World) else ()
         return [
             pool.plan for pool in pools if not (pool.effect.ends or pool.plan.sub_emitter_depth)
         ]
-    own = [(part, plan) for part, plan in subject.active() if not plan.sub_emitter_depth]
-    endless = [(part, plan) for part, plan in own if not part.ends]
-    # An explosion is no less a one-shot for having a glow over it.
-    if len(endless) < len(own) and all(
-        isinstance(part, Filter)
-        and part.render_pass in (RenderPass.HAZE, RenderPass.POST_PROCESS, RenderPass.OVERLAY)
-        for part, _ in endless
+    top_level = [(layer, plan) for layer, plan in subject.active() if not plan.sub_emitter_depth]
+    endless = [(layer, plan) for layer, plan in top_level if not layer.ends]
+    # An effect whose only endless layers are post-processing, such as a glow, is a one-shot.
+    if len(endless) < len(top_level) and all(
+        isinstance(layer, Filter)
+        and layer.render_pass in (RenderPass.HAZE, RenderPass.POST_PROCESS, RenderPass.OVERLAY)
+        for layer, _ in endless
     ):
         raise Error(
             "--loop: this effect ends by itself, so has no loop. Leave --loop out to bake it once."
@@ -151,46 +157,44 @@ def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
     return [plan for _, plan in endless]
 
 
-def _staged(subject: Effect | MapShow, seed: int, period: _Period) -> Callable[[], Scene]:
-    """The function that makes its looping scene, not yet run in."""
+def _scene_factory(subject: Effect | MapShow, seed: int, period: _Period) -> Callable[[], Scene]:
+    """The function that makes the subject's looping scene, before any warm-up."""
     if isinstance(subject, MapShow):
-        show = MapShow(*subject.given, period=period.ticks / RATE)
-        show.whole = subject.whole
+        show = MapShow(*subject.arguments, period=period.ticks / RATE)
+        show.is_whole_view = subject.is_whole_view
 
     def fresh() -> Scene:
         if isinstance(subject, MapShow):
-            context = show.start(seed, make=functools.partial(_LoopingWorld, period))
-            return _Tiles(context) if isinstance(context, BareMap) else context
-        scene = _Looping(period, seed)
+            started = show.start(seed, make=functools.partial(_LoopingWorld, period))
+            return _BareMapScene(started) if isinstance(started, BareMap) else started
+        scene = _LoopingScene(period, seed)
         scene.spawn(subject)
         return scene
 
     return fresh
 
 
-def _settle(scene: Scene, period: _Period) -> tuple[int, int]:
+def _warm_up_length(scene: Scene, period: _Period) -> tuple[int, int]:
     """The ticks, and then the periods, that a scene must run before it repeats exactly."""
     pools, longest = list(scene.simulation.pools), {0: 0}
     for pool in pools:
-        generation = pool.plan.sub_emitter_depth
-        longest[generation] = max(
-            longest.get(generation, 0), pool.plan.ticks_until_periodic(period.ticks)
-        )
+        depth = pool.plan.sub_emitter_depth
+        longest[depth] = max(longest.get(depth, 0), pool.plan.ticks_until_periodic(period.ticks))
     delay = max((pool.effect.delay for pool in pools if not pool.plan.sub_emitter_depth), default=0)
     ticks = math.ceil(delay * RATE) + sum(longest.values())
 
-    def memory() -> list[Any]:
+    def state() -> list[Any]:
         return [scene.simulation.context.breeze, *(pool.memory() for pool in pools)]
 
-    if not (scene.simulation.context.weathers or any(scene.wind) or any(memory()[1:])):
+    if not (scene.simulation.context.weathers or any(scene.wind) or any(state()[1:])):
         return ticks, 0
     scene.advance(ticks / RATE)
     playback = Playback(scene, period)
-    for laps in range(MAX_WARM_UP * RATE // period.ticks + 2):
-        before = memory()
+    for periods in range(MAX_WARM_UP * RATE // period.ticks + 2):
+        before = state()
         playback.advance(period.seconds)
-        if memory() == before:
-            return ticks, laps
+        if state() == before:
+            return ticks, periods
     raise Error(
         f"--loop: the fire has not begun to repeat after {MAX_WARM_UP} s. Speed it up, or try "
         "another --seconds or --seed."

@@ -1,4 +1,4 @@
-"""A Tiled map as something to play or render, with what the command line says about it."""
+"""A Tiled map to play or render, with the command line's `--set`, `--mark` and `--place`."""
 
 import re
 import warnings
@@ -19,7 +19,7 @@ from ..world.world import WEATHERS, World
 from . import framing
 from .options import MARKS, point
 
-_MAX_RUN = 1 << 16
+_MAX_RANGE = 1 << 16
 
 
 class BareMap:
@@ -38,6 +38,8 @@ class BareMap:
 
 
 class MapShow:
+    """A map that has been read and changed as asked, from which scenes can be started."""
+
     def __init__(
         self,
         path: str,
@@ -50,13 +52,14 @@ class MapShow:
         source = tiled.read(as_path(path))
         self._animated = _animated(source.tilesets)
         for tile in self._animated if period else ():
-            _fit(tile, period)
+            _fit_to_period(tile, period)
         with error_context(path):
             self.map = TileMap(source)
-        self.given = path, changes, marks, places
+        self.arguments = path, changes, marks, places
+        self._changes = changes
         self.files = [*self.map.files]
-        self.whole = False
-        """Whether all of it is in view, where parallax has no meaning."""
+        self.is_whole_view = False
+        """Whether the whole map is in view, in which case parallax is turned off."""
         for change in changes:
             with error_context("--set"):
                 self._set(change)
@@ -65,7 +68,7 @@ class MapShow:
             with error_context("--mark"):
                 self._mark(mark)
         with error_context("--place"):
-            self._places = [self._place(place) for place in places]
+            self._placements = [self._place(place) for place in places]
 
     def _set(self, change: str) -> None:
         key, equals, value = change.partition("=")
@@ -80,7 +83,7 @@ class MapShow:
         self.map.properties[key] = value
 
     def _warn_of_unmarked(self, world: World) -> None:
-        changed = {change.partition(".")[0].strip().lower() for change in self.given[1]}
+        changed = {change.partition(".")[0].strip().lower() for change in self._changes}
         for kind in KEYED:
             if kind in changed and not getattr(world, kind):
                 hint = f"Add --mark {kind}, or --mark {kind}=at:X,Y."
@@ -100,7 +103,7 @@ class MapShow:
         elif what == "layer":
             self.map.mark(kind, layers=value)
         elif what == "tile":
-            self.map.mark(kind, tiles=_numbers(value))
+            self.map.mark(kind, tiles=_tile_numbers(value))
         elif what in ("color", "colour"):
             self.map.mark(kind, colors=value.split(","))
         elif what == "area":
@@ -118,14 +121,16 @@ class MapShow:
 
     @property
     def effects(self) -> list[Effect]:
-        """Those that the command line places."""
-        return [effect for effect, _ in self._places]
+        """The effects that `--place` adds."""
+        return [effect for effect, _ in self._placements]
 
     @property
     def framing(self) -> framing.Framing:
         left, top, width, height = self.map.bounds
         box = left, top, left + max(width, 1), top + max(height, 1)
-        warm_up = max((framing.measure(effect).warm_up for effect, _ in self._places), default=0)
+        warm_up = max(
+            (framing.measure(effect).warm_up for effect, _ in self._placements), default=0
+        )
         return framing.Framing(box, (left + width / 2, top + height / 2), warm_up, None, None)
 
     @property
@@ -138,17 +143,17 @@ class MapShow:
         self,
         seed: int | None,
         focus: Any = None,
-        lively: bool = False,
+        force_world: bool = False,
         make: Callable[..., World] = World,
     ) -> World | BareMap:
-        """With `lively`, it is a `World` even if it has no effects yet."""
-        if not (lively or self._places or MapProperties(self.map).asks_for_effects):
-            return BareMap(self.map, not self.whole)
+        """A fresh scene. A map with no effects gives a `BareMap`, unless `force_world` is set."""
+        if not (force_world or self._placements or MapProperties(self.map).asks_for_effects):
+            return BareMap(self.map, not self.is_whole_view)
         world = make(self.map, seed, focus=focus)
-        world.parallax = not self.whole
+        world.parallax = not self.is_whole_view
         self.files += world.files
         self._warn_of_unmarked(world)
-        for effect, at in self._places:
+        for effect, at in self._placements:
             world.spawn(effect, at)
         return world
 
@@ -157,7 +162,11 @@ def _animated(tilesets: Tilesets) -> list[Tile]:
     return [tile for each in tilesets.sets for tile in each.tiles.values() if len(tile.frames) > 1]
 
 
-def _fit(tile: Tile, period: float) -> None:
+def _fit_to_period(tile: Tile, period: float) -> None:
+    """Stretch a tile's animation to play a whole number of times in the period.
+
+    A frame with no duration stops the animation for good, so such a tile shows only that frame.
+    """
     if stops := [frame for frame in tile.frames if not frame[1]]:
         tile.frames = (stops[0],)
     else:
@@ -166,12 +175,13 @@ def _fit(tile: Tile, period: float) -> None:
         tile.frames = tuple((number, length * stretch) for number, length in tile.frames)
 
 
-def _numbers(text: str) -> list[int]:
+def _tile_numbers(text: str) -> list[int]:
+    """Parses a list such as `1,5-9`."""
     numbers: list[int] = []
     for part in text.split(","):
         match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", part)
-        run = match and range(int(match[1]), int(match[2] or match[1]) + 1)
-        if not run or len(run) > _MAX_RUN:
+        span = match and range(int(match[1]), int(match[2] or match[1]) + 1)
+        if not span or len(span) > _MAX_RANGE:
             raise Error(f"expected a tile's number or a range such as 5-9, not {quote(part)}.")
-        numbers += run
+        numbers += span
     return numbers

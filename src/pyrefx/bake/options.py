@@ -30,7 +30,7 @@ _NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
 
 
 def point(text: str, count: int = 2) -> tuple[float, ...]:
-    """Numbers with commas between them."""
+    """Parses `count` numbers with commas between them."""
     if not (match := re.fullmatch(",".join([_NUMBER] * count), text)):
         raise Error(f"expected {'X,Y' if count == 2 else 'X,Y,WIDTH,HEIGHT'}, not {quote(text)}.")
     return tuple(map(float, match.groups()))
@@ -70,14 +70,15 @@ def _read_transition(value: Any, _folder: Path) -> Any:
 def _read_texts(value: Any, _folder: Path) -> Texts:
     """One text, several, or a mapping that stands for `KEY=VALUE` texts."""
     if isinstance(value, Mapping):
-        value = [f"{key}={_typed(each)}" for key, each in value.items()]
+        value = [f"{key}={_as_argument(each)}" for key, each in value.items()]
     texts = [value] if isinstance(value, str) else value
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
         raise Error(f"expected a list of texts, or a dictionary, not {quote(value)}.")
     return tuple(texts)
 
 
-def _typed(value: Any) -> str:
+def _as_argument(value: Any) -> str:
+    """A value as it would be typed on the command line."""
     value = plain(value)
     return json.dumps(value, default=str) if isinstance(value, list) else str(value)
 
@@ -233,7 +234,7 @@ class Options(Description):
             return options.replace(seconds=options.frames / options.fps)
 
     def refuse(self, names: str, reason: str) -> None:
-        """Raise an error if any of these options has been given."""
+        """Raise an error if any of these space-separated options differs from its default."""
         for name in names.split():
             if getattr(self, name) != self.settings()[name].default:
                 raise Error(f"--{name}: {reason}")

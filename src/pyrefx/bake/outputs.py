@@ -24,13 +24,14 @@ _NUMBERED = re.compile(r"(.*?)(?:(#{2,9})|%0([1-9])d|%d(?![^\W_]))(.*)", re.DOTA
 
 @dataclasses.dataclass(frozen=True)
 class Target:
-    """A file's name is `head`, then for numbered frames the number, then `tail`."""
+    """The files of one export. A name is `head`, then any frame number, then `tail`."""
 
     format: str
     folder: Path
     head: str
     tail: str
     digits: int = 0
+    """The width of the frame number, or 0 if the files are not numbered."""
     is_named: bool = False
     """Whether the user gave this very file's name, and not a folder or a pattern."""
 
@@ -38,7 +39,7 @@ class Target:
         return str(self.folder / f"{self.head}{'#' * self.digits}{self.tail}")
 
     def files(self, count: int) -> list[Path]:
-        """For a sheet, its picture and then its data."""
+        """The paths for an export of `count` frames. For a sheet, the picture and then the data."""
         if self.format == "frames":
             return [self.frame(number) for number in range(count)]
         named = self.folder / f"{self.head}{self.tail}"
@@ -58,7 +59,7 @@ class Target:
         return {number: self.frame(number) for number in numbers if self.frame(number).is_file()}
 
     def names(self, path: Path) -> bool:
-        """Whether the user gave the name of this one of its files."""
+        """Whether the user gave this file's exact name."""
         return self.is_named and str(path) == str(self)
 
     def variant(self, seed: int) -> "Target":
@@ -67,7 +68,7 @@ class Target:
 
 
 def choose(out: StrPath, names: Sequence[str], options: Options) -> list[Target]:
-    """A target for each source's name. It raises what can be known without the sources."""
+    """A target for each source's name. Raises any error that can be found without the sources."""
     path = as_path(out)
     with error_context(path):
         several = len(names) > 1
@@ -84,10 +85,10 @@ def choose(out: StrPath, names: Sequence[str], options: Options) -> list[Target]
 
 def _in_folder(folder: Path, names: Sequence[str], options: Options) -> list[Target]:
     _check_writable(next(each for each in (folder, *folder.parents) if each.exists()))
-    kind = _with_sheet(options.format or ("png" if options.sheet else "gif"), options)
-    if kind == "frames":
-        return [Target(kind, folder, f"{name}-", ".png", 4) for name in _distinct(names)]
-    return [Target(kind, folder, name, f".{kind}") for name in _distinct(names)]
+    file_format = _with_sheet(options.format or ("png" if options.sheet else "gif"), options)
+    if file_format == "frames":
+        return [Target(file_format, folder, f"{name}-", ".png", 4) for name in _distinct(names)]
+    return [Target(file_format, folder, name, f".{file_format}") for name in _distinct(names)]
 
 
 def _named(path: Path, options: Options) -> Target:
@@ -99,21 +100,25 @@ def _named(path: Path, options: Options) -> Target:
         raise Error("is in a folder that does not exist. Make the folder first.")
     _check_writable(path.parent)
     numbered = ending == ".png" and _NUMBERED.fullmatch(path.name)
-    kind = _with_sheet(options.format or ("frames" if numbered else ending[1:]), options)
-    if kind != ending[1:] and not (ending == ".png" and kind in ("apng", "frames", "json")):
-        raise Error(f"is not a name for --format {kind}. Leave that out, or change the ending.")
-    if kind != "frames":
-        return Target(kind, path.parent, path.stem, path.suffix, is_named=True)
+    file_format = _with_sheet(options.format or ("frames" if numbered else ending[1:]), options)
+    if file_format != ending[1:] and not (
+        ending == ".png" and file_format in ("apng", "frames", "json")
+    ):
+        raise Error(
+            f"is not a name for --format {file_format}. Leave that out, or change the ending."
+        )
+    if file_format != "frames":
+        return Target(file_format, path.parent, path.stem, path.suffix, is_named=True)
     if not numbered:
-        return Target(kind, path.parent, f"{path.stem}-", path.suffix, 4)
+        return Target(file_format, path.parent, f"{path.stem}-", path.suffix, 4)
     digits = len(numbered[2]) if numbered[2] else int(numbered[3] or 1)
-    return Target(kind, path.parent, numbered[1], numbered[4], digits)
+    return Target(file_format, path.parent, numbered[1], numbered[4], digits)
 
 
-def _with_sheet(kind: str, options: Options) -> str:
-    if options.sheet and kind not in ("png", *SHEETS):
+def _with_sheet(file_format: str, options: Options) -> str:
+    if options.sheet and file_format not in ("png", *SHEETS):
         raise Error("--sheet: writes one .png file, alone or with a .tres or .tsx. Name one.")
-    return "json" if options.sheet and kind == "png" else kind
+    return "json" if options.sheet and file_format == "png" else file_format
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -143,27 +148,32 @@ def _check_writable(folder: Path) -> None:
         ) from None
 
 
-def check_options(kind: str, options: Options) -> None:
-    if kind in VIDEOS and importlib.util.find_spec("av") is None:
+def check_options(file_format: str, options: Options) -> None:
+    """Raise an error for any option that does not suit the format."""
+    if file_format in VIDEOS and importlib.util.find_spec("av") is None:
         raise Error(
             "video needs PyAV, the extra 'video'. Run 'pip install av', or write .webp or .gif."
         )
-    if kind == "mp4":
+    if file_format == "mp4":
         reason = "MP4 has no alpha. Write .webm or .mov, or give an opaque --background."
         options.refuse("premultiplied" if options.background else "premultiplied alpha", reason)
         if options.background and options.background[3] < 255:
             raise Error(f"--background: {reason}")
-    if kind == "gif" and options.alpha == "smooth" and (options.background or [0] * 4)[3] < 255:
+    if (
+        file_format == "gif"
+        and options.alpha == "smooth"
+        and (options.background or [0] * 4)[3] < 255
+    ):
         raise Error("--alpha: a GIF has no smooth alpha. Write .webp, or give a --background.")
-    if kind == "png":
+    if file_format == "png":
         options.refuse(
             "loop frames fps transition turn",
             "a .png is one still. Add --sheet, or write .apng or .gif.",
         )
-    if kind not in SHEETS:
+    if file_format not in SHEETS:
         reason = "is only for a sheet. Add --sheet to a .png, or write .tres or .tsx."
         options.refuse("columns padding extrude pivot tag json", reason)
-    elif kind != "json":
-        options.refuse("json", f"a .{kind} file has no JSON. Write a .png with --sheet.")
+    elif file_format != "json":
+        options.refuse("json", f"a .{file_format} file has no JSON. Write a .png with --sheet.")
     if options.palette is None:
         options.refuse("dither", "mixes the colours of a palette. Give --palette too.")

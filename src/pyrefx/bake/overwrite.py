@@ -49,6 +49,7 @@ def refuse(files: Sequence[Path]) -> None:
 
 
 def refuse_to_break(data_file: Path, image: Path) -> None:
+    """Raise the error for replacing an image that another sheet's data file depends on."""
     raise Error(
         f"{data_file}: uses {image.name} too, and would no longer match it. Choose another name, "
         "or add --force to replace the picture anyway."
@@ -63,7 +64,11 @@ def other_data_files(target: Target) -> list[Path]:
     spellings = image.name, json.dumps(image.name)[1:-1], escape(image.name, {'"': "&quot;"})
     mention = re.compile(b'["/](%s)"' % b"|".join(re.escape(os.fsencode(s)) for s in spellings))
     found = []
-    for path in (image.with_suffix(f".{kind}") for kind in SHEETS if kind != target.format):
+    for path in (
+        image.with_suffix(f".{file_format}")
+        for file_format in SHEETS
+        if file_format != target.format
+    ):
         with contextlib.suppress(OSError):
             if path not in own and path.is_file() and mention.search(signature.read_text(path)):
                 found.append(path)
@@ -109,6 +114,6 @@ def _is_protected(path: Path, inputs: set[tuple[int, int]]) -> bool:
 
 
 def _identities(paths: Sequence[Path]) -> set[tuple[int, int]]:
-    """The same for all the names of one file."""
+    """Each file's device and inode, which are the same under all of its names."""
     found = (path.stat() for path in paths if os.path.exists(path))  # noqa: PTH110 (never raises)
     return {(status.st_dev, status.st_ino) for status in found}

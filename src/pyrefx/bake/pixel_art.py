@@ -17,7 +17,7 @@ from ..filters.palette_lock.settings import (
     palette_setting,
     read_palette,
 )
-from .encoders.frame_diff import Frame, words
+from .encoders.frame_diff import Frame, packed_pixels
 
 if TYPE_CHECKING:
     from ..filters.palette_lock.pool import Lock
@@ -50,7 +50,7 @@ class PixelArt(Description):
 
     @property
     def margin(self) -> int:
-        """The pixels that it may add on each side of a picture."""
+        """The pixels that the outline adds on each side of a picture."""
         return int(self.outline is not None)
 
     def apply(self, frame: Frame) -> None:
@@ -58,16 +58,16 @@ class PixelArt(Description):
         if self._alpha == "smooth" and self.palette is None and self.outline is None:
             return
         work = np.ascontiguousarray(frame)
-        pixels = words(work)
+        pixels = packed_pixels(work)
         border = None if self.outline is None else _border(pixels >= 128 << 24)
         if self.palette is not None:
             self._lock.apply(work)
-        elif pixels.min() < _OPAQUE:  # without the lock, a plain GIF has no kernel to compile
-            shows = pixels >= _least_pixels(self._alpha, *pixels.shape)
+        elif pixels.min() < _OPAQUE:  # done in NumPy, so a plain GIF needs no more kernels
+            visible = pixels >= _alpha_thresholds(self._alpha, *pixels.shape)
             pixels |= 0 if self._alpha == "smooth" else _OPAQUE
-            pixels *= shows
+            pixels *= visible
         if border is not None:
-            pixels[border] = self._ink
+            pixels[border] = self._outline_pixel
         if work is not frame:
             frame[:] = work
 
@@ -82,7 +82,7 @@ class PixelArt(Description):
         return _lock(read_palette(self.palette), self.dither, self._alpha)
 
     @functools.cached_property
-    def _ink(self) -> int:
+    def _outline_pixel(self) -> int:
         color = rgba(self.outline)[:3]
         shown = color if self.palette is None else self._lock.match(color)
         return int.from_bytes([*shown, 255], "little")
@@ -97,7 +97,8 @@ def _lock(palette: Palette, dither: float, alpha: Alpha) -> "Lock":
 
 
 @functools.lru_cache(1)
-def _least_pixels(alpha: Alpha, height: int, width: int) -> npt.NDArray[np.uint32]:
+def _alpha_thresholds(alpha: Alpha, height: int, width: int) -> npt.NDArray[np.uint32]:
+    """For each pixel, the least packed value that shows: a tiled 4×4 dither matrix."""
     square = least_alphas(alpha).astype(np.uint32) << 24
     return np.tile(square, (height // 4 + 1, width // 4 + 1))[:height, :width]
 

@@ -13,9 +13,9 @@ def pointer_layer(effect: Effect) -> Layer | None:
 
 
 def send_pointer(handle: Handle, at: Point, moved: Point, size: Size, is_left: bool) -> bool:
-    """Returns whether the effect reacts to the mouse.
+    """Pass on a press or a drag. Returns whether the effect reacts to the mouse.
 
-    `size` is the effect's own, and `moved` is how far the mouse went in the last frame.
+    `size` is the effect's size, and `moved` is how far the mouse went in the last frame.
     """
     if layer := pointer_layer(handle.effect):
         layer.on_pointer(handle, Pointer(at, moved, max(3, min(size) / 16), is_left))

@@ -18,7 +18,7 @@ from ..core.errors import Error, error_context
 from ..core.files import StrPath
 from ..core.geometry import Size
 from . import outputs, overwrite, sheets
-from .capture import Capture, capture, fitted
+from .capture import Capture, capture, letterboxed
 from .clip import Clip, Frame
 from .encoders import apng, lzw
 from .frame_times import frame_at
@@ -27,29 +27,31 @@ from .job import Job, Progress
 from .live_encoder import LiveEncoder
 from .options import MAX_FRAMES, MAX_SECONDS, Options, in_python
 from .outputs import SHEETS, Target
-from .timing import MAX_FPS, shoot
+from .timing import MAX_FPS, plan_clip
 
-_REFUSED = "size start seconds loop seed variants background camera set mark place yaw pitch turn"
+_UNSUPPORTED_OPTIONS = (
+    "size start seconds loop seed variants background camera set mark place yaw pitch turn"
+)
 
 
 class _Footage:
-    """Recorded frames, with the methods of a map and of a scene that `shoot` and `Clip` call."""
+    """Recorded frames. To `plan_clip` it acts as a map, and to `Clip` as a scene."""
 
     def __init__(self, size: Size, fps: float, play: Callable[[], Iterator[Frame]]) -> None:
         self.framing = Framing((0, 0, *size), (size[0] / 2, size[1] / 2), 0, None, None)
         self._fps, self._play = fps, play
 
     def start(self, _seed: int) -> Self:
-        self._frames, self._time, self._taken = self._play(), 0.0, 0
+        self._frames, self._time, self._frames_read = self._play(), 0.0, 0
         return self
 
     def advance(self, seconds: float) -> None:
         self._time += seconds
 
     def draw(self, frame: Frame, _camera: Any) -> None:
-        due = frame_at(self._time, self._fps) + 1
-        for shown in itertools.islice(self._frames, due - self._taken):
-            self._shown, self._taken = shown, self._taken + 1
+        frames_due = frame_at(self._time, self._fps) + 1
+        for shown in itertools.islice(self._frames, frames_due - self._frames_read):
+            self._shown, self._frames_read = shown, self._frames_read + 1
         frame[:] = self._shown
 
 
@@ -69,25 +71,25 @@ class Recorder(FixedAttributes):
     def __init__(self, out: StrPath, **options: Any) -> None:
         with in_python():
             self._options = given = Options.read(options)
-            given.refuse(_REFUSED, "does not apply to a recording.")
+            given.refuse(_UNSUPPORTED_OPTIONS, "does not apply to a recording.")
             if given.frames and "fps" in options:
                 raise Error("--frames: span the whole recording, which sets --fps. Give only one.")
             (target,) = outputs.choose(out, ["clip"], given)
             if target.format == "png":
                 raise Error(f"{out}: is one still. Add --sheet, or write .apng or .gif.")
             # The game may change its working folder before the recording ends.
-            self._target, self._home = target, Path.cwd()
+            self._target, self._working_folder = target, Path.cwd()
             self._check_target()
         self._fps = min(given.fps, MAX_FPS.get(target.format, math.inf))
         self._is_direct = target.format not in ("gif", *SHEETS) and not (
             given.trim or given.transition or given.frames
         )
-        """Whether frames go straight into the format. If not, they wait in an APNG."""
+        """Whether frames are encoded straight to the format. If not, they wait in an APNG."""
         if target.format == "gif":
             lzw.encode.prepare()  # compiling needs threads, which cannot start as Python exits
         self._encoder: LiveEncoder | None = None
         self._last: Capture | None = None
-        self._spare: list[Frame] = []
+        self._free_buffers: list[Frame] = []
         self._size, self._time, self._count = (0, 0), 0.0, 0
         self._is_closed = self._has_reported = False
 
@@ -99,10 +101,10 @@ class Recorder(FixedAttributes):
         count = math.ceil((self._time + step) * self._fps - 1e-6)
         if count > self._count:
             with in_python(), error_context(f"{self._target}: frame {self._count}"):
-                if not (captured := capture(picture, self._spare) or self._last):
+                if not (captured := capture(picture, self._free_buffers) or self._last):
                     return
                 encoder = self._encoder or self._begin(captured)
-                self._check_room(encoder, count, self._time + step)
+                self._check_limits(encoder, count, self._time + step)
             encoder.put(captured, count - self._count)
             self._last, self._count = captured, count
         self._time += step
@@ -110,19 +112,19 @@ class Recorder(FixedAttributes):
     def close(self, progress: Progress | None = None) -> list[Path]:
         """Write what has been added, and return the files. Leaving a `with` block does this."""
         was_closed, self._is_closed = self._is_closed, True
-        encoder, tell = self._encoder, progress or (lambda _share: None)
+        encoder, report = self._encoder, progress or (lambda _fraction: None)
         if encoder is None:
             if was_closed:
                 return []
             raise Error(f"{self._target}: nothing was recorded. Call add for each frame.")
         with in_python():
-            encoder.finish(lambda done: tell(done / self._count if self._is_direct else 0))
+            encoder.finish(lambda done: report(done / self._count if self._is_direct else 0))
             reason = encoder.failure and _reason(encoder.failure)
             if not encoder.count:
-                self._forget(encoder)
+                self._release(encoder)
                 raise Error(f"{self._target}: nothing was recorded. {reason or ''}".strip())
-            files = self._save(encoder, tell)
-            tell(1)
+            files = self._save(encoder, report)
+            report(1)
             if reason and not self._has_reported:
                 raise Error(
                     f"{self._target}: holds only the first {encoder.count} frames, as the "
@@ -139,7 +141,7 @@ class Recorder(FixedAttributes):
             self._is_closed = True
             if self._encoder:
                 self._encoder.finish(lambda _done: None)
-                self._forget(self._encoder)
+                self._release(self._encoder)
             return
         try:
             self.close()
@@ -154,8 +156,8 @@ class Recorder(FixedAttributes):
             sheets.check_names(target, options)
         # The recording may be of any length, so any numbered file may be in its way.
         frames = target.existing_frames().items() if target.digits else ()
-        reached = [path for number, path in frames if number < (options.frames or MAX_FRAMES)]
-        self._job(target).check(reached or target.files(1))
+        at_risk = [path for number, path in frames if number < (options.frames or MAX_FRAMES)]
+        self._job(target).check(at_risk or target.files(1))
         if not (options.force or target.names(image := target.files(1)[0])) and image.exists():
             for other in overwrite.other_data_files(target):
                 if not overwrite.can_rewrite(other):
@@ -165,41 +167,41 @@ class Recorder(FixedAttributes):
         palette = self._options.palette and self._options.palette.path
         return Job(str(target), target, self._options, [palette] if palette else [])
 
-    def _located(self) -> Target:
-        """The target, wherever the working folder is now."""
+    def _current_target(self) -> Target:
+        """The target, made absolute if the working folder has changed."""
         with contextlib.suppress(OSError):
-            if Path.cwd() == self._home:
+            if Path.cwd() == self._working_folder:
                 return self._target
-        return dataclasses.replace(self._target, folder=self._home / self._target.folder)
+        return dataclasses.replace(self._target, folder=self._working_folder / self._target.folder)
 
     def _clip(self, count: int, play: Callable[[], Iterator[Frame]], **changes: Any) -> Clip:
         options = self._options.replace(seconds=min(count / self._fps, MAX_SECONDS), **changes)
         footage = _Footage(self._size, self._fps, play)
-        return shoot(footage, options, self._target.format, max_pixels=math.inf)
+        return plan_clip(footage, options, self._target.format, max_pixels=math.inf)
 
     def _begin(self, first: Capture) -> LiveEncoder:
-        """The first picture gives the size, so all that depends on the size is checked here."""
+        """Start the encoder. The first picture sets the size, so size limits are checked here."""
         self._size = size = first.size
         current = [first.frame()]
-        self._one = one = self._clip(1, lambda: iter(current), trim=False, frames=None)
+        self._one_frame = one_frame = self._clip(1, lambda: iter(current), trim=False, frames=None)
         self._check_sheet(self._options.frames or 1)
-        next(iter(dataclasses.replace(one, scale=1)))  # kernels must compile on this thread
+        next(iter(dataclasses.replace(one_frame, scale=1)))  # kernels must compile on this thread
 
         def prepare(captured: Capture) -> Frame:
-            current[0] = fitted(captured.frame(), size)
-            return next(iter(one)) if self._is_direct else current[0]
+            current[0] = letterboxed(captured.frame(), size)
+            return next(iter(one_frame)) if self._is_direct else current[0]
 
-        folder = self._home / self._target.folder
+        folder = self._working_folder / self._target.folder
         folder.mkdir(parents=True, exist_ok=True)
         kind = self._target.format if self._is_direct else "apng"
-        self._encoder = LiveEncoder(folder, kind, one, prepare)
+        self._encoder = LiveEncoder(folder, kind, one_frame, prepare)
         atexit.register(self.close)
         return self._encoder
 
     def _check_sheet(self, count: int) -> None:
-        """The size of a trimmed sheet is not known until the end."""
+        """Refuse a sheet that would be too large. A trimmed one's size is not yet known."""
         if self._target.format in SHEETS and not self._options.trim:
-            clip = dataclasses.replace(self._one, times=range(count))
+            clip = dataclasses.replace(self._one_frame, times=range(count))
             try:
                 sheets.lay_out(clip, self._target, self._options)
             except Error:
@@ -209,7 +211,7 @@ class Recorder(FixedAttributes):
                     "or write an animation."
                 ) from None
 
-    def _check_room(self, encoder: LiveEncoder, count: int, time: float) -> None:
+    def _check_limits(self, encoder: LiveEncoder, count: int, time: float) -> None:
         if encoder.failure:
             self._has_reported = True
             raise Error(f"the recording has stopped: {_reason(encoder.failure)}")
@@ -223,31 +225,35 @@ class Recorder(FixedAttributes):
 
     def _save(self, encoder: LiveEncoder, progress: Progress) -> list[Path]:
         """Write the target. If that fails, keep the recording elsewhere, and say where."""
-        target, reason = self._located(), ""
+        target, reason = self._current_target(), ""
         folders = dict.fromkeys(
-            [self._home / target.folder, self._home, Path(tempfile.gettempdir())]
+            [
+                self._working_folder / target.folder,
+                self._working_folder,
+                Path(tempfile.gettempdir()),
+            ]
         )
         copy = encoder.copy_to if self._is_direct else None
-        for place in target, *(_unused(target, folder) for folder in folders):
+        for candidate in target, *(_recovery_target(target, folder) for folder in folders):
             try:
                 clip = self._clip(encoder.count, lambda: apng.decoded(encoder.file))
-                files = self._job(place).write(clip, progress, copy).files
+                files = self._job(candidate).write(clip, progress, copy).files
             except (Error, OSError, MemoryError) as error:
                 reason = reason or _reason(error)
                 continue
-            self._forget(encoder)
+            self._release(encoder)
             if reason:
                 raise Error(f"{reason} The recording was saved as {files[0]} instead.")
             return files
-        if encoder.kind == "frames" or not encoder.path.exists():
+        if encoder.file_format == "frames" or not encoder.path.exists():
             raise Error(f"{reason} The recording is still held. Mend that, and call close again.")
         # The file that the frames were encoded into plays as it is.
-        self._forget(encoder, keep_file=True)
+        self._release(encoder, keep_file=True)
         raise Error(f"{reason} The recording was saved as {encoder.path} instead.")
 
-    def _forget(self, encoder: LiveEncoder, keep_file: bool = False) -> None:
+    def _release(self, encoder: LiveEncoder, keep_file: bool = False) -> None:
         self._encoder = self._last = None
-        self._spare.clear()
+        self._free_buffers.clear()
         atexit.unregister(self.close)
         if keep_file:
             encoder.file.close()
@@ -255,7 +261,7 @@ class Recorder(FixedAttributes):
             encoder.discard()
 
 
-def _unused(target: Target, folder: Path) -> Target:
+def _recovery_target(target: Target, folder: Path) -> Target:
     """A target of the same format in this folder, with a name that no file has."""
     name = f"{target.head.rstrip('-_ ')[:100]}-recovered-{os.urandom(3).hex()}".lstrip("-")
     head = f"{name}-" if target.digits else name
@@ -263,5 +269,5 @@ def _unused(target: Target, folder: Path) -> Target:
 
 
 def _reason(error: BaseException) -> str:
-    words = getattr(error, "strerror", None) or str(error) or "out of memory"
-    return words if words.endswith(".") else f"{words}."
+    text = getattr(error, "strerror", None) or str(error) or "out of memory"
+    return text if text.endswith(".") else f"{text}."

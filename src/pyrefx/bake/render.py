@@ -1,4 +1,4 @@
-"""Turns a request into jobs, and runs them."""
+"""`fx.render`: turns a request into jobs, and runs them."""
 
 import inspect
 import warnings
@@ -31,15 +31,17 @@ def render(
     is_many = isinstance(source, Iterable) and not isinstance(source, str | bytes)
     listed: Any = list(source) if is_many else [source]  # type: ignore[arg-type]
     with in_python():
-        outcomes = run(listed, out, Options.for_render(options), progress or (lambda _share: None))
+        outcomes = run(
+            listed, out, Options.for_render(options), progress or (lambda _fraction: None)
+        )
         if failures := [str(each) for each in outcomes if isinstance(each, Error)]:
             raise Error("\n".join(failures))
     return [path for each in outcomes if isinstance(each, Written) for path in each.files]
 
 
-_own = list(inspect.signature(render).parameters.values())[:-1]
+_named_parameters = list(inspect.signature(render).parameters.values())[:-1]
 render.__signature__ = inspect.signature(render).replace(  # type: ignore[attr-defined]
-    parameters=_own
+    parameters=_named_parameters
     + [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=declared.default)
         for name, declared in Options.settings().items()
@@ -54,29 +56,29 @@ def run(
     progress: Progress,
     report: Callable[[workers.Outcome], object] = lambda _outcome: None,
 ) -> list[workers.Outcome]:
-    """What became of each output. An error that stops all of them is raised instead."""
+    """The outcome of each output. An error that stops all of them is raised instead."""
     if not given:
         raise Error("give a preset's name, an effect file or a map to render.")
-    chosen = outputs.choose(out, [sources.name_of(source) for source in given], options)
+    targets = outputs.choose(out, [sources.name_of(source) for source in given], options)
     inputs = [options.palette.path] if options.palette and options.palette.path else []
     if len(given) == 1 and not options.variants:
-        report(written := Job(given[0], chosen[0], options, inputs).run(progress))
+        report(written := Job(given[0], targets[0], options, inputs).run(progress))
         return [written]
 
-    unread, jobs = list[workers.Outcome](), []
+    load_errors, jobs = list[workers.Outcome](), []
     seeded = [
         options.replace(seed=options.seed + number) for number in range(options.variants or 1)
     ]
-    for source, target in zip(given, chosen, strict=True):
-        try:  # one's output may be another's input, so all are read first
+    for source, target in zip(given, targets, strict=True):
+        try:  # one source's output may be another's input, so all are read first
             with warnings.catch_warnings(action="ignore"):
                 inputs += sources.load(source, options)[1]
         except Error as error:
             if len(given) == 1:
                 raise
             inputs += sources.own_files(source)
-            unread.append(_naming(Job(source, target, options), error))
-            report(unread[-1])
+            load_errors.append(_with_source_name(Job(source, target, options), error))
+            report(load_errors[-1])
             continue
         jobs += [
             Job(source, target.variant(each.seed) if options.variants else target, each, inputs)
@@ -85,15 +87,15 @@ def run(
     outcomes: dict[int, workers.Outcome] = {}
 
     def finished(number: int, outcome: workers.Outcome) -> None:
-        outcomes[number] = _naming(jobs[number], outcome)
+        outcomes[number] = _with_source_name(jobs[number], outcome)
         report(outcomes[number])
 
     workers.run(jobs, progress, finished)
-    return [*unread, *(outcomes[number] for number in range(len(jobs)))]
+    return [*load_errors, *(outcomes[number] for number in range(len(jobs)))]
 
 
-def _naming(job: Job, outcome: workers.Outcome) -> workers.Outcome:
-    """Among several, it has to say which source it is about."""
+def _with_source_name(job: Job, outcome: workers.Outcome) -> workers.Outcome:
+    """The outcome, saying which of several sources it is about."""
     if isinstance(outcome, Written):
         return outcome._replace(summary=f"{outcome.summary} from {job.name}")
     return outcome if str(outcome).startswith(f"{job.name}: ") else Error(f"{job.name}: {outcome}")

@@ -15,9 +15,9 @@ _NOT_TEXT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def check_names(target: Target, options: Options) -> None:
-    for place, name in (target, target.files(1)[0].name), ("--tag", _tag(target, options)):
+    for context, name in (target, target.files(1)[0].name), ("--tag", _tag(target, options)):
         if not name.strip() or _NOT_TEXT.search(name):
-            raise Error(f"{place}: {quote(name)} is empty or has control characters. Rename it.")
+            raise Error(f"{context}: {quote(name)} is empty or has control characters. Rename it.")
 
 
 def lay_out(clip: Clip, target: Target, options: Options) -> atlas.Atlas:
@@ -26,16 +26,16 @@ def lay_out(clip: Clip, target: Target, options: Options) -> atlas.Atlas:
     # A tile fills its cell from the bottom left.
     x, y = (0, clip.view[1]) if target.format == "tsx" else clip.origin
     sheet = atlas.Atlas(
-        target.files(1)[0].name,
-        _tag(target, options),
-        len(clip),
-        clip.fps,
-        clip.repeats,
-        (clip.view[0] * scale, clip.view[1] * scale),
-        clip.box,
-        options.pivot or (x * scale, y * scale),
-        options.padding,
-        options.extrude,
+        image=target.files(1)[0].name,
+        tag=_tag(target, options),
+        count=len(clip),
+        fps=clip.fps,
+        repeats=clip.repeats,
+        source_size=(clip.view[0] * scale, clip.view[1] * scale),
+        trimmed_box=clip.box,
+        pivot=options.pivot or (x * scale, y * scale),
+        padding=options.padding,
+        extrude=options.extrude,
     )
     sheet = dataclasses.replace(sheet, columns=options.columns or sheet.squarest)
     if max(sheet.size) > MAX_SIDE:
@@ -57,8 +57,8 @@ def data(clip: Clip, target: Target, options: Options) -> bytes:
 
 
 def image_notes(sheet: atlas.Atlas) -> Notes:
-    """Where the frames lie. While this stays the same, any data file still fits the picture."""
-    numbers = sheet.count, sheet.columns, *sheet.cell, sheet.padding, sheet.extrude
+    """The grid of frames. While this stays the same, any data file still fits the picture."""
+    numbers = sheet.count, sheet.columns, *sheet.cell_size, sheet.padding, sheet.extrude
     return {"grid": "x".join(map(str, numbers))}
 
 

@@ -19,6 +19,7 @@ Source = Effect | StrPath
 
 
 def is_map(source: Source, marks: tuple[str, ...], places: tuple[str, ...]) -> bool:
+    """Whether the source is a Tiled map. If not, `marks` and `places` are refused."""
     found = not isinstance(source, Effect) and as_path(source).suffix.lower() in loading.MAPS
     if (marks or places) and not found:
         raise Error("--mark and --place are only for a Tiled map.")
@@ -26,7 +27,7 @@ def is_map(source: Source, marks: tuple[str, ...], places: tuple[str, ...]) -> b
 
 
 def name_of(source: Source) -> str:
-    """What its output is called in a folder."""
+    """The name of a source's output, when that goes into a folder."""
     if isinstance(source, Effect):
         return type(source).__name__.lower()
     if not isinstance(source, str | os.PathLike):
@@ -42,9 +43,9 @@ def load(source: Source, options: Options) -> "tuple[Effect | MapShow, list[Path
         from .maps import MapShow
 
         show = MapShow(str(source), options.set, options.mark, options.place)
-        told = MapProperties(show.map)
-        placed = [each.effect for each in told.placements()]
-        files = [*show.files, *told.files, *_files(*show.effects, *dict.fromkeys(placed))]
+        properties = MapProperties(show.map)
+        placed = [each.effect for each in properties.placements()]
+        files = [*show.files, *properties.files, *_files(*show.effects, *dict.fromkeys(placed))]
         # A property such as water.palette may name a file.
         return show, files + [files[0].parent / str(each) for each in show.map.properties.values()]
     effect = source if isinstance(source, Effect) else loading.read(source)
@@ -73,7 +74,7 @@ def _files(*effects: Effect) -> list[Path]:
 
 
 def own_files(source: Source) -> list[Path]:
-    """As many of a faulty source's files as can be found."""
+    """The files that a source uses, as far as they can be found when it fails to load."""
     with contextlib.suppress(Error), warnings.catch_warnings(action="ignore"):
         return load(source, Options())[1]
     return [] if isinstance(source, Effect) else [as_path(source)]

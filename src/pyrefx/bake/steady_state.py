@@ -1,4 +1,4 @@
-"""An effect as it is once it has run for ever, with its settings fitted to a loop."""
+"""An effect in its steady state, as if it had run for ever, with its settings fitted to a loop."""
 
 from pathlib import Path
 
@@ -13,24 +13,28 @@ from ..scene.scene import Scene
 MAX_WARM_UP = 600
 
 
-def steady(effect: Effect, period: float, seconds: float) -> Effect:
-    """`period` is the loop's length on the scene's clock, and is played in `seconds`."""
+def steady_effect(effect: Effect, period: float, seconds: float) -> Effect:
+    """The looping form of an effect. `period` seconds of its clock are played in `seconds`."""
     layers: list[Layer] = []
-    for part, plan, kept in zip(effect.parts, effect.plans(), _births_kept(effect), strict=True):
-        if plan.plays and (plan.sub_emitter_depth or not part.ends):
+    for layer, plan, emitted_fraction in zip(
+        effect.parts, effect.plans(), _emission_fractions(effect), strict=True
+    ):
+        if plan.plays and (plan.sub_emitter_depth or not layer.ends):
             with error_context("--loop"):
-                part = plan.effect.updated(**plan.steady_changes(period, seconds, kept))
-        layers.append(part)
+                layer = plan.effect.updated(
+                    **plan.steady_changes(period, seconds, emitted_fraction)
+                )
+        layers.append(layer)
     return Layers.from_table({"layers": layers}, Path())
 
 
 def warm_up(effect: Effect) -> float:
     """The seconds that its endless layers take to reach a steady state, once they have started."""
     longest: dict[int, float] = {}
-    for part, plan in effect.active():
-        if (depth := plan.sub_emitter_depth) or not part.ends:
+    for layer, plan in effect.active():
+        if (depth := plan.sub_emitter_depth) or not layer.ends:
             longest[depth] = max(
-                longest.get(depth, 0), plan.settling_time + part.delay * bool(depth)
+                longest.get(depth, 0), plan.settling_time + layer.delay * bool(depth)
             )
     if (seconds := sum(longest.values())) > MAX_WARM_UP:
         raise Error(
@@ -40,17 +44,18 @@ def warm_up(effect: Effect) -> float:
     return seconds
 
 
-def _births_kept(effect: Effect) -> list[float]:
-    """The fraction of each layer's births that its capacity lets through, found by playing it.
+def _emission_fractions(effect: Effect) -> list[float]:
+    """The fraction of each layer's particles that fit its capacity, found by playing it.
 
-    Which ones are dropped would not repeat, so a loop thins the births evenly instead.
+    Which particles a full pool drops would differ in each period, so a loop lowers the rate
+    instead.
     """
     seconds, fractions, plans = max(warm_up(effect), 2), [1.0] * len(effect.parts), effect.plans()
     if not any(plan.may_drop_births for plan in plans):
         return fractions
     undelayed = [
-        part.updated(delay=part.delay * bool(plan.sub_emitter_depth))
-        for part, plan in zip(effect.parts, plans, strict=True)
+        layer.updated(delay=layer.delay * bool(plan.sub_emitter_depth))
+        for layer, plan in zip(effect.parts, plans, strict=True)
     ]
     scene = Scene(0)
     handle = scene.spawn(Layers.from_table({"layers": undelayed}, Path()))
@@ -59,6 +64,6 @@ def _births_kept(effect: Effect) -> list[float]:
     before = {number: pool.tally(slot) for number, (pool, slot) in layers.items()}
     scene.advance(seconds)
     for number, (pool, slot) in layers.items():
-        born, dropped = np.subtract(pool.tally(slot), before[number]).tolist()
-        fractions[number] = max(born, 1) / (max(born, 1) + dropped)
+        emitted, dropped = np.subtract(pool.tally(slot), before[number]).tolist()
+        fractions[number] = max(emitted, 1) / (max(emitted, 1) + dropped)
     return fractions

@@ -1,4 +1,4 @@
-"""Decides which moments of an effect or a map are shown, and in what frame."""
+"""Plans a clip: which moments of an effect or a map are shown, and in what frame."""
 
 import dataclasses
 import functools
@@ -30,19 +30,23 @@ MAX_PIXELS = 10_000_000_000
 MAX_FPS = {"gif": gif.MAX_FPS, "apng": frame_diff.MAX_FPS, "webp": frame_diff.MAX_FPS}
 
 
-def shoot(subject: Any, options: Options, kind: str, max_pixels: float = MAX_PIXELS) -> Clip:
+def plan_clip(
+    subject: Any, options: Options, file_format: str, max_pixels: float = MAX_PIXELS
+) -> Clip:
     """The clip that the options ask for of an effect, a map or footage, for this format."""
-    fps = min(options.fps, MAX_FPS.get(kind, math.inf))
-    asked = 1 if kind == "png" else options.frames or round((options.seconds or 0) * fps)
-    check_work(options.size or (1, 1), options.scale, asked, kind, max_pixels)
-    if kind == "gif" and isinstance(subject, Effect) and not lzw.encode.ready:
+    fps = min(options.fps, MAX_FPS.get(file_format, math.inf))
+    frame_count = (
+        1 if file_format == "png" else options.frames or round((options.seconds or 0) * fps)
+    )
+    check_work(options.size or (1, 1), options.scale, frame_count, file_format, max_pixels)
+    if file_format == "gif" and isinstance(subject, Effect) and not lzw.encode.ready:
         plan_cache.prepare_all([subject], [lzw.encode])  # so that one core does not compile it last
-    effect, framed, start = _stage(subject, options)
+    effect, measured, start = _set_up(subject, options)
     if options.frames:
-        options, fps = _with_frames(options, framed, fps, kind)
-    if not framed.z:
+        options, fps = _with_frames(options, measured, fps, file_format)
+    if not measured.z_range:
         options.refuse("yaw pitch turn", "camera angles need a 3D effect. Try --set dimensions=3.")
-    if kind == "png" and (effect is None or options.start is not None):
+    if file_format == "png" and (effect is None or options.start is not None):
         options.refuse("seconds", "a still shows one moment. Choose it with --start alone.")
     if options.loop:
         if options.turn % 360:
@@ -53,20 +57,24 @@ def shoot(subject: Any, options: Options, kind: str, max_pixels: float = MAX_PIX
         start, fps = loop.start, loop.count / loop.seconds
         times: Sequence[float] = [(options.start or 0) + time for time in loop.times]
     else:
-        times = _times(framed, options, fps, kind == "png", effect is not None)
-    view = options.size or framed.size
-    check_work(view, options.scale, len(times), kind, max_pixels)
+        times = _times(measured, options, fps, file_format == "png", effect is not None)
+    view = options.size or measured.size
+    check_work(view, options.scale, len(times), file_format, max_pixels)
 
-    background, cutout, finish = _look(options, kind)
-    margin = (cutout or finish).margin
-    if effect and not options.size and not framed.z:
-        framed = framing.widened(framed, effect, start, times, margin)
-        view = framed.size
-    clip = Clip(start, times, fps, framed.lifetime is None, *_aim(framed, view, view, options))
-    if framed.z and not options.size:
-        clip = _widened_in_3d(clip, framed, options, margin)
-    check_work(clip.view, options.scale, len(times), kind, max_pixels)
-    clip = dataclasses.replace(clip, background=background, cutout=cutout, finish=finish)
+    background, effect_style, frame_style = _styles(options, file_format)
+    margin = (effect_style or frame_style).margin
+    if effect and not options.size and not measured.z_range:
+        measured = framing.widen_to_fit(measured, effect, start, times, margin)
+        view = measured.size
+    clip = Clip(
+        start, times, fps, measured.lifetime is None, *_view_setup(measured, view, view, options)
+    )
+    if measured.z_range and not options.size:
+        clip = _widened_in_3d(clip, measured, options, margin)
+    check_work(clip.view, options.scale, len(times), file_format, max_pixels)
+    clip = dataclasses.replace(
+        clip, background=background, effect_style=effect_style, frame_style=frame_style
+    )
     crop = (clip.bounds() or frame_diff.ONE_PIXEL) if options.trim else None
     return dataclasses.replace(
         clip,
@@ -74,16 +82,16 @@ def shoot(subject: Any, options: Options, kind: str, max_pixels: float = MAX_PIX
         scale=options.scale,
         transition=options.transition,
         premultiplied=options.premultiplied,
-        cut_off=framed.cut_off,
+        cut_off=measured.cut_off,
     )
 
 
-def _stage(
+def _set_up(
     subject: "Effect | MapShow", options: Options
 ) -> tuple[Effect | None, Framing, Callable[[], Any]]:
-    """The effect if it is one, how it is framed, and the function that starts it."""
+    """The effect (`None` for a map), its measurements, and the function that starts a scene."""
     if isinstance(subject, Effect):
-        if not options.size or framing.is_deep(subject):
+        if not options.size or framing.is_3d(subject):
             options.refuse("camera", "is only for a map, or for a 2D effect with a --size.")
         with error_context("--size"):
             effect = subject.fitted(options.size) if options.size else subject
@@ -93,26 +101,30 @@ def _stage(
             scene.spawn(effect)
             return scene
 
-        return effect, _placed(framing.measure(effect, options.seed), options), start
-    subject.whole = not (options.size or options.camera)
-    return None, _placed(subject.framing, options), functools.partial(subject.start, options.seed)
+        return effect, _with_camera(framing.measure(effect, options.seed), options), start
+    subject.is_whole_view = not (options.size or options.camera)
+    measured = _with_camera(subject.framing, options)
+    return None, measured, functools.partial(subject.start, options.seed)
 
 
-def _placed(framed: Framing, options: Options) -> Framing:
+def _with_camera(measured: Framing, options: Options) -> Framing:
+    """The measurements, with the box moved to where any `--camera` puts the frame."""
     if not options.camera:
-        return framed
-    width, height = options.size or framed.size
+        return measured
+    width, height = options.size or measured.size
     left, top = map(math.floor, options.camera)
-    return dataclasses.replace(framed, box=(left, top, left + width, top + height))
+    return dataclasses.replace(measured, box=(left, top, left + width, top + height))
 
 
-def _with_frames(options: Options, framed: Framing, fps: float, kind: str) -> tuple[Options, float]:
+def _with_frames(
+    options: Options, measured: Framing, fps: float, file_format: str
+) -> tuple[Options, float]:
     """The length and the rate that give just the frames that were asked for."""
-    if framed.lifetime and options.start is None:
+    if measured.lifetime and options.start is None:
         options = options.replace(start=1 / RATE)  # before its first tick, an effect shows nothing
-    count, rest = options.frames or 1, (framed.lifetime or 0) - (options.start or 0)
+    count, rest = options.frames or 1, (measured.lifetime or 0) - (options.start or 0)
     seconds = options.seconds or (rest if rest > 0 else count / fps)
-    if count / seconds > (most := MAX_FPS.get(kind, math.inf)) + 1e-9:
+    if count / seconds > (most := MAX_FPS.get(file_format, math.inf)) + 1e-9:
         raise Error(
             f"--frames: {count} in {seconds:.2f} s is more than the {most} a second that this "
             "format holds. Ask for fewer."
@@ -122,11 +134,12 @@ def _with_frames(options: Options, framed: Framing, fps: float, kind: str) -> tu
 
 
 def _times(
-    framed: Framing, options: Options, fps: float, is_still: bool, is_effect: bool
+    measured: Framing, options: Options, fps: float, is_still: bool, is_effect: bool
 ) -> list[float]:
-    first, seconds = framed.warm_up if options.start is None else options.start, options.seconds
+    """The time of each frame. By default, a still of an effect is a third of the way through."""
+    first, seconds = measured.warm_up if options.start is None else options.start, options.seconds
     if seconds is None:
-        seconds = ENDLESS_SECONDS if framed.lifetime is None else framed.lifetime - first
+        seconds = ENDLESS_SECONDS if measured.lifetime is None else measured.lifetime - first
     if is_still:
         return [first + seconds / 3 if options.start is None and is_effect else first]
     count = max(1, round(seconds * fps))
@@ -134,55 +147,56 @@ def _times(
     return frame_times(first, count, fps)
 
 
-def _look(options: Options, kind: str) -> tuple[Any, PixelArt | None, PixelArt]:
-    """A clip's background, trimmed frame and finish."""
-    background = options.background or ((0, 0, 0, 255) if kind == "mp4" else CLEAR)
-    needed: Any = "dither" if kind == "gif" and background[3] < 255 else None
-    art = PixelArt(
+def _styles(options: Options, file_format: str) -> tuple[Any, PixelArt | None, PixelArt]:
+    """A clip's `background`, `effect_style` and `frame_style`."""
+    background = options.background or ((0, 0, 0, 255) if file_format == "mp4" else CLEAR)
+    required_alpha: Any = "dither" if file_format == "gif" and background[3] < 255 else None
+    style = PixelArt(
         palette=options.palette,
         dither=options.dither,
-        alpha=options.alpha or needed,
+        alpha=options.alpha or required_alpha,
         outline=options.outline,
     )
     if background[3] and (options.outline or options.alpha):
-        return background, art, PixelArt(palette=options.palette, alpha=needed)
-    return background, None, art
+        return background, style, PixelArt(palette=options.palette, alpha=required_alpha)
+    return background, None, style
 
 
-def _aim(
-    framed: Framing, fitted: Size, view: Size, options: Options
+def _view_setup(
+    measured: Framing, fit_size: Size, view: Size, options: Options
 ) -> tuple[Size, Callable[[float], Any], tuple[float, float]]:
-    """A clip's view, camera and origin. In 3D, the effect is as large as suits `fitted`."""
-    if not framed.z:
-        left, top = framed.camera(view)
-        return view, lambda _share: (left, top), (-left, -top)
+    """A clip's view, camera and origin. A 3D effect is scaled to fit in `fit_size`."""
+    if not measured.z_range:
+        left, top = measured.camera(view)
+        return view, lambda _t: (left, top), (-left, -top)
 
-    def camera(share: float) -> Any:
-        yaw = options.yaw + options.turn * share
-        return framed.orbit(fitted, yaw, options.pitch, taller=view[1] / fitted[1])
+    def camera(t: float) -> Any:
+        yaw = options.yaw + options.turn * t
+        return measured.orbit(fit_size, yaw, options.pitch, height_ratio=view[1] / fit_size[1])
 
     x, y, _ = camera(0).project([(0, 0, 0)], view)[0]
     return view, camera, (round(x), round(y))
 
 
-def _widened_in_3d(clip: Clip, framed: Framing, options: Options, margin: int) -> Clip:
-    """Perspective makes near puffs large, so look at the frames through a wider window."""
+def _widened_in_3d(clip: Clip, measured: Framing, options: Options, margin: int) -> Clip:
+    """Enlarge the view to hold near particles, which perspective makes large."""
 
     def seen_in(width: int, height: int) -> Clip:
-        view, camera, origin = _aim(framed, clip.view, (width, height), options)
+        view, camera, origin = _view_setup(measured, clip.view, (width, height), options)
         return dataclasses.replace(clip, view=view, camera=camera, origin=origin)
 
     width, height = clip.view
     left, top, right, bottom = seen_in(2 * width, 2 * height).bounds() or (width, height) * 2
-    across, down = max(width - left, right - width), max(height - top, bottom - height)
-    return seen_in(max(width, 2 * (across + margin)), max(height, 2 * (down + margin)))
+    half_width, half_height = max(width - left, right - width), max(height - top, bottom - height)
+    return seen_in(max(width, 2 * (half_width + margin)), max(height, 2 * (half_height + margin)))
 
 
 def check_work(
-    size: Size, scale: int, frames: int, kind: str, max_pixels: float = MAX_PIXELS
+    size: Size, scale: int, frames: int, file_format: str, max_pixels: float = MAX_PIXELS
 ) -> None:
+    """Raise an error if the frames would be too large or too many."""
     width, height = size[0] * scale, size[1] * scale
-    side = webp.MAX_SIDE if kind == "webp" else MAX_SIDE
+    side = webp.MAX_SIDE if file_format == "webp" else MAX_SIDE
     if min(size) < 1 or max(width, height) > side or width * height > MAX_FRAME_PIXELS:
         raise Error(
             f"a frame of {width}x{height} is outside the limits: 1 to {side:,} a side, and "

@@ -1,7 +1,6 @@
-"""Shares jobs among this process and a helper process for each other core.
+"""Runs export jobs in parallel: in this process, and in a worker process for each other core.
 
-A helper is a fresh interpreter that imports only pyrefx, so a user's script needs no `__main__`
-guard. It takes jobs only once it has started up; one that never does costs nothing but time.
+A worker takes jobs only once it has started up, so one that never does costs nothing but time.
 """
 
 import collections
@@ -50,40 +49,43 @@ def cores() -> int:
 
 
 def run(jobs: Sequence[Job], progress: Progress, report: Report) -> None:
-    """Do every job, and report each by its number. Both functions are called on this thread."""
-    waiting, shares = collections.deque(range(len(jobs))), [0.0] * len(jobs)
-    news: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
+    """Do every job, and report each by its number. Both callbacks are called on this thread."""
+    waiting, fractions = collections.deque(range(len(jobs))), [0.0] * len(jobs)
+    inbox: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
     unfinished = set(waiting)
 
-    def hear(number: int, item: Any) -> None:
-        if isinstance(item, str):
-            warnings.warn(item, stacklevel=1)
+    def handle(number: int, message: Any) -> None:
+        """A message is a warning's text, a fraction of progress, or the job's outcome."""
+        if isinstance(message, str):
+            warnings.warn(message, stacklevel=1)
             return
-        shares[number] = 1 if isinstance(item, Outcome) else item
-        progress(sum(shares) / len(jobs))
-        if isinstance(item, Outcome):
+        fractions[number] = 1 if isinstance(message, Outcome) else message
+        progress(sum(fractions) / len(jobs))
+        if isinstance(message, Outcome):
             unfinished.remove(number)
-            report(number, item)
+            report(number, message)
 
-    def own_news(item: Any) -> None:
-        while not news.empty():
-            hear(*news.get())
-        hear(number, item)
+    def handle_own(message: Any) -> None:
+        """Handle a message of this process's job, after any that workers have sent."""
+        while not inbox.empty():
+            handle(*inbox.get())
+        handle(number, message)
 
     with contextlib.ExitStack() as stack:
         for _ in range(min(cores(), len(jobs)) - 1 if worker_process.can_start_python() else 0):
             # A description that holds a user's function may not pickle, and is then done here.
             with contextlib.suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
-                stack.enter_context(_helper(jobs, waiting, news.put))
+                stack.enter_context(_worker(jobs, waiting, inbox.put))
         stack.callback(waiting.clear)
-        for number in _taken(waiting):
-            own_news(_attempt(jobs[number], own_news))
+        for number in _drain(waiting):
+            handle_own(_attempt(jobs[number], handle_own))
         while unfinished:
-            with contextlib.suppress(queue.Empty):  # on Windows, only a timed wait hears Ctrl-C
-                hear(*news.get(timeout=_PROGRESS_INTERVAL))
+            with contextlib.suppress(queue.Empty):  # on Windows, only a timed wait sees Ctrl-C
+                handle(*inbox.get(timeout=_PROGRESS_INTERVAL))
 
 
-def _taken(waiting: "collections.deque[int]") -> Iterator[int]:
+def _drain(waiting: "collections.deque[int]") -> Iterator[int]:
+    """Takes jobs from a queue that other threads are also taking from."""
     with contextlib.suppress(IndexError):
         while True:
             yield waiting.popleft()
@@ -99,10 +101,10 @@ def _attempt(job: Job, progress: Progress) -> Outcome:
 
 
 @contextlib.contextmanager
-def _helper(
-    jobs: Sequence[Job], waiting: "collections.deque[int]", tell: Callable[[Any], object]
+def _worker(
+    jobs: Sequence[Job], waiting: "collections.deque[int]", post: Callable[[Any], object]
 ) -> Iterator[None]:
-    """Runs a helper process, and a thread that feeds it, until the block ends."""
+    """Runs a worker process, and a thread that feeds it jobs, until the block ends."""
     encoded_jobs = worker_process.encode(jobs)
     command = worker_process.command(__name__, _BEFORE_IMPORT)
     process: Any = worker_process.start(command, with_pipes=True)
@@ -113,18 +115,18 @@ def _helper(
             with process.stdin, process.stdout:
                 process.stdin.write(encoded_jobs)
                 process.stdin.flush()
-                identity = receive(process.stdout)
-                for number in _taken(waiting):
+                worker_pid = receive(process.stdout)
+                for number in _drain(waiting):
                     send(process.stdin, number)
-                    while not isinstance(item := receive(process.stdout), Outcome):
-                        tell((number, item))
-                    tell((number, item))
+                    while not isinstance(message := receive(process.stdout), Outcome):
+                        post((number, message))
+                    post((number, message))
                     number = None
         except (OSError, EOFError, pickle.UnpicklingError):
             if number is not None:
                 process.wait()
-                tell((number, Error("the process that was rendering it died. Try it alone.")))
-                sweep(jobs[number].target.folder, identity)
+                post((number, Error("the process that was rendering it died. Try it alone.")))
+                sweep(jobs[number].target.folder, worker_pid)
 
     thread = threading.Thread(target=feed, name="pyrefx", daemon=True)
     thread.start()
@@ -153,11 +155,11 @@ def serve() -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         sys.exit(1)
 
-    def progress(share: float) -> None:
+    def progress(fraction: float) -> None:
         nonlocal last_report
         if time.monotonic() > last_report + _PROGRESS_INTERVAL:
             last_report = time.monotonic()
-            send(to_parent, share)
+            send(to_parent, fraction)
 
     threads.set_threads(1)
     warnings.showwarning = lambda message, *_, **__: send(to_parent, str(message))

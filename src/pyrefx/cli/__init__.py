@@ -18,7 +18,7 @@ from .render import render
 
 if TYPE_CHECKING:
     from ..bake.maps import MapShow
-    from .player_base import Playing
+    from .player_base import PlayerBase
 
 app = App(
     name="pyrefx",
@@ -84,11 +84,13 @@ def play(
         if is_map(source, marks, places):
             from .map_player import MapPlayer
 
-            player: Playing = MapPlayer(source, lambda: _map(source, changes, marks, places), seed)
+            player: PlayerBase = MapPlayer(
+                source, lambda: _map(source, changes, marks, places), seed
+            )
         else:
-            from .effect_player import Player
+            from .effect_player import EffectPlayer
 
-            player = Player(source, changes, seed)
+            player = EffectPlayer(source, changes, seed)
     run(player)
 
 
@@ -129,8 +131,8 @@ def convert(
 
     if source.suffix.lower() not in loading.IMPORTED:
         raise Error(f"{source}: only .pex and .plist files can be converted.")
-    draft = document.imported(loading.read(source, y_up).parts[0])
-    written = document.write(draft, output, may_replace=force)
+    effect_file = document.imported(loading.read(source, y_up).parts[0])
+    written = document.write(effect_file, output, may_replace=force)
     print(messages.printable(f"Wrote {' and '.join(map(str, written))}"))
 
 
@@ -179,17 +181,20 @@ def _map(source: str, changes: Changes, marks: Marks, places: Places) -> "MapSho
     return MapShow(source, changes, marks, places)
 
 
-def _signal_again(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that lands in a destructor, and loading a kernel runs thousands."""
-    if isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
-        number = int(getattr(lost.exc_value, "code", 128 + signal.SIGINT)) - 128
+def _reraise_lost_signal(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Send a signal again if its exception was raised in a destructor.
+
+    Python drops such exceptions, and loading a kernel runs thousands of destructors.
+    """
+    if isinstance(unraisable.exc_value, KeyboardInterrupt | SystemExit):
+        number = int(getattr(unraisable.exc_value, "code", 128 + signal.SIGINT)) - 128
         threading.Timer(0.01, signal.raise_signal, [number]).start()
     else:
-        sys.__unraisablehook__(lost)
+        sys.__unraisablehook__(unraisable)
 
 
 def main() -> None:
-    sys.unraisablehook = _signal_again
+    sys.unraisablehook = _reraise_lost_signal
     # Being told to end unwinds like Ctrl-C, which restores the terminal and removes partial files.
     for name in "SIGTERM", "SIGHUP", "SIGQUIT":
         if hasattr(signal, name):

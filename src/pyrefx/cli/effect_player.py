@@ -12,11 +12,11 @@ from ..core.geometry import Point, Size
 from ..effect_files import loading, overrides
 from ..engine.effect import Effect
 from ..scene.scene import Scene
-from .player_base import Playing
+from .player_base import PlayerBase
 
 
-class Player(Playing):
-    """One effect on a stage, played again whenever it ends."""
+class EffectPlayer(PlayerBase):
+    """Plays one effect, and restarts it whenever it ends."""
 
     keys = "space pause   . step   n/p preset   r restart   s stop   b background   q quit"
 
@@ -24,70 +24,73 @@ class Player(Playing):
         self._changes = changes
         self._yaw, self._pitch, self._zoom = float(framing.YAW), float(framing.PITCH), 1.0
         self._facing: tuple[float, float, float] | None = None
+        """The point that billboards are fixed to face, or `None` to follow the camera."""
         self._frame: Size | None = None
-        self._shown = ""
-        """The source that is on the stage."""
+        self._playing_source = ""
+        """The source of the effect that is in the scene."""
         super().__init__(source, seed)
 
-    def _detail(self) -> str:
+    def _status_detail(self) -> str:
         return f"   {self._handle.count:,} particles" if self._handle.count else ""
 
     def fit(self, frame: Size) -> None:
         if frame != self._frame:
             self._frame = frame
-            if self._fitted(self._described) != self._effect:
-                self._show(self._described)
+            if self._fitted(self._loaded) != self._effect:
+                self._use_effect(self._loaded)
 
     def press(self, key: str) -> None:
         match {"right": "n", "left": "p"}.get(key, key.lower()):
-            case "n" | "p" as way:
-                names = loading.preset_names()
-                here = names.index(self.source) if self.source in names else -(way == "n")
-                self.source = names[(here + (1 if way == "n" else -1)) % len(names)]
+            case "n" | "p" as letter:
+                names, step = loading.preset_names(), 1 if letter == "n" else -1
+                if self.source in names:
+                    self.source = names[(names.index(self.source) + step) % len(names)]
+                else:
+                    self.source = names[0 if letter == "n" else -1]
                 self._changes = ()
                 self._reload()
             case "s":
                 self._handle.stop()
-            case "f" if self._framing.z:
+            case "f" if self._framing.z_range:
                 self._facing = None if self._facing else self._camera(self._frame or self.size).eye
             case digit if digit in tuple("123456789"):
-                self._switch(int(digit) - 1)
+                self._toggle_fixture(int(digit) - 1)
             case _:
                 super().press(key)
 
     def mouse_help(self) -> str:
-        if self._framing.z:
+        if self._framing.z_range:
             return "drag orbit   wheel zoom   f fix facing"
         layer = pointer_layer(self._effect)
         return layer.pointer_help if layer else "mouse move"
 
-    def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
+    def drag(self, point: Point, moved: Point, frame: Size, is_left: bool) -> None:
         corner = self._framing.camera(frame)
         at = corner[0] + point[0], corner[1] + point[1]
-        if self._framing.z:
-            self._yaw, self._pitch = (
-                self._yaw - 0.6 * moved[0],
-                min(max(self._pitch + 0.6 * moved[1], -90), 90),
-            )
-        elif not send_pointer(self._handle, at, moved, self.size, is_left=left):
+        if self._framing.z_range:
+            self._yaw = self._yaw - 0.6 * moved[0]
+            self._pitch = min(max(self._pitch + 0.6 * moved[1], -90), 90)
+        elif not send_pointer(self._handle, at, moved, self.size, is_left=is_left):
             self._handle.position = at
 
     def zoom(self, notches: float) -> None:
         self._zoom = min(max(self._zoom * 1.15**notches, 0.1), 30)
 
-    def ground(self, frame: Size) -> list[Any]:
-        return self._framing.ground(self._camera(frame), frame) if self._framing.z else []
+    def ground_grid(self, frame: Size) -> list[Any]:
+        return (
+            self._framing.ground_grid(self._camera(frame), frame) if self._framing.z_range else []
+        )
 
     def _camera(self, frame: Size) -> Any:
-        if not self._framing.z:
+        if not self._framing.z_range:
             return self._framing.camera(frame)
         camera = self._framing.orbit(frame, self._yaw, self._pitch, self._zoom)
         camera.facing = self._facing
         return camera
 
-    def _switch(self, number: int) -> None:
+    def _toggle_fixture(self, number: int) -> None:
         names = list(
-            dict.fromkeys(name for part in self._effect.parts for name in part.switch_names)
+            dict.fromkeys(name for layer in self._effect.parts for name in layer.switch_names)
         )
         if number < len(names):
             name = names[number]
@@ -103,14 +106,15 @@ class Player(Playing):
             return effect.fitted(self._frame) if self._frame else effect
         return effect
 
-    def _show(self, described: Effect) -> None:
-        self._described, self._effect = described, self._fitted(described).prepare()
+    def _use_effect(self, loaded: Effect) -> None:
+        """Play a new effect. A new version of the same source changes it in place."""
+        self._loaded, self._effect = loaded, self._fitted(loaded).prepare()
         self._framing = framing.measure(self._effect)
         self.size = self._framing.size
-        if self._shown == self.source:
+        if self._playing_source == self.source:
             self._handle.change(self._effect)
         else:
-            self._shown = self.source
+            self._playing_source = self.source
             self._restart()
 
     def _restart(self) -> None:
@@ -118,7 +122,7 @@ class Player(Playing):
         self._handle = self._scene.spawn(self._effect)
 
     def _load(self) -> None:
-        self._show(overrides.apply(loading.read(self.source), self._changes))
+        self._use_effect(overrides.apply(loading.read(self.source), self._changes))
 
     def _files(self) -> Iterable[Path]:
-        return self._described.files()
+        return self._loaded.files()

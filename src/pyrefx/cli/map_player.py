@@ -6,13 +6,15 @@ from pathlib import Path
 from ..bake.maps import MapShow
 from ..core.geometry import Point, Size
 from ..world.world import WEATHERS, World
-from .player_base import Playing
+from .player_base import PlayerBase
 
-_VIEW = 480, 300
+_MAX_VIEW = 480, 300
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
-class MapPlayer(Playing):
+class MapPlayer(PlayerBase):
+    """Plays a map, with keys that scroll it and change its weather and time of day."""
+
     keys = "space pause   arrows move   w weather   t time of day   r restart   q quit"
 
     def __init__(self, source: str, read: Callable[[], MapShow], seed: int | None) -> None:
@@ -24,22 +26,22 @@ class MapPlayer(Playing):
 
     @property
     def background(self) -> tuple[int, int, int]:
-        own = self._show.map.background
-        return own[:3] if own and not self._background else super().background
+        map_color = self._show.map.background
+        return map_color[:3] if map_color and not self._background else super().background
 
     def press(self, key: str) -> None:
-        if way := _ARROWS.get(key):
-            self._move(way[0] * self.size[0] / 12, way[1] * self.size[0] / 12)
+        if direction := _ARROWS.get(key):
+            self._move(direction[0] * self.size[0] / 12, direction[1] * self.size[0] / 12)
         elif key.lower() == "w":
             self._weather = 0 if self._weather is None else self._weather + 1
-            self._apply(ease=1)
+            self._apply_hour_and_weather(ease=1)
         elif key.lower() == "t":
             self._hour = (getattr(self._scene, "hour", 12) + 1.5) % 24
-            self._apply(ease=None)
+            self._apply_hour_and_weather(ease=None)
         else:
             super().press(key)
 
-    def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
+    def drag(self, point: Point, moved: Point, frame: Size, is_left: bool) -> None:
         self._move(-moved[0], -moved[1])
 
     def mouse_help(self) -> str:
@@ -47,13 +49,13 @@ class MapPlayer(Playing):
 
     def zoom(self, notches: float) -> None:
         self._zoom = min(max(self._zoom * 1.3**notches, 0.25), 8)
-        width, height = map(min, self._framing.size, _VIEW)
+        width, height = map(min, self._framing.size, _MAX_VIEW)
         self.size = max(round(width / self._zoom), 1), max(round(height / self._zoom), 1)
 
-    def _move(self, right: float, down: float) -> None:
-        left, top, end, bottom = self._framing.box
+    def _move(self, dx: float, dy: float) -> None:
+        left, top, right, bottom = self._framing.box
         x, y = self._centre or self._framing.focus
-        self._centre = min(max(x + right, left), end), min(max(y + down, top), bottom)
+        self._centre = min(max(x + dx, left), right), min(max(y + dy, top), bottom)
         if isinstance(self._scene, World):
             self._scene.focus = self._centre
 
@@ -66,18 +68,18 @@ class MapPlayer(Playing):
         scene = show.start(self._seed, self._centre or show.framing.focus)
         self._show, self._framing, self._scene = show, show.framing, scene
         self.zoom(0)
-        self._apply(ease=0)
+        self._apply_hour_and_weather(ease=0)
 
     def _restart(self) -> None:
         self._weather = self._hour = None
         self._reload()
 
-    def _apply(self, ease: float | None) -> None:
+    def _apply_hour_and_weather(self, ease: float | None) -> None:
         """Give the world the hour that has been chosen, and unless `ease` is `None` the weather."""
         if (self._weather, self._hour) == (None, None):
             return
         if not isinstance(self._scene, World):
-            self._scene = self._show.start(self._seed, self._centre, lively=True)
+            self._scene = self._show.start(self._seed, self._centre, force_world=True)
             self._watch_files()  # a world may read more files than a bare map
         if self._hour is not None and self._scene.daylight:
             self._scene.hour = self._hour
@@ -86,7 +88,7 @@ class MapPlayer(Playing):
                 [*WEATHERS, None][self._weather % (len(WEATHERS) + 1)], ease=ease
             )
 
-    def _detail(self) -> str:
+    def _status_detail(self) -> str:
         if not isinstance(self._scene, World):
             return ""
         hour, weather = self._scene.hour, self._scene.weather

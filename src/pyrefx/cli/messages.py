@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 
 def printable(text: str) -> str:
-    """`text` with control characters spelt out, so that a file's name cannot steer the terminal."""
+    """`text` with control characters escaped, so that a file's name cannot control the terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
@@ -15,12 +15,12 @@ def show_warning(message: Warning | str, *_where: object, **_more: object) -> No
     print(printable(f"pyrefx: warning: {message}"), file=sys.stderr)
 
 
-class _SayOnce(logging.Handler):
-    said = False
+class _CompileNotice(logging.Handler):
+    has_printed = False
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not self.said:
-            self.said = True
+        if not self.has_printed:
+            self.has_printed = True
             print(
                 "Compiling for this CPU. This happens once, and takes a few seconds.",
                 file=sys.stderr,
@@ -29,8 +29,8 @@ class _SayOnce(logging.Handler):
 
 @contextlib.contextmanager
 def compile_notice() -> Iterator[None]:
-    """Say so if kernels have to be compiled."""
-    log, handler = logging.getLogger("pyrefx.compile"), _SayOnce(logging.INFO)
+    """Print a notice, once, if kernels have to be compiled during the block."""
+    log, handler = logging.getLogger("pyrefx.compile"), _CompileNotice(logging.INFO)
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
@@ -43,13 +43,13 @@ def compile_notice() -> Iterator[None]:
 def progress_bar(title: str) -> Iterator[Callable[[float], object]]:
     """A bar on standard error, if that is a terminal. Gives the function to call with 0 to 1."""
     if not sys.stderr.isatty():
-        yield lambda _share: None
+        yield lambda _fraction: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
     # Lines that are printed meanwhile go above the bar, unless they are meant for a pipe.
-    console, shared = Console(stderr=True), sys.stdout.isatty()
-    with Progress(console=console, transient=True, redirect_stdout=shared) as progress:
+    console, stdout_is_terminal = Console(stderr=True), sys.stdout.isatty()
+    with Progress(console=console, transient=True, redirect_stdout=stdout_is_terminal) as progress:
         task = progress.add_task(title, total=1)
-        yield lambda share: progress.update(task, completed=share)
+        yield lambda fraction: progress.update(task, completed=fraction)

@@ -17,12 +17,16 @@ from .messages import printable
 BACKGROUNDS = (18, 16, 28), (0, 0, 0), (110, 112, 120), (236, 232, 220)
 
 
-class Playing:
-    """A source on a stage, loaded again whenever one of its files is saved."""
+class PlayerBase:
+    """Plays a source, and loads it again whenever one of its files is saved.
+
+    A subclass implements the methods that raise `NotImplementedError`.
+    """
 
     size: Size
-    """What it would best be seen in, before it is enlarged."""
+    """The frame size that suits the source best, before it is enlarged."""
     keys: str
+    """One line of help for the keys."""
     _scene: Any
 
     def __init__(self, source: str, seed: int | None) -> None:
@@ -46,7 +50,7 @@ class Playing:
     def status(self) -> str:
         """The name, and the time that `update` and `draw` take for a frame."""
         paused = "   paused" * self.paused
-        return printable(f"{self.source}   {self._cost}{self._detail()}{paused}")
+        return printable(f"{self.source}   {self._cost}{self._status_detail()}{paused}")
 
     def press(self, key: str) -> None:
         """`key` is a letter, or left, right, up or down."""
@@ -79,7 +83,7 @@ class Playing:
         self._cost.end_frame()
 
     def _reload(self) -> None:
-        """Read the source again. If it is faulty, the last good version plays on."""
+        """Read the source again. If it is invalid, the last good version plays on."""
         self._watcher.poll()  # changes up to now are about to be read
         try:
             self._load()
@@ -92,14 +96,14 @@ class Playing:
         self._watcher.watch([self._path, *self._files()])
 
     def fit(self, frame: Size) -> None:
-        """From now on, resize whatever fills its box to this frame."""
+        """From now on, resize effects that can fill any box, such as plasma, to this frame."""
 
-    def ground(self, frame: Size) -> list[Any]:
-        """The ends of lines to draw under it, as points of the frame."""
+    def ground_grid(self, frame: Size) -> list[Any]:
+        """The line segments of a grid to draw under a 3D effect, in the frame's pixels."""
         return []
 
-    def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
-        """A mouse button is down at a point of the frame, to which it has just `moved`."""
+    def drag(self, point: Point, moved: Point, frame: Size, is_left: bool) -> None:
+        """A mouse button is down at `point` of the frame. `moved` is its motion in this frame."""
         raise NotImplementedError
 
     def mouse_help(self) -> str:
@@ -120,7 +124,7 @@ class Playing:
     def _camera(self, frame: Size) -> Any:
         raise NotImplementedError
 
-    def _detail(self) -> str:
+    def _status_detail(self) -> str:
         raise NotImplementedError
 
     def _files(self) -> Iterable[Path]:

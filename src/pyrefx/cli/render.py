@@ -47,7 +47,7 @@ def render(
 @contextlib.contextmanager
 def _quick_start() -> Iterator[None]:
     """Imports make objects that last. Searching them for cycles, then and at exit, takes 0.2 s."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's would only spin
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would only spin
     atexit.register(gc.freeze)
     gc.disable()
     try:
@@ -58,14 +58,15 @@ def _quick_start() -> Iterator[None]:
 
 
 def _option(name: str, declared: Setting) -> inspect.Parameter:
-    kind, words = declared.kind, declared.help
+    """The command-line parameter for one declared option."""
+    kind, text = declared.kind, declared.help
     if isinstance(declared.default, bool):
         kind = bool
     elif (declared.read and kind != Texts) or declared.choices:
-        kind = str | None  # the declaration reads it, and words the error
-        words += f" One of {', '.join(declared.choices)}." * bool(declared.choices)
-    how = Parameter(
-        help=words,
+        kind = str | None  # the declaration parses it, and gives a better error
+        text += f" One of {', '.join(declared.choices)}." * bool(declared.choices)
+    parameter = Parameter(
+        help=text,
         show_default=declared.default not in (None, ()) and kind is not bool,
         allow_leading_hyphen=name in ("camera", "pivot"),
     )
@@ -73,7 +74,7 @@ def _option(name: str, declared: Setting) -> inspect.Parameter:
         name,
         inspect.Parameter.KEYWORD_ONLY,
         default=declared.default,
-        annotation=Annotated[kind, how],
+        annotation=Annotated[kind, parameter],
     )
 
 

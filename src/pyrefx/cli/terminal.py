@@ -14,13 +14,13 @@ from PIL import Image
 
 from ..core.errors import Error
 from .frame_clock import FrameClock
-from .player_base import Playing
+from .player_base import PlayerBase
 
 Picture = npt.NDArray[np.uint8]
 
 _FPS = 30
 _ARROWS = {"\x1b[A": "up", "\x1b[B": "down", "\x1b[C": "right", "\x1b[D": "left"}
-_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the other screen, no cursor, no wrapping
+_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"  # the alternate screen, no cursor, no wrapping
 _LEAVE = "\x18\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"  # starts by cancelling any half-written code
 
 
@@ -31,8 +31,8 @@ def check() -> None:
         )
 
 
-def run(player: Playing) -> None:
-    with _taken_over() as read_keys:
+def run(player: PlayerBase) -> None:
+    with _full_screen() as read_keys:
         clock = FrameClock(_FPS)
         while not player.quitting:
             dt = clock.tick()
@@ -40,10 +40,11 @@ def run(player: Playing) -> None:
                 player.press(_ARROWS.get(key, key))
             player.update(dt)
             columns, rows = os.get_terminal_size(sys.stdout.fileno())
-            _send(_screen(player, columns or 80, rows or 24))
+            _write(_screen(player, columns or 80, rows or 24))
 
 
-def _screen(player: Playing, columns: int, rows: int) -> str:
+def _screen(player: PlayerBase, columns: int, rows: int) -> str:
+    """The text and escape codes that draw one frame and the status line."""
     lines = half_blocks(_picture(player, columns, 2 * max(1, rows - 1)))
     for number, line in enumerate(textwrap.wrap(player.problem, columns)[: len(lines)]):
         lines[number] = f"\x1b[0;97;41m{line:{columns}}"
@@ -51,20 +52,20 @@ def _screen(player: Playing, columns: int, rows: int) -> str:
     return "".join(f"\x1b[{number};1H{line}" for number, line in enumerate(lines[:rows], 1))
 
 
-def _picture(player: Playing, width: int, height: int) -> Picture:
+def _picture(player: PlayerBase, width: int, height: int) -> Picture:
     """The effect, enlarged or shrunk by a whole number to suit the terminal."""
     player.fit((width, height))
-    larger = max(1, min(width // player.size[0], height // player.size[1]))
-    smaller = max(1, round(max(player.size[0] / width, player.size[1] / height) + 0.3))
-    frame = -(-width * smaller // larger), -(-height * smaller // larger)
-    stage = np.full((frame[1], frame[0], 3), player.background, np.uint8)
-    player.draw(stage, frame)
-    shrunk = np.asarray(Image.fromarray(stage).reduce(smaller))
-    return shrunk.repeat(larger, 0).repeat(larger, 1)[:height, :width]
+    enlarge = max(1, min(width // player.size[0], height // player.size[1]))
+    shrink = max(1, round(max(player.size[0] / width, player.size[1] / height) + 0.3))
+    frame = -(-width * shrink // enlarge), -(-height * shrink // enlarge)
+    surface = np.full((frame[1], frame[0], 3), player.background, np.uint8)
+    player.draw(surface, frame)
+    shrunk = np.asarray(Image.fromarray(surface).reduce(shrink))
+    return shrunk.repeat(enlarge, 0).repeat(enlarge, 1)[:height, :width]
 
 
 def half_blocks(picture: Picture) -> list[str]:
-    """A line of text for each two rows of an RGB picture. A run of one pair is coloured once."""
+    """A line of text for each two rows of an RGB picture. Equal neighbours share a colour code."""
     lines = []
     for pairs in np.concatenate([picture[::2], picture[1::2]], axis=2):
         starts = np.flatnonzero(np.r_[True, (pairs[1:] != pairs[:-1]).any(axis=1)])
@@ -77,20 +78,20 @@ def half_blocks(picture: Picture) -> list[str]:
     return lines
 
 
-def _send(text: str) -> None:
+def _write(text: str) -> None:
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
 
 
 @contextlib.contextmanager
-def _taken_over() -> Iterator[Callable[[], str]]:
-    """Take over the terminal, and give it back however the block ends. Gives the key reader."""
+def _full_screen() -> Iterator[Callable[[], str]]:
+    """Take over the terminal, and restore it however the block ends. Yields a key reader."""
     with contextlib.ExitStack() as undo:
 
-        def take() -> None:
+        def take_over() -> None:
             undo.enter_context(_keys_unbuffered())
-            undo.callback(_send, _LEAVE)
-            _send(_ENTER)
+            undo.callback(_write, _LEAVE)
+            _write(_ENTER)
 
         suspended: list[int] = []
 
@@ -99,12 +100,12 @@ def _taken_over() -> Iterator[Callable[[], str]]:
                 suspended.clear()
                 undo.close()
                 os.kill(os.getpid(), signal.SIGSTOP)
-                take()
+                take_over()
             return _waiting_keys()
 
         if sys.platform != "win32":
             signal.signal(signal.SIGTSTP, lambda number, _frame: suspended.append(number))
-        take()
+        take_over()
         yield read_keys
 
 

@@ -10,22 +10,26 @@ from typing import Any
 
 from ..core.errors import Error
 from .frame_clock import FrameClock
-from .player_base import Playing
+from .player_base import PlayerBase
 
 _SIZE = 960, 644
-_BAR = 44
-_GRID = 76, 78, 98
-INK, _FAINT, PANEL, _ALARM = (235, 235, 240), (140, 140, 155), (10, 9, 16), (140, 24, 32)
+_BAR_HEIGHT = 44
+_GRID_COLOR = 76, 78, 98
+TEXT_COLOR = (235, 235, 240)
+_DIM_COLOR = (140, 140, 155)
+PANEL_COLOR = (10, 9, 16)
+_ERROR_COLOR = (140, 24, 32)
 
 
 def check(instead: str = "play with --terminal") -> None:
+    """Raise an error if pygame is missing. `instead` says what the user can do without it."""
     if importlib.util.find_spec("pygame") is None:
         raise Error(f"a window needs pygame. Run 'pip install pygame-ce', or {instead}.")
 
 
 @contextlib.contextmanager
 def opened(size: tuple[int, int], instead: str) -> Iterator[Any]:
-    """Open a window, and give the pygame module."""
+    """Open a window, and yield the pygame module. `instead` is suggested if that fails."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
@@ -43,18 +47,18 @@ def opened(size: tuple[int, int], instead: str) -> Iterator[Any]:
         pygame.quit()
 
 
-def run(player: Playing) -> None:
+def run(player: PlayerBase) -> None:
     with opened(_SIZE, "--terminal, or 'pyrefx render'") as pygame:
         _loop(player, pygame)
 
 
-def _loop(player: Playing, pygame: Any) -> None:
+def _loop(player: PlayerBase, pygame: Any) -> None:
     pygame.display.set_caption("pyrefx")
     pygame.key.set_repeat(350, 60)
     font, clock, reported = pygame.font.Font(None, 21), FrameClock(60), ""
     while not player.quitting:
         window = pygame.display.get_surface()
-        width, height = window.get_width(), max(1, window.get_height() - _BAR)
+        width, height = window.get_width(), max(1, window.get_height() - _BAR_HEIGHT)
         scale = max(1, min(width // player.size[0], height // player.size[1], 12))
         frame = -(-width // scale), -(-height // scale)
 
@@ -73,26 +77,27 @@ def _loop(player: Playing, pygame: Any) -> None:
                 pygame.BUTTON_RIGHT,
             ):
                 click = event.pos, event.button == pygame.BUTTON_LEFT
-        across, down = pygame.mouse.get_rel()
+        dx, dy = pygame.mouse.get_rel()
         if click:
-            (x, y), left = click
-            player.drag((x / scale, y / scale), (across / scale, down / scale), frame, left)
+            (x, y), is_left = click
+            player.drag((x / scale, y / scale), (dx / scale, dy / scale), frame, is_left)
         player.update(clock.tick())
 
-        window, stage = pygame.display.get_surface(), pygame.Surface(frame)
-        stage.fill(player.background)
-        for ends in player.ground(frame):
-            pygame.draw.aaline(stage, _GRID, *ends)
-        player.draw(stage, frame)
-        window.blit(pygame.transform.scale(stage, (frame[0] * scale, frame[1] * scale)), (0, 0))
-        window.fill(PANEL, (0, height, width, _BAR))
-        window.blit(font.render(f"{player.status}   {scale}x", True, INK), (10, height + 6))
+        window, surface = pygame.display.get_surface(), pygame.Surface(frame)
+        surface.fill(player.background)
+        for ends in player.ground_grid(frame):
+            pygame.draw.aaline(surface, _GRID_COLOR, *ends)
+        player.draw(surface, frame)
+        window.blit(pygame.transform.scale(surface, (frame[0] * scale, frame[1] * scale)), (0, 0))
+        window.fill(PANEL_COLOR, (0, height, width, _BAR_HEIGHT))
+        window.blit(font.render(f"{player.status}   {scale}x", True, TEXT_COLOR), (10, height + 6))
         window.blit(
-            font.render(f"{player.keys}   {player.mouse_help()}", True, _FAINT), (10, height + 24)
+            font.render(f"{player.keys}   {player.mouse_help()}", True, _DIM_COLOR),
+            (10, height + 24),
         )
         for number, line in enumerate(textwrap.wrap(player.problem, max(20, width // 8))):
-            window.fill(_ALARM, (0, 22 * number, width, 22))
-            window.blit(font.render(line, True, INK), (10, 22 * number + 4))
+            window.fill(_ERROR_COLOR, (0, 22 * number, width, 22))
+            window.blit(font.render(line, True, TEXT_COLOR), (10, 22 * number + 4))
         if player.problem not in ("", reported):
             print(f"pyrefx: {player.problem}", file=sys.stderr)
         reported = player.problem

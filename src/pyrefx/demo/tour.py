@@ -17,37 +17,38 @@ from .village import SIZE, SPEED, Village
 
 STEP = 1 / 60
 """The seconds from one update of the tour to the next."""
-_STAY = 0.0, 0.0
+_STAND_STILL = 0.0, 0.0
 
-Way = tuple[float, float]
+Direction = tuple[float, float]
 
 
-def ways(village: Village) -> Iterator[Way]:
-    """For each sixtieth of a second, the way to walk. It goes round for ever."""
-    deeds: dict[int, list[Callable[[], object] | float]] = {
-        5: [lambda: village.call("storm")],
-        12: [lambda: village.call("storm"), village.wait],
+def walk_directions(village: Village) -> Iterator[Direction]:
+    """The direction for the hero to walk in at each `STEP`. The tour repeats for ever."""
+    actions: dict[int, list[Callable[[], object] | float]] = {
+        5: [lambda: village.toggle_weather("storm")],
+        12: [lambda: village.toggle_weather("storm"), village.skip_time],
         14: [0.3, village.cast, 1.7],
     }
-    points = village.place("tour").points
-    deeds[len(points) - 1] = [0.6, village.cast, 1.0, village.wait]
+    """By waypoint, what happens on arrival: a function to call, or seconds to wait."""
+    points = village.object_named("tour").points
+    actions[len(points) - 1] = [0.6, village.cast, 1.0, village.skip_time]
     while True:
         for number, (x, y) in enumerate(points):
-            while (away := math.dist(village.hero.position, (x, y))) > 1e-3 or village.is_busy:
-                here, away = village.hero.position, max(away, SPEED * STEP)
-                yield (x - here[0]) / away, (y - here[1]) / away
-            for deed in deeds.get(number, ()):
-                if callable(deed):
-                    deed()
+            while (distance := math.dist(village.hero.position, (x, y))) > 1e-3 or village.is_busy:
+                here, distance = village.hero.position, max(distance, SPEED * STEP)
+                yield (x - here[0]) / distance, (y - here[1]) / distance
+            for action in actions.get(number, ()):
+                if callable(action):
+                    action()
                 else:
-                    yield from [_STAY] * round(deed / STEP)
+                    yield from [_STAND_STILL] * round(action / STEP)
         while village.is_busy:
-            yield _STAY
+            yield _STAND_STILL
 
 
 def frames(start: float, count: int, fps: float, seed: int) -> Iterator[Frame]:
     village, frame = Village(seed), np.zeros((SIZE[1], SIZE[0], 4), np.uint8)
-    walk, ticks = ways(village), 0
+    walk, ticks = walk_directions(village), 0
     for time in frame_times(start, count, fps):
         while ticks < round(time / STEP):
             village.update(STEP, next(walk))
@@ -64,7 +65,7 @@ def record(
     seconds: float = 32,
     fps: float = 20,
     seed: int = 0,
-    progress: Callable[[float], object] = lambda _share: None,
+    progress: Callable[[float], object] = lambda _fraction: None,
 ) -> None:
     """Write a stretch of the tour as a GIF."""
     if out.suffix.lower() != ".gif":

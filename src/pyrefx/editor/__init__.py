@@ -1,4 +1,4 @@
-"""`pyrefx edit`: a window on an effect file.
+"""`pyrefx edit`: a graphical editor for effect files.
 
 The window's process never imports Numba. It edits descriptions, and a worker process plays and
 exports them, so nothing that an effect does can hold up the interface.

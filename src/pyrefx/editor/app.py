@@ -21,16 +21,16 @@ def run(source: str | None) -> int:
     theme.apply(app)
     window = Window(platformdirs.user_state_path("pyrefx", False))
 
-    def leave(number: int, _frame: object) -> None:
-        """There is no one to ask, so the work is left for the next run to offer."""
-        window.filing.recovery.write()
+    def on_signal(number: int, _frame: object) -> None:
+        """Exit without asking. Unsaved work is left for the next run to recover."""
+        window.file_handler.recovery.write()
         window.end_workers()
         os._exit(128 + number)
 
     for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT":
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), leave)
+            signal.signal(getattr(signal, name), on_signal)
     if source:
-        window.filing.open(source)
+        window.file_handler.open(source)
     window.present()
     return app.exec()

@@ -6,37 +6,43 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from .widgets import across, button, discard, down, holding, text, tool
+from .widgets import button, container, discard, hbox, icon_button, plain_label, vbox
 
 Answers = Mapping[str, Callable[[], object]]
+"""The text of each of a banner's buttons, and what it does."""
 
 
 class Banners(QWidget):
-    """There is at most one on each topic."""
+    """The column of banners. There is at most one on each topic."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._list = down(gap=0)
+        self._list = vbox(gap=0)
         self.setLayout(self._list)
         self.shown: dict[str, QWidget] = {}
 
-    def say(self, topic: str, words: str, answers: Answers | None = None) -> None:
-        self.drop(topic)
+    def show_message(self, topic: str, text: str, answers: Answers | None = None) -> None:
+        self.dismiss(topic)
 
-        def answer(act: Callable[[], object]) -> None:
-            self.drop(topic)
-            act()
+        def answer(callback: Callable[[], object]) -> None:
+            self.dismiss(topic)
+            callback()
 
-        message = text(words, wraps=True)
+        message = plain_label(text, wraps=True)
         message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        buttons = [button(name, partial(answer, act)) for name, act in (answers or {}).items()]
-        row = across(
-            message, *buttons, tool("close", "Close", lambda: self.drop(topic)), margins=(12, 6)
+        buttons = [
+            button(name, partial(answer, callback)) for name, callback in (answers or {}).items()
+        ]
+        row = hbox(
+            message,
+            *buttons,
+            icon_button("close", "Close", lambda: self.dismiss(topic)),
+            margins=(12, 6),
         )
         row.setStretchFactor(message, 1)
-        self.shown[topic] = holding(row, "banner")
+        self.shown[topic] = container(row, "banner")
         self._list.addWidget(self.shown[topic])
 
-    def drop(self, topic: str) -> None:
+    def dismiss(self, topic: str) -> None:
         if topic in self.shown:
             discard(self.shown.pop(topic))

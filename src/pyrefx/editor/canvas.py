@@ -1,4 +1,4 @@
-"""Shows the preview's picture, and turns the pointer into moves."""
+"""Shows the preview's picture, and turns mouse input into camera moves and edits."""
 
 import math
 from collections.abc import Callable
@@ -20,9 +20,9 @@ from ..bake.options import as_keywords
 from . import export_options, theme
 from .document import Document
 from .preview import Preview
-from .protocol import Picture
+from .protocol import PreviewFrame
 
-_NOTCH = 120
+_WHEEL_NOTCH = 120
 
 
 class Canvas(QWidget):
@@ -32,9 +32,9 @@ class Canvas(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(240, 160)
         self._document, self._preview = document, preview
-        self._last = self._pressed = QPointF()
-        self._move: Callable[[int, int], None] | None = None
-        """Makes the edit for a drag that has gone so many pixels of the effect."""
+        self._last_position = self._press_position = QPointF()
+        self._drag_edit: Callable[[int, int], None] | None = None
+        """During a drag that edits: applies a total movement, in the effect's pixels."""
         self._wheel = 0
         preview.drawn.connect(self.update)
 
@@ -55,7 +55,7 @@ class Canvas(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
             size = self.size().toSizeF() * self.devicePixelRatioF()
-            self._preview.set_room((math.ceil(size.width()), math.ceil(size.height())))
+            self._preview.set_view_size((math.ceil(size.width()), math.ceil(size.height())))
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -65,17 +65,18 @@ class Canvas(QWidget):
             if picture:
                 painter.scale(self._scale, self._scale)
                 image = QImage(picture.pixels, *picture.size, QImage.Format.Format_RGBX8888)
-                # Qt enlarges the screen's own format sooner.
+                # Qt scales the screen's native format faster.
                 painter.drawImage(0, 0, image.convertToFormat(QImage.Format.Format_RGB32))
                 self._paint_guides(painter, picture)
                 painter.resetTransform()
             if preview.problem:
                 painter.fillRect(self.rect(), QColor(f"#c0{theme.DEEP[1:]}"))
                 self._paint_note(painter, as_keywords(preview.problem), theme.TROUBLE)
-            elif preview.delay:
-                self._paint_note(painter, preview.delay, theme.TEXT)
+            elif preview.busy_message:
+                self._paint_note(painter, preview.busy_message, theme.TEXT)
 
-    def _paint_guides(self, painter: QPainter, picture: Picture) -> None:
+    def _paint_guides(self, painter: QPainter, picture: PreviewFrame) -> None:
+        """Dim all that is outside an export's frame, and draw any 3D ground grid."""
         if picture.extent.frames:
             left, top, right, bottom = picture.extent.box
             frame = QRectF(
@@ -87,58 +88,58 @@ class Canvas(QWidget):
             painter.fillPath(outside, QColor(f"#d8{theme.DEEP[1:]}"))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor("#30ffffff"), 0))
-        for start, end in picture.ground:
+        for start, end in picture.ground_grid:
             painter.drawLine(QPointF(*start), QPointF(*end))
 
-    def _paint_note(self, painter: QPainter, words: str, color: str) -> None:
+    def _paint_note(self, painter: QPainter, text: str, color: str) -> None:
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        box = painter.boundingRect(self.rect().adjusted(40, 0, -40, 0), flags, words)
+        box = painter.boundingRect(self.rect().adjusted(40, 0, -40, 0), flags, text)
         box.moveTop(22)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(theme.HOVER))
         painter.setBrush(QColor(theme.PANEL))
         painter.drawRoundedRect(box.adjusted(-12, -8, 12, 8), 6, 6)
         painter.setPen(QColor(color))
-        painter.drawText(box, flags, words)
+        painter.drawText(box, flags, text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         document, state, preview = self._document, self._document.state, self._preview
-        self._last = self._pressed = event.position()
+        self._last_position = self._press_position = event.position()
         if event.button() != Qt.MouseButton.LeftButton:
             return
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             x, y = state.entry.layer.offset
-            self._move = lambda right, down: document.put("offset", [x + right, y + down], False)
+            self._drag_edit = lambda dx, dy: document.put("offset", [x + dx, y + dy], False)
         elif preview.is_baked and "camera" not in export_options.unused(state.export, state.shown):
             x, y = map(round, preview.extent.origin)
-            self._move = lambda right, down: document.put_option(
-                "camera", [-x - right, -y - down], False
+            self._drag_edit = lambda dx, dy: document.put_option(
+                "camera", [-x - dx, -y - dy], False
             )
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         preview, here = self._preview, event.position()
-        step = (here - self._last) / self._scale
-        self._last, moved = here, (step.x(), step.y())
-        if self._move:
-            whole = ((here - self._pressed) / self._scale).toPoint()
-            self._document.attempt(self._move, whole.x(), whole.y())
+        step = (here - self._last_position) / self._scale
+        self._last_position, moved = here, (step.x(), step.y())
+        if self._drag_edit:
+            total = ((here - self._press_position) / self._scale).toPoint()
+            self._document.attempt(self._drag_edit, total.x(), total.y())
         elif preview.is_baked or not event.buttons() & Qt.MouseButton.LeftButton:
             preview.pan(moved)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier and preview.picture:
             (left, top), point = preview.picture.corner, here / self._scale
-            preview.poke((left + point.x(), top + point.y()), moved)
+            preview.send_pointer((left + point.x(), top + point.y()), moved)
         else:
             preview.drag(moved)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._move:
-            self._move = None
-            self._document.settle()
+        if self._drag_edit:
+            self._drag_edit = None
+            self._document.end_edit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel += event.angleDelta().y()
-        if steps := int(self._wheel / _NOTCH):
-            self._wheel -= steps * _NOTCH
+        if steps := int(self._wheel / _WHEEL_NOTCH):
+            self._wheel -= steps * _WHEEL_NOTCH
             self._preview.zoom_by(steps)

@@ -9,13 +9,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 
 from ..composite import TYPES
-from ..effect_files import document as drafts
+from ..effect_files import document as effect_documents
 from ..effect_files.document import Entry
 from . import export_options, theme
 from .dialogs import PICTURES, ask_for_file
 from .edits import Table
 from .gallery_page import families
-from .widgets import menu_of, offer, tip
+from .widgets import add_action, lazy_menu, tooltip_html
 
 if TYPE_CHECKING:
     from .window import Window
@@ -28,36 +28,37 @@ MENUS = {
     "&View": "play restart back on - baked - zoom_in zoom_out fit",
 }
 ALWAYS = "gallery", "new", "open", "recent", "find", "quit"
-"""The others need the editing page."""
-_SEEDS: dict[str, Table] = {
+"""The commands that also work on the gallery page."""
+_REQUIRED_SETTINGS: dict[str, Table] = {
     "recolor": {"swap": {"white": "#ffd24a"}},
     "palette-lock": {"palette": ["#0f380f", "#306230", "#8bac0f", "#e0f8d0"]},
 }
-"""A start for the types that cannot do without it."""
+"""Initial values for the types that are not valid with their defaults alone."""
 
 
 def make(window: "Window") -> dict[str, QAction]:
-    document, preview, filing = window.document, window.preview, window.filing
+    """Every command's action, by name."""
+    document, preview, file_handler = window.document, window.preview, window.file_handler
     actions: dict[str, QAction] = {}
 
     def add(
-        name: str, words: str, act: Callable[[], object], *keys: str | _Key, icon: str = ""
+        name: str, text: str, callback: Callable[[], object], *keys: str | _Key, icon: str = ""
     ) -> None:
-        action = actions[name] = QAction(words, window)
+        action = actions[name] = QAction(text, window)
         sequences = [
             QKeySequence.keyBindings(k) if isinstance(k, _Key) else [QKeySequence(k)] for k in keys
         ]
         unique = {each.toString(): each for some in sequences for each in some}
         action.setShortcuts(list(unique.values()))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{words} ({shortcut})" if shortcut else words)
+        action.setToolTip(f"{text} ({shortcut})" if shortcut else text)
         action.triggered.connect(window.finish_typing)
-        action.triggered.connect(lambda: document.attempt(act))
+        action.triggered.connect(lambda: document.attempt(callback))
         if icon:
             action.setIcon(theme.icon(icon))
 
-    def add_menu(name: str, words: str, fill: Callable[[QMenu], object], icon: str = "") -> None:
-        actions[name] = menu_of(window, fill, words).menuAction()
+    def add_menu(name: str, text: str, fill: Callable[[QMenu], object], icon: str = "") -> None:
+        actions[name] = lazy_menu(window, fill, text).menuAction()
         if icon:
             actions[name].setIcon(theme.icon(icon))
 
@@ -65,11 +66,11 @@ def make(window: "Window") -> dict[str, QAction]:
         return document.state.selected
 
     add("gallery", "Gallery", window.toggle_gallery, "Ctrl+N", "Ctrl+G", icon="gallery")
-    add_menu("new", "Blank", lambda menu: _offer_types(menu, window, filing.new))
-    add("open", "Open…", filing.ask_open, _Key.Open, icon="open")
-    add_menu("recent", "Recent", functools.partial(_offer_recent, window))
-    add("save", "Save", filing.save, _Key.Save, icon="save")
-    add("save_as", "Save as…", filing.ask_save, "Ctrl+Shift+S")
+    add_menu("new", "Blank", lambda menu: _fill_types(menu, window, file_handler.new))
+    add("open", "Open…", file_handler.ask_open, _Key.Open, icon="open")
+    add_menu("recent", "Recent", functools.partial(_fill_recent, window))
+    add("save", "Save", file_handler.save, _Key.Save, icon="save")
+    add("save_as", "Save as…", file_handler.ask_save, "Ctrl+Shift+S")
     add("export", "Export…", lambda: window.export.ask(), "Ctrl+E")
     add("command", "Copy command line", functools.partial(_copy_command, window))
     add("python", "Copy Python", functools.partial(_copy_python, window))
@@ -82,7 +83,7 @@ def make(window: "Window") -> dict[str, QAction]:
     add("resize", "Resize…", functools.partial(_resize, window))
     add("find", "Find", window.focus_search, _Key.Find)
 
-    add_menu("add", "Add", functools.partial(_offer_layers, window), icon="add")
+    add_menu("add", "Add", functools.partial(_fill_layers, window), icon="add")
     add("duplicate", "Duplicate", document.duplicate, "Ctrl+D", icon="copy")
     add("delete", "Delete", document.delete, _Key.Delete, icon="delete")
     add("raise", "Bring forward", lambda: document.move(selected() + 1), "Ctrl+Up", icon="up")
@@ -103,66 +104,70 @@ def make(window: "Window") -> dict[str, QAction]:
     return actions
 
 
-def _offer_types(menu: QMenu, window: "Window", chosen: Callable[[Entry], object]) -> None:
+def _fill_types(menu: QMenu, window: "Window", chosen: Callable[[Entry], object]) -> None:
     def choose(name: str) -> None:
-        table = {"type": name, **_SEEDS.get(name, {})}
+        table = {"type": name, **_REQUIRED_SETTINGS.get(name, {})}
         if name == "cycle":
             table["picture"] = ask_for_file(
-                window, "Indexed picture", window.filing.folder, PICTURES
+                window, "Indexed picture", window.file_handler.folder, PICTURES
             )
         if all(table.values()):
             chosen(Entry(table))
 
     for name, kind in TYPES.items():
-        action = offer(menu, name, window.document.attempt, choose, name)
-        action.setToolTip(tip((kind.__doc__ or "").split(".")[0]))
+        action = add_action(menu, name, window.document.attempt, choose, name)
+        action.setToolTip(tooltip_html((kind.__doc__ or "").split(".")[0]))
 
 
-def _offer_layers(window: "Window", menu: QMenu) -> None:
+def _fill_layers(window: "Window", menu: QMenu) -> None:
     document = window.document
 
     def add_preset(name: str) -> None:
-        # Their comments are in another file's text.
-        document.add([Entry(entry.table) for entry in drafts.read(name).entries], f"add {name}")
+        # Take only the settings, as the comments belong to the preset's own file.
+        document.add(
+            [Entry(entry.table) for entry in effect_documents.read(name).entries], f"add {name}"
+        )
 
     presets = menu.addMenu("From a preset")
     for family, lines in families().items():
         inner = presets.addMenu(family)
         for name in lines:
-            offer(inner, name, document.attempt, add_preset, name)
+            add_action(inner, name, document.attempt, add_preset, name)
     menu.addSeparator()
-    _offer_types(menu, window, lambda entry: document.add([entry]))
+    _fill_types(menu, window, lambda entry: document.add([entry]))
 
 
-def _offer_recent(window: "Window", menu: QMenu) -> None:
-    for source in list(window.filing.memory.recent)[:12]:
-        offer(menu, Path(source).name, window.filing.open, source).setToolTip(tip(source))
+def _fill_recent(window: "Window", menu: QMenu) -> None:
+    for source in list(window.file_handler.preferences.recent)[:12]:
+        add_action(menu, Path(source).name, window.file_handler.open, source).setToolTip(
+            tooltip_html(source)
+        )
     if menu.isEmpty():
         menu.addAction("No files yet").setEnabled(False)
 
 
 def _resize(window: "Window") -> None:
-    words = "Scale every length and speed to this many percent. Pixels keep their size."
-    percent, is_given = QInputDialog.getInt(window, "Resize", words, 100, 5, 1000, 10)
+    text = "Scale every length and speed to this many percent. Pixels keep their size."
+    percent, is_given = QInputDialog.getInt(window, "Resize", text, 100, 5, 1000, 10)
     if is_given:
         window.document.resize(percent / 100)
         window.preview.fit()
 
 
 def _copy_command(window: "Window") -> None:
-    if source := window.filing.saved_source():
+    if source := window.file_handler.saved_source():
         state = window.document.state
-        options = export_options.in_use(state.export, state.draft.effect)
+        options = export_options.in_use(state.export, state.effect_file.effect)
         _copy(
             window, export_options.command(source, window.export.path, options), "the command line"
         )
 
 
 def _copy_python(window: "Window") -> None:
-    if source := window.filing.saved_source():
+    if source := window.file_handler.saved_source():
         _copy(window, export_options.python(source), "the Python")
 
 
-def _copy(window: "Window", words: str, what: str) -> None:
-    QApplication.clipboard().setText(words)
-    window.document.said.emit(f"Copied {what}.")
+def _copy(window: "Window", text: str, what: str) -> None:
+    QApplication.clipboard().setText(text)
+    window.document.notified.emit(f"Copied {what}.")

@@ -1,4 +1,4 @@
-"""The questions that stop the window until they are answered."""
+"""Modal dialogs: for files, and for questions."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,9 +17,9 @@ def ask_for_file(parent: QWidget, title: str, folder: Path, endings: Iterable[st
     return str(Path(name).absolute()) if name else None
 
 
-def ask_for_path(parent: QWidget, title: str, start: Path, words: str, ending: str) -> Path | None:
+def ask_for_path(parent: QWidget, title: str, start: Path, text: str, ending: str) -> Path | None:
     """Where to write. The dialog asks before it gives a file that exists."""
-    dialog = QFileDialog(parent, title, str(start), f"{words} (*{ending})")
+    dialog = QFileDialog(parent, title, str(start), f"{text} (*{ending})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(ending)
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None

@@ -1,4 +1,4 @@
-"""The open effect, and its history."""
+"""The open effect, and its undo history."""
 
 import functools
 import random
@@ -17,18 +17,20 @@ from ..engine.effect import Effect
 from . import edits, export_options
 from .edits import Table
 
-_CARRIED = "format", "palette", "dither"
+_CARRIED_OPTIONS = "format", "palette", "dither"
+"""The export options that carry over from one opened effect to the next."""
 
 
 @dataclass(frozen=True)
 class State:
-    """All that undo brings back."""
+    """Everything that undo restores."""
 
-    draft: EffectDocument
+    effect_file: EffectDocument
     export: Table = field(default_factory=dict)
     """The options of `fx.render` that have been given. Their seed is the preview's too."""
     selected: int = 0
     solo: int | None = None
+    """The number of the layer that is shown alone, if any."""
 
     @functools.cached_property
     def options(self) -> Options:
@@ -36,54 +38,57 @@ class State:
 
     @functools.cached_property
     def options_in_use(self) -> Options:
-        """Those that apply to this format and effect."""
+        """The export options that apply to this format and effect."""
         names = export_options.in_use(self.export, self.shown)
         return Options(**{name: getattr(self.options, name) for name in names})
 
     @functools.cached_property
     def shown(self) -> Effect:
-        """What the preview plays."""
-        draft = self.draft
+        """The effect that the preview plays: the document's, with any solo applied."""
+        effect_file = self.effect_file
         if self.solo is not None:
-            for number in range(len(draft.entries)):
-                draft = edits.with_setting(draft, number, "hidden", number != self.solo)
-        return draft.effect
+            for number in range(len(effect_file.entries)):
+                effect_file = edits.with_setting(effect_file, number, "hidden", number != self.solo)
+        return effect_file.effect
 
     def changed(self, **changes: Any) -> Self:
-        """A copy. Unless its export changes, it does not read a palette that may have gone."""
+        """A changed copy. It reuses the parsed options if it can: their palette may be gone."""
         state = replace(self, **changes)
         if "export" not in changes:
             vars(state)["options"] = self.options
         return state
 
     def checked(self) -> Self:
-        """Itself, or the `Error` that its effect or its options raise."""
-        _ = self.draft.effect, self.shown, self.options
+        """The state itself. Raises an `Error` if its effect or its options are invalid."""
+        _ = self.effect_file.effect, self.shown, self.options
         return self
 
     @property
     def entry(self) -> Entry:
-        return self.draft.entries[self.selected]
+        """The selected layer."""
+        return self.effect_file.entries[self.selected]
 
 
-class _Step(QUndoCommand):
-    def __init__(self, document: "Document", after: State, text: str, gesture: int) -> None:
+class _UndoStep(QUndoCommand):
+    """One step of the history. Qt merges steps that have the same `id`, so a drag is one."""
+
+    def __init__(self, document: "Document", after: State, text: str, edit_id: int) -> None:
         super().__init__(text)
-        self._document, self._gesture = document, gesture
-        self._before, self._after = document.state, after
+        self._document, self._edit_id = document, edit_id
+        self._before, self.after = document.state, after
         self._is_new = True
 
     def id(self) -> int:
-        return self._gesture
+        return self._edit_id
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, _Step)
-        self._after = other._after
-        self.setObsolete(self._after == self._before)
+        assert isinstance(other, _UndoStep)
+        self.after = other.after
+        self.setObsolete(self.after == self._before)
         return True
 
     def redo(self) -> None:
-        self._document.show(self._after, reread=not self._is_new)
+        self._document.show(self.after, reread=not self._is_new)
         self._is_new = False
 
     def undo(self) -> None:
@@ -91,15 +96,16 @@ class _Step(QUndoCommand):
 
 
 class Document(QObject):
-    """Each edit either succeeds, or raises an `Error` and changes nothing."""
+    """The state being edited. Each edit succeeds, or raises an `Error` and changes nothing."""
 
     opened = Signal()
     changed = Signal()
-    settled = Signal()
+    edit_ended = Signal()
     """A drag or another edit has ended."""
-    said = Signal(str)
-    """News, which may go unread."""
+    notified = Signal(str)
+    """A message for the status bar."""
     failed = Signal(str)
+    """A message for a banner."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -110,56 +116,63 @@ class Document(QObject):
         self.path: Path | None = None
         """The effect file that saving writes."""
         self.source: str | None = None
-        """What loads `kept`: a path, or a preset's name."""
-        self.kept: EffectDocument | None = self.state.draft
-        """The draft that closing would not lose."""
+        """The path or the preset's name from which `saved` can be loaded."""
+        self.saved: EffectDocument | None = self.state.effect_file
+        """The version that is safe on disk, or `None` if there is none."""
         self.digest: str | None = None
-        """Of the file, when it was last read or written. Anything else there is someone's work."""
-        self._gesture, self._text, self._origin = 0, "", self.state
-        """The number and name of the step that is being made, and the state before it."""
+        """The file's hash when it was last read or written, for noticing outside changes."""
+        self._edit_id, self._edit_name, self._before_edit = 0, "", self.state
+        """The id and the name of the undo step in progress, and the state before it."""
         self._variation: tuple[EffectDocument, EffectDocument] | None = None
+        """The original of the last variation, and its result."""
 
     @property
     def is_modified(self) -> bool:
-        return self.state.draft != self.kept
+        return self.state.effect_file != self.saved
 
     @property
     def is_mid_edit(self) -> bool:
-        return bool(self._text)
+        return bool(self._edit_name)
 
-    def attempt(self, act: Callable[..., object], *arguments: Any) -> bool:
-        """Whether it succeeded. If not, the user is told why."""
+    def attempt(self, callback: Callable[..., object], *arguments: Any) -> bool:
+        """Call a function, and show the user any `Error`. Returns whether it succeeded."""
         try:
-            act(*arguments)
+            callback(*arguments)
         except Error as error:
             self.failed.emit(str(error))
             return False
         return True
 
-    def open(self, draft: EffectDocument, source: str | None, export: Table | None = None) -> None:
-        """With no `export` options of its own, it keeps the last effect's format and palette."""
+    def open(
+        self, effect_file: EffectDocument, source: str | None, export: Table | None = None
+    ) -> None:
+        """Start editing an effect. With no `export`, it keeps the last one's format and palette."""
         state = State(
-            edits.valid(draft), export_options.suggested(draft.effect), _main_layer(draft)
+            edits.valid(effect_file),
+            export_options.suggested(effect_file.effect),
+            _main_layer(effect_file),
         )
-        last = {name: value for name, value in self.state.export.items() if name in _CARRIED}
-        wanted, trouble = export or {**state.export, **last}, ""
-        for options in wanted, edits.without(wanted, "palette"):  # its file may have gone
+        last = {
+            name: value for name, value in self.state.export.items() if name in _CARRIED_OPTIONS
+        }
+        wanted, problem = export or {**state.export, **last}, ""
+        for options in wanted, edits.without(wanted, "palette"):  # the palette's file may be gone
             try:
                 state = state.changed(export=options).checked()
                 break
             except Error as error:
-                trouble = trouble or str(error)
+                problem = problem or str(error)
         self.history.clear()
         self.state, self.is_open = state, True
-        self.keep(draft, source)
+        self.mark_saved(effect_file, source)
         self.opened.emit()
-        if trouble:
-            self.failed.emit(f"The export is not as it was last time. {trouble}")
+        if problem:
+            self.failed.emit(f"The export is not as it was last time. {problem}")
 
-    def keep(self, draft: EffectDocument | None, source: str | None) -> None:
-        """Note that `source` now holds this draft."""
+    def mark_saved(self, effect_file: EffectDocument | None, source: str | None) -> None:
+        """Record that `source` now holds this version."""
         path = Path(source or "untitled")
-        self.kept, self.source, self.name = draft, source, path.stem
+        self.saved, self.source, self.name = effect_file, source, path.stem
         self.path = path if path.suffix.lower() == ".toml" else None
         self.changed.emit()
 
@@ -167,61 +180,61 @@ class Document(QObject):
         """Change the state, with no step in the history."""
         if reread:
             try:
-                draft = edits.reread(state.draft)
-                if any(entry.stand_ins for entry in draft.entries):
-                    draft = draft.with_stand_ins()  # a file may have come back
-                state = replace(state, draft=draft).checked()
+                effect_file = edits.reread(state.effect_file)
+                if any(entry.stand_ins for entry in effect_file.entries):
+                    effect_file = effect_file.with_stand_ins()  # a file may have come back
+                state = replace(state, effect_file=effect_file).checked()
             except Error as error:
                 self.failed.emit(str(error))
         self.state = state
         self.changed.emit()
         if reread:
-            self.settle()
+            self.end_edit()
 
     def commit(self, text: str, final: bool = True, **changes: Any) -> None:
         """Change the state. Until one is `final`, changes with the same text are one step."""
         state = self.state.changed(**changes)
-        if text != self._text:
-            self._gesture, self._text, self._origin = self._gesture + 1, text, self.state
+        if text != self._edit_name:
+            self._edit_id, self._edit_name, self._before_edit = self._edit_id + 1, text, self.state
         try:
             if state != self.state:
-                self.history.push(_Step(self, state.checked(), text, self._gesture))
+                self.history.push(_UndoStep(self, state.checked(), text, self._edit_id))
         finally:
             if final:
-                self.settle()
+                self.end_edit()
 
-    def settle(self) -> None:
-        """End the step that a drag has been adding to."""
-        self._text = ""
-        self.settled.emit()
+    def end_edit(self) -> None:
+        """End the undo step that a drag has been adding to."""
+        self._edit_name = ""
+        self.edit_ended.emit()
 
     def cancel(self) -> None:
-        """Take back the step that a drag has been adding to."""
-        if self._text:
+        """Undo all that the current drag has changed."""
+        if self._edit_name:
             self.commit(
-                self._text,
-                **{each.name: getattr(self._origin, each.name) for each in fields(State)},
+                self._edit_name,
+                **{each.name: getattr(self._before_edit, each.name) for each in fields(State)},
             )
 
     def select(self, number: int) -> None:
         if number != self.state.selected:
-            self.settle()
+            self.end_edit()
             self.show(self.state.changed(selected=number))
 
     def put(self, name: str, value: Any, final: bool = True, number: int | None = None) -> None:
         """Change a setting of a layer, by default the selected one. `None` resets it."""
         number = self.state.selected if number is None else number
-        draft = edits.with_setting(self.state.draft, number, name, value)
+        effect_file = edits.with_setting(self.state.effect_file, number, name, value)
         try:
-            edits.valid(draft)
+            edits.valid(effect_file)
         except Error as error:
-            if self.state.draft.entries[number].layer.settings()[name].low is not None:
+            if self.state.effect_file.entries[number].layer.settings()[name].low is not None:
                 if final:
-                    self.settle()
+                    self.end_edit()
                 raise
-            draft, other = edits.making_way(draft, number, name, error)
-            self.said.emit(f"{label(other)} was reset, to make way for {label(name).lower()}.")
-        self.commit(f"change {label(name).lower()}", final, draft=draft)
+            effect_file, other = edits.reset_conflicting(effect_file, number, name, error)
+            self.notified.emit(f"{label(other)} was reset, to make way for {label(name).lower()}.")
+        self.commit(f"change {label(name).lower()}", final, effect_file=effect_file)
 
     def put_option(self, name: str, value: Any, final: bool = True) -> None:
         export = edits.with_value(self.state.export, name, value, Options.settings()[name])
@@ -229,30 +242,35 @@ class Document(QObject):
 
     def add(self, entries: Sequence[Entry], text: str = "add layer") -> None:
         """Put layers in front of the selected one."""
-        place = self.state.selected + 1
-        draft = edits.inserted(self.state.draft, place, entries)
-        self.commit(text, draft=draft, selected=place + len(entries) - 1, solo=None)
+        index = self.state.selected + 1
+        effect_file = edits.inserted(self.state.effect_file, index, entries)
+        self.commit(text, effect_file=effect_file, selected=index + len(entries) - 1, solo=None)
 
     def duplicate(self) -> None:
         self.add([self.state.entry], "duplicate layer")
 
     def delete(self) -> None:
-        draft = edits.removed(self.state.draft, self.state.selected)
+        effect_file = edits.removed(self.state.effect_file, self.state.selected)
         self.commit(
-            "delete layer", draft=draft, selected=max(self.state.selected - 1, 0), solo=None
+            "delete layer",
+            effect_file=effect_file,
+            selected=max(self.state.selected - 1, 0),
+            solo=None,
         )
 
-    def move(self, place: int) -> None:
+    def move(self, index: int) -> None:
         """Move the selected layer to this place in the order."""
-        state, order = self.state, list(range(len(self.state.draft.entries)))
-        if place in order:
-            order.insert(place, order.pop(state.selected))
-            draft = edits.with_entries(state.draft, [state.draft.entries[old] for old in order])
+        state, order = self.state, list(range(len(self.state.effect_file.entries)))
+        if index in order:
+            order.insert(index, order.pop(state.selected))
+            effect_file = edits.with_entries(
+                state.effect_file, [state.effect_file.entries[old] for old in order]
+            )
             solo = None if state.solo is None else order.index(state.solo)
-            self.commit("move layer", draft=draft, selected=place, solo=solo)
+            self.commit("move layer", effect_file=effect_file, selected=index, solo=solo)
 
     def toggle_hidden(self, number: int) -> None:
-        self.put("hidden", not self.state.draft.entries[number].layer.hidden, number=number)
+        self.put("hidden", not self.state.effect_file.entries[number].layer.hidden, number=number)
 
     def toggle_solo(self, number: int) -> None:
         self.commit("solo", solo=None if self.state.solo == number else number)
@@ -261,25 +279,25 @@ class Document(QObject):
         self.put_option("seed", (self.state.options.seed + random.randrange(1, 1000)) % 1000)
 
     def resize(self, scale: float) -> None:
-        self.commit("resize", draft=edits.resized(self.state.draft, scale))
+        self.commit("resize", effect_file=edits.resized(self.state.effect_file, scale))
 
     def vary(self) -> None:
-        """Asked again, it varies the same original, so that it does not wander off."""
+        """Apply a random variation. Repeated ones start from the same original, so do not drift."""
         original, last = self._variation or (None, None)
-        if original is None or last != self.state.draft:
-            original = self.state.draft
+        if original is None or last != self.state.effect_file:
+            original = self.state.effect_file
         self._variation = original, edits.varied(original)
         if self._variation[1] == original:
             raise Error("This effect sets no numbers that can be varied. Try a new seed.")
-        self.commit("vary", draft=self._variation[1])
+        self.commit("vary", effect_file=self._variation[1])
 
 
 def label(name: str) -> str:
-    """A setting's name, for people."""
+    """A setting's name, as the interface shows it."""
     return name.upper() if name in ("fps", "json") else name.replace("_", " ").capitalize()
 
 
-def _main_layer(draft: EffectDocument) -> int:
-    """The likeliest to be edited: the first that is not a trimming of smoke."""
-    kinds = [str(entry.table["type"]).lower() for entry in draft.entries]
+def _main_layer(effect_file: EffectDocument) -> int:
+    """The layer to select at first: the first that is not smoke, which is usually decoration."""
+    kinds = [str(entry.table["type"]).lower() for entry in effect_file.entries]
     return next((number for number, kind in enumerate(kinds) if kind != "smoke"), 0)

@@ -1,4 +1,4 @@
-"""Changes to a draft. Each gives a new one, which may not be valid."""
+"""Edits of an effect file. Each returns a new `EffectDocument`, which may not be valid."""
 
 import contextlib
 import io
@@ -17,93 +17,99 @@ from ..core.settings import Description, ListOf, Setting, unused_error
 from ..effect_files.document import EffectDocument, Entry, as_written
 
 Table = Mapping[str, Any]
+"""Settings by name, in the form that a file holds."""
 Factor = Callable[[Description, str], float]
 """What to multiply a setting's numbers by."""
 
 _POWERS = {"px": 1, "px/s": 1, "px/s²": 1, "px²/s": 2, "cells": 1, "a cell": -1}
-"""How each unit grows with an effect's size."""
+"""By unit, the power of the scale that a setting is multiplied by when an effect is resized."""
 _NEVER_VARIED = {"offset", "delay", "duration", "z", "at", "bounds"}
 
 
 def with_value(table: Table, name: str, value: Any, declared: Setting) -> dict[str, Any]:
-    """`None` and the default both take the setting out."""
+    """The table with one setting changed. `None` or the default removes the setting."""
     if value is None or value == as_written(declared.default):
         return without(table, name)
     return {**table, name: value}
 
 
-def with_entries(draft: EffectDocument, entries: Sequence[Entry]) -> EffectDocument:
-    return replace(draft, entries=tuple(entries))
+def with_entries(effect_file: EffectDocument, entries: Sequence[Entry]) -> EffectDocument:
+    return replace(effect_file, entries=tuple(entries))
 
 
-def with_setting(draft: EffectDocument, number: int, name: str, value: Any) -> EffectDocument:
-    """Whatever sets the layer off follows a change of its name."""
-    entries, old = list(draft.entries), draft.entries[number]
+def with_setting(effect_file: EffectDocument, number: int, name: str, value: Any) -> EffectDocument:
+    """Change a layer's setting. If it is renamed, the layers that trigger it are updated."""
+    entries, old = list(effect_file.entries), effect_file.entries[number]
     table = with_value(old.table, name, value, old.layer.settings()[name])
     entries[number] = old.with_table(table)
     if name == "name":
-        entries = _relinked(draft, entries, old.layer.name, value or None)
-    changed = with_entries(draft, entries)
+        entries = _relinked(effect_file, entries, old.layer.name, value or None)
+    changed = with_entries(effect_file, entries)
     _refuse_unused(changed, number, name)
     return changed
 
 
-def _refuse_unused(draft: EffectDocument, number: int, name: str) -> None:
+def _refuse_unused(effect_file: EffectDocument, number: int, name: str) -> None:
+    """Raise an error if the layer's other settings leave this one with no effect."""
     try:
-        unused = draft.effect.unused()
-    except Error:  # the caller reports an invalid draft, or mends it
+        unused = effect_file.effect.unused()
+    except Error:  # the caller reports an invalid document, or repairs it
         return
     if needs := unused.get((name,)) or unused.get(("layers", str(number + 1), name)):
         raise unused_error((name,), needs)
 
 
-def making_way(
-    draft: EffectDocument, number: int, name: str, error: Error
+def reset_conflicting(
+    effect_file: EffectDocument, number: int, name: str, error: Error
 ) -> tuple[EffectDocument, str]:
     """Reset the one other setting that `error` blames, such as a shape that rules out a texture.
 
     Gives that setting's name too. Raises `error` if no such reset helps.
     """
-    entry = draft.entries[number]
+    entry = effect_file.entries[number]
     for other in re.findall(r"\w+", str(error)):
         if other in entry.table and other not in (name, "type"):
-            entries = list(draft.entries)
+            entries = list(effect_file.entries)
             entries[number] = replace(entry, table=without(entry.table, other))
             with contextlib.suppress(Error):
-                return valid(with_entries(draft, entries)), other
+                return valid(with_entries(effect_file, entries)), other
     raise error
 
 
-def valid(draft: EffectDocument) -> EffectDocument:
-    """The draft itself, or the `Error` that loading it would raise."""
-    _ = draft.effect
-    return draft
+def valid(effect_file: EffectDocument) -> EffectDocument:
+    """The document itself. Raises the `Error` that loading it would, if any."""
+    _ = effect_file.effect
+    return effect_file
 
 
-def reread(draft: EffectDocument) -> EffectDocument:
+def reread(effect_file: EffectDocument) -> EffectDocument:
     """A copy that reads its pictures and palettes afresh."""
-    return with_entries(draft, [replace(entry) for entry in draft.entries])
+    return with_entries(effect_file, [replace(entry) for entry in effect_file.entries])
 
 
-def inserted(draft: EffectDocument, place: int, added: Sequence[Entry]) -> EffectDocument:
-    """With more layers, which are numbered where their names are taken."""
-    there = {entry.layer.name.lower() for entry in draft.entries} - {""}
+def inserted(effect_file: EffectDocument, index: int, added: Sequence[Entry]) -> EffectDocument:
+    """Insert layers. Any whose name is taken gets a number added to it."""
+    existing = {entry.layer.name.lower() for entry in effect_file.entries} - {""}
     addition = EffectDocument(tuple(added))
     for number, entry in enumerate(added):
-        if entry.layer.name.lower() in there:
-            taken = there | {each.layer.name.lower() for each in addition.entries}
+        if entry.layer.name.lower() in existing:
+            taken = existing | {each.layer.name.lower() for each in addition.entries}
             stem = re.sub(r"-\d+$", "", entry.layer.name)
             names = (f"{stem}-{count}" for count in itertools.count(2))
             free = next(name for name in names if name.lower() not in taken)
             addition = with_setting(addition, number, "name", free)
-    return with_entries(draft, [*draft.entries[:place], *addition.entries, *draft.entries[place:]])
+    return with_entries(
+        effect_file, [*effect_file.entries[:index], *addition.entries, *effect_file.entries[index:]]
+    )
 
 
-def removed(draft: EffectDocument, number: int) -> EffectDocument:
-    if len(draft.entries) == 1:
+def removed(effect_file: EffectDocument, number: int) -> EffectDocument:
+    if len(effect_file.entries) == 1:
         raise Error("An effect needs a layer. Add another before you delete this one.")
-    rest = [entry for place, entry in enumerate(draft.entries) if place != number]
-    return with_entries(draft, _relinked(draft, rest, draft.entries[number].layer.name, None))
+    rest = [entry for index, entry in enumerate(effect_file.entries) if index != number]
+    return with_entries(
+        effect_file, _relinked(effect_file, rest, effect_file.entries[number].layer.name, None)
+    )
 
 
 def without(table: Table, *names: str) -> dict[str, Any]:
@@ -111,12 +117,12 @@ def without(table: Table, *names: str) -> dict[str, Any]:
 
 
 def _relinked(
-    draft: EffectDocument, entries: list[Entry], old: str, new: str | None
+    effect_file: EffectDocument, entries: list[Entry], old: str, new: str | None
 ) -> list[Entry]:
-    """The entries, with links that `draft` has to the layer `old` now to `new`."""
+    """The entries, with links to the layer `old` pointed at `new`, or removed if that is `None`."""
     links = {
         setting
-        for entry in draft.entries
+        for entry in effect_file.entries
         for setting, name in entry.layer.links.items()
         if name.lower() == old.lower()
     }
@@ -129,20 +135,22 @@ def _relinked(
     return [relink(entry) for entry in entries]
 
 
-def resized(draft: EffectDocument, scale: float) -> EffectDocument:
-    """With every length, speed and pull scaled, and pixels the size that they were."""
-    return with_entries(draft, [_resized(entry, scale) for entry in draft.entries])
+def resized(effect_file: EffectDocument, scale: float) -> EffectDocument:
+    """Scale every length, speed and acceleration, but not the size of a pixel."""
+    return with_entries(effect_file, [_resized(entry, scale) for entry in effect_file.entries])
 
 
 def _resized(entry: Entry, scale: float) -> Entry:
-    layer, values, own_scale = entry.layer, entry.layer.values(), scale
+    layer, values, inner_scale = entry.layer, entry.layer.values(), scale
     if values.get("walls") is not None:  # walls grow by whole pixels, and what is in them follows
-        own_scale = _times(values["tile"], scale, layer.settings()["tile"]) / values["tile"]
+        inner_scale = (
+            _scaled_value(values["tile"], scale, layer.settings()["tile"]) / values["tile"]
+        )
 
     def factor(description: Description, name: str) -> float:
         if description is layer and name in ("pixel", "offset"):
             return 1 if name == "pixel" else scale
-        return own_scale ** _POWERS.get(description.settings()[name].unit, 0)
+        return inner_scale ** _POWERS.get(description.settings()[name].unit, 0)
 
     lengths = layer.effective_lengths() if scale != 1 else {}
     unset = {name: as_written(value) for name, value in lengths.items() if name not in entry.table}
@@ -165,8 +173,8 @@ def _resampled(picture: Picture, scale: float) -> Picture:
         return Picture(image.resize((width, height), Image.Resampling.NEAREST))
 
 
-def varied(draft: EffectDocument) -> EffectDocument:
-    """A valid draft whose numbers differ a little at random, or else the draft itself."""
+def varied(effect_file: EffectDocument) -> EffectDocument:
+    """A valid copy whose numbers differ a little at random, or failing that the original."""
 
     def factor(description: Description, name: str) -> float:
         declared = description.settings()[name]
@@ -180,10 +188,10 @@ def varied(draft: EffectDocument) -> EffectDocument:
                     entry,
                     table=_multiplied(entry.layer, entry.table, factor, only_main_defaults=True),
                 )
-                for entry in draft.entries
+                for entry in effect_file.entries
             ]
-            return valid(with_entries(draft, entries))
-    return draft
+            return valid(with_entries(effect_file, entries))
+    return effect_file
 
 
 def is_whole(declared: Setting) -> bool:
@@ -203,19 +211,20 @@ def _multiplied(
             pairs = zip(getattr(description, name), value, strict=True)
             value = [_multiplied(item, own, factor, only_main_defaults) for item, own in pairs]
         elif declared.low is not None and name in changed:
-            value = _times(value, factor(description, name), declared)
+            value = _scaled_value(value, factor(description, name), declared)
         result = with_value(result, name, value, declared)
     return result
 
 
-def _times(value: Any, factor: float, declared: Setting) -> Any:
+def _scaled_value(value: Any, factor: float, declared: Setting) -> Any:
+    """A number, range or curve multiplied, then rounded and clamped to the setting's limits."""
     if isinstance(value, Mapping):
-        return {**value, "curve": _times(value["curve"], factor, declared)}
+        return {**value, "curve": _scaled_value(value["curve"], factor, declared)}
     if isinstance(value, list):
-        return [_times(item, factor, declared) for item in value]
+        return [_scaled_value(item, factor, declared) for item in value]
     if value is None or isinstance(value, bool) or factor == 1:
         return value
-    # A loss for each cell is none at the setting's lower bound, so it scales from there.
+    # A per-cell loss is zero at the setting's lower bound, so it is scaled from there.
     zero = (declared.low or 0) if declared.unit == "a cell" else 0
     exact = zero + (value - zero) * factor
     number = round(exact) if is_whole(declared) or abs(exact) >= 10 else float(f"{exact:.2g}")

@@ -1,4 +1,4 @@
-"""What an export is called, which options apply to it, and the code that does the same."""
+"""The editor's export formats, which options apply to each, and the equivalent code to copy."""
 
 import os
 import re
@@ -30,22 +30,23 @@ FORMATS = {
 
 
 def suggested(effect: Effect) -> dict[str, Any]:
+    """The export options that a newly opened effect starts with."""
     ends = any(part.ends for part in effect.parts)
     return {"format": "json", "fps": 20} | ({} if ends else {"loop": True})
 
 
 def unused(export: Table, effect: Effect) -> set[str]:
     """The options that mean nothing for this format or effect. They keep their values."""
-    groups, kind = Options.groups(), export.get("format", "gif")
+    groups, file_format = Options.groups(), export.get("format", "gif")
     is_one_shot, is_3d = effect_traits.is_one_shot(effect), effect_traits.is_3d(effect)
     names = set(groups["Maps and batches"])
-    if kind not in SHEETS:
+    if file_format not in SHEETS:
         names.update(groups["Sheet"])
-    if kind != "json":
+    if file_format != "json":
         names.add("json")
     if "palette" not in export:
         names.add("dither")
-    if kind == "png":
+    if file_format == "png":
         names.update(["loop", "frames", "fps", "turn"])
         if "start" in export:
             names.add("seconds")
@@ -68,16 +69,16 @@ def in_use(export: Table, effect: Effect) -> dict[str, Any]:
 
 def command(source: str, out: Path, export: Table) -> str:
     """The `pyrefx render` that writes the same files."""
-    words = ["pyrefx", "render", source, "-o", str(out)]
+    arguments = ["pyrefx", "render", source, "-o", str(out)]
     for name, value in export.items():
         if value is True:
-            words.append(f"--{name}")
+            arguments.append(f"--{name}")
         elif value is not False:
-            words.append(f"--{name}={_typed(name, value)}")
-    return " ".join(map(_for_powershell, words)) if os.name == "nt" else shlex.join(words)
+            arguments.append(f"--{name}={_as_argument(name, value)}")
+    return " ".join(map(_for_powershell, arguments)) if os.name == "nt" else shlex.join(arguments)
 
 
-def _typed(name: str, value: Any) -> str:
+def _as_argument(name: str, value: Any) -> str:
     if name == "palette" and isinstance(value, list):
         return ",".join(as_hex(rgba(color)) for color in value) + "," * (len(value) == 1)
     if isinstance(value, list):
@@ -85,14 +86,14 @@ def _typed(name: str, value: Any) -> str:
     return str(value)
 
 
-def _for_powershell(word: str) -> str:
-    if re.fullmatch(r"[\w:\\/.=-]+", word):
-        return word
-    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
+def _for_powershell(argument: str) -> str:
+    if re.fullmatch(r"[\w:\\/.=-]+", argument):
+        return argument
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", argument) + "'"
 
 
 def python(source: str) -> str:
-    """The lines that play it in a game, which follows the file as it is saved."""
+    """Code that plays the effect in a game, and reloads it when its file is saved."""
     watch = "scene.watch()  # while you work: saving in the editor changes the game\n"
     return (
         f"import pyrefx as fx\n\nscene = fx.Scene()\n{watch * source.lower().endswith('.toml')}"

@@ -1,4 +1,4 @@
-"""Opens and saves the document, and follows its files on disk."""
+"""Opens and saves the document, and notices when its files change on disk."""
 
 import functools
 import hashlib
@@ -10,99 +10,108 @@ from PySide6.QtWidgets import QWidget
 from ..core.errors import Error
 from ..core.file_watcher import FileWatcher
 from ..core.files import StrPath, as_path, read_bytes
-from ..effect_files import document as drafts
+from ..effect_files import document as effect_documents
 from ..effect_files import loading, reader
 from ..effect_files.document import EffectDocument, Entry
 from . import edits
 from .banners import Answers, Banners
 from .dialogs import Button, ask, ask_for_file, ask_for_path, confirm
 from .document import Document
-from .preferences import Memory
-from .recovery import Left, Recovery
+from .preferences import Preferences
+from .recovery import Recovery, UnsavedWork
 
 ENDINGS = ".toml", *loading.IMPORTED
-_CHECK_EVERY = 400
+_POLL_MILLISECONDS = 400
 
 
-class Filing(QObject):
-    """A failure is shown as a banner, and leaves the open work as it was."""
+class FileHandler(QObject):
+    """The file commands. A failure is shown as a banner, and leaves the open work as it was."""
 
-    def __init__(self, window: QWidget, document: Document, banners: Banners, home: Path) -> None:
+    def __init__(
+        self, window: QWidget, document: Document, banners: Banners, state_folder: Path
+    ) -> None:
         super().__init__(window)
         self._window, self._document, self._banners = window, document, banners
-        self.memory, self.recovery = Memory(home), Recovery(document, home)
-        self._gone: EffectDocument | None = None
-        """What the file held, while it is missing."""
+        self.preferences = Preferences(state_folder)
+        self.recovery = Recovery(document, state_folder)
+        self._saved_before_deletion: EffectDocument | None = None
+        """What the effect file held, while it is missing from the disk."""
         self._source_watcher, self._asset_watcher = FileWatcher(), FileWatcher()
         """One watches the effect file, and the other the pictures and palettes that it uses."""
         self._must_compare = True
         """Whether the next check reads the effect file, even if it seems not to have changed."""
-        self._checking = QTimer(self, interval=_CHECK_EVERY)
-        self._checking.timeout.connect(self.check)
-        self._checking.start()
-        for signal in document.opened, document.settled:
-            signal.connect(self._note_files)
-        document.settled.connect(self._remember)
+        self._poll_timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll_timer.timeout.connect(self.check)
+        self._poll_timer.start()
+        for signal in document.opened, document.edit_ended:
+            signal.connect(self._watch_assets)
+        document.edit_ended.connect(self._add_to_recent)
 
     @property
     def folder(self) -> Path:
         source = self._document.source
-        return Path(source).parent if source and Path(source).is_absolute() else self.memory.folder
+        return (
+            Path(source).parent
+            if source and Path(source).is_absolute()
+            else self.preferences.folder
+        )
 
     def ask_open(self) -> None:
         if name := ask_for_file(self._window, "Effect", self.folder, ENDINGS):
             self.open(name)
 
     def open(self, source: StrPath) -> bool:
-        """A preset's name, or a file."""
+        """Open a preset's name or a file. Returns whether it did."""
         try:
             path = as_path(source)
             name = str(path.absolute()) if path.suffix else str(source)
-            drafts.read(source)  # a bad file is refused before the user is asked anything
+            effect_documents.read(source)  # a bad file is refused before the user is asked anything
             if not self.may_close():
                 return False
             digest = _digest(path)
-            self._start(drafts.read(source), name, self.memory.recent.get(name), digest)
+            self._start(
+                effect_documents.read(source), name, self.preferences.recent.get(name), digest
+            )
         except Error as error:
             self._document.failed.emit(str(error))
             return False
-        self._remember()
+        self._add_to_recent()
         return True
 
     def new(self, entry: Entry) -> None:
-        draft = edits.valid(EffectDocument((entry,)))
+        effect_file = edits.valid(EffectDocument((entry,)))
         if self.may_close():
-            self._start(draft)
+            self._start(effect_file)
 
     def _start(
         self,
-        draft: EffectDocument,
+        effect_file: EffectDocument,
         source: str | None = None,
         export: edits.Table | None = None,
         digest: str | None = None,
     ) -> None:
-        self._agree(digest)
-        self._document.open(draft, source, export)
+        self._record_digest(digest)
+        self._document.open(effect_file, source, export)
 
-    def _agree(self, digest: str | None) -> None:
-        """The file is known to have held this. The next check says if it still does."""
-        self._document.digest, self._must_compare, self._gone = digest, True, None
+    def _record_digest(self, digest: str | None) -> None:
+        """Record the file's known hash. The next check compares the file with it."""
+        self._document.digest, self._must_compare, self._saved_before_deletion = digest, True, None
         for topic in "failure", "disk":
-            self._banners.drop(topic)
+            self._banners.dismiss(topic)
 
     def may_close(self) -> bool:
-        """Ask about unsaved work, and say whether it may now be let go."""
+        """Ask about any unsaved work. Returns whether the document may now be closed."""
         document = self._document
         if document.is_modified:
             question = f"Save your changes to {document.name}?"
             answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
             if not (answer == Button.Discard or (answer == Button.Save and self.save())):
                 return False
-        self._remember()
+        self._add_to_recent()
         return True
 
     def close(self) -> None:
-        self._checking.stop()
+        self._poll_timer.stop()
         self.recovery.clear()
 
     def save(self) -> bool:
@@ -121,20 +130,20 @@ class Filing(QObject):
         return self.save_as(path) if path else False
 
     def save_as(self, path: Path) -> bool:
-        document, draft = self._document, self._document.state.draft
+        document, effect_file = self._document, self._document.state.effect_file
         try:
-            written = drafts.write(draft, path)
+            written = effect_documents.write(effect_file, path)
         except Error as error:
             document.failed.emit(f"Could not save. {error}")
             return False
-        self._agree(_digest(path))
-        document.keep(draft, str(path.absolute()))
-        self._remember()
-        document.said.emit(f"Saved {' and '.join(map(str, written))}")
+        self._record_digest(_digest(path))
+        document.mark_saved(effect_file, str(path.absolute()))
+        self._add_to_recent()
+        document.notified.emit(f"Saved {' and '.join(map(str, written))}")
         return True
 
     def saved_source(self) -> str | None:
-        """What other programs can load to get this effect. The user is asked to save if need be."""
+        """The path or preset that loads this effect. Asks the user to save if need be."""
         document = self._document
         if document.is_modified or not document.source:
             question = "Other programs read the effect from its file. Save it first?"
@@ -144,100 +153,103 @@ class Filing(QObject):
                 return None
         return document.source
 
-    def _remember(self) -> None:
+    def _add_to_recent(self) -> None:
         source = self._document.source
         if source and Path(source).is_absolute():
-            self.memory.note(source, self._document.state.export)
+            self.preferences.add_recent(source, self._document.state.export)
 
-    def _note_files(self) -> None:
-        """A file that is new to the effect has only just been read."""
+    def _watch_assets(self) -> None:
+        """Watch the pictures and palettes that the effect uses, even missing ones."""
         state = self._document.state
         palette = state.options.palette and state.options.palette.path
-        paths = [*state.draft.effect.files(), *filter(None, [palette])]
-        for entry in state.draft.entries:
-            lost = (entry.table.get(key) for key in entry.stand_ins)
-            paths += [Path(name) for name in lost if isinstance(name, str)]
+        paths = [*state.effect_file.effect.files(), *filter(None, [palette])]
+        for entry in state.effect_file.entries:
+            missing = (entry.table.get(key) for key in entry.stand_ins)
+            paths += [Path(name) for name in missing if isinstance(name, str)]
         self._asset_watcher.watch(paths)
 
     def check(self) -> None:
         """Look for files that have changed on disk."""
         document, path = self._document, self._document.path
         if changed := self._asset_watcher.poll():
-            self._banners.drop("failure")
-            document.said.emit(f"{changed[0].name} has changed on disk.")
+            self._banners.dismiss("failure")
+            document.notified.emit(f"{changed[0].name} has changed on disk.")
             document.show(document.state, reread=True)
         self._source_watcher.watch([path] if path else [])
         if path and (self._source_watcher.poll() or self._must_compare):
             self._must_compare = False
-            self._follow(path)
+            self._on_source_changed(path)
 
-    def _follow(self, path: Path) -> None:
+    def _on_source_changed(self, path: Path) -> None:
+        """Reload the effect file, or ask what to do if that would lose work."""
         document = self._document
-        self._banners.drop("disk")
+        self._banners.dismiss("disk")
         if not path.exists():
-            self._gone = self._gone or document.kept
-            document.keep(None, document.source)
-            self._banners.say("disk", f"{path.name} has gone from the disk. Save to put it back.")
+            self._saved_before_deletion = self._saved_before_deletion or document.saved
+            document.mark_saved(None, document.source)
+            self._banners.show_message(
+                "disk", f"{path.name} has gone from the disk. Save to put it back."
+            )
             return
-        if self._gone:
-            kept, self._gone = self._gone, None
-            document.keep(kept, document.source)
+        if self._saved_before_deletion:
+            saved, self._saved_before_deletion = self._saved_before_deletion, None
+            document.mark_saved(saved, document.source)
         if _digest(path) == document.digest:
             return
         if document.is_modified:
             answers = {
                 "Reload": lambda: self._reload(path),
-                "Keep mine": lambda: self._ignore(path),
+                "Keep mine": lambda: self._keep_own_version(path),
             }
-            words = f"{path.name} has changed on disk, and you have unsaved changes."
-            self._banners.say("disk", words, answers)
+            text = f"{path.name} has changed on disk, and you have unsaved changes."
+            self._banners.show_message("disk", text, answers)
         else:
             self._reload(path)
 
     def _reload(self, path: Path) -> None:
-        """It is a step that can be undone."""
+        """Read the file again, as a step that can be undone."""
         document, digest = self._document, _digest(path)  # first, in case it changes again
         try:
-            draft = drafts.read(path)
-            selected = min(document.state.selected, len(draft.entries) - 1)
-            document.commit("reload", draft=draft, selected=selected, solo=None)
+            effect_file = effect_documents.read(path)
+            selected = min(document.state.selected, len(effect_file.entries) - 1)
+            document.commit("reload", effect_file=effect_file, selected=selected, solo=None)
         except Error as error:
-            self._banners.say("disk", f"{error} The last good version is still open here.")
+            self._banners.show_message("disk", f"{error} The last good version is still open here.")
             return
-        self._agree(digest)
-        document.keep(draft, document.source)
-        document.said.emit(f"Reloaded {path.name}, which had changed on disk.")
+        self._record_digest(digest)
+        document.mark_saved(effect_file, document.source)
+        document.notified.emit(f"Reloaded {path.name}, which had changed on disk.")
 
-    def _ignore(self, path: Path) -> None:
-        self._agree(_digest(path))
-        self._document.keep(None, self._document.source)
+    def _keep_own_version(self, path: Path) -> None:
+        self._record_digest(_digest(path))
+        self._document.mark_saved(None, self._document.source)
 
     def offer_recovery(self) -> None:
-        for left in self.recovery.left_behind():
-            name = Path(left.source or "an untitled effect").stem
-            restore = functools.partial(self._restore, left)
-            answers: Answers = {"Restore": restore, "Discard": left.discard}
-            self._banners.say(
-                str(left.file), f"The editor closed with unsaved work on {name}.", answers
+        for work in self.recovery.left_behind():
+            name = Path(work.source or "an untitled effect").stem
+            restore = functools.partial(self._restore, work)
+            answers: Answers = {"Restore": restore, "Discard": work.discard}
+            self._banners.show_message(
+                str(work.file), f"The editor closed with unsaved work on {name}.", answers
             )
 
-    def _restore(self, left: Left) -> None:
-        """If that fails, the work stays on offer."""
-        draft = left.draft.with_stand_ins()
-        if self._document.attempt(edits.valid, draft) and self.may_close():
-            self._start(draft, left.source, left.export, left.digest)
-            self._document.keep(None, left.source)
+    def _restore(self, work: UnsavedWork) -> None:
+        """Open the work of a run that crashed. If that fails, it is offered again."""
+        effect_file = work.effect_file.with_stand_ins()
+        if self._document.attempt(edits.valid, effect_file) and self.may_close():
+            self._start(effect_file, work.source, work.export, work.digest)
+            self._document.mark_saved(None, work.source)
             try:
-                draft.complete()
+                effect_file.complete()
             except Error as error:
                 self._document.failed.emit(
                     f"Your work is restored, but a file that it uses cannot be read. {error} "
                     "Put the file back, or choose another."
                 )
             if self.recovery.write():
-                left.discard()
+                work.discard()
         else:
-            left.lock.unlock()
+            work.lock.unlock()
             self.offer_recovery()
 
 

@@ -17,7 +17,17 @@ from .controls import control_for
 from .controls.base import Context, Control, Put
 from .document import label
 from .edits import Table
-from .widgets import across, button, discard, down, holding, set_role, text, tip, tool
+from .widgets import (
+    button,
+    container,
+    discard,
+    hbox,
+    icon_button,
+    plain_label,
+    set_role,
+    tooltip_html,
+    vbox,
+)
 
 PutNamed = Callable[[str, Any, bool], None]
 """Changes a setting, or raises the `Error` that says why not."""
@@ -26,7 +36,7 @@ _UNSHOWN = object()
 
 
 class Row(QWidget):
-    """A setting's name, its control and its reset button. Under them is why it was refused."""
+    """A setting's label, control and reset button. If a value is refused, the error shows below."""
 
     def __init__(
         self,
@@ -43,15 +53,15 @@ class Row(QWidget):
         kind = kind or (Items if isinstance(declared.read, ListOf) else control_for(declared))
         self.control = kind(declared, self.put, context)
         self.control.setAccessibleName(label(name))
-        self._label = text(label(name))
+        self._label = plain_label(label(name))
         self._label.setFixedSize(
             self.fontMetrics().horizontalAdvance("Reflection tint") + 4, theme.ROW
         )
-        self._label.setToolTip(tip(self.help))
-        self.reset = tool("reset", "Reset", lambda: self.put(None, True))
+        self._label.setToolTip(tooltip_html(self.help))
+        self.reset = icon_button("reset", "Reset", lambda: self.put(None, True))
         self.reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reset.setFixedSize(20, theme.ROW)
-        self.trouble = text("", "trouble", wraps=True)
+        self.error_label = plain_label("", "trouble", wraps=True)
 
         grid, top = QGridLayout(self), Qt.AlignmentFlag.AlignTop
         grid.setContentsMargins(0, 0, 0, 0)
@@ -63,8 +73,8 @@ class Row(QWidget):
         grid.addWidget(self.reset, 0, 2, top)
         if self.control.below:
             grid.addWidget(self.control.below, 1, 0, 1, 3)
-        grid.addWidget(self.trouble, 2, 0, 1, 3)
-        self.trouble.hide()
+        grid.addWidget(self.error_label, 2, 0, 1, 3)
+        self.error_label.hide()
 
     @property
     def help(self) -> str:
@@ -74,11 +84,11 @@ class Row(QWidget):
         try:
             self._put(value, final)
         except Error as error:
-            self.trouble.setText(str(error))
-            self.trouble.show()
-            self._shown = _UNSHOWN  # so that the message goes with the next change of anything
+            self.error_label.setText(str(error))
+            self.error_label.show()
+            self._shown = _UNSHOWN  # so that the next change of any setting clears the message
         else:
-            self.trouble.hide()
+            self.error_label.hide()
 
     def show_setting(self, table: Table, description: Description) -> None:
         written = table.get(self.name, as_written(self.declared.default))
@@ -88,7 +98,7 @@ class Row(QWidget):
             self.control.show_value(*shown[:2])
             self.reset.setVisible(self.name in table)
             set_role(self._label, "" if self.name in table else "dim")
-            self.trouble.hide()
+            self.error_label.hide()
 
     def enterEvent(self, event: QEvent) -> None:
         self._explain(self.help)
@@ -98,15 +108,17 @@ class Row(QWidget):
 
 
 class Form(QWidget):
+    """A row for each of some settings."""
+
     def __init__(
         self,
         kind: type[Description],
         names: Iterable[str],
         put: PutNamed,
         context: Context,
-        special: dict[str, type[Control]] | None = None,
+        overrides: dict[str, type[Control]] | None = None,
     ) -> None:
-        """`special` gives some settings another control than their usual one."""
+        """`overrides` gives some settings a control other than their usual one."""
         super().__init__()
         declared = kind.settings()
         self.rows = {
@@ -115,12 +127,12 @@ class Form(QWidget):
                 declared[name],
                 functools.partial(put, name),
                 context,
-                (special or {}).get(name),
+                (overrides or {}).get(name),
             )
             for name in names
             if declared[name].forms != ("python",)
         }
-        self.setLayout(down(*self.rows.values(), gap=3))
+        self.setLayout(vbox(*self.rows.values(), gap=3))
 
     def show_table(self, table: Table, description: Description) -> None:
         for row in self.rows.values():
@@ -136,9 +148,9 @@ class Items(Control):
         self._tables: list[Table] = []
         self._boxes: list[tuple[QWidget, Form]] = []
         add = button(f"Add {self._noun.lower()}", lambda: self.put([*self._tables, {}], True))
-        self.setLayout(across(add))
-        self._list = down()
-        self.below = holding(self._list)
+        self.setLayout(hbox(add))
+        self._list = vbox()
+        self.below = container(self._list)
 
     @property
     def _noun(self) -> str:
@@ -151,9 +163,9 @@ class Items(Control):
         for number in range(len(self._boxes), len(written)):
             put = functools.partial(self._put, number)
             form = Form(self._kind, self._kind.settings(), put, self.context)
-            remove = tool("delete", "Remove", functools.partial(self._remove, number))
-            head = across(text(f"{self._noun} {number + 1}", "title"), None, remove)
-            self._boxes.append((holding(down(head, form, margins=(6, 4)), "item"), form))
+            remove = icon_button("delete", "Remove", functools.partial(self._remove, number))
+            head = hbox(plain_label(f"{self._noun} {number + 1}", "title"), None, remove)
+            self._boxes.append((container(vbox(head, form, margins=(6, 4)), "item"), form))
             self._list.addWidget(self._boxes[-1][0])
         for (_, form), table, item in zip(self._boxes, written, value, strict=True):
             form.show_table(table, item)
@@ -170,7 +182,7 @@ class Items(Control):
 
 
 class Groups(QWidget):
-    """All of a description's settings, under headings that fold. A form is made when first seen."""
+    """All of a description's settings, under folding headings. Forms are made when first shown."""
 
     def __init__(
         self,
@@ -178,46 +190,48 @@ class Groups(QWidget):
         put: PutNamed,
         context: Context,
         unfolded: int,
-        special: dict[str, type[Control]] | None = None,
+        overrides: dict[str, type[Control]] | None = None,
     ) -> None:
         super().__init__()
         self.setObjectName("panel")
         self._kind, self._names = kind, kind.groups()
-        self._make = functools.partial(Form, kind, put=put, context=context, special=special)
+        self._make_form = functools.partial(
+            Form, kind, put=put, context=context, overrides=overrides
+        )
         self._unfolded = set(list(self._names)[:unfolded])
         self._headings = {
             heading: button(heading, functools.partial(self.fold, heading), "heading")
             for heading in self._names
         }
         self.forms: dict[str, Form] = {}
-        self._layout = down(*self._headings.values(), None, margins=(8, 6))
+        self._layout = vbox(*self._headings.values(), None, margins=(8, 6))
         self.setLayout(self._layout)
         self._shown: tuple[Table, Description, set[str], str] | None = None
 
     def fold(self, heading: str) -> None:
-        """Or unfold it."""
+        """Fold or unfold a heading."""
         self._unfolded ^= {heading}
         if self._shown:
             self.show_table(*self._shown)
 
     def show_table(
-        self, table: Table, description: Description, left_out: set[str], sought: str = ""
+        self, table: Table, description: Description, omitted: set[str], search: str = ""
     ) -> None:
-        """With words that are `sought`, only the settings that mention them show, all unfolded."""
-        self._shown, declared = (table, description, left_out, sought), self._kind.settings()
+        """Show the settings. With a `search`, only those that match show, all unfolded."""
+        self._shown, declared = (table, description, omitted, search), self._kind.settings()
         for heading, names in self._names.items():
             found = [
                 name
                 for name in names
-                if name not in left_out
-                and sought.lower() in f"{label(name)} {name} {declared[name].help}".lower()
+                if name not in omitted
+                and search.lower() in f"{label(name)} {name} {declared[name].help}".lower()
             ]
-            is_open = bool(found) and (heading in self._unfolded or bool(sought))
+            is_open = bool(found) and (heading in self._unfolded or bool(search))
             self._show_heading(heading, bool(found), is_open, sum(name in table for name in found))
             if is_open and heading not in self.forms:
-                self.forms[heading] = self._make(names)
-                place = self._layout.indexOf(self._headings[heading]) + 1
-                self._layout.insertWidget(place, self.forms[heading])
+                self.forms[heading] = self._make_form(names)
+                index = self._layout.indexOf(self._headings[heading]) + 1
+                self._layout.insertWidget(index, self.forms[heading])
             if form := self.forms.get(heading):
                 if is_open:
                     form.show_table(table, description)

@@ -1,4 +1,4 @@
-"""The first page: every preset, moving."""
+"""The editor's first page: a gallery with an animated tile for every preset."""
 
 import functools
 import json
@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QMovie, QPainter, QPaintEvent, QPen, QResizeEv
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLineEdit, QWidget
 
 from . import theme
-from .widgets import across, down, holding, scrolling, text, tip
+from .widgets import container, hbox, plain_label, scrolling, tooltip_html, vbox
 
 GALLERY = Path(__file__).with_name("gallery")
 _WIDTH, _HEIGHT, _GAP, _MARGIN = 176, 132, 12, 24
@@ -18,21 +18,21 @@ _WIDTH, _HEIGHT, _GAP, _MARGIN = 176, 132, 12, 24
 
 @functools.cache
 def families() -> dict[str, dict[str, str]]:
-    """Each family's presets, with their lines."""
+    """By family, each preset's name and its one-line description."""
     index = json.loads((GALLERY / "index.json").read_bytes())
     return {each["family"]: {p["name"]: p["about"] for p in each["presets"]} for each in index}
 
 
 class Tile(QAbstractButton):
-    """Its picture moves only while it is seen."""
+    """A preset's button. Its animation plays only while it is visible."""
 
     def __init__(self, name: str, about: str, choose: Callable[[str], object]) -> None:
         super().__init__(text=name)
-        self.setToolTip(tip(about))
+        self.setToolTip(tooltip_html(about))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFixedSize(_WIDTH + 4, _HEIGHT + 30)
-        self.words = f"{name} {about}".lower()
+        self.search_text = f"{name} {about}".lower()
         self.movie: QMovie | None = None
         self.clicked.connect(lambda: choose(name))
 
@@ -46,10 +46,10 @@ class Tile(QAbstractButton):
             self.movie = QMovie(str(GALLERY / f"{self.text()}.webp"), parent=self)
             self.movie.frameChanged.connect(self._advance)
         self.movie.start()
-        is_lit = self.underMouse() or self.hasFocus()
+        is_highlighted = self.underMouse() or self.hasFocus()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(theme.ACCENT if is_lit else theme.BAR), 2))
+            painter.setPen(QPen(QColor(theme.ACCENT if is_highlighted else theme.BAR), 2))
             painter.setBrush(QColor(theme.BAR))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)
             painter.drawImage(QRect(2, 2, _WIDTH, _HEIGHT), self.movie.currentImage())
@@ -59,7 +59,7 @@ class Tile(QAbstractButton):
             )
 
 
-class Start(QWidget):
+class GalleryPage(QWidget):
     def __init__(self, choose: Callable[[str], object], buttons: list[QWidget]) -> None:
         super().__init__()
         self.setObjectName("start")
@@ -74,26 +74,30 @@ class Start(QWidget):
         for family, presets in families().items():
             grid, tiles = QGridLayout(), [Tile(*preset, choose) for preset in presets.items()]
             grid.setSpacing(_GAP)
-            section = holding(down(text(family, "family"), across(grid, None), gap=8))
+            section = container(vbox(plain_label(family, "family"), hbox(grid, None), gap=8))
             self._sections.append((section, grid, tiles))
             for tile in tiles:
                 tile.setParent(section)
-                tile.words += f" {family.lower()}"
+                tile.search_text += f" {family.lower()}"
                 self.tiles[tile.text()] = tile
-        self._nothing = text("No preset has those words.", "dim")
+        self._nothing = plain_label("No preset has those words.", "dim")
         sections = [section for section, _, _ in self._sections]
-        self._page = down(*sections, self._nothing, None)
-        invitation = text("Start from a preset, or drop an effect file here.", "dim")
+        self._page = vbox(*sections, self._nothing, None)
+        invitation = plain_label("Start from a preset, or drop an effect file here.", "dim")
         invitation.setMinimumWidth(1)
-        self._head = across(text("pyrefx", "logo"), invitation, None, self.search, *buttons, gap=12)
-        self.setLayout(down(self._head, scrolling(holding(self._page, "tiles")), gap=0))
+        self._head = hbox(
+            plain_label("pyrefx", "logo"), invitation, None, self.search, *buttons, gap=12
+        )
+        self.setLayout(vbox(self._head, scrolling(container(self._page, "tiles")), gap=0))
 
     def _found(self) -> list[Tile]:
-        words = self.search.text().lower().split()
-        return [tile for tile in self.tiles.values() if all(word in tile.words for word in words)]
+        terms = self.search.text().lower().split()
+        return [
+            tile for tile in self.tiles.values() if all(term in tile.search_text for term in terms)
+        ]
 
     def _choose_first(self) -> None:
-        """Of the tiles that were found, one whose name was typed comes first."""
+        """Open the preset whose name was typed, or else the first match."""
         if found := self._found():
             self.tiles.get(self.search.text().strip().lower(), found[0]).click()
 
@@ -109,11 +113,11 @@ class Start(QWidget):
     def _lay_out(self) -> None:
         found = self._found()
         for section, grid, tiles in self._sections:
-            own = [tile for tile in tiles if tile in found]
+            matching = [tile for tile in tiles if tile in found]
             for tile in tiles:
                 grid.removeWidget(tile)
-                tile.setVisible(tile in own)
-            for number, tile in enumerate(own):
+                tile.setVisible(tile in matching)
+            for number, tile in enumerate(matching):
                 grid.addWidget(tile, *divmod(number, self._columns or 1))
-            section.setVisible(bool(own))
+            section.setVisible(bool(matching))
         self._nothing.setVisible(not found)

@@ -7,20 +7,20 @@ from .controls.base import Context
 from .document import Document
 from .form import Groups
 from .layer_list import TIMING, title_of
-from .widgets import across, down, holding, scrolling, text
+from .widgets import container, hbox, plain_label, scrolling, vbox
 
 
 class Inspector(QWidget):
     def __init__(self, document: Document, context: Context) -> None:
         super().__init__()
         self._document, self._context = document, context
-        self._title = text("", "title")
+        self._title = plain_label("", "title")
         self._title.setMaximumWidth(150)
         self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
         self._pages = QStackedWidget()
         self._groups: dict[type[Description], tuple[QWidget, Groups]] = {}
-        head = holding(across(self._title, self.search, gap=12, margins=(8, 5)), "bar")
-        self.setLayout(down(head, self._pages, gap=0))
+        head = container(hbox(self._title, self.search, gap=12, margins=(8, 5)), "bar")
+        self.setLayout(vbox(head, self._pages, gap=0))
         self.search.textChanged.connect(self._show)
         document.opened.connect(self.search.clear)
         document.changed.connect(self._show)

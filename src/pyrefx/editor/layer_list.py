@@ -1,4 +1,4 @@
-"""The list of layers, front first, with the selected one's place and timing."""
+"""The list of layers, front first, with the selected one's offset and timing."""
 
 from typing import Any
 
@@ -12,11 +12,11 @@ from . import theme
 from .controls.base import Context
 from .document import Document
 from .form import Form
-from .widgets import across, down, holding, text, tip, tool_for
+from .widgets import action_button, container, hbox, plain_label, tooltip_html, vbox
 
 TIMING = "offset", "delay", "duration"
-_SIDE = 26
-"""Of a row, and of the switch at each of its ends."""
+_ROW_HEIGHT = 26
+"""Also the width of the switch at each end of a row."""
 
 
 def kind_of(entry: Entry) -> str:
@@ -27,18 +27,18 @@ def title_of(entry: Entry) -> str:
     return entry.layer.name or kind_of(entry)
 
 
-class _Painter(QStyledItemDelegate):
+class _RowDelegate(QStyledItemDelegate):
     def __init__(self, view: "_View") -> None:
         super().__init__(view)
         self._view = view
 
     def sizeHint(self, option: Any, index: Any) -> QSize:
-        return QSize(100, _SIDE)
+        return QSize(100, _ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
         state, box = self._view.document.state, option.rect
         number = self._view.flipped(index.row())
-        entry, is_solo = state.draft.entries[number], state.solo == number
+        entry, is_solo = state.effect_file.entries[number], state.solo == number
         shows = not entry.layer.hidden if state.solo is None else is_solo
         if number == state.selected:
             painter.fillRect(box, QColor(theme.HOVER))
@@ -49,14 +49,17 @@ class _Painter(QStyledItemDelegate):
         eye.paint(painter, QRect(box.left() + 8, box.top() + 5, 16, 16))
         solo = theme.icon("solo", theme.ACCENT if is_solo else theme.FILL)
         solo.paint(painter, QRect(box.right() - 22, box.top() + 5, 16, 16))
-        words, middle = box.adjusted(_SIDE + 6, 0, -_SIDE - 4, 0), Qt.AlignmentFlag.AlignVCenter
+        text_box = box.adjusted(_ROW_HEIGHT + 6, 0, -_ROW_HEIGHT - 4, 0)
+        middle = Qt.AlignmentFlag.AlignVCenter
         kind = kind_of(entry) if entry.layer.name else ""
         painter.setPen(QColor(theme.DIM))
-        painter.drawText(words, middle | Qt.AlignmentFlag.AlignRight, kind)
-        room = words.width() - option.fontMetrics.horizontalAdvance(f"{kind} ")
-        title = option.fontMetrics.elidedText(title_of(entry), Qt.TextElideMode.ElideRight, room)
+        painter.drawText(text_box, middle | Qt.AlignmentFlag.AlignRight, kind)
+        free_width = text_box.width() - option.fontMetrics.horizontalAdvance(f"{kind} ")
+        title = option.fontMetrics.elidedText(
+            title_of(entry), Qt.TextElideMode.ElideRight, free_width
+        )
         painter.setPen(QColor(theme.TEXT if shows else theme.DIM))
-        painter.drawText(words, middle, title)
+        painter.drawText(text_box, middle, title)
 
     def setModelData(self, editor: Any, model: Any, index: Any) -> None:
         document, number = self._view.document, self._view.flipped(index.row())
@@ -70,18 +73,20 @@ class _View(QListWidget):
         self.setMouseTracking(True)
         self.setAccessibleName("Layers")
         self.document = document
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_RowDelegate(self))
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.setToolTip(tip("The eye hides a layer, and the ring shows it alone. Drag to reorder."))
+        self.setToolTip(
+            tooltip_html("The eye hides a layer, and the ring shows it alone. Drag to reorder.")
+        )
         self.currentRowChanged.connect(lambda row: document.select(self.flipped(row)))
         self.model().rowsMoved.connect(self._moved)
 
     def flipped(self, number: int) -> int:
-        """Between a row and a layer's number."""
-        return len(self.document.state.draft.entries) - 1 - number
+        """Converts a row to a layer's number, or back. The last layer is in the top row."""
+        return len(self.document.state.effect_file.entries) - 1 - number
 
     def show_layers(self) -> None:
-        entries = self.document.state.draft.entries
+        entries = self.document.state.effect_file.entries
         self.blockSignals(True)
         while self.count() > len(entries):
             self.takeItem(0)
@@ -97,24 +102,24 @@ class _View(QListWidget):
     def _moved(
         self, _from: QModelIndex, old: int, _end: int, _to: QModelIndex, before: int
     ) -> None:
-        place = self.flipped(before - (before > old))
-        QTimer.singleShot(0, self, lambda: self.document.attempt(self.document.move, place))
+        index = self.flipped(before - (before > old))
+        QTimer.singleShot(0, self, lambda: self.document.attempt(self.document.move, index))
 
-    def _switch(self, event: QMouseEvent) -> bool:
-        """Whether the press was on a switch, which it has now thrown."""
+    def _toggle_at(self, event: QMouseEvent) -> bool:
+        """Toggle the hide or solo switch under a press. Returns whether there was one."""
         row, x = self.indexAt(event.position().toPoint()).row(), event.position().x()
-        if row < 0 or _SIDE + 2 < x < self.viewport().width() - _SIDE:
+        if row < 0 or _ROW_HEIGHT + 2 < x < self.viewport().width() - _ROW_HEIGHT:
             return False
-        toggle = self.document.toggle_hidden if x <= _SIDE + 2 else self.document.toggle_solo
+        toggle = self.document.toggle_hidden if x <= _ROW_HEIGHT + 2 else self.document.toggle_solo
         self.document.attempt(toggle, self.flipped(row))
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if not self._switch(event):
+        if not self._toggle_at(event):
             super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if not self._switch(event):
+        if not self._toggle_at(event):
             super().mouseDoubleClickEvent(event)
 
 
@@ -125,13 +130,17 @@ class LayerList(QWidget):
         self.view = _View(document)
         self.view.addActions(actions)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.view.setMinimumHeight(3 * _SIDE)
+        self.view.setMinimumHeight(3 * _ROW_HEIGHT)
         self.timing = Form(Layer, TIMING, document.put, context)
-        tools = across(
-            text("Layers", "title"), None, *map(tool_for, actions), gap=0, margins=(8, 5)
+        tools = hbox(
+            plain_label("Layers", "title"),
+            None,
+            *map(action_button, actions),
+            gap=0,
+            margins=(8, 5),
         )
         self.setLayout(
-            down(holding(tools, "bar"), self.view, down(self.timing, margins=(8, 6)), gap=0)
+            vbox(container(tools, "bar"), self.view, vbox(self.timing, margins=(8, 6)), gap=0)
         )
         document.changed.connect(self._show)
 

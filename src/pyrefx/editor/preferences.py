@@ -8,14 +8,14 @@ from PySide6.QtCore import QSettings
 
 from .edits import Table
 
-_RECENT = 40
+_MAX_RECENT = 40
 
 
-class Memory(QSettings):
-    """If its folder cannot be written, it lasts for this run."""
+class Preferences(QSettings):
+    """Settings in an INI file. If that cannot be written, they last only for this run."""
 
-    def __init__(self, home: Path) -> None:
-        super().__init__(str(home / "editor.ini"), QSettings.Format.IniFormat)
+    def __init__(self, state_folder: Path) -> None:
+        super().__init__(str(state_folder / "editor.ini"), QSettings.Format.IniFormat)
 
     @property
     def recent(self) -> dict[str, Any]:
@@ -25,11 +25,12 @@ class Memory(QSettings):
         except (ValueError, TypeError):
             return {}
 
-    def note(self, source: str, export: Table) -> None:
+    def add_recent(self, source: str, export: Table) -> None:
+        """Move a file to the top of the recent files, and store its export options."""
         files = {source: export} | self.recent | {source: export}
-        words = json.dumps(dict(list(files.items())[:_RECENT]))
-        if words != self.value("recent"):  # each value that is set is written to the disk
-            self.setValue("recent", words)
+        text = json.dumps(dict(list(files.items())[:_MAX_RECENT]))
+        if text != self.value("recent"):  # each value that is set is written to the disk
+            self.setValue("recent", text)
 
     @property
     def folder(self) -> Path:

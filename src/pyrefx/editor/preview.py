@@ -1,7 +1,8 @@
-"""The preview's clock and point of view. It keeps a worker drawing what they ask for."""
+"""The preview's time and camera. It asks a worker process for each frame, one at a time."""
 
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -11,72 +12,85 @@ from ..core.errors import Error
 from ..core.geometry import Point, Size
 from ..engine.effect import Effect, Filter
 from .document import Document
-from .protocol import Backdrop, Extent, Picture, Wish
-from .worker_client import Remote
+from .protocol import Backdrop, Extent, PreviewFrame, PreviewRequest
+from .worker_client import WorkerClient
 
 VILLAGE = Path(__file__).with_name("gallery") / "backdrop.png"
 ZOOMS = 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32
-_PATIENCE = 1.5
+_STALL_SECONDS = 1.5
 """The seconds after which a worker that is busy with an outdated effect is replaced."""
-_LONGEST_STEP = 0.1
-_REST = 0.35
+_MAX_STEP = 0.1
+"""The most seconds that the preview advances by between two frames."""
+_REPLAY_PAUSE = 0.35
 """The seconds between one play of an effect that ends and the next."""
-_MEASURE_AFTER = 150
+_MEASURE_DELAY = 150
+"""The milliseconds from the end of an edit until the effect is measured again."""
 _UNMEASURED = Extent((0, 0, 1, 1), 1)
+
+
+class _Sent(NamedTuple):
+    """The latest request to the worker."""
+
+    request: PreviewRequest
+    effect: Effect
+    """The effect that it is for, which the request leaves out if the worker already has it."""
+    zoom: int
 
 
 class Preview(QObject):
     drawn = Signal()
-    """There is a new picture, or something new to say in place of one."""
+    """There is a new picture, or a new message to show in place of one."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.picture: Picture | None = None
-        self.pictured: tuple[Effect, Options | None] | None = None
-        """What the latest answer, a picture or a problem, was for."""
+        self.picture: PreviewFrame | None = None
+        self.answered_for: tuple[Effect, Options | None] | None = None
+        """The effect and export options that the latest picture or error was for."""
         self.problem = ""
         self.extent = _UNMEASURED
         self.time, self.speed = 0.0, 1.0
         self.is_playing, self.is_baked = True, False
         self.backdrop: Backdrop = None
         self.zoom = self.picture_zoom = 1
-        """In the screen's own pixels."""
+        """The zoom that is wanted, and that of `picture`, in device pixels for each pixel."""
         self.at: Point = 0, 0
-        self._room = 1, 1
+        self._view_size = 1, 1
         self._size = document.state.options.size
         self._focus: Point = 0, 0
+        """The world position at the centre of the view."""
         self._orbit: tuple[float, float, float] = YAW, PITCH, 1
-        self._pokes: list[tuple[Point, Point]] = []
-        self._take = 0
+        """The 3D camera's yaw, pitch and zoom."""
+        self._pointer_events: list[tuple[Point, Point]] = []
+        self._restart_count = 0
         self._is_stale = self._must_measure = self._must_fit = self._is_fitted = False
-        self._ticked = time.monotonic()
+        self._last_tick = time.monotonic()
 
-        self._remote = Remote(self, self._receive)
-        self._asked: tuple[Wish, Effect, int] | None = None
-        self._clock = QTimer(self, interval=1000 // RATE, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(self._tick)
-        self._measuring = QTimer(self, interval=_MEASURE_AFTER, singleShot=True)
-        self._measuring.timeout.connect(self._measure)
-        document.opened.connect(self._open)
-        document.changed.connect(self._follow)
-        document.settled.connect(self._measuring.start)
+        self._worker = WorkerClient(self, self._receive)
+        self._sent: _Sent | None = None
+        self._frame_timer = QTimer(self, interval=1000 // RATE, timerType=Qt.TimerType.PreciseTimer)
+        self._frame_timer.timeout.connect(self._tick)
+        self._measure_timer = QTimer(self, interval=_MEASURE_DELAY, singleShot=True)
+        self._measure_timer.timeout.connect(self._measure)
+        document.opened.connect(self._on_opened)
+        document.changed.connect(self._on_changed)
+        document.edit_ended.connect(self._measure_timer.start)
 
     @property
     def is_current(self) -> bool:
-        """Whether what is shown is all that has been asked for."""
-        return not self._is_stale and self._remote.asked_at is None
+        """Whether the picture is up to date, with no request waiting or unanswered."""
+        return not self._is_stale and self._worker.asked_at is None
 
     @property
-    def delay(self) -> str:
-        """Why there is no new picture, if it is long in coming."""
-        if self._remote.is_compiling:
+    def busy_message(self) -> str:
+        """What to tell the user if the next picture is slow to come. Otherwise empty."""
+        if self._worker.is_compiling:
             return "Compiling for this CPU. This happens once."
-        return "Working…" if self._remote.waited > 0.3 else ""
+        return "Working…" if self._worker.waited > 0.3 else ""
 
     @property
-    def moment(self) -> float:
-        """The time, on the timeline."""
+    def timeline_time(self) -> float:
+        """The time, wrapped or clamped to the length of the timeline."""
         seconds = self.extent.seconds
         if self.extent.ends and not self.is_baked:
             return min(self.time, seconds)
@@ -84,23 +98,23 @@ class Preview(QObject):
 
     @property
     def frame(self) -> int:
-        return int(self.moment / self._frame_time + 1e-4)
+        return int(self.timeline_time / self._frame_time + 1e-4)
 
     @property
     def _frame_time(self) -> float:
         return self.extent.seconds / self.extent.frames if self.extent.frames else 1 / RATE
 
     def set_running(self, running: bool) -> None:
-        """It does no work while it is not seen."""
-        self._ticked = time.monotonic()
-        (self._clock.start if running else self._clock.stop)()
+        """Start or stop requesting frames. The preview does no work while it is hidden."""
+        self._last_tick = time.monotonic()
+        (self._frame_timer.start if running else self._frame_timer.stop)()
 
     def close(self) -> None:
-        self._clock.stop()
-        self._measuring.stop()
-        for remote in self.findChildren(Remote):
-            remote.dismiss(at_once=True)
-            remote.waitForFinished()
+        self._frame_timer.stop()
+        self._measure_timer.stop()
+        for worker in self.findChildren(WorkerClient):
+            worker.dismiss(at_once=True)
+            worker.waitForFinished()
 
     def play(self, playing: bool) -> None:
         self.is_playing = playing
@@ -126,22 +140,22 @@ class Preview(QObject):
             self.seek((frame % count if count else frame) * self._frame_time)
 
     def restart(self) -> None:
-        self.time, self._take = 0, self._take + 1
+        self.time, self._restart_count = 0, self._restart_count + 1
         self.refresh()
 
     def set_baked(self, baked: bool) -> None:
         """Show the export's frames, or the effect as a game plays it."""
         if baked != self.is_baked:
-            self.is_baked, self.time, self._take = baked, 0, self._take + 1
+            self.is_baked, self.time, self._restart_count = baked, 0, self._restart_count + 1
             self.fit()
 
     def set_backdrop(self, backdrop: Backdrop) -> None:
         self.backdrop = backdrop
         self.refresh()
 
-    def set_room(self, size: Size) -> None:
-        """The view's size, in the screen's own pixels."""
-        self._room = size
+    def set_view_size(self, size: Size) -> None:
+        """Set the view's size, in device pixels."""
+        self._view_size = size
         if self._is_fitted:
             self._fit()
         self.refresh()
@@ -170,35 +184,38 @@ class Preview(QObject):
         self.refresh()
 
     def drag(self, moved: Point) -> None:
-        """Move the effect, or in 3D go round it."""
+        """Move the effect, or in 3D orbit the camera."""
         if self.extent.is_3d:
             yaw, pitch, zoom = self._orbit
-            right, down = (0.5 * self.zoom * part for part in moved)
-            self._orbit = yaw - right, min(max(pitch + down, -90), 90), zoom
+            dx, dy = (0.5 * self.zoom * distance for distance in moved)
+            self._orbit = yaw - dx, min(max(pitch + dy, -90), 90), zoom
         else:
             self.at = self.at[0] + moved[0], self.at[1] + moved[1]
         self.refresh()
 
-    def poke(self, at: Point, moved: Point) -> None:
-        self._pokes.append((at, moved))
+    def send_pointer(self, at: Point, moved: Point) -> None:
+        self._pointer_events.append((at, moved))
         self.refresh()
 
     def refresh(self) -> None:
+        """Mark the picture as out of date, and request a new one as soon as the worker is free."""
         self._is_stale = True
-        self._ask()
+        self._request_frame()
 
-    def _follow(self) -> None:
-        """The view is fitted to each new size of the export's frame."""
+    def _on_changed(self) -> None:
+        """Redraw after an edit. If the export's size has changed, fit the view to it too."""
         was, self._size = self._size, self._document.state.options.size
         self.fit() if self.is_baked and self._size != was else self.refresh()
 
-    def _open(self) -> None:
-        only_filters = all(isinstance(part, Filter) for part in self._document.state.shown.parts)
+    def _on_opened(self) -> None:
+        only_filters = all(
+            isinstance(distance, Filter) for distance in self._document.state.shown.parts
+        )
         if self.backdrop in (None, VILLAGE):
             self.backdrop = VILLAGE if only_filters else None
         self.picture, self.is_playing, self.is_baked = None, True, False
         self.extent, self.problem = _UNMEASURED, ""
-        self.time, self._take = 0, self._take + 1
+        self.time, self._restart_count = 0, self._restart_count + 1
         self.fit()
         self.drawn.emit()
 
@@ -208,77 +225,81 @@ class Preview(QObject):
 
     def _fit(self) -> None:
         left, top, right, bottom = self.extent.box
-        most = 0.96 * min(self._room[0] / (right - left), self._room[1] / (bottom - top))
-        self.zoom = max(zoom for zoom in ZOOMS[:-2] if zoom <= max(most, 1))
+        max_zoom = 0.96 * min(
+            self._view_size[0] / (right - left), self._view_size[1] / (bottom - top)
+        )
+        self.zoom = max(zoom for zoom in ZOOMS[:-2] if zoom <= max(max_zoom, 1))
         self._focus, self._is_fitted = ((left + right) / 2, (top + bottom) / 2), True
 
     def _tick(self) -> None:
-        if self._remote.asked_at is not None:
-            if self.delay:
+        if self._worker.asked_at is not None:
+            if self.busy_message:
                 self.drawn.emit()
-            self._ask()
+            self._request_frame()
             return
         now, frame = time.monotonic(), self.frame
-        passed, self._ticked = min(now - self._ticked, _LONGEST_STEP), now
+        elapsed, self._last_tick = min(now - self._last_tick, _MAX_STEP), now
         if self.is_playing and self.picture and not self.problem:
-            self.time += passed * self.speed
+            self.time += elapsed * self.speed
             over = self.extent.ends and self.picture.done and not self.is_baked
-            if over and self.time > self.extent.seconds + _REST * self.speed:
+            if over and self.time > self.extent.seconds + _REPLAY_PAUSE * self.speed:
                 self.time = 0
             self._is_stale |= not self.is_baked or self.frame != frame
-        self._ask()
+        self._request_frame()
 
-    def _ask(self) -> None:
-        if not (self._is_stale and self._clock.isActive() and self._document.is_open):
+    def _request_frame(self) -> None:
+        """Send a request if the picture is out of date. Replaces a dead or stalled worker."""
+        if not (self._is_stale and self._frame_timer.isActive() and self._document.is_open):
             return
-        state, remote = self._document.state, self._remote
+        state, worker = self._document.state, self._worker
         options = state.options_in_use if self.is_baked else None
-        if remote.asked_at is not None:
-            assert self._asked
-            wish, effect, _ = self._asked
-            outdated = (effect, wish.options, wish.take) != (state.shown, options, self._take)
-            busy = remote.is_ready and not remote.is_compiling and remote.waited > _PATIENCE
+        if worker.asked_at is not None:
+            assert self._sent
+            request, effect, _ = self._sent
+            wanted = state.shown, options, self._restart_count
+            outdated = (effect, request.options, request.restart_count) != wanted
+            busy = worker.is_ready and not worker.is_compiling and worker.waited > _STALL_SECONDS
             if not (busy and outdated):
                 return
-        if remote.asked_at is not None or not remote.is_alive:
-            remote.dismiss(at_once=True)
-            self._remote, self._asked = Remote(self, self._receive), None
-        if not self._asked or self._asked[0].seed != state.options.seed:
-            self.time = self.moment  # it is played again up to here
+        if worker.asked_at is not None or not worker.is_alive:
+            worker.dismiss(at_once=True)
+            self._worker, self._sent = WorkerClient(self, self._receive), None
+        if not self._sent or self._sent.request.seed != state.options.seed:
+            self.time = self.timeline_time  # the worker has to play from the start up to this time
 
-        width, height = (-(-side // self.zoom) for side in self._room)
-        wish = Wish(
-            effect=None if self._asked and self._asked[1] is state.shown else state.shown,
+        width, height = (-(-side // self.zoom) for side in self._view_size)
+        request = PreviewRequest(
+            effect=None if self._sent and self._sent.effect is state.shown else state.shown,
             seed=state.options.seed,
-            take=self._take,
+            restart_count=self._restart_count,
             time=self.time,
             size=(width, height),
             corner=(round(self._focus[0] - width / 2), round(self._focus[1] - height / 2)),
             at=self.at,
             orbit=self._orbit,
             backdrop=self.backdrop,
-            pokes=self._pokes,
+            pointer_events=self._pointer_events,
             options=options,
             measure=self._must_measure or self._must_fit,
-            is_hurried=self.is_playing and self._document.is_mid_edit,
+            may_approximate=self.is_playing and self._document.is_mid_edit,
         )
-        self._asked, self._pokes = (wish, state.shown, self.zoom), []
+        self._sent, self._pointer_events = _Sent(request, state.shown, self.zoom), []
         self._is_stale = self._must_measure = False
-        self._remote.ask(wish)
+        self._worker.ask(request)
 
-    def _receive(self, answer: Picture | Error) -> None:
-        if not self._asked:
-            return  # it died unasked, and the next wish starts another
-        wish, effect, zoom = self._asked
-        if wish.take == self._take:
-            self.pictured = effect, wish.options
+    def _receive(self, answer: PreviewFrame | Error) -> None:
+        if not self._sent:
+            return  # the worker died before any request, and the next one replaces it
+        request, effect, zoom = self._sent
+        if request.restart_count == self._restart_count:
+            self.answered_for = effect, request.options
             self.problem = str(answer) if isinstance(answer, Error) else ""
-            if isinstance(answer, Picture):
+            if isinstance(answer, PreviewFrame):
                 is_3d, self.extent = self.extent.is_3d, answer.extent
-                if (self._must_fit and wish.measure) or is_3d != answer.extent.is_3d:
+                if (self._must_fit and request.measure) or is_3d != answer.extent.is_3d:
                     self._fit()
                     self._must_fit, self._is_stale = self._must_measure, True
                 elif not (self._must_fit and self.picture is None):
                     self.picture, self.picture_zoom = answer, zoom
             self.drawn.emit()
-        self._ask()
+        self._request_frame()

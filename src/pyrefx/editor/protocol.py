@@ -1,4 +1,7 @@
-"""What the window and a worker say to one another, over the worker's standard streams."""
+"""The messages between the editor's window and its worker processes.
+
+A worker first sends `None`, to say that it is ready. It may answer any request with an `Error`.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,62 +17,66 @@ Backdrop = RGBA | Path | None
 
 
 @dataclass(frozen=True)
-class Wish:
-    """Asks for a `Picture`."""
+class PreviewRequest:
+    """Asks for a `PreviewFrame`."""
 
     effect: Effect | None
-    """`None` if it is the same as in the last wish."""
+    """`None` if it is the same as in the last request."""
     seed: int
-    take: int
+    restart_count: int
     """The effect starts afresh whenever this changes."""
     time: float
     size: Size
     corner: Pixel
     """The world position of the picture's top left."""
     at: Point
+    """The effect's position."""
     orbit: tuple[float, float, float]
     """Yaw, pitch and zoom, in 3D."""
     backdrop: Backdrop
-    pokes: list[tuple[Point, Point]]
-    """Where the pointer has touched the effect, and how far it had moved."""
+    pointer_events: list[tuple[Point, Point]]
+    """Where the pointer was dragged over the effect, and how far it moved each time."""
     options: Options | None
     """Show the frame that exporting with these would write, in place of the live effect."""
     measure: bool
-    is_hurried: bool
-    """A drag is under way, so something like that frame will do, if it comes sooner."""
+    """Whether to measure the effect's extent again, which is slow."""
+    may_approximate: bool
+    """Whether a quicker approximation of the export will do, as during a drag."""
 
 
 @dataclass(frozen=True)
 class Extent:
-    """The room and time that the live effect, or its export, takes."""
+    """The space and time that the live effect, or its export, takes."""
 
     box: Box
     seconds: float
     ends: bool = False
     is_3d: bool = False
     frames: int = 0
+    """The number of frames in an export, or 0 for the live effect."""
     origin: Point = 0, 0
-    """Of an export: the effect's position in its frame."""
+    """For an export, the effect's position in its frame."""
 
 
 @dataclass(frozen=True)
-class Picture:
+class PreviewFrame:
     pixels: bytes
     """Opaque RGBA."""
     size: Size
     corner: Pixel
     extent: Extent
     count: int = 0
+    """The number of particles."""
     cost: float = 0
     """The seconds that a game would spend on this frame."""
     done: bool = False
-    ground: list[Any] = field(default_factory=list)
-    """In 3D, the ends of the lines of a grid."""
+    ground_grid: list[Any] = field(default_factory=list)
+    """In 3D, the line segments of a grid under the effect."""
 
 
 @dataclass(frozen=True)
-class Export:
-    """Asks for files. The answers are shares of the work, and then a `Done`."""
+class ExportRequest:
+    """Asks for files to be written. The answers are fractions of progress, then `ExportDone`."""
 
     effect: Effect
     path: Path
@@ -77,17 +84,17 @@ class Export:
 
 
 @dataclass(frozen=True)
-class Reach:
-    """Asks for the `Box`, about the effect's position, that would hold all of an export."""
+class BoundsRequest:
+    """Asks for the `Box`, relative to the effect's position, that holds all of an export."""
 
     effect: Effect
     options: Options
 
 
 @dataclass(frozen=True)
-class Done:
+class ExportDone:
     summary: str
 
 
 class Compiling:
-    """The answer will take seconds, this once."""
+    """Says that kernels are being compiled, so the answer will take some seconds."""

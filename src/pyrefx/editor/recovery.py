@@ -17,15 +17,16 @@ from ..effect_files.document import EffectDocument, Entry
 from .document import Document
 from .edits import Table
 
-_EVERY = 1000
-"""The most milliseconds of work that a crash can take."""
-_PICTURE = " picture"
+_AUTOSAVE_MILLISECONDS = 1000
+"""The most work that a crash can lose."""
+_PICTURE_KEY = " picture"
+"""Marks an embedded picture in the JSON. The space keeps it apart from any setting's name."""
 
 
-class Left(NamedTuple):
-    """The work that another run left."""
+class UnsavedWork(NamedTuple):
+    """The work that another run left behind."""
 
-    draft: EffectDocument
+    effect_file: EffectDocument
     source: str | None
     export: Table
     digest: str | None
@@ -38,39 +39,39 @@ class Left(NamedTuple):
 
 
 class Recovery(QObject):
-    """Each run has a file of its own, and a lock that tells others that it is still running."""
+    """Autosaves the document. Each run has its own file, and a lock to show that it is alive."""
 
-    def __init__(self, document: Document, home: Path) -> None:
+    def __init__(self, document: Document, state_folder: Path) -> None:
         super().__init__(document)
-        self._document, self._folder = document, home / "unsaved"
+        self._document, self._folder = document, state_folder / "unsaved"
         self._file = self._folder / f"{os.urandom(6).hex()}.json"
         self._lock = _lock_for(self._file)
         self._has_failed = False
-        self._timer = QTimer(self, interval=_EVERY, singleShot=True)
+        self._timer = QTimer(self, interval=_AUTOSAVE_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self.write)
-        document.changed.connect(self._note)
+        document.changed.connect(self._on_changed)
 
-    def _note(self) -> None:
+    def _on_changed(self) -> None:
         if not self._document.is_modified:
             self.clear()
         elif not self._timer.isActive():
             self._timer.start()
 
     def write(self) -> bool:
-        """Whether the work, if there is any, is now safe."""
-        document, draft = self._document, self._document.state.draft
+        """Save a copy of any unsaved work. Returns whether that succeeded."""
+        document, effect_file = self._document, self._document.state.effect_file
         if not document.is_modified:
             return True
-        entries = [(entry.table, entry.origin) for entry in draft.entries]
+        entries = [(entry.table, entry.origin) for entry in effect_file.entries]
         where = document.source, document.state.export, document.digest
-        work = entries, draft.about, draft.text, *where
+        work = entries, effect_file.about, effect_file.text, *where
         try:
             with error_context(self._folder):
                 self._folder.mkdir(parents=True, exist_ok=True)
                 if not self._lock.isLocked():
                     self._lock.tryLock(0)
                 with replacing(self._file) as file:
-                    file.write(json.dumps(work, default=_packed).encode())
+                    file.write(json.dumps(work, default=_picture_to_json).encode())
         except Error as error:
             if not self._has_failed:
                 document.failed.emit(f"Unsaved work would not survive a crash. Save often. {error}")
@@ -84,15 +85,17 @@ class Recovery(QObject):
             self._file.unlink(missing_ok=True)
             self._lock.unlock()
 
-    def left_behind(self) -> Iterator[Left]:
-        """The newest first. No other run is offered one until its lock is let go."""
+    def left_behind(self) -> Iterator[UnsavedWork]:
+        """The work of crashed runs, newest first. Each is locked, so only this run offers it."""
         for file in sorted(self._folder.glob("*.json"), key=os.path.getmtime, reverse=True):
             if (lock := _lock_for(file)).tryLock(0):
                 with contextlib.suppress(OSError, ValueError, TypeError, Error):
-                    work = json.loads(file.read_bytes(), object_hook=_unpacked)
+                    work = json.loads(file.read_bytes(), object_hook=_picture_from_json)
                     entries, about, text, source, export, digest = work
-                    draft = EffectDocument(tuple(Entry(*entry) for entry in entries), about, text)
-                    yield Left(draft, source, export, digest, file, lock)
+                    effect_file = EffectDocument(
+                        tuple(Entry(*entry) for entry in entries), about, text
+                    )
+                    yield UnsavedWork(effect_file, source, export, digest, file, lock)
 
 
 def _lock_for(file: Path) -> QLockFile:
@@ -101,9 +104,9 @@ def _lock_for(file: Path) -> QLockFile:
     return lock
 
 
-def _packed(value: image.Picture) -> dict[str, str]:
-    return {_PICTURE: base64.b64encode(image.encode(value)).decode()}
+def _picture_to_json(value: image.Picture) -> dict[str, str]:
+    return {_PICTURE_KEY: base64.b64encode(image.encode(value)).decode()}
 
 
-def _unpacked(table: dict[str, Any]) -> Any:
-    return image.decode(base64.b64decode(table[_PICTURE])) if _PICTURE in table else table
+def _picture_from_json(table: dict[str, Any]) -> Any:
+    return image.decode(base64.b64decode(table[_PICTURE_KEY])) if _PICTURE_KEY in table else table

@@ -54,7 +54,7 @@ _ICONS = {
     "up": "M8 13v-10M4 7l4-4 4 4",
     "vary": "M6.5 4l1.3 3.7 3.7 1.3-3.7 1.3-1.3 3.7-1.3-3.7-3.7-1.3 3.7-1.3zM12.5 1.5v4M10.5 3.5h4",
 }
-"""Strokes on a square of 16."""
+"""SVG paths, to be stroked on a square of 16 units."""
 
 
 def apply(app: QApplication) -> None:

@@ -18,7 +18,17 @@ from .dialogs import PICTURES, ask_for_file
 from .document import Document
 from .preview import VILLAGE, ZOOMS, Preview
 from .timeline import Timeline
-from .widgets import Picker, across, button, down, holding, offer, text, tip, tool_for
+from .widgets import (
+    Picker,
+    action_button,
+    add_action,
+    button,
+    container,
+    hbox,
+    plain_label,
+    tooltip_html,
+    vbox,
+)
 
 _BACKDROPS = {
     "Chequers": None,
@@ -41,57 +51,57 @@ class Viewer(QWidget):
         self._play = actions["play"]
         self.canvas, self.timeline = Canvas(document, preview), Timeline(document, preview)
         self._live = button("Live", lambda: preview.set_baked(False))
-        self._live.setToolTip(tip("The effect as a game plays it."))
+        self._live.setToolTip(tooltip_html("The effect as a game plays it."))
         self._baked = button("As exported", lambda: preview.set_baked(True))
-        self._baked.setToolTip(tip("The frames that export writes, with their loop and palette."))
+        self._baked.setToolTip(
+            tooltip_html("The frames that export writes, with their loop and palette.")
+        )
         for each in self._live, self._baked:
             each.setCheckable(True)
             each.setAutoExclusive(True)
         self.backdrop, self.zoom = Picker(self._fill_backdrops), Picker(self._fill_zooms)
         self.speed = Picker(self._fill_speeds)
-        self.figures, self._time = text("", "dim"), text("", "dim")
-        self.figures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.figures.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.stats, self._time = plain_label("", "dim"), plain_label("", "dim")
+        self.stats.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.stats.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._time.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        letter = self.fontMetrics().horizontalAdvance("0")
-        for widget, letters in (
+        digit_width = self.fontMetrics().horizontalAdvance("0")
+        for widget, digits in (
             (self.backdrop, 13),
             (self.zoom, 8),
             (self.speed, 10),
             (self._time, 9),
         ):
             widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-            widget.setFixedSize(letters * letter, theme.ROW)
+            widget.setFixedSize(digits * digit_width, theme.ROW)
 
-        above = across(
+        above = hbox(
             self._live,
             self._baked,
-            self.figures,
+            self.stats,
             self.backdrop,
             self.zoom,
-            tool_for(actions["fit"]),
+            action_button(actions["fit"]),
             margins=(8, 4),
         )
-        above.setStretchFactor(self.figures, 1)
-        buttons = [tool_for(actions[name]) for name in ("restart", "back", "play", "on")]
-        below = across(
-            across(*buttons, gap=0), self.timeline, self._time, self.speed, margins=(8, 6)
-        )
-        self.setLayout(down(holding(above, "bar"), self.canvas, holding(below, "bar"), gap=0))
+        above.setStretchFactor(self.stats, 1)
+        buttons = [action_button(actions[name]) for name in ("restart", "back", "play", "on")]
+        below = hbox(hbox(*buttons, gap=0), self.timeline, self._time, self.speed, margins=(8, 6))
+        self.setLayout(vbox(container(above, "bar"), self.canvas, container(below, "bar"), gap=0))
 
-        # Figures that changed with every frame could not be read.
-        self._showing = QTimer(self, interval=80, singleShot=True)
-        self._showing.timeout.connect(self._show)
-        preview.drawn.connect(self._follow)
+        # Numbers that changed with every frame could not be read.
+        self._stats_timer = QTimer(self, interval=80, singleShot=True)
+        self._stats_timer.timeout.connect(self._show)
+        preview.drawn.connect(self._on_drawn)
         self._show()
 
-    def _follow(self) -> None:
+    def _on_drawn(self) -> None:
         preview, frames = self._preview, self._preview.extent.frames
         self._time.setText(
-            f"{preview.frame + 1} / {frames}" if frames else f"{preview.moment:.2f} s"
+            f"{preview.frame + 1} / {frames}" if frames else f"{preview.timeline_time:.2f} s"
         )
-        if not self._showing.isActive():
-            self._showing.start()
+        if not self._stats_timer.isActive():
+            self._stats_timer.start()
 
     def use_picture(self, path: Path) -> None:
         """Put the user's own picture behind the effect."""
@@ -105,26 +115,26 @@ class Viewer(QWidget):
         if icon.cacheKey() != self._play.icon().cacheKey():
             self._play.setIcon(icon)
         names = [name for name, backdrop in _BACKDROPS.items() if backdrop == preview.backdrop]
-        own = "Picture" if isinstance(preview.backdrop, Path) else "Colour"
-        self.backdrop.show_choice(names[0] if names else own)
+        custom = "Picture" if isinstance(preview.backdrop, Path) else "Colour"
+        self.backdrop.show_choice(names[0] if names else custom)
         self.zoom.show_choice(f"{preview.zoom}×")
         self.speed.show_choice(f"{preview.speed:g}×")
         if extent.frames:
             left, top, right, bottom = extent.box
             size, rate = f"{right - left}×{bottom - top}", extent.frames / extent.seconds
-            self.figures.setText(f"{size}  ·  {extent.seconds:.2f} s  ·  {rate:.3g} fps")
+            self.stats.setText(f"{size}  ·  {extent.seconds:.2f} s  ·  {rate:.3g} fps")
         elif picture:
             count = f"{picture.count:,} particles  ·  " * bool(picture.count)
-            self.figures.setText(f"{count}{picture.cost * 1000:.2f} ms a frame")
+            self.stats.setText(f"{count}{picture.cost * 1000:.2f} ms a frame")
         else:
-            self.figures.clear()
+            self.stats.clear()
 
     def _fill_backdrops(self, menu: QMenu) -> None:
         for name, backdrop in _BACKDROPS.items():
-            offer(menu, name, self._preview.set_backdrop, backdrop)
+            add_action(menu, name, self._preview.set_backdrop, backdrop)
         menu.addSeparator()
-        offer(menu, "Colour…", self._pick_color)
-        offer(menu, "Your screenshot…", self._pick_picture)
+        add_action(menu, "Colour…", self._pick_color)
+        add_action(menu, "Your screenshot…", self._pick_picture)
 
     def _pick_color(self) -> None:
         preview, old = self._preview, self._preview.backdrop
@@ -138,8 +148,8 @@ class Viewer(QWidget):
 
     def _fill_zooms(self, menu: QMenu) -> None:
         for zoom in ZOOMS:
-            offer(menu, f"{zoom}×", self._preview.set_zoom, zoom)
+            add_action(menu, f"{zoom}×", self._preview.set_zoom, zoom)
 
     def _fill_speeds(self, menu: QMenu) -> None:
         for speed in _SPEEDS:
-            offer(menu, f"{speed:g}×", self._preview.set_speed, speed)
+            add_action(menu, f"{speed:g}×", self._preview.set_speed, speed)

@@ -25,61 +25,62 @@ from PySide6.QtWidgets import (
 from . import theme
 
 Item = QWidget | QLayout | None
-"""`None` takes up the slack."""
-_DELETES = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
+"""A part of a layout. `None` is a stretch, which takes up any spare space."""
+_DELETE_KEYS = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
 
 
-def text(words: str = "", role: str = "", wraps: bool = False) -> QLabel:
-    label = QLabel(words, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+def plain_label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
     label.setProperty("role", role)
     return label
 
 
 def set_role(widget: QWidget, role: str) -> None:
-    """Choose its look from the style sheet."""
+    """Set the property by which the style sheet chooses the widget's appearance."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
         widget.style().polish(widget)
 
 
-def tip(words: str) -> str:
-    return f"<p>{html.escape(words)}</p>"
+def tooltip_html(text: str) -> str:
+    """Escaped text in a paragraph, which makes Qt wrap it."""
+    return f"<p>{html.escape(text)}</p>"
 
 
-def literal(words: str) -> str:
-    """For a button or a menu, where & marks a key and a tab a shortcut."""
-    return words.replace("&", "&&").replace("\t", " ")
+def escape_mnemonics(text: str) -> str:
+    """Text for a button or a menu, in which & would mark a key and a tab a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
-def button(words: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
-    result = QPushButton(words)
+def button(text: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
+    result = QPushButton(text)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.setProperty("role", role)
     result.clicked.connect(lambda: pressed())
     return result
 
 
-def tool(icon: str, words: str, pressed: Callable[[], object] | None = None) -> QToolButton:
+def icon_button(icon: str, text: str, pressed: Callable[[], object] | None = None) -> QToolButton:
     result = QToolButton()
     result.setIcon(theme.icon(icon, theme.DIM))
-    result.setToolTip(words)
-    result.setAccessibleName(words)
+    result.setToolTip(text)
+    result.setAccessibleName(text)
     result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     if pressed:
         result.clicked.connect(lambda: pressed())
     return result
 
 
-def tool_for(action: QAction) -> QToolButton:
+def action_button(action: QAction) -> QToolButton:
     result = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     result.setDefaultAction(action)
-    if isinstance(menu := action.menu(), QMenu):  # or it stays lit once the pointer has gone
+    if isinstance(menu := action.menu(), QMenu):  # or it stays highlighted after use
         menu.triggered.connect(lambda: result.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return result
 
 
-def entry(finish: Callable[[], object]) -> QLineEdit:
-    """A field that gives the keys back to the window on Enter, so that Ctrl+Z undoes its edit."""
+def line_edit(finish: Callable[[], object]) -> QLineEdit:
+    """A text field that gives up the focus on Enter, so that Ctrl+Z then undoes its edit."""
     result = QLineEdit()
     result.setFixedHeight(theme.ROW)
     result.editingFinished.connect(finish)
@@ -87,13 +88,13 @@ def entry(finish: Callable[[], object]) -> QLineEdit:
     return result
 
 
-def offer(menu: QMenu, words: str, chosen: Callable[..., object], *arguments: Any) -> QAction:
-    action = menu.addAction(literal(words))
+def add_action(menu: QMenu, text: str, chosen: Callable[..., object], *arguments: Any) -> QAction:
+    action = menu.addAction(escape_mnemonics(text))
     action.triggered.connect(lambda: chosen(*arguments))
     return action
 
 
-def menu_of(parent: QWidget, fill: Callable[[QMenu], object], title: str = "") -> QMenu:
+def lazy_menu(parent: QWidget, fill: Callable[[QMenu], object], title: str = "") -> QMenu:
     """A menu that is filled each time that it opens."""
     menu = QMenu(title, parent, toolTipsVisible=True)
 
@@ -107,9 +108,12 @@ def menu_of(parent: QWidget, fill: Callable[[QMenu], object], title: str = "") -
     return menu
 
 
-def takes_delete(event: QEvent, remove: Callable[[], object]) -> bool:
-    """For a widget whose own points the Delete key removes, in place of the layer."""
-    if not (isinstance(event, QKeyEvent) and event.key() in _DELETES):
+def handles_delete_key(event: QEvent, remove: Callable[[], object]) -> bool:
+    """Make the Delete key call `remove`, instead of deleting the layer.
+
+    Returns whether the event was for that key.
+    """
+    if not (isinstance(event, QKeyEvent) and event.key() in _DELETE_KEYS):
         return False
     if event.type() == QEvent.Type.KeyPress:
         remove()
@@ -117,7 +121,9 @@ def takes_delete(event: QEvent, remove: Callable[[], object]) -> bool:
     return True
 
 
-def _laid(layout: QBoxLayout, items: Iterable[Item], gap: int, margins: tuple[int, ...]) -> Any:
+def _fill_layout(
+    layout: QBoxLayout, items: Iterable[Item], gap: int, margins: tuple[int, ...]
+) -> Any:
     layout.setSpacing(gap)
     layout.setContentsMargins(*(margins * 4)[:4])
     for item in items:
@@ -130,15 +136,16 @@ def _laid(layout: QBoxLayout, items: Iterable[Item], gap: int, margins: tuple[in
     return layout
 
 
-def across(*items: Item, gap: int = 4, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
-    return _laid(QHBoxLayout(), items, gap, margins)
+def hbox(*items: Item, gap: int = 4, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
+    return _fill_layout(QHBoxLayout(), items, gap, margins)
 
 
-def down(*items: Item, gap: int = 4, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
-    return _laid(QVBoxLayout(), items, gap, margins)
+def vbox(*items: Item, gap: int = 4, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
+    return _fill_layout(QVBoxLayout(), items, gap, margins)
 
 
-def holding(layout: QLayout, name: str = "") -> QWidget:
+def container(layout: QLayout, name: str = "") -> QWidget:
+    """A plain widget that holds a layout. `name` is for the style sheet."""
     widget = QWidget()
     widget.setObjectName(name)
     widget.setLayout(layout)
@@ -154,14 +161,14 @@ def scrolling(widget: QWidget) -> QScrollArea:
 
 
 def discard(widget: QWidget) -> None:
-    """It may be the one that is handling an event."""
+    """Delete a widget safely, even if it is handling the current event."""
     widget.hide()
     widget.deleteLater()
 
 
 @functools.cache
 def chequers() -> QBrush:
-    """What shows through a colour that is part clear."""
+    """The pattern that shows through a translucent colour."""
     image = QImage(10, 10, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.FIELD))
     with QPainter(image) as painter:
@@ -170,14 +177,14 @@ def chequers() -> QBrush:
     return QBrush(image)
 
 
-def image_of(pixels: Any) -> QImage:
-    """From an array of straight RGBA."""
+def to_qimage(pixels: Any) -> QImage:
+    """A copy of an array of straight RGBA."""
     height, width = pixels.shape[:2]
     return QImage(pixels.tobytes(), width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
 
 
 class Picker(QPushButton):
-    """Shows what is chosen, and opens a menu of what else could be."""
+    """A drop-down: it shows the current choice, and opens a menu of the others."""
 
     def __init__(self, fill: Callable[[QMenu], object]) -> None:
         super().__init__()
@@ -185,21 +192,21 @@ class Picker(QPushButton):
         self._choice: tuple[str, QIcon | None] = "", None
         self.setFixedHeight(theme.ROW)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setMenu(menu_of(self, fill))
+        self.setMenu(lazy_menu(self, fill))
 
-    def show_choice(self, words: str, icon: QIcon | None = None) -> None:
-        if icon or (words, None) != self._choice:
-            self._choice = words, icon
-            self.setAccessibleName(words)
+    def show_choice(self, text: str, icon: QIcon | None = None) -> None:
+        if icon or (text, None) != self._choice:
+            self._choice = text, icon
+            self.setAccessibleName(text)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        (words, icon), top = self._choice, (self.height() - 16) // 2
+        (text, icon), top = self._choice, (self.height() - 16) // 2
         box = self.rect().adjusted(26 if icon else 6, 0, -20, 0)
-        words = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
         with QPainter(self) as painter:
             theme.icon("unfolded", theme.DIM).paint(painter, QRect(box.right(), top, 16, 16))
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, words)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
             if icon:
                 icon.paint(painter, QRect(6, top, 16, 16))

@@ -27,73 +27,75 @@ from .controls.slider import Slider, Span
 from .dialogs import PICTURES, confirm
 from .document import Document
 from .export_panel import ExportPanel
-from .file_io import Filing
-from .gallery_page import Start
+from .file_io import FileHandler
+from .gallery_page import GalleryPage
 from .inspector import Inspector
 from .layer_list import LayerList
 from .preview import Preview
 from .viewer import Viewer
-from .widgets import button, down, holding, text
+from .widgets import button, container, plain_label, vbox
 
-_SAID_FOR = 8000
-_FRAME = QSize(0, 40)
+_STATUS_MILLISECONDS = 8000
+_TITLE_BAR = QSize(0, 40)
 
 
 class Window(QMainWindow):
-    def __init__(self, home: Path) -> None:
-        """It keeps its memory, and copies of unsaved work, in the folder `home`."""
+    def __init__(self, state_folder: Path) -> None:
+        """Preferences, and copies of unsaved work, are kept in `state_folder`."""
         super().__init__()
         self.setAcceptDrops(True)
         self.document = document = Document(self)
         self.preview, self.banners = Preview(document), Banners()
-        self.filing = Filing(self, document, self.banners, home)
+        self.file_handler = FileHandler(self, document, self.banners, state_folder)
         self.commands = commands.make(self)
-        self._help = text("", "dim")
+        self._help = plain_label("", "dim")
         self._help.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().addWidget(self._help, 1)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 8, 0)
 
         self._back = button("Back to editing", self.toggle_gallery, "main")
-        self.start = Start(self.filing.open, [*self._start_buttons(), self._back])
+        self.gallery = GalleryPage(self.file_handler.open, [*self._gallery_buttons(), self._back])
         self._editing = self._editing_page()
         self._pages = QStackedWidget()
-        for page in self.start, self._editing:
+        for page in self.gallery, self._editing:
             self._pages.addWidget(page)
-        self.setCentralWidget(holding(down(self.banners, self._pages, gap=0)))
+        self.setCentralWidget(container(vbox(self.banners, self._pages, gap=0)))
         self._pages.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # any click ends typing
         self._make_menus()
         self._tools = self._make_tools()
 
-        document.opened.connect(lambda: self._turn_to(self._editing))
+        document.opened.connect(lambda: self._show_page(self._editing))
         document.changed.connect(self._show)
         document.history.indexChanged.connect(self._show)
-        document.said.connect(lambda words: self.statusBar().showMessage(words, _SAID_FOR))
-        document.failed.connect(lambda words: self.banners.say("failure", words))
+        document.notified.connect(
+            lambda text: self.statusBar().showMessage(text, _STATUS_MILLISECONDS)
+        )
+        document.failed.connect(lambda text: self.banners.show_message("failure", text))
         self.resize(1280, 720)
-        if isinstance(geometry := self.filing.memory.value("geometry"), QByteArray):
+        if isinstance(geometry := self.file_handler.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self._turn_to(self.start)
-        self.filing.offer_recovery()
+        self._show_page(self.gallery)
+        self.file_handler.offer_recovery()
 
     def present(self) -> None:
-        """Show it. On a small screen it is maximized, or its title bar would push its foot off."""
-        spare = self.screen().availableSize() - self.size() - _FRAME
+        """Show the window. On a screen too small for it and its title bar, it is maximized."""
+        spare = self.screen().availableSize() - self.size() - _TITLE_BAR
         self.show() if spare.isValid() else self.showMaximized()
 
-    def _start_buttons(self) -> list[QWidget]:
-        buttons = [button(words, lambda: None) for words in ("Blank", "Recent")]
+    def _gallery_buttons(self) -> list[QWidget]:
+        buttons = [button(text, lambda: None) for text in ("Blank", "Recent")]
         for each, name in zip(buttons, ("new", "recent"), strict=True):
             each.setMenu(cast(QMenu, self.commands[name].menu()))
-        return [*buttons, button("Open…", self.filing.ask_open)]
+        return [*buttons, button("Open…", self.file_handler.ask_open)]
 
     def _editing_page(self) -> QWidget:
         document, preview = self.document, self.preview
         context = Context(
-            folder=lambda: self.filing.folder,
+            folder=lambda: self.file_handler.folder,
             layer_names=lambda: [
                 entry.layer.name
-                for entry in document.state.draft.entries
+                for entry in document.state.effect_file.entries
                 if entry.layer.name and entry is not document.state.entry
                 if type(entry.layer) is type(document.state.entry.layer)
             ],
@@ -109,9 +111,9 @@ class Window(QMainWindow):
         self.inspector = Inspector(document, context)
         left = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
         page = QSplitter(handleWidth=1, childrenCollapsible=False)
-        letter = self.fontMetrics().horizontalAdvance("0")
-        for panel, letters in (left, 37), (self.inspector, 44):
-            panel.setMinimumWidth(max(letters * letter, letters * 7))
+        digit_width = self.fontMetrics().horizontalAdvance("0")
+        for panel, digits in (left, 37), (self.inspector, 44):
+            panel.setMinimumWidth(max(digits * digit_width, digits * 7))
         for splitter, parts, sizes in (
             (left, (self.layers, self.export), [270, 370]),
             (page, (left, self.viewer, self.inspector), [1, 10_000, 1]),
@@ -154,21 +156,21 @@ class Window(QMainWindow):
         return self._pages.currentWidget() is self._editing
 
     def toggle_gallery(self) -> None:
-        self._turn_to(
-            self._editing if self.document.is_open and not self._is_editing else self.start
+        self._show_page(
+            self._editing if self.document.is_open and not self._is_editing else self.gallery
         )
 
     def focus_search(self) -> None:
-        (self.inspector if self._is_editing else self.start).search.setFocus()
+        (self.inspector if self._is_editing else self.gallery).search.setFocus()
 
-    def _turn_to(self, page: QWidget) -> None:
+    def _show_page(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
         self._tools.setVisible(self._is_editing)
         self._back.setVisible(self.document.is_open)
         self._help.clear()
         self.preview.set_running(self._is_editing)
-        (self.viewer.canvas if self._is_editing else self.start.search).setFocus()
-        self.start.search.selectAll()
+        (self.viewer.canvas if self._is_editing else self.gallery.search).setFocus()
+        self.gallery.search.selectAll()
         for name, action in self.commands.items():
             action.setEnabled(self._is_editing or name in commands.ALWAYS)
         self._show()
@@ -178,17 +180,17 @@ class Window(QMainWindow):
         name = f"{document.name}{' •' * document.is_modified} – " * document.is_open
         self.setWindowTitle(f"{name}pyrefx".replace("[*]", "[*][*]"))
         self._seed.show_number(document.state.options.seed)
-        for verb, can, words in (
+        for verb, can, text in (
             ("Undo", history.canUndo(), history.undoText()),
             ("Redo", history.canRedo(), history.redoText()),
         ):
             action = self.commands[verb.lower()]
             action.setEnabled(can and self._is_editing)
             action.setIconText(verb)
-            action.setText(f"{verb} {words}")
+            action.setText(f"{verb} {text}")
 
     def finish_typing(self) -> None:
-        """A field takes in its text when it loses the focus."""
+        """Take the focus from any text field, which makes it apply its text."""
         if isinstance(self.focusWidget(), QLineEdit):
             self._pages.setFocus()
 
@@ -196,7 +198,7 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             is_press = event.key() == Qt.Key.Key_Space and not event.modifiers()
             if is_press and isinstance(self.focusWidget(), QAbstractButton):
-                event.accept()  # it is for the button, and does not pause
+                event.accept()  # Space presses the focused button, and does not pause
                 return True
         return super().event(event)
 
@@ -218,13 +220,15 @@ class Window(QMainWindow):
             self.export.mapFrom(self, event.position().toPoint())
         )
         # A question asked now would freeze the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.document.attempt(self._take, path, on_export))
+        QTimer.singleShot(
+            0, self, lambda: self.document.attempt(self._accept_drop, path, on_export)
+        )
 
-    def _take(self, path: Path, on_export: bool) -> None:
-        """A picture goes behind the effect, a palette locks the export, and anything else opens."""
+    def _accept_drop(self, path: Path, on_export: bool) -> None:
+        """A picture becomes the backdrop, and a palette the export's. Anything else is opened."""
         ending = path.suffix.lower()
         if ending not in (*PICTURES, *palette_formats.ENDINGS):
-            self.filing.open(path)
+            self.file_handler.open(path)
         elif not self._is_editing:
             raise Error(f"Choose an effect first, and then drop {path.name} on it.")
         elif ending in PICTURES and not on_export:
@@ -235,12 +239,12 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.finish_typing()
         question = "An export is still being written. Stop it?"
-        waits = self.export.is_writing and not confirm(self, question)
-        if waits or not self.filing.may_close():
+        keeps_exporting = self.export.is_writing and not confirm(self, question)
+        if keeps_exporting or not self.file_handler.may_close():
             event.ignore()
             return
-        self.filing.memory.setValue("geometry", self.saveGeometry())
-        self.filing.close()
+        self.file_handler.preferences.setValue("geometry", self.saveGeometry())
+        self.file_handler.close()
         self.end_workers()
 
     def end_workers(self) -> None:

@@ -1,4 +1,4 @@
-"""A process that plays or exports effects for the window, and ends when its input does."""
+"""A process that previews or exports effects for the window. It exits when its input closes."""
 
 import _thread
 import contextlib
@@ -14,20 +14,24 @@ from typing import Any, BinaryIO
 from ..bake import render, timing
 from ..core import worker_process
 from ..core.errors import Error
-from .preview_renderer import Stage
-from .protocol import Compiling, Done, Export, Reach, Wish
+from .preview_renderer import PreviewRenderer
+from .protocol import BoundsRequest, Compiling, ExportDone, ExportRequest, PreviewRequest
 
-_GRACE = 0.5, 3
-"""The seconds that work has to notice the end of input, and then to tidy up once interrupted."""
+_NOTICE_SECONDS = 0.5
+"""Once the input has closed, how long a task has to stop by itself before it is interrupted."""
+_CLEAN_UP_SECONDS = 3
+"""How long an interrupted task then has to remove its partial files."""
 
 
 class _Worker(logging.Handler):
-    def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
+    """Answers requests in turn. As a log handler, it tells the window when kernels compile."""
+
+    def __init__(self, from_window: BinaryIO, to_window: BinaryIO) -> None:
         super().__init__()
-        self._source, self._sink = source, sink
-        self._asked = queue.SimpleQueue[Wish | Export | Reach | None]()
+        self._from_window, self._to_window = from_window, to_window
+        self._requests = queue.SimpleQueue[PreviewRequest | ExportRequest | BoundsRequest | None]()
         self._dismissed = False
-        self._stage = Stage()
+        self._renderer = PreviewRenderer()
 
     def emit(self, record: logging.LogRecord) -> None:
         self._send(Compiling())
@@ -35,40 +39,42 @@ class _Worker(logging.Handler):
     def _send(self, message: Any) -> None:
         if self._dismissed:
             raise KeyboardInterrupt
-        worker_process.send(self._sink, message)
+        worker_process.send(self._to_window, message)
 
     def listen(self) -> None:
+        """On a thread of its own: queue each request, and stop the process when they end."""
         with contextlib.suppress(EOFError):
             while True:
-                self._asked.put(worker_process.receive(self._source))
+                self._requests.put(worker_process.receive(self._from_window))
         self._dismissed = True
-        self._asked.put(None)
-        time.sleep(_GRACE[0])
+        self._requests.put(None)
+        time.sleep(_NOTICE_SECONDS)
         _thread.interrupt_main()
-        time.sleep(_GRACE[1])
+        time.sleep(_CLEAN_UP_SECONDS)
         os._exit(1)
 
     def answer_requests(self) -> None:
         self._send(None)
-        while asked := self._asked.get():
+        while request := self._requests.get():
             try:
-                self._send(self._answer(asked))
+                self._send(self._answer(request))
             except Error as error:
                 self._send(error)
             except MemoryError:
                 self._send(Error("There is not enough memory. Try a smaller size or rate."))
 
-    def _answer(self, asked: Wish | Export | Reach) -> Any:
-        if isinstance(asked, Wish):
-            return self._stage.show(asked)
-        if isinstance(asked, Reach):
-            options = asked.options.replace(size=None, camera=None, scale=1, trim=True)
-            return timing.shoot(asked.effect, options, options.format or "gif").reach
+    def _answer(self, request: PreviewRequest | ExportRequest | BoundsRequest) -> Any:
+        if isinstance(request, PreviewRequest):
+            return self._renderer.show(request)
+        if isinstance(request, BoundsRequest):
+            options = request.options.replace(size=None, camera=None, scale=1, trim=True)
+            clip = timing.plan_clip(request.effect, options, options.format or "gif")
+            return clip.box_from_origin
         with warnings.catch_warnings(record=True, action="always") as caught:
-            (outcome,) = render.run([asked.effect], asked.path, asked.options, self._send)
+            (outcome,) = render.run([request.effect], request.path, request.options, self._send)
         if isinstance(outcome, Error):
             raise outcome
-        return Done(
+        return ExportDone(
             " ".join([f"Wrote {outcome.summary}.", *(str(each.message) for each in caught)])
         )
 

@@ -12,20 +12,24 @@ from ..core.worker_process import HEADER_BYTES
 from .protocol import Compiling
 
 
-class Remote(QProcess):
-    """Gives `answer` each message, and an `Error` if the worker dies. Nothing here waits."""
+class WorkerClient(QProcess):
+    """Starts a worker, and never waits for it.
 
-    def __init__(self, parent: QObject, answer: Callable[[Any], None]) -> None:
+    `on_message` is given each answer, and an `Error` if the worker dies.
+    """
+
+    def __init__(self, parent: QObject, on_message: Callable[[Any], None]) -> None:
         super().__init__(parent)
-        self._answer = answer
-        self._length = 0
-        self._is_wanted = True
+        self._on_message = on_message
+        self._body_length = 0
+        """The length of the message whose header has been read, or 0 between messages."""
+        self._is_listening = True
         self.asked_at: float | None = None
-        """When the question that it has not yet answered was put."""
+        """When the unanswered request was sent, or `None` if there is none."""
         self.is_ready = self.is_compiling = False
         self.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         self.readyReadStandardOutput.connect(self._read)
-        self.stateChanged.connect(self._end)
+        self.stateChanged.connect(self._on_state_changed)
         program, *arguments = worker_process.command(f"{__package__}.worker")
         self.start(program, arguments)
 
@@ -35,7 +39,7 @@ class Remote(QProcess):
 
     @property
     def waited(self) -> float:
-        """The seconds that it has spent on its question."""
+        """The seconds that the worker has spent on the unanswered request."""
         return 0 if self.asked_at is None else time.monotonic() - self.asked_at
 
     def ask(self, message: Any) -> None:
@@ -44,8 +48,11 @@ class Remote(QProcess):
         self.waitForBytesWritten(0)
 
     def dismiss(self, at_once: bool = False) -> None:
-        """It says no more, and is deleted. Unless stopped `at_once`, it removes its part files."""
-        self._is_wanted = False
+        """Stop the worker, ignore its further messages, and delete this object.
+
+        Unless it is killed `at_once`, the worker first removes its partial files.
+        """
+        self._is_listening = False
         self.finished.connect(self.deleteLater)
         if not self.is_alive:
             self.deleteLater()
@@ -54,23 +61,23 @@ class Remote(QProcess):
             self.kill()
 
     def _read(self) -> None:
-        while self._is_wanted and self.bytesAvailable() >= (self._length or HEADER_BYTES):
-            data = self.read(self._length or HEADER_BYTES).data()
-            if not self._length:
-                self._length = worker_process.body_length(data)
+        while self._is_listening and self.bytesAvailable() >= (self._body_length or HEADER_BYTES):
+            data = self.read(self._body_length or HEADER_BYTES).data()
+            if not self._body_length:
+                self._body_length = worker_process.body_length(data)
                 continue
-            self._length, message = 0, worker_process.decode(data)
+            self._body_length, message = 0, worker_process.decode(data)
             self.is_compiling = isinstance(message, Compiling)
-            if message is None:
+            if message is None:  # start-up is over, and does not count as time waited
                 self.is_ready = True
                 self.asked_at = self.asked_at and time.monotonic()
             elif not self.is_compiling:
                 self.asked_at = None
-                self._answer(message)
+                self._on_message(message)
 
-    def _end(self) -> None:
-        if self._is_wanted and not self.is_alive:
-            self._is_wanted, self.asked_at = False, None
-            self._answer(
+    def _on_state_changed(self) -> None:
+        if self._is_listening and not self.is_alive:
+            self._is_listening, self.asked_at = False, None
+            self._on_message(
                 Error("The engine stopped, perhaps for lack of memory. Undo, or try again.")
             )

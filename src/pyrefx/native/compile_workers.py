@@ -1,8 +1,8 @@
-"""Helper processes that compile kernels, since Numba compiles on one thread.
+"""Worker processes that compile kernels, since Numba compiles on one thread.
 
-Every process takes the next kernel that none has claimed. A helper leaves its results in a private
-temporary folder, so it is of use even where the cache cannot be written. One that fails costs only
-time: what it did not leave there is compiled by the caller.
+Every process takes the next kernel that no other has claimed. A worker leaves its results in a
+private temporary folder, so it is useful even where the cache cannot be written. A worker that
+fails costs only time, as the caller compiles whatever is missing from that folder.
 """
 
 import contextlib
@@ -28,7 +28,7 @@ def _command() -> list[str] | None:
 
 
 class Crew:
-    """The helpers at work on one list of kernels. There may be none."""
+    """The worker processes that are compiling one list of kernels. There may be none."""
 
     def __init__(self) -> None:
         self.folder = Path()
@@ -39,13 +39,13 @@ class Crew:
         return any(process.poll() is None for process in self.processes)
 
     def claim(self, kernel: Kernel) -> bool:
-        """Whether the caller is to compile it, because no helper has started on it."""
+        """Reserve a kernel for the caller to compile. Returns `False` if a worker has it."""
         with contextlib.suppress(OSError):
             return not self.processes or _claim(self.folder, kernel.name)
         return True
 
     def collect(self, kernel: Kernel) -> bool:
-        """Whether a helper has finished it. If so, it will now load without compiling."""
+        """Copy a kernel that a worker has finished into its cache. Returns whether it was ready."""
         with contextlib.suppress(OSError):
             if self.processes:
                 kernel.cache.take((self.folder / kernel.cache.file_name).read_bytes())
@@ -54,22 +54,23 @@ class Crew:
 
 
 @contextlib.contextmanager
-def hired(kernels: Sequence[Kernel], helpers: int) -> Iterator[Crew]:
-    """Start up to this many helpers on the kernels, in order. None outlives the block."""
-    crew, command = Crew(), _command()
+def hired(kernels: Sequence[Kernel], count: int) -> Iterator[Crew]:
+    """Start up to `count` workers on the kernels, in order. They are killed when the block ends."""
+    workers, command = Crew(), _command()
     with contextlib.ExitStack() as stack:
-        if command and helpers > 0:
+        if command and count > 0:
             with contextlib.suppress(OSError):
                 folder = tempfile.TemporaryDirectory(prefix="pyrefx-", ignore_cleanup_errors=True)
-                crew.folder = Path(stack.enter_context(folder))
+                workers.folder = Path(stack.enter_context(folder))
                 command += [folder.name, *(kernel.name for kernel in kernels)]
-                for _ in range(helpers):
-                    crew.processes.append(stack.enter_context(worker_process.start(command)))
-                    stack.callback(crew.processes[-1].kill)
-        yield crew
+                for _ in range(count):
+                    workers.processes.append(stack.enter_context(worker_process.start(command)))
+                    stack.callback(workers.processes[-1].kill)
+        yield workers
 
 
 def _claim(folder: Path, name: str) -> bool:
+    """Creating a file is atomic, so only one process can succeed in claiming each name."""
     try:
         (folder / name).touch(exist_ok=False)
     except FileExistsError:
@@ -78,11 +79,11 @@ def _claim(folder: Path, name: str) -> bool:
 
 
 def serve(folder: str, *names: str) -> None:
-    """All that a helper does."""
+    """A worker's main function: compile each of the named kernels that is still unclaimed."""
     gc.disable()
     os.environ["NUMBA_CACHE_DIR"] = folder
     for name in names:
         if _claim(Path(folder), name):
             importlib.import_module(name.rpartition(".")[0])
             KERNELS[name].prepare()
-    os._exit(0)  # all is saved, and tidying up takes a while
+    os._exit(0)  # everything is saved, and a normal exit is slow

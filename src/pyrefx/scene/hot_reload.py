@@ -1,4 +1,4 @@
-"""Keeps the latest good version of each description that a scene has been given."""
+"""Hot reload: keeps the latest valid version of each description that a scene was given."""
 
 import logging
 import time
@@ -15,100 +15,109 @@ from ..core.settings import Description
 from ..engine.effect import Effect, Origin, within
 
 INTERVAL = 0.25
-"""The seconds from one look at the files to the next."""
+"""The seconds from one poll of the files to the next."""
 
-_RETRY = 4
-"""A faulty effect is read again at one look in so many, as it may await a file not yet known."""
+_RETRY_EVERY = 4
+"""An invalid effect is retried once in this many polls, as it may need an unwatched file."""
 
 _log = logging.getLogger("pyrefx")
 
 
-class _Watched:
-    """It lasts as long as the game or a handle holds the description."""
+class _WatchedEffect:
+    """The reload state of one description, kept for as long as the game holds that."""
 
-    def __init__(self, given: Effect) -> None:
-        self.given = weakref.ref(given)
+    def __init__(self, original: Effect) -> None:
+        self.original = weakref.ref(original)
         self.latest: Effect | None = None
-        self.files = FileWatcher(_files(given))
-        self.faults: set[str] = set()
+        """The reloaded version, once there is one."""
+        self.files = FileWatcher(_files(original))
+        self.errors: set[str] = set()
 
 
 class Watcher:
+    """Polls the files of a scene's effects, and reads again those that have been saved."""
+
     def __init__(self) -> None:
         self.report: Callable[[Error], object] | None = None
-        self._watched: dict[int, _Watched] = {}
-        self._good: weakref.WeakKeyDictionary[Any, Effect] = weakref.WeakKeyDictionary()
-        """By each origin's `read`, what it last gave."""
+        """Is given each new error once. By default, errors are logged."""
+        self._watched: dict[int, _WatchedEffect] = {}
+        """By the `id` of the original description."""
+        self._last_valid: weakref.WeakKeyDictionary[Any, Effect] = weakref.WeakKeyDictionary()
+        """For each origin's `read` function, the last effect that it gave."""
         self._reported: set[str] = set()
-        self._due, self._looks = 0.0, 0
+        self._next_poll, self._polls = 0.0, 0
 
-    def latest(self, given: Effect) -> Effect:
-        """The description as its files have it, or last had it without fault."""
-        watched = self._watched.get(id(given))
-        if not watched or watched.given() is not given:
-            watched = self._watched[id(given)] = _Watched(given)
+    def latest(self, original: Effect) -> Effect:
+        """The description as its files now have it, or else its last valid version."""
+        watched = self._watched.get(id(original))
+        if not watched or watched.original() is not original:
+            watched = self._watched[id(original)] = _WatchedEffect(original)
             if any(
                 file_versions(origin.file_versions) != origin.file_versions
-                for origin in _origins(given)
+                for origin in _origins(original)
             ):
-                self._reload(watched, given)
-        return watched.latest or given
+                self._reload(watched, original)
+        return watched.latest or original
 
     def poll(self) -> bool:
-        """Look at the files if it is time to. Returns whether any effect may have changed."""
-        if (now := time.monotonic()) < self._due:
+        """Check the files, if a poll is due. Returns whether any effect may have changed."""
+        if (now := time.monotonic()) < self._next_poll:
             return False
-        self._due, self._looks = now + INTERVAL, self._looks + 1
-        self._watched = {key: each for key, each in self._watched.items() if each.given()}
-        found = file_versions(
-            {path for each in self._watched.values() for path in each.files.paths}
-        )
-        stale = self._looks == 1  # those that were spawned before are not known yet
+        self._next_poll, self._polls = now + INTERVAL, self._polls + 1
+        self._watched = {key: each for key, each in self._watched.items() if each.original()}
+        paths = {path for each in self._watched.values() for path in each.files.paths}
+        found = file_versions(paths)
+        stale = self._polls == 1  # effects spawned before watching began are still unknown
         for watched in list(self._watched.values()):
             saved = watched.files.poll(found)
-            retried = watched.faults and self._looks % _RETRY == 0
-            if (saved or retried) and (given := watched.given()):
-                stale |= self._reload(watched, given)
-        self._reported &= {fault for each in self._watched.values() for fault in each.faults}
+            retried = watched.errors and self._polls % _RETRY_EVERY == 0
+            if (saved or retried) and (original := watched.original()):
+                stale |= self._reload(watched, original)
+        self._reported &= {message for each in self._watched.values() for message in each.errors}
         return stale
 
-    def _reload(self, watched: _Watched, given: Effect) -> bool:
+    def _reload(self, watched: _WatchedEffect, original: Effect) -> bool:
+        """Read an effect again, and report new errors. Returns whether it has ever reloaded."""
         watched.files.poll()  # before reading, so that a save during the read is noticed later
-        faults: list[Error] = []
+        errors: list[Error] = []
         try:
-            watched.latest = self._remade(given, faults).prepare()
+            watched.latest = self._reread(original, errors).prepare()
             watched.files.watch(_files(watched.latest))
         except Error as error:
-            faults.append(error)
-        watched.faults = set(map(str, faults))
-        for fault in faults:
-            if str(fault) not in self._reported:
-                self._reported.add(str(fault))
-                (self.report or _log.warning)(fault)
+            errors.append(error)
+        watched.errors = set(map(str, errors))
+        for failure in errors:
+            if str(failure) not in self._reported:
+                self._reported.add(str(failure))
+                (self.report or _log.warning)(failure)
         return watched.latest is not None
 
-    def _remade(self, value: Any, faults: list[Error]) -> Any:
-        """A value with all that came from files read again."""
+    def _reread(self, value: Any, errors: list[Error]) -> Any:
+        """A copy of a value, in which every part that came from a file is read again.
+
+        An effect file that is now invalid gives its last valid version, and adds to `errors`.
+        """
         if isinstance(value, Effect) and (origin := value.origin):
             try:
-                self._good[origin.read] = origin.read()
+                self._last_valid[origin.read] = origin.read()
             except Error as error:
-                if origin.read not in self._good:
+                if origin.read not in self._last_valid:
                     raise
-                faults.append(error)
-            changes = {name: self._remade(each, faults) for name, each in origin.changes.items()}
-            return self._good[origin.read].updated(**changes)
+                errors.append(error)
+            changes = {name: self._reread(each, errors) for name, each in origin.changes.items()}
+            return self._last_valid[origin.read].updated(**changes)
         if isinstance(value, Description):
-            table = {name: self._remade(each, faults) for name, each in value.values().items()}
+            table = {name: self._reread(each, errors) for name, each in value.values().items()}
             return value.from_table(table, Path())
         if isinstance(value, list | tuple) and value and isinstance(value[0], Description):
-            return [self._remade(each, faults) for each in value]
+            return [self._reread(each, errors) for each in value]
         if isinstance(value, SpriteSheet):
             return next((path for path in value.files if path.suffix.lower() == ".json"), value)
         return getattr(value, "path", None) or value
 
 
 def _origins(effect: Effect) -> list[Origin]:
+    """Where the effect, and each effect inside it, was loaded from."""
     return [each.origin for each in within(effect) if isinstance(each, Effect) and each.origin]
 
 

@@ -18,63 +18,68 @@ from .frame_diff import Frame, delays
 
 @dataclass(frozen=True)
 class Atlas:
-    """What an engine has to know about a sheet."""
+    """The layout of a sprite sheet: all that a game engine needs to find and play its frames."""
 
     image: str
     """The picture's file name."""
     tag: str
+    """The animation's name."""
     count: int
     fps: float
     repeats: bool
-    whole: tuple[int, int]
+    source_size: tuple[int, int]
     """A frame's size before it was trimmed."""
-    kept: Box
+    trimmed_box: Box
     """The part of each frame that is stored."""
     pivot: tuple[float, float]
-    """From the top left of a whole frame."""
+    """The anchor, from the top left of an untrimmed frame."""
     padding: int = 0
+    """Clear pixels between frames."""
     extrude: int = 0
+    """How many pixels each frame's edge is repeated outwards by."""
     columns: int = 1
 
     @property
-    def cell(self) -> tuple[int, int]:
-        return self.kept[2] - self.kept[0], self.kept[3] - self.kept[1]
+    def cell_size(self) -> tuple[int, int]:
+        return self.trimmed_box[2] - self.trimmed_box[0], self.trimmed_box[3] - self.trimmed_box[1]
 
     @property
-    def step(self) -> tuple[int, int]:
-        """From one frame to the next, across and down."""
+    def stride(self) -> tuple[int, int]:
+        """The pixels from one column to the next, and from one row to the next."""
         gap = 2 * self.extrude + self.padding
-        return self.cell[0] + gap, self.cell[1] + gap
+        return self.cell_size[0] + gap, self.cell_size[1] + gap
 
     @property
     def size(self) -> tuple[int, int]:
         rows = -(-self.count // self.columns)
-        return self.columns * self.step[0] - self.padding, rows * self.step[1] - self.padding
+        return self.columns * self.stride[0] - self.padding, rows * self.stride[1] - self.padding
 
     @property
     def squarest(self) -> int:
-        """The number of columns that makes it about square, and within the limit if any does."""
-        across, down = self.step
-        fewest = -(-self.count // max(1, (MAX_SIDE + self.padding) // down))
-        most = (MAX_SIDE + self.padding) // across
-        ideal = math.ceil(math.sqrt(self.count * down / across))
+        """The number of columns that makes the sheet about square, within the limit if possible."""
+        dx, dy = self.stride
+        fewest = -(-self.count // max(1, (MAX_SIDE + self.padding) // dy))
+        most = (MAX_SIDE + self.padding) // dx
+        ideal = math.ceil(math.sqrt(self.count * dy / dx))
         return max(1, min(max(ideal, fewest), most, self.count))
 
     @property
-    def milliseconds(self) -> list[int]:
+    def durations(self) -> list[int]:
+        """Each frame's length in milliseconds."""
         return [delay for _, delay in zip(range(self.count), delays(self.fps, 1000), strict=False)]
 
     def corner(self, number: int) -> tuple[int, int]:
+        """The top left of a frame in the sheet."""
         row, column = divmod(number, self.columns)
-        return column * self.step[0] + self.extrude, row * self.step[1] + self.extrude
+        return column * self.stride[0] + self.extrude, row * self.stride[1] + self.extrude
 
 
 def write_image(file: BinaryIO, atlas: Atlas, frames: Iterable[Frame]) -> None:
     sheet, edge = np.zeros((atlas.size[1], atlas.size[0], 4), np.uint8), atlas.extrude
     for number, frame in enumerate(frames):
-        left, top = (place - edge for place in atlas.corner(number))
-        wide = np.pad(frame, ((edge, edge), (edge, edge), (0, 0)), "edge")
-        sheet[top : top + wide.shape[0], left : left + wide.shape[1]] = wide
+        left, top = (coordinate - edge for coordinate in atlas.corner(number))
+        extruded = np.pad(frame, ((edge, edge), (edge, edge), (0, 0)), "edge")
+        sheet[top : top + extruded.shape[0], left : left + extruded.shape[1]] = extruded
     save_png(file, sheet)
 
 
@@ -82,26 +87,26 @@ def save_png(file: Path | BinaryIO, pixels: Frame) -> None:
     Image.fromarray(pixels).save(file, "PNG")
 
 
-def as_json(atlas: Atlas, listed: bool) -> bytes:
+def as_json(atlas: Atlas, as_array: bool) -> bytes:
     """Frames are named by their numbers, which is how Phaser finds those of a tag."""
-    (width, height), (x, y) = atlas.whole, atlas.pivot
+    (width, height), (x, y) = atlas.source_size, atlas.pivot
     frames = {
         str(number): {
-            "frame": _box(*atlas.corner(number), *atlas.cell),
+            "frame": _box(*atlas.corner(number), *atlas.cell_size),
             "rotated": False,
-            "trimmed": atlas.cell != atlas.whole,
-            "spriteSourceSize": _box(*atlas.kept[:2], *atlas.cell),
+            "trimmed": atlas.cell_size != atlas.source_size,
+            "spriteSourceSize": _box(*atlas.trimmed_box[:2], *atlas.cell_size),
             "sourceSize": {"w": width, "h": height},
             "pivot": {"x": x / width, "y": y / height},  # TexturePacker's, which Phaser reads
             "duration": duration,
         }
-        for number, duration in enumerate(atlas.milliseconds)
+        for number, duration in enumerate(atlas.durations)
     }
     tag = {"name": atlas.tag, "from": 0, "to": atlas.count - 1, "direction": "forward"}
     key = {"frame": 0, "bounds": _box(0, 0, width, height), "pivot": {"x": x, "y": y}}
     tree: dict[str, Any] = {
         "frames": [{"filename": name} | each for name, each in frames.items()]
-        if listed
+        if as_array
         else frames,
         "meta": {
             "app": "pyrefx",

@@ -23,7 +23,7 @@ MAX_TEXT_BYTES = 64 << 20
 
 _TEXT_ENDINGS = ".json", ".tres", ".tsx"
 _SIGNATURE = re.compile(rb"pyrefx checksum=[0-9a-f]{16}&?([\w%+=&.~-]*);")
-_SEARCHED = 1 << 16
+_SEARCH_BYTES = 1 << 16
 """How many bytes at the end of a file are searched for the signature."""
 _PNG_END = apng.chunk(b"IEND", b"")
 _TRAILERS = {".png": _PNG_END, ".apng": _PNG_END, ".gif": b";", ".json": b"\n }\n}\n"}
@@ -56,14 +56,14 @@ def sign(path: Path, ending: str, notes: Notes | None = None) -> None:
     with path.open("r+b") as file:
         trailer = len(_TRAILERS.get(ending, b""))
         length = file.seek(0, io.SEEK_END) - trailer
-        _lengthen(file, ending, len(_tail(ending, "0" * 16, query)) - trailer)
+        _patch_length(file, ending, len(_tail(ending, "0" * 16, query)) - trailer)
         tail = _tail(ending, _checksum(file, length), query)
         file.seek(length)
         file.write(tail)
 
 
 def read(path: Path) -> Notes | None:
-    """The notes of a file that is just as an export left it, or `None` for any other file."""
+    """The notes of a file that is unchanged since its export, or `None` for any other file."""
     ending = path.suffix.lower()
     if ending not in _TEXT_ENDINGS:
         with path.open("rb") as file:
@@ -85,14 +85,15 @@ def read_text(path: Path) -> bytes:
 def unsigned_text(path: Path) -> bytes:
     """A sheet's data file as it was before it was signed."""
     text, ending = read_text(path), path.suffix.lower()
-    if not (queries := _SIGNATURE.findall(text[-_SEARCHED:])):
+    if not (queries := _SIGNATURE.findall(text[-_SEARCH_BYTES:])):
         return text
     return text[: -len(_tail(ending, "0" * 16, queries[-1]))] + _TRAILERS.get(ending, b"")
 
 
 def _verified(file: BinaryIO, ending: str) -> Notes | None:
+    """The signature's notes, if there is a signature and its checksum matches."""
     size = file.seek(0, io.SEEK_END)
-    file.seek(max(size - _SEARCHED, 0))
+    file.seek(max(size - _SEARCH_BYTES, 0))
     end = file.read()
     if not (queries := _SIGNATURE.findall(end)):
         return None
@@ -102,7 +103,7 @@ def _verified(file: BinaryIO, ending: str) -> Notes | None:
 
 
 def _checksum(file: BinaryIO, length: int) -> str:
-    """Of the first `length` bytes."""
+    """The checksum of the file's first `length` bytes."""
     digest, block = hashlib.sha256(), 1 << 20
     file.seek(0)
     for start in range(0, length, block):
@@ -115,42 +116,45 @@ def _tail(ending: str, checksum: str, query: bytes) -> bytes:
     text = b"pyrefx checksum=" + checksum.encode() + (b"&" + query if query else b"") + b";"
     match ending:
         case ".png" | ".apng":
-            holder = apng.chunk(b"tEXt", b"Software\0" + text)
+            container = apng.chunk(b"tEXt", b"Software\0" + text)
         case ".gif":  # a comment extension
-            holder = b"!\xfe" + bytes([len(text)]) + text + b"\0"
+            container = b"!\xfe" + bytes([len(text)]) + text + b"\0"
         case ".webp":  # a chunk of our own, padded to an even length
-            holder = b"PYFX" + struct.pack("<I", len(text)) + text + bytes(len(text) % 2)
+            container = b"PYFX" + struct.pack("<I", len(text)) + text + bytes(len(text) % 2)
         case ".mp4" | ".mov":  # a box of free space
-            holder = struct.pack(">I", 8 + len(text)) + b"free" + text
+            container = struct.pack(">I", 8 + len(text)) + b"free" + text
         case ".webm":  # a Void element
-            holder = b"\xec" + struct.pack(">H", 0x4000 | len(text)) + text
+            container = b"\xec" + struct.pack(">H", 0x4000 | len(text)) + text
         case ".json":  # the last key of "meta"
-            holder = b',\n  "signature": "' + text + b'"'
+            container = b',\n  "signature": "' + text + b'"'
         case ".tres":
-            holder = b"; " + text + b"\n"
+            container = b"; " + text + b"\n"
         case _:  # XML, whose comments may not hold two hyphens in a row
-            holder = b"<!-- " + text.replace(b"-", b"%2D") + b" -->\n"
-    return holder + _TRAILERS.get(ending, b"")
+            container = b"<!-- " + text.replace(b"-", b"%2D") + b" -->\n"
+    return container + _TRAILERS.get(ending, b"")
 
 
-def _lengthen(file: BinaryIO, ending: str, extra: int) -> None:
+def _patch_length(file: BinaryIO, ending: str, extra: int) -> None:
     """WebP and WebM state their length at the start, which has to include the signature."""
     file.seek(0)
     head = file.read(100)
     if ending == ".webp":
-        place, layout = 4, struct.Struct("<I")
+        offset, layout = 4, struct.Struct("<I")
     elif ending == ".webm":
-        place, layout = head.index(_WEBM_SEGMENT) + 4, struct.Struct(">Q")
+        offset, layout = head.index(_WEBM_SEGMENT) + 4, struct.Struct(">Q")
     else:
         return
-    (length,) = layout.unpack_from(head, place)
+    (length,) = layout.unpack_from(head, offset)
     if length != (1 << 57) - 1:  # WebM's "unknown", in a recording that was cut short
-        file.seek(place)
+        file.seek(offset)
         file.write(layout.pack(length + extra))
 
 
 def _is_from_older_version(path: Path) -> bool:
-    """Earlier versions wrote no checksum. Their files are known by a layout that editors change."""
+    """Whether it is a file of an earlier version, which wrote no checksum.
+
+    Such files are recognised by their exact layout, which any editor would change.
+    """
     ending = path.suffix.lower()
     if ending == ".png":
         return _is_older_png(path)
@@ -160,7 +164,7 @@ def _is_from_older_version(path: Path) -> bool:
 
 
 def _is_older_png(path: Path) -> bool:
-    """It has the header of 8-bit RGBA, our name, the pixels, and no other chunk."""
+    """Whether it has an 8-bit RGBA header, our name, the pixels, and no other chunk."""
     with path.open("rb") as file:
         head = file.read(33 + len(_OLDER_PNG_TEXT))
         if head[24:29] != b"\x08\x06\0\0\0" or head[33:] != _OLDER_PNG_TEXT:
@@ -171,7 +175,7 @@ def _is_older_png(path: Path) -> bool:
 
 
 def _is_older_json(text: bytes) -> bool:
-    """It has our name, spacing and keys, one tag over all the frames, and even durations."""
+    """Whether it has our name, spacing and keys, one tag over all frames, and even durations."""
     try:
         tree = json.loads(text)
         meta, frames = tree["meta"], tree["frames"]

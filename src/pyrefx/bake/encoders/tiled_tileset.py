@@ -9,22 +9,23 @@ def as_tsx(atlas: Atlas) -> bytes:
     """The pivot comes at the bottom left of a cell, or at a tile object's position."""
     tileset = ElementTree.Element("tileset", version="1.8", name=atlas.tag)
     numbers = {
-        "tilewidth": atlas.cell[0],
-        "tileheight": atlas.cell[1],
-        "spacing": atlas.step[0] - atlas.cell[0],
+        "tilewidth": atlas.cell_size[0],
+        "tileheight": atlas.cell_size[1],
+        "spacing": atlas.stride[0] - atlas.cell_size[0],
         "margin": atlas.extrude,
         "tilecount": atlas.columns * -(-atlas.count // atlas.columns),
         "columns": atlas.columns,
     }
     tileset.attrib |= {name: str(number) for name, number in numbers.items()}
-    x, y = atlas.kept[0] - round(atlas.pivot[0]), atlas.kept[3] - round(atlas.pivot[1])
+    x = atlas.trimmed_box[0] - round(atlas.pivot[0])
+    y = atlas.trimmed_box[3] - round(atlas.pivot[1])
     if x or y:
         _add(tileset, "tileoffset", x=x, y=y)
     # Tiled would take what comes before a colon as the scheme of a URL.
     source = f"./{atlas.image}" if ":" in atlas.image else atlas.image
     _add(tileset, "image", source=source, width=atlas.size[0], height=atlas.size[1])
     animation = _add(_add(tileset, "tile", id=0), "animation")
-    for number, duration in enumerate(atlas.milliseconds):
+    for number, duration in enumerate(atlas.durations):
         _add(animation, "frame", tileid=number, duration=duration)
     ElementTree.indent(tileset, " ")
     return ElementTree.tostring(tileset, "UTF-8", xml_declaration=True) + b"\n"

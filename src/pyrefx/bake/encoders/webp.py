@@ -9,15 +9,15 @@ from PIL import Image
 
 from ...core.errors import Error
 from .frame_diff import MAX_FPS as MAX_FPS
-from .frame_diff import Frame, changes, cut, delays
+from .frame_diff import Frame, changed_boxes, crop_to, delays
 
 MAX_SIDE = 16_383
 MAX_BYTES = (1 << 32) - 100
-"""It leaves room for a signature."""
+"""A RIFF file's limit, less room for a signature."""
 
 _ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
-_REPLACE = b"\x02"
-_HEADER = 12
+_NO_BLEND = b"\x02"
+_HEADER_BYTES = 12
 """The bytes before a file's first chunk."""
 
 
@@ -32,19 +32,19 @@ def write(
 
 def encoded(frames: Iterable[Frame], fps: float, loop: bool = True) -> Iterator[bytes]:
     """The bytes of each frame. The first has the file's header too. Delays are milliseconds."""
-    total, lengths = 0, delays(fps, 1000)
-    for frame, box in changes(frames):
+    total, frame_delays = 0, delays(fps, 1000)
+    for frame, box in changed_boxes(frames):
         left, top, right, bottom = box[0] & ~1, box[1] & ~1, *box[2:]  # corners must be even
         data = b""
         if not total:
             if max(right, bottom) > MAX_SIDE:
                 raise Error(f"WebP holds at most {MAX_SIDE:,} pixels a side. Use a smaller frame.")
             data = b"RIFF\0\0\0\0WEBP"
-            data += _chunk(b"VP8X", _ANIMATED_WITH_ALPHA + _triples(right - 1, bottom - 1))
+            data += _chunk(b"VP8X", _ANIMATED_WITH_ALPHA + _uint24s(right - 1, bottom - 1))
             data += _chunk(b"ANIM", struct.pack("<IH", 0, not loop))
-        head = _triples(left // 2, top // 2, right - left - 1, bottom - top - 1, next(lengths))
-        picture = _compressed(cut(frame, (left, top, right, bottom)))
-        data += _chunk(b"ANMF", head + _REPLACE + picture)
+        head = _uint24s(left // 2, top // 2, right - left - 1, bottom - top - 1, next(frame_delays))
+        picture = _compressed(crop_to(frame, (left, top, right, bottom)))
+        data += _chunk(b"ANMF", head + _NO_BLEND + picture)
         if (total := total + len(data)) > MAX_BYTES:
             raise Error("a WebP file holds at most 4 GB. Use fewer or smaller frames, or video.")
         yield data
@@ -57,17 +57,17 @@ def finish(file: BinaryIO) -> None:
     file.write(struct.pack("<I", length))
 
 
-def _triples(*numbers: int) -> bytes:
+def _uint24s(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
-    """`data` is of even length."""
+    """A RIFF chunk. `data` must be of even length."""
     return kind + struct.pack("<I", len(data)) + data
 
 
 def _compressed(pixels: Frame) -> bytes:
-    """The one chunk of a lossless still."""
+    """The pixels as the one chunk of a lossless still image."""
     still = io.BytesIO()
     Image.fromarray(pixels).save(still, "WEBP", lossless=True, exact=True, method=1, quality=25)
-    return still.getvalue()[_HEADER:]
+    return still.getvalue()[_HEADER_BYTES:]

@@ -24,7 +24,7 @@ _BY_FORM: dict[str, type[Control]] = {
 
 
 def control_for(declared: Setting) -> type[Control]:
-    """It follows from the first of the setting's forms, or else from its type."""
+    """The control for a setting, chosen by the first of its forms, or else by its type."""
     kinds = declared.kinds
     if declared.forms:
         return _BY_FORM.get(declared.forms[0], Toml)

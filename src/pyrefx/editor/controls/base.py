@@ -1,4 +1,4 @@
-"""What every control is given, and must do."""
+"""The base class of controls, each of which edits one setting."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,7 +12,10 @@ from ...core.settings import Setting
 from ..dialogs import ask_for_file
 
 Put = Callable[[Any, bool], object]
-"""Offers a value as a file would hold it, or `None` to reset, and says whether the drag is over."""
+"""The callback for a new value, in the form that a file holds, or `None` to reset it.
+
+The second argument, `final`, is false while a drag goes on, so that the drag is one undo step.
+"""
 
 
 @dataclass(frozen=True)
@@ -23,18 +26,18 @@ class Context:
     """Where to look for files."""
     layer_names: Callable[[], list[str]]
     swatches: Callable[[], list[RGBA]]
-    """Colours to offer first."""
+    """The colours to suggest in a colour dialog."""
     explain: Callable[[str], None]
     """Shows the help of the setting under the pointer."""
     cancel: Callable[[], None]
-    """Takes back all that the present drag has changed."""
+    """Undoes all that the current drag has changed."""
 
 
 class Control(QWidget):
-    """Edits one setting. It shows only what it is told to, so a refused value never appears."""
+    """Edits one setting. It shows only what `show_value` gives it, so never a refused value."""
 
     below: QWidget | None = None
-    """A part that needs the full width of the panel."""
+    """An optional widget under the control, which gets the full width of the panel."""
 
     def __init__(self, declared: Setting, put: Put, context: Context) -> None:
         super().__init__()
@@ -45,7 +48,7 @@ class Control(QWidget):
         raise NotImplementedError
 
     def show_value(self, written: Any, value: Any) -> None:
-        """Show the setting, which is given both as it is written and as it was read."""
+        """Show the setting. `written` is its form in the file, and `value` is the parsed one."""
         raise NotImplementedError
 
     def choose_file(self, title: str, endings: Iterable[str]) -> None:

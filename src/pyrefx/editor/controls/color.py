@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QAbstractButton, QColorDialog, QWidget
 
 from ...core.color import RGBA, as_hex
 from .. import theme
-from ..widgets import across, chequers, entry
+from ..widgets import chequers, hbox, line_edit
 from .base import Context, Control, Put
 
 
 def pick(parent: QWidget, color: RGBA, put: Put, context: Context) -> None:
-    """Open a colour dialog. Each colour that is tried is offered at once, as one long drag."""
+    """Open a colour dialog. Each colour that is tried is applied at once, as one undo step."""
     for number, swatch in enumerate(context.swatches()[: QColorDialog.customCount()]):
         QColorDialog.setCustomColor(number, QColor(*swatch))
     option = QColorDialog.ColorDialogOption
@@ -23,22 +23,22 @@ def pick(parent: QWidget, color: RGBA, put: Put, context: Context) -> None:
     dialog.setOptions(option.ShowAlphaChannel | option.DontUseNativeDialog)
     dialog.setCurrentColor(QColor(*color))
 
-    def offer(final: bool, tried: QColor) -> None:
+    def try_color(final: bool, tried: QColor) -> None:
         put(as_hex((tried.red(), tried.green(), tried.blue(), tried.alpha())), final)
 
-    dialog.currentColorChanged.connect(functools.partial(offer, False))
-    dialog.colorSelected.connect(functools.partial(offer, True))
+    dialog.currentColorChanged.connect(functools.partial(try_color, False))
+    dialog.colorSelected.connect(functools.partial(try_color, True))
     dialog.rejected.connect(context.cancel)
     dialog.finished.connect(dialog.deleteLater)
     dialog.move(parent.window().geometry().topLeft() + QPoint(0, 80))  # clear of the preview
     dialog.open()
 
 
-def paint_color(painter: QPainter, box: QRectF, color: RGBA | None, round_by: float = 4) -> None:
+def paint_color(painter: QPainter, box: QRectF, color: RGBA | None, radius: float = 4) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for brush in chequers(), QColor(*color or (0, 0, 0, 0)):
         painter.setBrush(brush)
-        painter.drawRoundedRect(box, round_by, round_by)
+        painter.drawRoundedRect(box, radius, radius)
 
 
 class _Swatch(QAbstractButton):
@@ -60,9 +60,9 @@ class ColorField(QWidget):
         self._swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._swatch.setFixedSize(36, theme.ROW)
         self._swatch.clicked.connect(self.pick)
-        self._entry = entry(self._finish)
+        self._entry = line_edit(self._finish)
         self._entry.setPlaceholderText("none")
-        self.setLayout(across(self._swatch, self._entry))
+        self.setLayout(hbox(self._swatch, self._entry))
 
     def show_color(self, color: RGBA | None) -> None:
         self._swatch.color = color
@@ -76,14 +76,14 @@ class ColorField(QWidget):
         if self._entry.isModified():
             typed = self._entry.text().strip()
             self.show_color(self._swatch.color)
-            is_bare = re.fullmatch(r"[0-9a-fA-F]{6}([0-9a-fA-F]{2})?", typed)
-            self._put(f"#{typed}" if is_bare else typed or None, True)
+            lacks_hash = re.fullmatch(r"[0-9a-fA-F]{6}([0-9a-fA-F]{2})?", typed)
+            self._put(f"#{typed}" if lacks_hash else typed or None, True)
 
 
 class Color(Control):
     def build(self) -> None:
         self._field = ColorField(self.put, self.context)
-        self.setLayout(across(self._field))
+        self.setLayout(hbox(self._field))
 
     def show_value(self, written: Any, value: Any) -> None:
         self._field.show_color(value)

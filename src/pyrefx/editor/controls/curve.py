@@ -12,12 +12,13 @@ from PySide6.QtWidgets import QWidget
 from ...core.curve import MAX_KEYS, Curve, Key, keys
 from ...core.settings import Setting
 from .. import theme
-from ..widgets import across, button, down, takes_delete, tip
+from ..widgets import button, handles_delete_key, hbox, tooltip_html, vbox
 from .base import Put
 from .slider import Slider, Span
 
 TIME, LOW, HIGH = range(3)
-_GRAB = 9
+"""The fields of a key."""
+_GRAB_DISTANCE = 9
 _HELP = (
     "Drag a point. Shift-drag opens it into a random range. Double-click adds a point, and a "
     "right click removes one."
@@ -25,15 +26,15 @@ _HELP = (
 
 
 class CurveEditor(QWidget):
-    """A plot, and the numbers of its chosen point."""
+    """A plot, with sliders for the selected key."""
 
     def __init__(self, declared: Setting, put: Put) -> None:
         super().__init__()
         self._put, self._curve, span = put, Curve(0, 0), Span.of(declared)
         self.plot = Plot(span, self._change, self._show_key)
-        self._parts = [
-            Slider(each, functools.partial(self._put_part, part), name)
-            for part, (name, each) in enumerate(
+        self._key_sliders = [
+            Slider(each, functools.partial(self._put_field, field), name)
+            for field, (name, each) in enumerate(
                 {"at": Span(0, 1), "low": span, "high": span}.items()
             )
         ]
@@ -41,14 +42,14 @@ class CurveEditor(QWidget):
         self._power = Slider(
             Span.of(power), lambda n, final: self._change([], final, power=n), "power"
         )
-        self._power.setToolTip(tip(power.help))
+        self._power.setToolTip(tooltip_html(power.help))
         self._independent = button(
             "Independent", lambda: self._change([], True, independent=not self._curve.independent)
         )
         self._independent.setCheckable(True)
-        self._independent.setToolTip(tip(independent.help))
+        self._independent.setToolTip(tooltip_html(independent.help))
         self.setLayout(
-            down(self.plot, across(*self._parts), across(self._power, self._independent))
+            vbox(self.plot, hbox(*self._key_sliders), hbox(self._power, self._independent))
         )
 
     def show_curve(self, curve: Curve) -> None:
@@ -59,12 +60,14 @@ class CurveEditor(QWidget):
         self._show_key()
 
     def _show_key(self) -> None:
-        for slider, number in zip(self._parts, self.plot.keys[self.plot.chosen], strict=True):
+        for slider, number in zip(
+            self._key_sliders, self.plot.keys[self.plot.selected_index], strict=True
+        ):
             slider.show_number(round(number, 6))
 
-    def _put_part(self, part: int, number: Any, final: bool) -> None:
+    def _put_field(self, field: int, number: Any, final: bool) -> None:
         if isinstance(number, int | float):
-            self._change(moved(self.plot.keys, self.plot.chosen, {part: number}), final)
+            self._change(moved(self.plot.keys, self.plot.selected_index, {field: number}), final)
 
     def _change(self, points: list[Key], final: bool, **more: Any) -> None:
         points = points or keys(self._curve)
@@ -80,42 +83,51 @@ class CurveEditor(QWidget):
         self._put({k: v for k, v in table.items() if v not in (None, defaults[k].default)}, final)
 
 
-def moved(points: list[Key], number: int, parts: dict[int, float]) -> list[Key]:
-    """A point stays between its neighbours, and one end of its range pushes the other."""
-    time, low, high = (parts.get(part, old) for part, old in enumerate(points[number]))
+def moved(points: list[Key], number: int, fields: dict[int, float]) -> list[Key]:
+    """The keys, with some fields of one changed.
+
+    The key stays between its neighbours, and one end of its range pushes the other.
+    """
+    time, low, high = (fields.get(field, old) for field, old in enumerate(points[number]))
     times = [0, *(point[TIME] for point in points), 1]
-    low, high = (low, max(low, high)) if LOW in parts else (min(low, high), high)
+    low, high = (low, max(low, high)) if LOW in fields else (min(low, high), high)
     point = min(max(time, times[number]), times[number + 2]), low, high
     return [*points[:number], point, *points[number + 1 :]]
 
 
 class Plot(QWidget):
+    """Draws the curve, and lets its keys be dragged, added and removed."""
+
     def __init__(
-        self, span: Span, put: Callable[[list[Key], bool], None], picked: Callable[[], None]
+        self, span: Span, put: Callable[[list[Key], bool], None], on_select: Callable[[], None]
     ) -> None:
-        super().__init__(toolTip=tip(_HELP), focusPolicy=Qt.FocusPolicy.ClickFocus)
+        super().__init__(toolTip=tooltip_html(_HELP), focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setFixedHeight(96)
-        self._span, self._put, self._picked = span, put, picked
+        self._span, self._put, self._on_select = span, put, on_select
         self.keys: list[Key] = [(0, 0, 0), (1, 0, 0)]
-        self.chosen, self._power = 0, 1
-        self._seen = 0.0, 1.0
+        self.selected_index, self._power = 0, 1
+        self._value_range = 0.0, 1.0
         """The values at the bottom and the top."""
-        self._held: tuple[int, ...] = ()
+        self._dragged: tuple[int, ...] = ()
+        """The fields of the selected key that follow the mouse.
+
+        `TIME` alone means a Shift-drag, which has yet to show which way it opens the range.
+        """
 
     def show_curve(self, curve: Curve) -> None:
         self.keys, self._power = keys(curve), curve.power
-        self.chosen = min(self.chosen, len(self.keys) - 1)
+        self.selected_index = min(self.selected_index, len(self.keys) - 1)
         self._refit()
 
     def _refit(self) -> None:
-        """The scale holds still while a point is dragged."""
-        if not self._held:
+        """Fit the vertical scale to the keys, except during a drag."""
+        if not self._dragged:
             least = min(0, *(point[LOW] for point in self.keys))
             most = max(0, *(point[HIGH] for point in self.keys))
-            room = (most - least) * 0.3 or (self._span.high - self._span.low) / 8
-            span = self._span.holding(least).holding(most)
-            bottom = max(least - room * (least < 0 or not most), min(span.low, 0))
-            self._seen = bottom, min(most + room, span.high)
+            headroom = (most - least) * 0.3 or (self._span.high - self._span.low) / 8
+            span = self._span.including(least).including(most)
+            bottom = max(least - headroom * (least < 0 or not most), min(span.low, 0))
+            self._value_range = bottom, min(most + headroom, span.high)
         self.update()
 
     @property
@@ -123,22 +135,24 @@ class Plot(QWidget):
         return QRectF(self.rect()).adjusted(8, 8, -8, -8)
 
     def place(self, time: float, value: float) -> QPointF:
-        box, (bottom, top) = self._box, self._seen
+        """The widget's point for a time and a value."""
+        box, (bottom, top) = self._box, self._value_range
         y = box.bottom() - (value - bottom) / (top - bottom) * box.height()
         return QPointF(box.left() + time ** (1 / self._power) * box.width(), y)
 
-    def _under(self, point: QPointF) -> tuple[float, float]:
-        box, (bottom, top) = self._box, self._seen
-        share = min(max((point.x() - box.left()) / box.width(), 0), 1)
+    def _time_and_value_at(self, point: QPointF) -> tuple[float, float]:
+        box, (bottom, top) = self._box, self._value_range
+        fraction = min(max((point.x() - box.left()) / box.width(), 0), 1)
         value = bottom + (box.bottom() - point.y()) / box.height() * (top - bottom)
-        reach = Span(min(self._span.low, bottom), max(self._span.high, top))
-        fineness = round(100 * (reach.high - reach.low) / (top - bottom))
-        return round(share**self._power, 2), reach.number(reach.share(value), fineness)
+        limits = Span(min(self._span.low, bottom), max(self._span.high, top))
+        steps = round(100 * (limits.high - limits.low) / (top - bottom))
+        return round(fraction**self._power, 2), limits.number(limits.fraction(value), steps)
 
-    def _line(self, part: int) -> list[QPointF]:
+    def _line(self, field: int) -> list[QPointF]:
+        """The points of the curve's low or high edge."""
         ends = [(0, *self.keys[0][1:]), *self.keys, (1, *self.keys[-1][1:])]
         return [
-            self.place(a[TIME] + (b[TIME] - a[TIME]) * s, a[part] + (b[part] - a[part]) * s)
+            self.place(a[TIME] + (b[TIME] - a[TIME]) * s, a[field] + (b[field] - a[field]) * s)
             for a, b in itertools.pairwise(ends)
             for s in ((step / 12) ** 2 for step in range(13))
         ]
@@ -156,7 +170,9 @@ class Plot(QWidget):
                 painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
             painter.drawLine(self.place(0, 0), self.place(1, 0))
             painter.setPen(QColor(theme.DIM))
-            painter.drawText(box.adjusted(4, -4, 0, 0), f"{self._seen[1]:.3g} {self._span.unit}")
+            painter.drawText(
+                box.adjusted(4, -4, 0, 0), f"{self._value_range[1]:.3g} {self._span.unit}"
+            )
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(f"#50{theme.ACCENT[1:]}"))
             painter.drawPolygon(QPolygonF(highs + lows[::-1]))
@@ -164,62 +180,73 @@ class Plot(QWidget):
             for line in lows, highs:
                 painter.drawPolyline(QPolygonF(line))
             for number, (time, *ends) in enumerate(self.keys):
-                painter.setBrush(QColor(theme.TEXT if number == self.chosen else theme.DEEP))
+                painter.setBrush(
+                    QColor(theme.TEXT if number == self.selected_index else theme.DEEP)
+                )
                 for value in ends:
                     painter.drawEllipse(self.place(time, value), 3.5, 3.5)
 
-    def _grab(self, event: QMouseEvent) -> int | None:
-        """Choose the point under the pointer, and say which end of its range that is."""
-        distance, number, part = min(
-            ((self.place(key[TIME], key[part]) - event.position()).manhattanLength(), number, part)
+    def _select_at(self, event: QMouseEvent) -> int | None:
+        """Select the key under the pointer. Returns which end of its range was hit, if any."""
+        distance, number, field = min(
+            (
+                (self.place(key[TIME], key[field]) - event.position()).manhattanLength(),
+                number,
+                field,
+            )
             for number, key in enumerate(self.keys)
-            for part in (LOW, HIGH)
+            for field in (LOW, HIGH)
         )
-        if distance > _GRAB * 1.5:
+        if distance > _GRAB_DISTANCE * 1.5:
             return None
-        self.chosen = number
-        self._picked()
+        self.selected_index = number
+        self._on_select()
         self.update()
-        return part
+        return field
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (part := self._grab(event)) is None:
+        if (field := self._select_at(event)) is None:
             return
-        _, low, high = self.keys[self.chosen]
+        _, low, high = self.keys[self.selected_index]
         if event.button() == Qt.MouseButton.RightButton:
             self._remove()
         elif low < high:
-            self._held = (part,)
+            self._dragged = (field,)
         else:
             opens = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._held = (TIME,) if opens else (LOW, HIGH)
+            self._dragged = (TIME,) if opens else (LOW, HIGH)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        time, value = self._under(event.position())
-        if self._held == (TIME,) and value != self.keys[self.chosen][LOW]:
-            self._held = (HIGH if value > self.keys[self.chosen][LOW] else LOW,)
-        if self._held and self._held != (TIME,):
-            parts = {TIME: time} | dict.fromkeys(self._held, value)
-            self._put(moved(self.keys, self.chosen, parts), False)
+        time, value = self._time_and_value_at(event.position())
+        if self._dragged == (TIME,) and value != self.keys[self.selected_index][LOW]:
+            self._dragged = (HIGH if value > self.keys[self.selected_index][LOW] else LOW,)
+        if self._dragged and self._dragged != (TIME,):
+            fields = {TIME: time} | dict.fromkeys(self._dragged, value)
+            self._put(moved(self.keys, self.selected_index, fields), False)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held:
-            self._held = ()
+        if self._dragged:
+            self._dragged = ()
             self._put(self.keys, True)
             self._refit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton
-        if is_left and self._grab(event) is None and len(self.keys) < MAX_KEYS:
-            time, value = self._under(event.position())
-            self.chosen = sum(key[TIME] <= time for key in self.keys)
+        if is_left and self._select_at(event) is None and len(self.keys) < MAX_KEYS:
+            time, value = self._time_and_value_at(event.position())
+            self.selected_index = sum(key[TIME] <= time for key in self.keys)
             self._put(
-                [*self.keys[: self.chosen], (time, value, value), *self.keys[self.chosen :]], True
+                [
+                    *self.keys[: self.selected_index],
+                    (time, value, value),
+                    *self.keys[self.selected_index :],
+                ],
+                True,
             )
 
     def event(self, event: QEvent) -> bool:
-        return takes_delete(event, self._remove) or super().event(event)
+        return handles_delete_key(event, self._remove) or super().event(event)
 
     def _remove(self) -> None:
         if len(self.keys) > 2:
-            self._put(self.keys[: self.chosen] + self.keys[self.chosen + 1 :], True)
+            self._put(self.keys[: self.selected_index] + self.keys[self.selected_index + 1 :], True)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontDatabase, QIcon, QPixmap
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from ..dialogs import PICTURES
-from ..widgets import Picker, across, image_of, offer
+from ..widgets import Picker, add_action, hbox, to_qimage
 from .base import Control
 
 _SAMPLE = ["..#..", ".###.", "#####", ".###.", "..#.."]
@@ -18,23 +18,24 @@ class File(Control):
     def build(self) -> None:
         self._picker = Picker(self._fill)
         self._written: Any = None
-        self.setLayout(across(self._picker))
+        self.setLayout(hbox(self._picker))
 
     def show_value(self, written: Any, value: Any) -> None:
         self._written, icon = written, None
         if hasattr(value, "pixels"):
             step = max(1, max(value.size) // 64)
-            image = image_of(value.pixels[::step, ::step])
+            image = to_qimage(value.pixels[::step, ::step])
             icon = QIcon(QPixmap(image.scaled(48, 48, Qt.AspectRatioMode.KeepAspectRatio)))
         if self._rows():
-            words = "typed"
+            text = "typed"
         elif isinstance(written, str):
-            words = Path(written).name
+            text = Path(written).name
         else:
-            words = "none" if written is None else "built in"
-        self._picker.show_choice(words, icon)
+            text = "none" if written is None else "built in"
+        self._picker.show_choice(text, icon)
 
     def _rows(self) -> list[str]:
+        """The rows of a picture that is typed as text. Empty for any other value."""
         written = self._written
         if isinstance(written, str) and "\n" in written:
             return written.split()
@@ -43,16 +44,16 @@ class File(Control):
     def _fill(self, menu: QMenu) -> None:
         declared = self.declared
         if declared.default is None:
-            offer(menu, "none", self.put, None, True)
+            add_action(menu, "none", self.put, None, True)
         for name in declared.names:
-            offer(menu, name, self.put, name, True)
+            add_action(menu, name, self.put, name, True)
         menu.addSeparator()
         if "font" in declared.forms:
-            offer(menu, "Font file…", self.choose_file, "Font", (".ttf", ".otf"))
+            add_action(menu, "Font file…", self.choose_file, "Font", (".ttf", ".otf"))
         else:
-            offer(menu, "Picture file…", self.choose_file, "Picture", PICTURES)
+            add_action(menu, "Picture file…", self.choose_file, "Picture", PICTURES)
         if "rows" in declared.forms:
-            offer(menu, "Type it…", self._type)
+            add_action(menu, "Type it…", self._type)
 
     def _type(self) -> None:
         dialog = QInputDialog(self)

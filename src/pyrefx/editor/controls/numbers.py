@@ -1,10 +1,10 @@
-"""Controls for one number, and for a few."""
+"""Controls for one number, and for a short list of numbers."""
 
 import functools
 import typing
 from typing import Any
 
-from ..widgets import across, down
+from ..widgets import hbox, vbox
 from .base import Control
 from .slider import Slider, Span
 
@@ -12,7 +12,7 @@ from .slider import Slider, Span
 class Number(Control):
     def build(self) -> None:
         self._slider = Slider(Span.of(self.declared), self.put)
-        self.setLayout(across(self._slider))
+        self.setLayout(hbox(self._slider))
 
     def show_value(self, written: Any, value: Any) -> None:
         self._slider.show_number(None if value is None else float(value))
@@ -31,12 +31,12 @@ class Numbers(Control):
             names = list("wh" if self._span.whole else "xy")
         self._numbers: list[Any] | None = None
         self._sliders = [
-            Slider(self._span, functools.partial(self._put, place), name)
-            for place, name in enumerate(names)
+            Slider(self._span, functools.partial(self._put, index), name)
+            for index, name in enumerate(names)
         ]
-        each = 2 if len(names) == 4 else 3
-        rows = [across(*self._sliders[at : at + each]) for at in range(0, len(names), each)]
-        self.setLayout(down(*rows))
+        per_row = 2 if len(names) == 4 else 3
+        rows = [hbox(*self._sliders[at : at + per_row]) for at in range(0, len(names), per_row)]
+        self.setLayout(vbox(*rows))
 
     def show_value(self, written: Any, value: Any) -> None:
         count = len(self._sliders)
@@ -44,8 +44,8 @@ class Numbers(Control):
         for slider, number in zip(self._sliders, self._numbers or [None] * count, strict=True):
             slider.show_number(number)
 
-    def _put(self, place: int, number: Any, final: bool) -> None:
+    def _put(self, index: int, number: Any, final: bool) -> None:
         sides = [self._span.low / 4] * 2 + [self._span.high / 4] * 2
         numbers = list(self._numbers or (sides if len(self._sliders) == 4 else [number] * 2))
-        numbers[place] = number
+        numbers[index] = number
         self.put(None if number is None else numbers, final)

@@ -15,27 +15,37 @@ from ...assets.palette import Palette
 from ...assets.palette_formats import ENDINGS
 from ...core.color import RGBA, as_hex, rgba
 from .. import theme
-from ..widgets import Picker, across, chequers, down, holding, image_of, offer, takes_delete, tip
+from ..widgets import (
+    Picker,
+    add_action,
+    chequers,
+    container,
+    handles_delete_key,
+    hbox,
+    to_qimage,
+    tooltip_html,
+    vbox,
+)
 from .base import Control
 from .color import ColorField, paint_color, pick
 from .slider import Slider, Span
 
 Stop = tuple[int, Any]
-"""A place from 0 to 255, and a colour."""
-_MOST_STOPS = 16
-"""Of a gradient that is made from a palette file."""
-_CELL, _MOST_SHOWN = 13, 256
+"""A position from 0 to 255, and a colour."""
+_MAX_STOPS = 16
+"""The most stops in a gradient that is made from a palette file."""
+_CELL_SIZE, _MAX_SHOWN = 13, 256
 
 
 @functools.cache
-def _sample(name: str) -> QIcon:
-    return QIcon(QPixmap(image_of(Palette.named(name).colors[None, 2::4].repeat(64, 0))))
+def _palette_icon(name: str) -> QIcon:
+    return QIcon(QPixmap(to_qimage(Palette.named(name).colors[None, 2::4].repeat(64, 0))))
 
 
 class _Palette(Control):
     def build(self) -> None:
         self._picker = Picker(self._fill)
-        self.setLayout(across(self._picker))
+        self.setLayout(hbox(self._picker))
 
     def _show_name(self, written: Any, value: Any, otherwise: str) -> None:
         is_named = isinstance(written, str) and isinstance(value, Palette) and len(value) > 1
@@ -44,9 +54,9 @@ class _Palette(Control):
 
     def _fill(self, menu: QMenu) -> None:
         if not self.declared.default:
-            offer(menu, "none", self.put, None, True)
+            add_action(menu, "none", self.put, None, True)
         if "palette" in self.declared.forms:
-            offer(menu, "Palette file…", self.choose_file, "Palette", ENDINGS)
+            add_action(menu, "Palette file…", self.choose_file, "Palette", ENDINGS)
 
 
 class Gradient(_Palette):
@@ -54,9 +64,9 @@ class Gradient(_Palette):
         super().build()
         self.bar = Bar(self._put_stops, self._show_stop, lambda: self._color.pick())
         self._color = ColorField(self._put_color, self.context)
-        self._place = Slider(Span(0, 255, whole=True), self._put_place, "at")
+        self._position = Slider(Span(0, 255, whole=True), self._put_position, "at")
         self._color.setMaximumWidth(150)
-        self.below = holding(down(self.bar, across(self._color, self._place), gap=2))
+        self.below = container(vbox(self.bar, hbox(self._color, self._position), gap=2))
 
     def show_value(self, written: Any, value: Any) -> None:
         assert self.below
@@ -69,50 +79,52 @@ class Gradient(_Palette):
     def _fill(self, menu: QMenu) -> None:
         super()._fill(menu)
         if self.below and self.below.isVisibleTo(self.parentWidget() or self):
-            offer(menu, "Reverse", self._reverse)
+            add_action(menu, "Reverse", self._reverse)
         if "color" in self.declared.forms:
-            offer(
-                menu, "One colour", lambda: self._put_stops([self.bar.stops[self.bar.chosen]], True)
+            add_action(
+                menu,
+                "One colour",
+                lambda: self._put_stops([self.bar.stops[self.bar.selected_index]], True),
             )
         menu.addSeparator()
         for name in Palette.names():
-            offer(menu, name, self.put, name, True).setIcon(_sample(name))
+            add_action(menu, name, self.put, name, True).setIcon(_palette_icon(name))
 
     def _reverse(self) -> None:
-        self._put_stops([(255 - place, color) for place, color in self.bar.stops[::-1]], True)
+        self._put_stops([(255 - position, color) for position, color in self.bar.stops[::-1]], True)
 
     def _show_stop(self) -> None:
-        place, color = self.bar.stops[self.bar.chosen]
+        position, color = self.bar.stops[self.bar.selected_index]
         self._color.show_color(color)
-        self._place.show_number(place)
+        self._position.show_number(position)
 
     def _put_color(self, color: Any, final: bool) -> None:
         stops = list(self.bar.stops)
-        stops[self.bar.chosen] = stops[self.bar.chosen][0], color or "transparent"
+        stops[self.bar.selected_index] = stops[self.bar.selected_index][0], color or "transparent"
         self._put_stops(stops, final)
 
-    def _put_place(self, place: Any, final: bool) -> None:
-        if isinstance(place, int | float):
-            self.bar.move_stop(place, final)
+    def _put_position(self, position: Any, final: bool) -> None:
+        if isinstance(position, int | float):
+            self.bar.move_stop(position, final)
 
     def _put_stops(self, stops: list[Stop], final: bool) -> None:
-        """In the shortest form that holds them."""
-        places = [place for place, _ in stops]
+        """Set the stops, in the shortest form of the setting that can hold them."""
+        positions = [position for position, _ in stops]
         colors = [color if isinstance(color, str) else as_hex(color) for _, color in stops]
         if len(stops) == 1:
             self.put(colors[0] if "color" in self.declared.forms else colors, final)
-        elif places == np.linspace(0, 255, len(stops)).round().tolist():
+        elif positions == np.linspace(0, 255, len(stops)).round().tolist():
             self.put(colors, final)
         else:
-            self.put(dict(zip(map(str, places), colors, strict=True)), final)
+            self.put(dict(zip(map(str, positions), colors, strict=True)), final)
 
 
 def stops_of(palette: Palette) -> list[Stop]:
-    """Stops at distinct whole places, which give this palette or one like it."""
-    count = min(len(palette), _MOST_STOPS)
+    """Stops at distinct whole positions, which give this palette or a close match."""
+    count = min(len(palette), _MAX_STOPS)
     colors = palette.colors[np.linspace(0, len(palette) - 1, count).round().astype(int)].tolist()
     stops = palette.stops or zip(np.linspace(0, 255, count), map(rgba, colors), strict=True)
-    return sorted({round(place): color for place, color in stops}.items())
+    return sorted({round(position): color for position, color in stops}.items())
 
 
 class Bar(QWidget):
@@ -121,94 +133,104 @@ class Bar(QWidget):
     def __init__(
         self,
         put: Callable[[list[Stop], bool], None],
-        picked: Callable[[], None],
+        on_select: Callable[[], None],
         recolor: Callable[[], None],
     ) -> None:
         super().__init__(
-            toolTip=tip(
+            toolTip=tooltip_html(
                 "Click to add a stop, and drag to move one. Double-click one to pick its colour, "
                 "or right-click to remove it."
             )
         )
         self.setFixedHeight(38)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._put, self._picked, self._recolor = put, picked, recolor
-        self._is_held, self.chosen = False, 0
-        self._was: list[Stop] | None = None
+        self._put, self._on_select, self._recolor = put, on_select, recolor
+        self._is_dragging, self.selected_index = False, 0
+        self._stops_at_press: list[Stop] | None = None
         """The stops when the press began, unless it added one."""
         self.show_palette(Palette(["white"]))
 
     def show_palette(self, palette: Palette) -> None:
         self._colors, self.stops = palette.colors, stops_of(palette)
-        self.chosen = min(self.chosen, len(self.stops) - 1)
+        self.selected_index = min(self.selected_index, len(self.stops) - 1)
         self.update()
 
-    def x_of(self, place: float) -> float:
-        return 7 + place / 255 * (self.width() - 14)
+    def x_of(self, position: float) -> float:
+        return 7 + position / 255 * (self.width() - 14)
 
-    def _under(self, event: QMouseEvent) -> int:
+    def _position_at(self, event: QMouseEvent) -> int:
         return round(min(max((event.position().x() - 7) / (self.width() - 14), 0), 1) * 255)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         strip = QRectF(7, 1, self.width() - 14, 22)
         with QPainter(self) as painter:
             painter.fillRect(strip, chequers())
-            painter.drawImage(strip, image_of(self._colors[None]))
-            for number in sorted(range(len(self.stops)), key=lambda each: each == self.chosen):
-                place, color = self.stops[number]
-                x, is_chosen = self.x_of(place), number == self.chosen
+            painter.drawImage(strip, to_qimage(self._colors[None]))
+            for number in sorted(
+                range(len(self.stops)), key=lambda each: each == self.selected_index
+            ):
+                position, color = self.stops[number]
+                x, is_chosen = self.x_of(position), number == self.selected_index
                 painter.setPen(QPen(QColor(theme.TEXT if is_chosen else theme.DIM), 1 + is_chosen))
                 painter.drawLine(QPointF(x, 20), QPointF(x, 25))
                 paint_color(painter, QRectF(x - 5.5, 25.5, 11, 11), color, 3)
 
-    def move_stop(self, place: float, final: bool) -> None:
-        """It may pass others, but not lie on one."""
-        (old, color), others = self.stops[self.chosen], list(self.stops)
-        del others[self.chosen]
-        place = min(max(round(place), 0), 255)
-        place = old if place in dict(others) else place
-        self.chosen = sum(other < place for other, _ in others)
-        self._put([*others[: self.chosen], (place, color), *others[self.chosen :]], final)
+    def move_stop(self, position: float, final: bool) -> None:
+        """Move the selected stop. It may pass others, but not share a position with one."""
+        (old, color), others = self.stops[self.selected_index], list(self.stops)
+        del others[self.selected_index]
+        position = min(max(round(position), 0), 255)
+        position = old if position in dict(others) else position
+        self.selected_index = sum(other < position for other, _ in others)
+        self._put(
+            [*others[: self.selected_index], (position, color), *others[self.selected_index :]],
+            final,
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         x, stops = event.position().x(), self.stops
         distance, nearest = min(
-            (abs(self.x_of(place) - x), n) for n, (place, _) in enumerate(stops)
+            (abs(self.x_of(position) - x), n) for n, (position, _) in enumerate(stops)
         )
         is_left = event.button() == Qt.MouseButton.LeftButton
-        self._is_held = is_left
+        self._is_dragging = is_left
         if distance <= 7:
-            self.chosen = nearest
-            self._picked()
+            self.selected_index = nearest
+            self._on_select()
             self.update()
             if event.button() == Qt.MouseButton.RightButton:
                 self._remove()
         elif is_left:
-            place = self._under(event)
-            color = rgba(self._colors[place * len(self._colors) // 256])
-            self.chosen = sum(other < place for other, _ in stops)
-            self._put([*stops[: self.chosen], (place, color), *stops[self.chosen :]], False)
-        self._was = self.stops if distance <= 7 else None
+            position = self._position_at(event)
+            color = rgba(self._colors[position * len(self._colors) // 256])
+            self.selected_index = sum(other < position for other, _ in stops)
+            self._put(
+                [*stops[: self.selected_index], (position, color), *stops[self.selected_index :]],
+                False,
+            )
+        self._stops_at_press = self.stops if distance <= 7 else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._is_held:
-            self.move_stop(self._under(event), False)
+        if self._is_dragging:
+            self.move_stop(self._position_at(event), False)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._is_held and self.stops != self._was:
+        if self._is_dragging and self.stops != self._stops_at_press:
             self._put(self.stops, True)
-        self._is_held = False
+        self._is_dragging = False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._recolor()
 
     def event(self, event: QEvent) -> bool:
-        return takes_delete(event, self._remove) or super().event(event)
+        return handles_delete_key(event, self._remove) or super().event(event)
 
     def _remove(self) -> None:
         if len(self.stops) > 1:
-            self._put(self.stops[: self.chosen] + self.stops[self.chosen + 1 :], True)
+            self._put(
+                self.stops[: self.selected_index] + self.stops[self.selected_index + 1 :], True
+            )
 
 
 class Swatches(_Palette):
@@ -224,7 +246,7 @@ class Swatches(_Palette):
 
     def _fill(self, menu: QMenu) -> None:
         super()._fill(menu)
-        offer(menu, "Add a colour…", lambda: self._press(len(self.grid.colors), True))
+        add_action(menu, "Add a colour…", lambda: self._press(len(self.grid.colors), True))
 
     def _press(self, number: int, is_left: bool) -> None:
         colors = list(map(as_hex, self.grid.colors))
@@ -242,10 +264,12 @@ class Swatches(_Palette):
 
 
 class Grid(QWidget):
-    """Colours, and an empty cell after them."""
+    """A grid of colours, with an empty cell at the end for adding one."""
 
     def __init__(self, press: Callable[[int, bool], None]) -> None:
-        super().__init__(toolTip=tip("Click a colour to change it, or right-click to remove it."))
+        super().__init__(
+            toolTip=tooltip_html("Click a colour to change it, or right-click to remove it.")
+        )
         self._press = press
         self.colors: list[RGBA] = []
         policy = self.sizePolicy()
@@ -258,20 +282,22 @@ class Grid(QWidget):
         self.update()
 
     def heightForWidth(self, width: int) -> int:
-        return _CELL * math.ceil(self._cells / max(width // _CELL, 1))
+        return _CELL_SIZE * math.ceil(self._cells / max(width // _CELL_SIZE, 1))
 
     @property
     def _cells(self) -> int:
-        return min(len(self.colors) + 1, _MOST_SHOWN)
+        return min(len(self.colors) + 1, _MAX_SHOWN)
 
     def cell(self, number: int) -> QRectF:
-        row, column = divmod(number, max(self.width() // _CELL, 1))
-        return QRectF(column * _CELL + 0.5, row * _CELL + 0.5, _CELL - 2, _CELL - 2)
+        row, column = divmod(number, max(self.width() // _CELL_SIZE, 1))
+        return QRectF(
+            column * _CELL_SIZE + 0.5, row * _CELL_SIZE + 0.5, _CELL_SIZE - 2, _CELL_SIZE - 2
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.HOVER))
-            for number, color in enumerate(self.colors[:_MOST_SHOWN]):
+            for number, color in enumerate(self.colors[:_MAX_SHOWN]):
                 paint_color(painter, self.cell(number), color, 2)
             theme.icon("add", theme.DIM).paint(painter, self.cell(len(self.colors)).toRect())
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from ...core.curve import Curve, extremes
 from .. import theme
-from ..widgets import across, menu_of, offer, text, tool
+from ..widgets import add_action, hbox, icon_button, lazy_menu, plain_label
 from .base import Control
 from .curve import CurveEditor
 from .slider import Slider, Span
@@ -17,16 +17,18 @@ _MODES = {"number": "One number", "range": "Random in a range", "curve": "Curve 
 
 
 class Varying(Control):
+    """One slider, two sliders or a curve editor, with a menu that switches between them."""
+
     def build(self) -> None:
         self._span = Span.of(self.declared)
         self._value: Any = None
         self._mode = "number"
         self._ends = [Slider(self._span, functools.partial(self._put, end)) for end in range(2)]
-        self._summary = text("", "dim")
-        self._chooser = tool("number", "A number, a range or a curve")
+        self._summary = plain_label("", "dim")
+        self._chooser = icon_button("number", "A number, a range or a curve")
         self._chooser.setFixedSize(theme.ROW, theme.ROW)
-        self._chooser.setMenu(menu_of(self, self._fill))
-        self.setLayout(across(*self._ends, self._summary, self._chooser))
+        self._chooser.setMenu(lazy_menu(self, self._fill))
+        self.setLayout(hbox(*self._ends, self._summary, self._chooser))
         if "curve" in self.declared.forms:
             self.below = self._curve = CurveEditor(self.declared, self.put)
 
@@ -55,9 +57,9 @@ class Varying(Control):
         self.put(number, final)
 
     def _fill(self, menu: QMenu) -> None:
-        for mode, words in _MODES.items():
+        for mode, text in _MODES.items():
             if mode in ("number", *self.declared.forms):
-                offer(menu, words, self._convert, mode).setIcon(theme.icon(mode))
+                add_action(menu, text, self._convert, mode).setIcon(theme.icon(mode))
 
     def _convert(self, mode: str) -> None:
         if mode == self._mode:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QMenu
 
 from ...effect_files import toml_syntax
 from .. import theme
-from ..widgets import Picker, across, entry, offer
+from ..widgets import Picker, add_action, hbox, line_edit
 from .base import Control
 
 
@@ -26,7 +26,7 @@ class _Switch(QAbstractButton):
             painter.drawEllipse(QPointF(23 if on else 9, box.center().y()), 5, 5)
 
     def nextCheckState(self) -> None:
-        """It moves only when it is told to."""
+        """A click does not toggle it. It changes once the setting has."""
 
 
 class Toggle(Control):
@@ -35,7 +35,7 @@ class Toggle(Control):
         self._switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._switch.setFixedSize(32, theme.ROW)
         self._switch.clicked.connect(lambda: self.put(not self._switch.isChecked(), True))
-        self.setLayout(across(self._switch, None))
+        self.setLayout(hbox(self._switch, None))
 
     def show_value(self, written: Any, value: Any) -> None:
         self._switch.setChecked(value)
@@ -46,26 +46,28 @@ class Choice(Control):
 
     def build(self) -> None:
         self._picker = Picker(self._fill)
-        self.setLayout(across(self._picker))
+        self.setLayout(hbox(self._picker))
 
     def options(self) -> list[Any]:
         switches = [False, True] * (bool in self.declared.kinds)
         return [None] * (self.declared.default is None) + switches + self.declared.options
 
-    def words(self, option: Any) -> str:
+    def option_text(self, option: Any) -> str:
         if isinstance(option, bool):
             return "on" if option else "off"
         return self.unset if option is None else str(option)
 
     def show_value(self, written: Any, value: Any) -> None:
-        self._picker.show_choice(self.words(value))
+        self._picker.show_choice(self.option_text(value))
 
     def _fill(self, menu: QMenu) -> None:
         for option in self.options():
-            offer(menu, self.words(option), self.put, option, True)
+            add_action(menu, self.option_text(option), self.put, option, True)
 
 
 class Link(Choice):
+    """Chooses another layer by name."""
+
     unset = "none"
 
     def options(self) -> list[Any]:
@@ -74,8 +76,8 @@ class Link(Choice):
 
 class Text(Control):
     def build(self) -> None:
-        self._entry = entry(self._finish)
-        self.setLayout(across(self._entry))
+        self._entry = line_edit(self._finish)
+        self.setLayout(hbox(self._entry))
 
     def show_value(self, written: Any, value: Any) -> None:
         self._entry.setText("" if written in (None, []) else self.as_text(written))
