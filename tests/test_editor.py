@@ -186,13 +186,13 @@ def test_a_cold_fire_is_lit_with_the_pointer(editor, tmp_path):
 def test_a_3d_effect_is_orbited(editor):
     paused_at(editor, "factory", 3)
     before = editor.seen()
-    assert editor.preview.picture.ground
+    assert editor.preview.picture.ground_grid
     drag(editor.viewer.canvas, QPoint(100, 100), QPoint(220, 130))
     assert (editor.seen() != before).any() and editor.preview.at == (0, 0)
     editor.keys("F")
     assert np.array_equal(editor.seen(), before)
     choose(editor.commands["add"], "fire")  # a field cannot be drawn in 3D
-    assert not editor.settle().ground and not editor.preview.problem
+    assert not editor.settle().ground_grid and not editor.preview.problem
 
 
 def test_a_screenshot_goes_behind_the_effect(editor, answers, tmp_path):

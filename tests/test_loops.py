@@ -74,7 +74,7 @@ def steps(shown):
 def test_every_endless_preset_loops(name, seconds, fps):
     effect = fx.load(name)
     framed = framing.measure(effect)
-    camera = framed.orbit(SIZE) if framed.z else framed.camera(SIZE)
+    camera = framed.orbit(SIZE) if framed.z_range else framed.camera(SIZE)
     loop = looping.plan(effect, 3, seconds, fps)
     shown = assert_loops(loop, camera)
     plain = frames(started(effect, framed.warm_up + 2)[0], 3, 0.77, camera)

@@ -133,7 +133,7 @@ def test_dragging_orbits_a_3d_effect_over_its_ground():
     player = EffectPlayer("factory", [], 1)
     player.update(0.25)
     before, ground = frame(player, (200, 120)), player.ground_grid((200, 120))
-    player.drag((0, 0), (60, 10), (200, 120), left=True)
+    player.drag((0, 0), (60, 10), (200, 120), is_left=True)
     assert (frame(player, (200, 120)) != before).any()
     assert len(ground) == 2 * 13 * 12
     assert player.ground_grid((200, 120)) != ground
