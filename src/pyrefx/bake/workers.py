@@ -1,16 +1,15 @@
-"""Shares jobs among this process and a helper process for each other core.
+"""Runs export jobs in parallel: in this process, and in a worker process for each other core.
 
-A helper is a fresh interpreter that imports only pyrefx, so a user's script needs no `__main__`
-guard. It takes jobs only once it has started up; one that never does costs nothing but time.
+A worker takes jobs only once it has started up, so one that never does costs nothing but time.
 """
 
 import collections
 import contextlib
+import gc
 import os
 import pickle
 import queue
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -18,71 +17,75 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from ..core import worker_process
 from ..core.atomic_write import sweep
 from ..core.errors import Error
-from ..native import compiling, threads
+from ..core.worker_process import receive, send
+from ..native import threads
 from .job import Job, Progress, Written
 
 Outcome = Written | Error
 Report = Callable[[int, Outcome], object]
 
-_HELPER = f"""
-import atexit, gc, os, signal, sys
+# The parent handles Ctrl-C. The rest makes start-up quicker: NumPy's threads would only spin, and
+# imports make objects that last, so there is no point in searching them for cycles.
+_BEFORE_IMPORT = """
+import atexit, gc, os, signal
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path[:] = sys.argv[1].split({os.pathsep!r})
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 atexit.register(gc.freeze)
 gc.disable()
-from {__name__} import _serve
-gc.freeze()
-gc.enable()
-_serve()
 """
-_MOST_PROCESSES = 32
-_TELL_EVERY = 0.1
-_PATIENCE = 3
+_MAX_PROCESSES = 32
+_PROGRESS_INTERVAL = 0.1
+"""The least seconds between a worker's reports of progress."""
+_EXIT_TIMEOUT = 3
+"""The seconds that a worker gets to remove its partial files, before it is killed."""
 
 
 def cores() -> int:
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(count or 1, _MOST_PROCESSES)
+    return min(count or 1, _MAX_PROCESSES)
 
 
 def run(jobs: Sequence[Job], progress: Progress, report: Report) -> None:
-    """Do every job, and report each by its number. Both functions are called on this thread."""
-    waiting, shares = collections.deque(range(len(jobs))), [0.0] * len(jobs)
-    news: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
+    """Do every job, and report each by its number. Both callbacks are called on this thread."""
+    waiting, fractions = collections.deque(range(len(jobs))), [0.0] * len(jobs)
+    inbox: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
     unfinished = set(waiting)
 
-    def hear(number: int, item: Any) -> None:
-        if isinstance(item, str):
-            warnings.warn(item, stacklevel=1)
+    def handle(number: int, message: Any) -> None:
+        """A message is a warning's text, a fraction of progress, or the job's outcome."""
+        if isinstance(message, str):
+            warnings.warn(message, stacklevel=1)
             return
-        shares[number] = 1 if isinstance(item, Outcome) else item
-        progress(sum(shares) / len(jobs))
-        if isinstance(item, Outcome):
+        fractions[number] = 1 if isinstance(message, Outcome) else message
+        progress(sum(fractions) / len(jobs))
+        if isinstance(message, Outcome):
             unfinished.remove(number)
-            report(number, item)
+            report(number, message)
 
-    def own_news(item: Any) -> None:
-        while not news.empty():
-            hear(*news.get())
-        hear(number, item)
+    def handle_own(message: Any) -> None:
+        """Handle a message of this process's job, after any that workers have sent."""
+        while not inbox.empty():
+            handle(*inbox.get())
+        handle(number, message)
 
     with contextlib.ExitStack() as stack:
-        for _ in range(min(cores(), len(jobs)) - 1 if compiling.can_start_python() else 0):
+        for _ in range(min(cores(), len(jobs)) - 1 if worker_process.can_start_python() else 0):
             # A description that holds a user's function may not pickle, and is then done here.
             with contextlib.suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
-                stack.enter_context(_helper(jobs, waiting, news.put))
+                stack.enter_context(_worker(jobs, waiting, inbox.put))
         stack.callback(waiting.clear)
-        for number in _taken(waiting):
-            own_news(_attempt(jobs[number], own_news))
+        for number in _drain(waiting):
+            handle_own(_attempt(jobs[number], handle_own))
         while unfinished:
-            with contextlib.suppress(queue.Empty):  # on Windows, only a timed wait hears Ctrl-C
-                hear(*news.get(timeout=_TELL_EVERY))
+            with contextlib.suppress(queue.Empty):  # on Windows, only a timed wait sees Ctrl-C
+                handle(*inbox.get(timeout=_PROGRESS_INTERVAL))
 
 
-def _taken(waiting: "collections.deque[int]") -> Iterator[int]:
+def _drain(waiting: "collections.deque[int]") -> Iterator[int]:
+    """Takes jobs from a queue that other threads are also taking from."""
     with contextlib.suppress(IndexError):
         while True:
             yield waiting.popleft()
@@ -98,37 +101,32 @@ def _attempt(job: Job, progress: Progress) -> Outcome:
 
 
 @contextlib.contextmanager
-def _helper(
-    jobs: Sequence[Job], waiting: "collections.deque[int]", tell: Callable[[Any], object]
+def _worker(
+    jobs: Sequence[Job], waiting: "collections.deque[int]", post: Callable[[Any], object]
 ) -> Iterator[None]:
-    """Runs a helper process, and a thread that feeds it, until the block ends."""
-    packed = pickle.dumps(jobs)
-    process: Any = subprocess.Popen(
-        [sys.executable, "-P", "-c", _HELPER, os.pathsep.join(map(str, sys.path))],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    """Runs a worker process, and a thread that feeds it jobs, until the block ends."""
+    encoded_jobs = worker_process.encode(jobs)
+    command = worker_process.command(__name__, _BEFORE_IMPORT)
+    process: Any = worker_process.start(command, with_pipes=True)
 
     def feed() -> None:
         number = None
         try:
             with process.stdin, process.stdout:
-                process.stdin.write(packed)
+                process.stdin.write(encoded_jobs)
                 process.stdin.flush()
-                identity = pickle.load(process.stdout)
-                for number in _taken(waiting):
-                    _send(process.stdin, number)
-                    while not isinstance(item := pickle.load(process.stdout), Outcome):
-                        tell((number, item))
-                    tell((number, item))
+                worker_pid = receive(process.stdout)
+                for number in _drain(waiting):
+                    send(process.stdin, number)
+                    while not isinstance(message := receive(process.stdout), Outcome):
+                        post((number, message))
+                    post((number, message))
                     number = None
         except (OSError, EOFError, pickle.UnpicklingError):
             if number is not None:
                 process.wait()
-                tell((number, Error("the process that was rendering it died. Try it alone.")))
-                sweep(jobs[number].target.folder, identity)
+                post((number, Error("the process that was rendering it died. Try it alone.")))
+                sweep(jobs[number].target.folder, worker_pid)
 
     thread = threading.Thread(target=feed, name="pyrefx", daemon=True)
     thread.start()
@@ -136,36 +134,37 @@ def _helper(
         yield
     finally:
         process.terminate()
-        thread.join(_PATIENCE)
+        thread.join(_EXIT_TIMEOUT)
         process.kill()
         thread.join()
         process.wait()
 
 
-def _send(pipe: Any, item: Any) -> None:
-    pipe.write(pickle.dumps(item))
-    pipe.flush()
+def serve() -> None:
+    """A worker's main function.
 
-
-def _serve() -> None:
-    """Answer each job's number with shares of progress, warnings' texts and then its outcome."""
-    pipe, told = os.fdopen(os.dup(1), "wb"), 0.0
-    os.dup2(2, 1)  # so that nothing printed comes among the answers
+    It receives the list of jobs, and sends its process id. It then answers each job's number with
+    fractions of progress, the texts of any warnings, and last the outcome.
+    """
+    gc.freeze()
+    gc.enable()
+    from_parent, to_parent = worker_process.open_parent_pipes()
+    last_report = 0.0
 
     def stop(*_: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         sys.exit(1)
 
-    def progress(share: float) -> None:
-        nonlocal told
-        if time.monotonic() > told + _TELL_EVERY:
-            told = time.monotonic()
-            _send(pipe, share)
+    def progress(fraction: float) -> None:
+        nonlocal last_report
+        if time.monotonic() > last_report + _PROGRESS_INTERVAL:
+            last_report = time.monotonic()
+            send(to_parent, fraction)
 
     threads.set_threads(1)
-    warnings.showwarning = lambda message, *_, **__: _send(pipe, str(message))
-    jobs = pickle.load(sys.stdin.buffer)
+    warnings.showwarning = lambda message, *_, **__: send(to_parent, str(message))
+    jobs = receive(from_parent)
     signal.signal(signal.SIGTERM, stop)
-    _send(pipe, os.getpid())
+    send(to_parent, os.getpid())
     while True:
-        _send(pipe, _attempt(jobs[pickle.load(sys.stdin.buffer)], progress))
+        send(to_parent, _attempt(jobs[receive(from_parent)], progress))

@@ -7,20 +7,26 @@ from typing import Any
 
 from ..core.clock import RATE
 from ..core.errors import Error
-from ..core.files import file_versions, find_input
+from ..core.file_watcher import FileWatcher
+from ..core.files import find_input
 from ..core.geometry import Point, Size
 from ..scene.hot_reload import INTERVAL
+from .frame_clock import FrameCost
 from .messages import printable
 
 BACKGROUNDS = (18, 16, 28), (0, 0, 0), (110, 112, 120), (236, 232, 220)
 
 
-class Playing:
-    """A source on a stage, loaded again whenever one of its files is saved."""
+class PlayerBase:
+    """Plays a source, and loads it again whenever one of its files is saved.
+
+    A subclass implements the methods that raise `NotImplementedError`.
+    """
 
     size: Size
-    """What it would best be seen in, before it is enlarged."""
+    """The frame size that suits the source best, before it is enlarged."""
     keys: str
+    """One line of help for the keys."""
     _scene: Any
 
     def __init__(self, source: str, seed: int | None) -> None:
@@ -29,10 +35,12 @@ class Playing:
         self.problem = ""
         """Why the source, as it is now, cannot be played."""
         self._background = 0
-        self._cost = self._spent = self._checked = 0.0
+        self._cost = FrameCost()
+        self._last_poll = 0.0
         self._load()
         self._path = find_input(source) if "." in source else Path(source)
-        self._stamps = self._file_stamps()
+        self._watcher = FileWatcher()
+        self._watch_files()
 
     @property
     def background(self) -> tuple[int, int, int]:
@@ -42,7 +50,7 @@ class Playing:
     def status(self) -> str:
         """The name, and the time that `update` and `draw` take for a frame."""
         paused = "   paused" * self.paused
-        return printable(f"{self.source}   {self._cost * 1000:.2f} ms{self._detail()}{paused}")
+        return printable(f"{self.source}   {self._cost}{self._status_detail()}{paused}")
 
     def press(self, key: str) -> None:
         """`key` is a letter, or left, right, up or down."""
@@ -60,42 +68,42 @@ class Playing:
                 self.quitting = True
 
     def update(self, dt: float) -> None:
-        if time.monotonic() > self._checked + INTERVAL:
-            self._checked = time.monotonic()
-            if self._file_stamps() != self._stamps:
+        if time.monotonic() > self._last_poll + INTERVAL:
+            self._last_poll = time.monotonic()
+            if self._watcher.poll():
                 self._reload()
-        began = time.perf_counter()
         if not self.paused:
-            self._step(dt)
-        self._spent = time.perf_counter() - began
+            with self._cost.measure():
+                self._step(dt)
 
     def draw(self, target: Any, frame: Size) -> None:
         camera = self._camera(frame)
-        began = time.perf_counter()
-        self._scene.draw(target, camera)
-        self._cost += (self._spent + time.perf_counter() - began - self._cost) * 0.05
+        with self._cost.measure():
+            self._scene.draw(target, camera)
+        self._cost.end_frame()
 
     def _reload(self) -> None:
-        """Read the source again. If it is faulty, the last good version plays on."""
-        self._stamps = self._file_stamps()
+        """Read the source again. If it is invalid, the last good version plays on."""
+        self._watcher.poll()  # changes up to now are about to be read
         try:
             self._load()
             self.problem = ""
         except Error as error:
             self.problem = printable(str(error))
+        self._watch_files()
 
-    def _file_stamps(self) -> dict[Path, tuple[int, int]]:
-        return file_versions([self._path, *self._files()])
+    def _watch_files(self) -> None:
+        self._watcher.watch([self._path, *self._files()])
 
     def fit(self, frame: Size) -> None:
-        """From now on, resize whatever fills its box to this frame."""
+        """From now on, resize effects that can fill any box, such as plasma, to this frame."""
 
-    def ground(self, frame: Size) -> list[Any]:
-        """The ends of lines to draw under it, as points of the frame."""
+    def ground_grid(self, frame: Size) -> list[Any]:
+        """The line segments of a grid to draw under a 3D effect, in the frame's pixels."""
         return []
 
-    def drag(self, point: Point, moved: Point, frame: Size, left: bool) -> None:
-        """A mouse button is down at a point of the frame, to which it has just `moved`."""
+    def drag(self, point: Point, moved: Point, frame: Size, is_left: bool) -> None:
+        """A mouse button is down at `point` of the frame. `moved` is its motion in this frame."""
         raise NotImplementedError
 
     def mouse_help(self) -> str:
@@ -116,7 +124,7 @@ class Playing:
     def _camera(self, frame: Size) -> Any:
         raise NotImplementedError
 
-    def _detail(self) -> str:
+    def _status_detail(self) -> str:
         raise NotImplementedError
 
     def _files(self) -> Iterable[Path]:
