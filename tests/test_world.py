@@ -329,7 +329,7 @@ def test_effects_far_from_every_view_rest_with_their_picture(write, tmp_path, ef
     for each in world, unseen:
         each.advance(4)
     before = picture(unseen, SIZE, camera=far)
-    unseen._placed.resting.allow([])
+    unseen._map_effects.culler.allow_sleep([])
     play(world, 2, *cameras)
     play(unseen, 2)
     for camera in cameras:

@@ -36,7 +36,7 @@ class EffectControls(
 ):
     """The methods that handles have for each type of effect.
 
-    `register` adds those of any type. The built-in ones are bases too, for editors to complete.
+    `register` adds those of any type. The built-in ones are also bases, for code completion.
     """
 
     __slots__ = ()
@@ -80,7 +80,7 @@ def layer_from_table(table: Mapping[str, Any], folder: Path) -> Layer:
 
 
 class _LayerList(ListOf):
-    """Counts each layer as it is read, so that a file stops loading pictures at the limit."""
+    """Reads `layers`, adding up their memory as it goes, so as to stop loading at the limit."""
 
     def __call__(self, items: Any, folder: Path) -> tuple[Description, ...]:
         total = memory_budget.Budget()
@@ -115,13 +115,12 @@ class Layers(Effect):
         return super().unused() | self._unused_in_roles()
 
     def _unused_in_roles(self) -> dict[SettingPath, str]:
-        _, generations = resolve(self.layers)
+        """The settings that have no effect because a layer is a sub-emitter, or is not one."""
+        _, depths = resolve(self.layers)
         return {
-            ("layers", str(number), name): needs
-            for number, (layer, generation) in enumerate(
-                zip(self.layers, generations, strict=True), 1
-            )
-            for name, needs in layer.unused_in_role(generation > 0).items()
+            ("layers", str(index + 1), name): needs
+            for index, layer in enumerate(self.layers)
+            for name, needs in layer.unused_in_role(depths[index] > 0).items()
         }
 
     def refuse_unused(self, given: Mapping[str, Any]) -> None:
@@ -135,23 +134,24 @@ class Layers(Effect):
             having = [number for number, layer in numbered.items() if name in layer.settings()]
             self.refuse_if_all_unused([("layers", number, name) for number in having])
 
-    def _replaced(self, changes: dict[str, Any]) -> Self:
+    def with_changes(self, changes: dict[str, Any]) -> Self:
+        """Apply each change to this effect if it has the setting, else to each layer that does."""
         changes = dict(changes)
-        own = {key: changes.pop(key) for key in self.settings() if key in changes}
-        effect = super()._replaced(own)
+        top_level = {key: changes.pop(key) for key in self.settings() if key in changes}
+        effect = super().with_changes(top_level)
         known = [key for layer in effect.layers for key in layer.settings()]
         for key in changes:
             if key not in known:
                 raise Error(
                     f"no layer has a setting {quote(key)}. {suggest(key, dict.fromkeys(known))}"
                 )
-        layers, (_, generations) = [], resolve(effect.layers)
+        layers, (_, depths) = [], resolve(effect.layers)
         for number, layer in enumerate(effect.layers, 1):
             with error_context(f"layers: number {number}"):
                 relevant = {key: changes[key] for key in changes if key in layer.settings()}
                 changed = layer.updated(**relevant) if relevant else layer
                 # A sub-emitter has no rate or duration, so such a change is not for it.
-                unused = changed.unused_in_role(generations[number - 1] > 0)
+                unused = changed.unused_in_role(depths[number - 1] > 0)
                 kept = {key: getattr(layer, key) for key in unused if key in relevant}
                 layers.append(changed.updated(**kept) if kept else changed)
-        return super()._replaced(own | {"layers": layers})
+        return super().with_changes(top_level | {"layers": layers})

@@ -25,13 +25,13 @@ from .transitions import parameters
 from .transitions.transition import Transition
 from .world.map_properties import MapProperties
 
-_EVERYTHING = "engine", "effects", "environment", "filters", "transitions", "tiles"
-_OF_WORLDS = "engine.mask_region", "environment"
-_WITH_PLACED = 1.4
-"""A guess at how much the effects that a map places add to the work."""
-_KINDS = Effect, Transition, TileMap, SpriteSheet, Scene, Camera
-_PAUSE = 1 / 40
-"""The least time between reports, since each may wait for the display."""
+_KERNEL_PACKAGES = "engine", "effects", "environment", "filters", "transitions", "tiles"
+_WORLD_MODULES = "engine.mask_region", "environment"
+_MAP_EFFECTS_FACTOR = 1.4
+"""A guess at how much the effects that a map spawns multiply the work of compiling."""
+_ACCEPTED_TYPES = Effect, Transition, TileMap, SpriteSheet, Scene, Camera
+_REPORT_INTERVAL = 1 / 40
+"""The least seconds between calls of `progress`, since each may wait for the display."""
 
 
 def prepare(*things: Any, progress: Callable[[float], object] | None = None) -> list[Any]:
@@ -40,29 +40,33 @@ def prepare(*things: Any, progress: Callable[[float], object] | None = None) -> 
     Each is an effect, a preset's name, the path of an effect file or map, a `TileMap`, a `World`, a
     `Transition` or a `SpriteSheet`. Returns them in order, with names and paths loaded.
 
-    `progress` is called often, on this thread, with a share that rises from 0 to exactly 1. Draw
-    the loading screen and handle events there. An exception from it stops the work.
+    `progress` is called often, on this thread, with a fraction that rises from 0 to exactly 1.
+    Draw the loading screen and handle events there. An exception from it stops the work.
     """
     if progress is not None and not callable(progress):
         raise Error(f"progress: expected a function that takes a share, not {quote(progress)}.")
-    bar = _Bar(progress)
+    bar = _ProgressBar(progress)
     bar.show()
     found = [_read(thing) for thing in things]
-    needs = _Needs(bar)
+    collector = _KernelCollector(bar)
     for thing in found:
-        needs.add(thing)
+        collector.add(thing)
     if not things:
-        needs.kernels += [*_kernels_in(*_EVERYTHING), *actor_table.KERNELS, *_declared("draw")]
+        collector.kernels += [
+            *_import_kernels(*_KERNEL_PACKAGES),
+            *actor_table.KERNELS,
+            *_imported_kernels("draw"),
+        ]
 
     # A map can be loaded, and tell what effects it places, only once its own kernels are ready.
     if maps := [number for number, thing in enumerate(found) if isinstance(thing, os.PathLike)]:
-        whole = compiling.work([*needs.kernels, *tilemap.KERNELS]) * _WITH_PLACED
-        bar.compile(tilemap.KERNELS, compiling.work(tilemap.KERNELS) / (whole or 1))
+        total_work = compiling.work([*collector.kernels, *tilemap.KERNELS]) * _MAP_EFFECTS_FACTOR
+        bar.compile(tilemap.KERNELS, compiling.work(tilemap.KERNELS) / (total_work or 1))
         for number in maps:
             found[number] = TileMap.load(found[number])
-            needs.add(found[number])
+            collector.add(found[number])
 
-    bar.compile(needs.kernels, 0.99)
+    bar.compile(collector.kernels, 0.99)
     for thing in found:
         if isinstance(thing, Effect | Transition):
             thing.prepare()
@@ -71,31 +75,32 @@ def prepare(*things: Any, progress: Callable[[float], object] | None = None) -> 
     return found
 
 
-class _Bar:
-    """Lays the stages of the work end to end."""
+class _ProgressBar:
+    """Reports several stages of work as one fraction, which never falls."""
 
     def __init__(self, progress: Callable[[float], object] | None) -> None:
-        self._progress, self._share = progress, 0.0
+        self._progress, self._fraction = progress, 0.0
         self._due = time.monotonic()
 
-    def show(self, share: float = 0) -> None:
-        self._share = max(self._share, float(share))
-        if self._progress and (share == 1 or time.monotonic() >= self._due):
-            self._progress(self._share)
-            self._due = time.monotonic() + _PAUSE
+    def show(self, fraction: float = 0) -> None:
+        self._fraction = max(self._fraction, float(fraction))
+        if self._progress and (fraction == 1 or time.monotonic() >= self._due):
+            self._progress(self._fraction)
+            self._due = time.monotonic() + _REPORT_INTERVAL
 
     def compile(self, kernels: Iterable[Kernel], end: float) -> None:
-        start = self._share
+        """Compile kernels, while the bar moves from where it is to `end`."""
+        start = self._fraction
 
-        def show(share: float) -> None:
-            self.show(start + (end - start) * share)
+        def show(fraction: float) -> None:
+            self.show(start + (end - start) * fraction)
 
         compiling.prepare(kernels, show if self._progress else None)
 
 
 def _read(thing: Any) -> Any:
     """The thing itself, the effect that it names, or the path of a map."""
-    if isinstance(thing, _KINDS):
+    if isinstance(thing, _ACCEPTED_TYPES):
         return thing
     if not isinstance(thing, str | os.PathLike):
         hint = " Put * before a list." if isinstance(thing, list | tuple | set) else ""
@@ -107,24 +112,26 @@ def _read(thing: Any) -> Any:
     return path if path.suffix.lower() in loading.MAPS else loading.read(thing)
 
 
-class _Needs:
-    """Gathers kernels without compiling them, so that the whole of the work is known."""
+class _KernelCollector:
+    """Gathers kernels without compiling them, so that the total work is known in advance."""
 
-    def __init__(self, bar: _Bar) -> None:
+    def __init__(self, bar: _ProgressBar) -> None:
         self._bar = bar
-        self._plans: list[Plan] = []  # they are made once, if something holds them
-        self.kernels = _declared("draw.gl")  # none, unless the game has imported an OpenGL host
+        self._plans: list[Plan] = []  # held so that the plan cache does not make them twice
+        self.kernels = _imported_kernels(
+            "draw.gl"
+        )  # none, unless the game has imported an OpenGL host
 
     def add(self, thing: Any) -> None:
         if isinstance(thing, Effect):
-            self._plans += (plans := plan_cache.uncompiled(thing.parts))
+            self._plans += (plans := plan_cache.uncompiled_plans(thing.parts))
             self.kernels += plan_cache.kernels_of(plans)
         elif isinstance(thing, Transition):
             self.kernels += parameters.kernels_of(thing)
         else:
             self.kernels += actor_table.KERNELS
         if isinstance(thing, TileMap | os.PathLike):
-            self.kernels += _kernels_in(*_OF_WORLDS)
+            self.kernels += _import_kernels(*_WORLD_MODULES)
         if isinstance(thing, TileMap):
             placed = {id(each.effect): each.effect for each in MapProperties(thing).placements()}
             for effect in placed.values():
@@ -132,16 +139,16 @@ class _Needs:
         self._bar.show()
 
 
-def _kernels_in(*names: str) -> list[Kernel]:
+def _import_kernels(*names: str) -> list[Kernel]:
     """Import these modules and packages of ours, and give all their kernels."""
     for name in names:
         home = importlib.import_module(f".{name}", __package__)
         for module in pkgutil.walk_packages(getattr(home, "__path__", []), f"{home.__name__}."):
             importlib.import_module(module.name)
-    return _declared(*names)
+    return _imported_kernels(*names)
 
 
-def _declared(*names: str) -> list[Kernel]:
+def _imported_kernels(*names: str) -> list[Kernel]:
     """The kernels that have been imported from these modules and packages."""
     homes = tuple(f"{__package__}.{name}." for name in names)
     return [kernel for name, kernel in list(KERNELS.items()) if name.startswith(homes)]

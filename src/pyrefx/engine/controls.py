@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class SimulationAccess(Protocol):
-    """What controls may use of the scene's simulation."""
+    """The part of a scene's `Simulation` that controls may use."""
 
     y_sign: float
 
@@ -29,18 +29,20 @@ class Pointer(NamedTuple):
 
     at: Point
     moved: Point
-    """How far it went in the last frame."""
+    """How far the mouse moved in the last frame."""
     radius: float
     """A brush size that suits the effect's own size."""
     is_left: bool
-    """Which button is down."""
+    """Whether the button that is down is the left one."""
 
 
 class Controls:
-    """Subclass it with `__slots__ = ()`, and name the subclass as a layer type's `controls`.
+    """The methods that one type of effect adds to `Handle`.
 
-    Every handle has the methods of every type. Each must refuse an effect that has no layer of its
-    type, which `_description` and `_layers` do.
+    Subclass it with `__slots__ = ()`, and set the subclass as the layer type's `controls`.
+
+    Every handle has the methods of every type. So each method must refuse an effect that has no
+    layer of its type, by calling `_description` or `_layers`.
     """
 
     __slots__ = ("_running", "_simulation")
@@ -49,7 +51,7 @@ class Controls:
     _simulation: SimulationAccess
 
     def _description(self, controls: "type[Controls]", method: str) -> Any:
-        """The effect's first layer that has these controls. `method` is named if there is none."""
+        """The effect's first layer that has these controls, or an `Error` that names `method`."""
         for layer in self._running.effect.parts:
             if layer.controls is controls:
                 return layer

@@ -1,4 +1,4 @@
-"""What all effects' descriptions share."""
+"""The base classes of effects' descriptions: `Effect`, `Layer`, and the kinds of layer."""
 
 import functools
 import importlib
@@ -13,6 +13,7 @@ from ..assets.image import MAX_SIDE
 from ..assets.palette import Palette
 from ..assets.sprite_sheet import SpriteSheet
 from ..core import oklab
+from ..core.clock import RATE
 from ..core.color import ColorLike, read_color, rgba
 from ..core.errors import Error, error_context
 from ..core.settings import Description, Setting, setting
@@ -28,13 +29,14 @@ MAX_LAYERS = 64
 
 
 class Origin(NamedTuple):
-    """The file that an effect was read from, and what has been done to it since."""
+    """How to make an effect again from its file, for hot reloading."""
 
     file_versions: dict[Path, tuple[int, int]]
-    """Of the file and those that it names, when they were read."""
+    """The version of the effect file, and of each file that it names, when they were read."""
     read: Callable[[], "Effect"]
+    """Reads the file again."""
     changes: dict[str, Any]
-    """What `replace` has been given after that."""
+    """The settings that `replace` has changed since the file was read."""
 
 
 class Effect(Description):
@@ -56,7 +58,7 @@ class Effect(Description):
         return self
 
     def plans(self) -> "tuple[Plan, ...]":
-        """For each part, everything that its instances share, with the kernels compiled."""
+        """The plan of each layer in `parts`, with its kernels compiled."""
         plans: tuple[Plan, ...] | None = self.__dict__.get("_plans")
         if plans is None:
             from .plan_cache import plans_for
@@ -65,7 +67,10 @@ class Effect(Description):
         return plans
 
     def active(self) -> "list[tuple[Layer, Plan]]":
-        """Each part that plays, and its plan. A hidden one plays only to set off one that shows."""
+        """Each layer that plays, with its plan.
+
+        A hidden layer plays only if it triggers a sub-emitter that is visible.
+        """
         return [each for each in zip(self.parts, self.plans(), strict=True) if each[1].plays]
 
     def files(self) -> list[Path]:
@@ -79,12 +84,13 @@ class Effect(Description):
         return list(dict.fromkeys(found))
 
     def updated(self, **changes: Any) -> Self:
-        copy = self._replaced(changes)
+        copy = self.with_changes(changes)
         if origin := self.origin:
             copy.note_origin(origin._replace(changes=origin.changes | changes))
         return copy
 
-    def _replaced(self, changes: dict[str, Any]) -> Self:
+    def with_changes(self, changes: dict[str, Any]) -> Self:
+        """As `updated`, but the copy has no `origin`. Override this to route the changes."""
         return super().updated(**changes)
 
     def in_hue(self, color: ColorLike) -> Self:
@@ -94,9 +100,10 @@ class Effect(Description):
         """
         with error_context("in_hue"):
             hue = np.array(rgba(color))
-        return self.derived(lambda effect: effect._replaced(effect._in_hue(hue)))
+        return self.derived(lambda effect: effect.with_changes(effect.hue_changes(hue)))
 
-    def _in_hue(self, hue: npt.NDArray[Any]) -> dict[str, Any]:
+    def hue_changes(self, hue: npt.NDArray[Any]) -> dict[str, Any]:
+        """The changes to its settings that turn every palette and colour to this RGBA's hue."""
         changes: dict[str, Any] = {}
         for name, value in self.values().items():
             if isinstance(value, Palette):
@@ -104,11 +111,11 @@ class Effect(Description):
             elif value and self.settings()[name].read is read_color:
                 changes[name] = oklab.in_hue(np.array([value]), hue)[0]
             elif value is not None and value == self.parts:
-                changes[name] = [part._replaced(part._in_hue(hue)) for part in value]
+                changes[name] = [part.with_changes(part.hue_changes(hue)) for part in value]
         return changes
 
     def derived(self, make: Callable[[Any], Self]) -> Self:
-        """The copy that `make` gives of it. When its file is reloaded, that is made again."""
+        """Return `make(self)`, and record `make` so that a hot reload applies it again."""
         copy = make(self)
         if origin := self.origin:
 
@@ -124,6 +131,7 @@ class Effect(Description):
         return self.__dict__.get("_origin")
 
     def note_origin(self, origin: Origin) -> None:
+        """Record the file that the effect came from. That is not a setting, so it may change."""
         self.__dict__["_origin"] = origin
 
     def fitted(self, size: tuple[int, int]) -> Self:
@@ -137,7 +145,7 @@ class Effect(Description):
 
 
 def within(value: Any) -> Iterator[Any]:
-    """A value, and all the values of the descriptions and tuples in it."""
+    """Yield a value, and then every value nested in it through descriptions and tuples."""
     yield value
     if isinstance(value, Description | tuple):
         for item in value if isinstance(value, tuple) else value.values().values():
@@ -171,11 +179,13 @@ class Layer(Effect):
     headings: ClassVar = {"Layer": "name offset delay duration hidden about"}
 
     controls: ClassVar[type[Controls] | None] = None
-    """The methods that it adds to handles."""
+    """The methods that this type adds to handles."""
     pointer_help: ClassVar[str] = ""
-    """What the mouse does to it in `pyrefx play`, if it has `on_pointer`."""
+    """What the mouse does to this type in `pyrefx play`, if it has `on_pointer`."""
     pointer_priority: ClassVar[int] = 0
-    """Of an effect's layers, the one with the highest gets the mouse. With 0, it takes none."""
+    """The layer with the highest priority in an effect gets the mouse. 0 ignores the mouse."""
+    is_anchored_at_base: ClassVar[bool] = False
+    """Whether its position is the middle of its bottom edge, as a flame's is, not its centre."""
 
     def _fill(self, values: Mapping[str, Any], folder: Path) -> None:
         super()._fill(values, folder)
@@ -183,7 +193,7 @@ class Layer(Effect):
             raise Error(f"emissive: {conflict}")
 
     def _emissive_conflict(self) -> str:
-        """Why its other settings rule out `emissive`, with the remedy; or nothing."""
+        """If the other settings rule out `emissive`, a message that says why; else ""."""
         return ""
 
     @property
@@ -210,8 +220,18 @@ class Layer(Effect):
         return False
 
     @property
+    def is_additive(self) -> bool:
+        """Whether its blend only ever adds light to the picture."""
+        return False
+
+    @property
+    def grid_bytes(self) -> int:
+        """The memory that its grids will take, which counts against the effect's limit."""
+        return 0
+
+    @property
     def switch_names(self) -> list[str]:
-        """The parts of it that `Handle.open` and `Handle.close` can switch."""
+        """The names that `Handle.open` and `Handle.close` accept, such as a room's vents."""
         return []
 
     def on_pointer(self, handle: Any, pointer: Pointer) -> None:
@@ -219,26 +239,34 @@ class Layer(Effect):
 
     @property
     def links(self) -> dict[str, str]:
-        """The names of the layers that it sets off, by the setting that names each."""
+        """The name of each of its sub-emitters, by the setting that names it, like `on_death`."""
         return {}
 
     def unused_in_role(self, is_sub_emitter: bool) -> dict[str, str]:
-        """The settings that have no effect because another layer sets it off, or none does."""
+        """The settings that have no effect because the layer is a sub-emitter, or is not one.
+
+        Each comes with what it needs, as in `inactive`.
+        """
         return {}
 
     @property
     def identity(self) -> tuple[Any, ...]:
-        """Equal for layers that can share a plan."""
+        """A key that is equal for layers that can share a plan."""
         return type(self), *self.values().values()
 
     def _make_plan(self) -> "Plan":
+        """Build a new plan. Each type overrides this; `plans` calls it and keeps the result."""
         raise NotImplementedError
 
 
 class BlendedLayer(Layer):
-    """An effect that is laid over the picture."""
+    """An effect that is blended over the picture."""
 
     blend: Blend = setting("alpha", "How it mixes with what is behind it.")
+
+    @property
+    def is_additive(self) -> bool:
+        return self.blend in ("add", "screen")
 
     def _emissive_conflict(self) -> str:
         darkens = self.blend == "multiply"
@@ -252,19 +280,30 @@ class IndexedLayer(BlendedLayer):
     pixel: int = setting(1, "The side of one cell on screen.", 1, 64, "px", usual=(1, 8))
     fade: float = setting(0.4, "How long it takes to go out once stopped.", 0, 3600, "s")
 
+    @property
+    def steps_per_second(self) -> float:
+        """How often its grid is simulated."""
+        return getattr(self, "rate", RATE)
+
 
 class Filter(Layer):
     """An effect that works on what has been drawn before it."""
 
     render_pass: ClassVar[int] = RenderPass.POST_PROCESS
-    """When in its layer it is drawn: one of `draw.stages`."""
+    """The `RenderPass` in which it is drawn, within its sorting layer."""
+    can_be_emissive: ClassVar[bool] = False
+    """Whether it has the setting `emissive`, which suits a type whose own pixels darkness dims."""
 
     fade: float = setting(0.4, "How long it takes to go once stopped.", 0, 3600, "s")
+
+    @property
+    def is_onscreen_only(self) -> bool:
+        """Whether its items look at the rest of the draw list, so cannot be drawn off-screen."""
+        return bool(getattr(self, "overlay", None))
 
     @classmethod
     @functools.cache
     def settings(cls) -> dict[str, Setting]:
-        """Only water, grass and weather have pixels that darkness dims, and so have `emissive`."""
         declared = dict(super().settings())
         if cls.render_pass not in (RenderPass.WATER, RenderPass.OBJECTS, RenderPass.WEATHER):
             del declared["emissive"]

@@ -1,4 +1,4 @@
-"""What effects that read and rewrite the picture share: water, weather, light and the like."""
+"""The base pool for effects that read and rewrite the picture: water, weather, light, glow..."""
 
 import math
 from typing import Any, ClassVar
@@ -18,22 +18,30 @@ from .pool import NEVER, FadingPool, Plan
 
 
 class FilterPool(FadingPool):
-    """It has no primitive. It adds items to the list for each view, and its own rasterizer does them.
+    """A pool that draws by adding items to the draw list, which its own rasterizer paints.
 
-    The plan's `box`, if it has one, is where an instance lies about its position.
+    It has no primitive. If its plan has a `box`, each instance covers that box about its position;
+    otherwise it covers the whole view.
     """
 
     effect: Filter
     record: ClassVar[type[Struct]]
-    """What its rasterizer reads. Each instance has one, which is written afresh for each view."""
+    """The struct that its rasterizer reads. Each instance has one, rewritten for each view."""
     lists = True
-    """Whether `add_to` is to be called."""
+    """Whether its instances add anything to the draw list."""
     needs_margin = False
-    """Whether it needs things that stand outside the view."""
+    """Whether it needs sprites that are outside the view, to mirror or to shadow them."""
 
     def __init__(self, effect: Filter, plan: Plan) -> None:
         super().__init__(effect, plan)
         self._records: dict[int, tuple[Records, int]] = {}
+
+    def _grow(self) -> None:
+        super()._grow()
+        # Selecting fields is slow, so these views are kept until the arrays are next replaced.
+        self._lifetime_fields = self.instances[["born", "stop"]]
+        self._position_fields = self.transforms[["x", "y", "scale"]]
+        self._box_fields = self.transforms[["x", "y", "scale", "left", "top", "right", "bottom"]]
 
     def write(self, slot: int, *values: Any) -> int:
         """Fill an instance's record, and return its address."""
@@ -44,11 +52,10 @@ class FilterPool(FadingPool):
         record[0] = values
         return address
 
-    def listed(self) -> list[int]:
-        """The slots for which `add_to` is to be called."""
-        slots: list[int] = np.flatnonzero(
-            self.instances["alive"] > self.instances["asleep"]
-        ).tolist()
+    def drawn_slots(self) -> list[int]:
+        """The slots for which `add_to` is to be called: those that are alive and awake."""
+        is_awake = self.instances["alive"] > self.instances["asleep"]
+        slots: list[int] = np.flatnonzero(is_awake).tolist()
         return slots if self.lists else []
 
     def add_to(
@@ -59,7 +66,7 @@ class FilterPool(FadingPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        """List an instance's items, with this sort key and depth. It must change no lasting state."""
+        """Add an instance's items to the draw list. This must change no simulation state."""
         raise NotImplementedError
 
     def age(self, slot: int, time: float) -> float:
@@ -67,8 +74,8 @@ class FilterPool(FadingPool):
         return time - self.instances["born"].item(slot) / RATE
 
     def presence(self, slot: int, time: float) -> float:
-        """1 while an instance runs; 0 before, and falling to 0 once it is stopped."""
-        _, _, born, stop, *_ = self.instances.item(slot)
+        """0 before an instance starts, 1 while it runs, and fading to 0 once it is stopped."""
+        born, stop = self._lifetime_fields.item(slot)
         if time * RATE < born - 1e-6 or stop <= born:
             return 0
         if stop == NEVER:
@@ -76,11 +83,11 @@ class FilterPool(FadingPool):
         return min(max(1 - (time - stop / RATE) / max(self.effect.fade, 1e-9), 0), 1)
 
     def strength(self, slot: int, time: float) -> float:
-        """Its presence times its intensity."""
+        """An instance's `presence` times its intensity."""
         return self.presence(slot, time) * self.instances["intensity"].item(slot)
 
     def tint(self, slot: int) -> bytes:
-        """An instance's red, green, blue and alpha."""
+        """An instance's tint, as the bytes red, green, blue and alpha."""
         return self.transforms["tint"].item(slot).to_bytes(4, "little")
 
     def tinted(self, slot: int, color: RGBA) -> RGBA:
@@ -92,7 +99,7 @@ class FilterPool(FadingPool):
 
     def place(self, slot: int) -> tuple[float, ...]:
         """An instance's x, y and scale."""
-        return tuple(self.transforms.item(slot)[:3])
+        return tuple(self._position_fields.item(slot))
 
     def box(self, slot: int, draw_list: DrawList) -> Box:
         """An instance's box on the canvas; or if the plan has none, the whole target."""
@@ -103,7 +110,7 @@ class FilterPool(FadingPool):
 
     def world_box(self, slot: int) -> Box:
         """An instance's box in the world, for a plan that has one."""
-        x, y, scale, *sides = self.transforms.item(slot)[:7]
+        x, y, scale, *sides = self._box_fields.item(slot)
         left, top, right, bottom = (math.floor(side * scale + 0.5) for side in sides)
         x, y = math.floor(x), math.floor(y)
         return x + left, y + top, x + right, y + bottom

@@ -11,39 +11,37 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.clock import RATE
+from ..core.geometry import Bounds
 
 MAX_FLASHES = 3
-"""In any one second, at any one place. More can bring on a seizure."""
+"""The most flashes in any one second at any one place. More can bring on a seizure."""
 
 SAFE_AREA = 40 * 40
 """An area this small may flash more often. It is the 2.8% of the screen that WCAG allows, for a
 view of 320x180."""
 
 MAX_OVERLAP = 80 * 80
-"""A larger flash is still shown if no more than this, and no more than a quarter of it, has had
-its flashes already."""
+"""A flash larger than `SAFE_AREA` may overlap places that have reached `MAX_FLASHES`, by at most
+this area and at most a quarter of its own."""
 
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in the world."""
-
-EVERYWHERE: Box = -1e12, -1e12, 1e12, 1e12
+EVERYWHERE: Bounds = -1e12, -1e12, 1e12, 1e12
 
 
 class _Flash(NamedTuple):
     tick: int
-    box: Box
+    box: Bounds
     over_limit: bool
-    """It was shown only because it is within `SAFE_AREA`."""
+    """Whether it passed `MAX_FLASHES`, and was allowed only for being within `SAFE_AREA`."""
 
 
 class FlashBudget:
-    """The flashes of the last second."""
+    """Remembers the flashes of the last second, and decides whether another is allowed."""
 
     def __init__(self) -> None:
         self._shown: list[_Flash] = []
 
-    def take(self, tick: int, box: Box = EVERYWHERE) -> bool:
-        """Whether a flash may start at this tick. If so, it counts against the next ones."""
+    def take(self, tick: int, box: Bounds = EVERYWHERE) -> bool:
+        """Whether a flash may start at this tick, in this box of the world. If so, record it."""
         self._shown = [flash for flash in self._shown if flash.tick > tick - RATE]
         left, top, right, bottom = box
         overlaps = [
@@ -51,19 +49,19 @@ class FlashBudget:
             for _, (west, north, east, south), _ in self._shown
             if west < right and east > left and north < bottom and south > top
         ]
-        used_up, area = _area_covered(overlaps, MAX_FLASHES), (right - left) * (bottom - top)
-        over_limit = used_up > 0 and area <= SAFE_AREA
+        area_at_limit, area = _area_covered(overlaps, MAX_FLASHES), (right - left) * (bottom - top)
+        over_limit = area_at_limit > 0 and area <= SAFE_AREA
         if over_limit:
             others = {flash.box for flash in self._shown if flash.over_limit}
             allowed = _area_covered([box, *others], 1) <= SAFE_AREA
         else:
-            allowed = used_up <= min(area / 4, MAX_OVERLAP)
+            allowed = area_at_limit <= min(area / 4, MAX_OVERLAP)
         if allowed:
             self._shown.append(_Flash(tick, box, over_limit))
         return allowed
 
 
-def _area_covered(boxes: Sequence[Box], times: int) -> float:
+def _area_covered(boxes: Sequence[Bounds], times: int) -> float:
     """The area that lies in at least this many of the boxes, by a sweep from left to right."""
     if len(boxes) < times:
         return 0

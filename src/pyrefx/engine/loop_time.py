@@ -1,7 +1,7 @@
-"""How an effect's inputs are made to repeat, in a scene that loops.
+"""Makes an effect's inputs repeat exactly, in a scene that is baked as a seamless loop.
 
-A `period` of 0 means that the scene does not loop, and then each of these changes nothing. Kernels
-and Python both call them.
+`period` is the loop's length. It is 0 in a scene that does not loop, and then these functions leave
+their input unchanged. Both kernels and Python call them.
 """
 
 import math
@@ -9,15 +9,15 @@ import math
 from ..native.jit import inline, int64
 
 LONGEST_LOOP = 12
-"""The most seconds that are chosen for a loop whose length is not given."""
+"""The longest loop, in seconds, that is chosen when the user gives no length."""
 
 LEAST_CYCLES = 0.4
-"""What would make fewer cycles in a period is not hurried up to a whole one."""
+"""A motion that makes fewer cycles than this in a period is not sped up to a whole cycle."""
 
 
 @inline
 def wrapped(count: int, period: int) -> int:
-    """A count of ticks, steps or turns, for hashing."""
+    """A count of ticks, steps or cycles, wrapped to the period so that hashes of it repeat."""
     return count % period if period else count
 
 
@@ -35,22 +35,25 @@ def fitted(rate: float, period: float) -> float:
 
 
 @inline
-def travel(speed: float, time: float, cycle: float, period: float, lead: float) -> float:
-    """How far a pattern has moved, which looks the same again after each `cycle` of distance.
+def travel(speed: float, time: float, cycle: float, period: float, phase: float) -> float:
+    """How far a scrolling pattern has moved, if it looks the same after each `cycle` of distance.
 
-    In a loop it makes whole cycles. If it is too slow for that, it swings to and fro at its own
-    mean speed; swings with different `lead`s, in periods, do not come to rest together.
+    In a loop it moves by whole cycles. If it is too slow for that, it swings to and fro at the same
+    mean speed. `phase`, in periods, keeps several swings from coming to rest together.
     """
     if not period:
         return speed * time
     if abs(speed) * period >= LEAST_CYCLES * cycle:
         return fitted(speed / cycle, period) * cycle * time
-    return speed * period / 4 * math.sin(2 * math.pi * (time / period + lead))
+    return speed * period / 4 * math.sin(2 * math.pi * (time / period + phase))
 
 
 @inline
-def recurrence(rate: float, time: float, lead: float, period: float) -> tuple[int, float]:
-    """For something that happens again and again: its number, for hashing, and how far on it is."""
-    turns = time * fitted(rate, period) + lead
-    turn = math.floor(turns)
-    return wrapped(turn, cycles_in(rate, period)), turns - turn
+def recurrence(rate: float, time: float, phase: float, period: float) -> tuple[int, float]:
+    """For an event that repeats at `rate`: the number of its current cycle, and the fraction done.
+
+    The number wraps with the loop, so it can be hashed.
+    """
+    cycles = time * fitted(rate, period) + phase
+    cycle = math.floor(cycles)
+    return wrapped(cycle, cycles_in(rate, period)), cycles - cycle

@@ -1,4 +1,4 @@
-"""Turns masks and repeating pictures into what kernels read."""
+"""Places masks and tiled textures in the world, in the form that kernels read."""
 
 import math
 from typing import Any
@@ -16,59 +16,62 @@ from ..draw.primitives import Record
 from ..native.jit import Callback, Kernel, inline, int64
 from ..native.memory import address_of, array_at
 from ..native.simd import Vec, convert, load, maximum, minimum, nonzero, splat, store
-from ..native.structs import Struct
+from ..native.structs import Address, Struct
 from .loop_time import fitted
 
 
-class _GridStruct(Struct):
-    """A grid's top left is at `left` and `top` of the world, and a cell is `across` by `down`."""
+class _PlacedGrid(Struct):
+    """The data of a grid's `MaskSource`."""
 
-    rasterizer: int
-    cells: int
+    rasterizer: Address  # of `paint_grid`
+    cells: Address  # of the rows of cells, a byte each: 1 where set
     columns: int
     rows: int
-    left: int
+    left: int  # the world position of the grid's top left
     top: int
-    flipped: int
-    across: float
-    down: float
+    flipped: int  # whether the first row of cells is the bottom one
+    cell_width: float  # in pixels
+    cell_height: float
 
 
 @inline
-def _first_pixel(cell: int, side: float) -> int:
-    return math.ceil(cell * side - 0.5)
+def _first_pixel(cell: int, cell_size: float) -> int:
+    """The first pixel whose centre lies in a cell, counted from the grid's edge."""
+    return math.ceil(cell * cell_size - 0.5)
 
 
 @Callback
-def paint_grid(grid_at: int, block_at: int) -> None:
-    grid, block = array_at(grid_at, 1, _GridStruct)[0], array_at(block_at, 1, Canvas)[0]
-    left, top, width = grid.left - block.x, grid.top - block.y, block.width
-    first = maximum(math.floor((0.5 - left) / grid.across), 0)
-    stop = minimum(math.floor((width - 0.5 - left) / grid.across) + 1, grid.columns)
-    room, last = width + LANES - 1 & -LANES, -1
-    for y in range(maximum(top, 0), block.height):
-        row = int64((y - top + 0.5) / grid.down)
+def paint_grid(grid_address: int, canvas_address: int) -> None:
+    """Rasterize a `_PlacedGrid` on a cleared off-screen canvas: all bits on where a cell is set."""
+    grid, canvas = array_at(grid_address, 1, _PlacedGrid)[0], array_at(canvas_address, 1, Canvas)[0]
+    left, top, width = grid.left - canvas.x, grid.top - canvas.y, canvas.width
+    first = maximum(math.floor((0.5 - left) / grid.cell_width), 0)
+    stop = minimum(math.floor((width - 0.5 - left) / grid.cell_width) + 1, grid.columns)
+    padded_width = width + LANES - 1 & -LANES  # rounded up to whole vectors
+    previous_row = -1
+    for y in range(maximum(top, 0), canvas.height):
+        row = int64((y - top + 0.5) / grid.cell_height)
         if row >= grid.rows:
             break
-        out = array_at(pixel_address(block, 0, y), room, uint32)
-        if row == last:
-            above = array_at(pixel_address(block, 0, y - 1), room, uint32)
-            for x in range(0, room if block.touched else 0, LANES):
+        out = array_at(pixel_address(canvas, 0, y), padded_width, uint32)
+        if row == previous_row:  # the same cells as the row of pixels above, so copy that
+            above = array_at(pixel_address(canvas, 0, y - 1), padded_width, uint32)
+            for x in range(0, padded_width if canvas.touched else 0, LANES):
                 store(out, x, load(above, x, LANES))
             continue
-        last, column = row, first
+        previous_row, column = row, first
         start = grid.cells + (grid.rows - 1 - row if grid.flipped else row) * grid.columns
         cells = array_at(start, grid.columns, uint8)
-        while grid.across == 1 and column + LANES <= stop:
-            some = load(cells, column, LANES)
-            block.touched |= nonzero(some)
-            store(out, left + column, 0 - convert(some, uint32))
+        while grid.cell_width == 1 and column + LANES <= stop:
+            vector = load(cells, column, LANES)
+            canvas.touched |= nonzero(vector)
+            store(out, left + column, 0 - convert(vector, uint32))  # 1 becomes 0xFFFFFFFF
             column += LANES
         while column < stop:
             if cells[column]:
-                x = maximum(left + _first_pixel(column, grid.across), 0)
-                end = minimum(left + _first_pixel(column + 1, grid.across), width)
-                block.touched = 1
+                x = maximum(left + _first_pixel(column, grid.cell_width), 0)
+                end = minimum(left + _first_pixel(column + 1, grid.cell_width), width)
+                canvas.touched = 1
                 while x + LANES <= end:
                     store(out, x, splat(uint32(0xFFFFFFFF), LANES))
                     x += LANES
@@ -79,71 +82,91 @@ def paint_grid(grid_at: int, block_at: int) -> None:
 
 
 class Region:
-    """Where one instance's mask lies. A grid moves with the instance, and a map's mask does not."""
+    """One instance's mask, placed in the world.
+
+    A mask from a grid or picture moves with the instance. A map's mask stays where the map is.
+    """
 
     def __init__(self, mask: Any, cell: float | tuple[float, float], y_up: bool) -> None:
         self._mask, self._y_up = mask, y_up
         self._cell = cell if isinstance(cell, tuple) else (cell, cell)
-        self._place: tuple[float, ...] = ()
+        self._placed_at: tuple[float, ...] = ()
         if isinstance(mask, Grid):
-            self._stencil = MaskSource(paint_grid, [0] * (len(_GridStruct.dtype.names or ()) - 1))
+            self._source = MaskSource(paint_grid, [0] * (len(_PlacedGrid.dtype.names or ()) - 1))
         else:
-            self._stencil = mask
-        self._address = 0 if mask is None else self._stencil.address
+            self._source = mask
+        self._address = 0 if mask is None else self._source.address
 
     @staticmethod
     def kernels(mask: Any) -> list[Kernel]:
+        """The kernels that painting this mask needs."""
         return [] if mask is None else [paint_grid if isinstance(mask, Grid) else mask.rasterizer]
 
-    def at(self, place: tuple[float, ...]) -> int:
-        """Its stencil's address, or 0 if there is no mask, for an instance's x, y and scale."""
-        if place != self._place and isinstance(self._mask, Grid):
-            self._place, cells, (x, y, scale) = place, self._mask.cells, place
-            across, down = (max(side * scale, 1e-3) for side in self._cell)
-            top = math.floor(y) - self._y_up * round(len(cells) * down)
-            where = address_of(cells), *cells.shape[::-1], math.floor(x), top, self._y_up
-            self._stencil.words.view(_GridStruct)[0] = paint_grid.address, *where, across, down
+    def at(self, position: tuple[float, ...]) -> int:
+        """The address that `paint_mask` takes, or 0 if there is no mask.
+
+        `position` is the instance's x, y and scale.
+        """
+        if position != self._placed_at and isinstance(self._mask, Grid):
+            self._placed_at, cells, (x, y, scale) = position, self._mask.cells, position
+            width, height = (max(side * scale, 1e-3) for side in self._cell)
+            rows, columns = cells.shape
+            self._source.words.view(_PlacedGrid)[0] = _PlacedGrid(
+                rasterizer=paint_grid.address,
+                cells=address_of(cells),
+                columns=columns,
+                rows=rows,
+                left=math.floor(x),
+                top=math.floor(y) - (round(rows * height) if self._y_up else 0),
+                flipped=self._y_up,
+                cell_width=width,
+                cell_height=height,
+            )
         return self._address
 
 
 class Repeat:
-    """A picture, or the frames of a sheet, laid end to end over the world."""
+    """A picture, or an animated sprite sheet, tiled over the whole world."""
 
     def __init__(self, art: Any) -> None:
         self._sheet = art if isinstance(art, SpriteSheet) else None
         self.length = sum(art.durations[frame] for frame in art.cycle()) if self._sheet else 0
-        """The seconds that its frames take."""
+        """The seconds that one cycle of its animation takes, or 0 for a still picture."""
+        # Each row is followed by its own start, so that a vector can be loaded from any column.
         self._frames = [
             premultiplied(np.pad(frame, ((0, 0), (0, LANES), (0, 0)), "wrap"))
             for frame in (art.frames if self._sheet else [art.pixels])
         ]
-        self._words = [
+        self._frame_fields = [
             (address_of(frame), frame.shape[1] - LANES, len(frame)) for frame in self._frames
         ]
 
     def words(self, time: float, period: float = 0) -> tuple[int, int, int]:
-        """A record's `texture`, `texture_width` and `texture_height`."""
+        """The address, width and height of the frame that shows at this time."""
         if period and self.length:
             time *= fitted(1 / self.length, period) * self.length
-        return self._words[self._sheet.frame_at(time) if self._sheet else 0]
+        return self._frame_fields[self._sheet.frame_at(time) if self._sheet else 0]
 
 
 @inline
-def repeated(owner: Record, column: int, row: int, bgr: int) -> Vec:
-    """A vector of the texture of a record. `column` and `row` are within the picture."""
-    at = owner.texture + 4 * (row * (owner.texture_width + LANES) + column)
-    pixels = load(array_at(at, LANES, uint32), 0, LANES)
+def repeated(record: Record, column: int, row: int, bgr: int) -> Vec:
+    """Load a vector of pixels from a tiled texture, at a column and row within its frame.
+
+    `record` has the frame's address in `texture`, and its width in `texture_width`.
+    """
+    address = record.texture + 4 * (row * (record.texture_width + LANES) + column)
+    pixels = load(array_at(address, LANES, uint32), 0, LANES)
     return swap_red_and_blue(pixels) if bgr else pixels
 
 
 @inline
-def paint_drawn(canvas: Record, block: Record, behind: int) -> bool:
-    """Paint on a block the sprites that the game has drawn, and whose feet are below row `behind`.
+def paint_drawn(canvas: Record, offscreen: Record, min_ground_y: int) -> bool:
+    """Paint off-screen the sprites that the game has drawn itself, so that a filter can spare them.
 
-    Returns whether there were any.
+    Only those whose ground line is below `min_ground_y` count. Returns whether any was painted.
     """
     items = array_at(canvas.items, canvas.count, DrawItem)
     for i in range(len(items)):
-        if items[i].flags & ItemFlag.HOST_DRAWN and items[i].ground_y > behind:
-            paint_offscreen(items[i], canvas, block)
-    return block.touched != 0
+        if items[i].flags & ItemFlag.HOST_DRAWN and items[i].ground_y > min_ground_y:
+            paint_offscreen(items[i], canvas, offscreen)
+    return offscreen.touched != 0

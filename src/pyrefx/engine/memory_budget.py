@@ -15,10 +15,7 @@ _BYTES_PER_PIXEL = 12
 
 
 class Budget:
-    """Adds up an effect's layers from their descriptions, before any grid is allocated.
-
-    A type of layer that computes on a grid gives that grid's size as its `grid_bytes`.
-    """
+    """Adds up the memory that an effect's layers will need, before any grid is allocated."""
 
     def __init__(self) -> None:
         self._total = 0
@@ -26,7 +23,7 @@ class Budget:
 
     def add(self, layer: Layer) -> Layer:
         """Count a layer, and return it. A picture that several layers share counts once."""
-        self._total += getattr(layer, "grid_bytes", 0)
+        self._total += layer.grid_bytes
         for value in within(layer):
             if (size := _bytes_of(value)) and id(value) not in self._counted:
                 self._counted.add(id(value))
@@ -41,6 +38,7 @@ class Budget:
 
 
 def check(layers: Iterable[Layer]) -> None:
+    """Raise an `Error` if these layers together would pass the limit."""
     budget = Budget()
     for layer in layers:
         budget.add(layer)

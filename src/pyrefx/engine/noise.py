@@ -5,25 +5,34 @@ import numpy.typing as npt
 
 
 def smooth(
-    seed: int, shape: tuple[int, int], feature: tuple[float, float], octaves: tuple[float, ...]
+    seed: int, shape: tuple[int, int], wavelength: tuple[float, float], octaves: tuple[float, ...]
 ) -> npt.NDArray[np.uint8]:
-    """Noise that wraps both ways, with mean 128 and deviation 40.
+    """Smooth noise that tiles both ways, with mean 128 and standard deviation 40.
 
-    `feature` is the wavelength down and across; `octaves` weighs that and each halving of it.
+    `wavelength` is that of the first octave, along y and then x. `octaves` gives the weight of each
+    octave, whose wavelength is half that of the one before. The noise is made as a spectrum with
+    random phases, which is then transformed.
     """
     rows, columns = shape
-    top = 2.5 * 2 ** (len(octaves) - 1)  # past this frequency, nothing is left
-    down = np.fft.fftfreq(rows) * feature[0]
-    across = np.fft.rfftfreq(columns) * feature[1]
-    used, across = np.abs(down) < top, across[across < top]
-    tall, wide, falls = down[used, None] ** 2, across**2, 0.25 ** np.arange(len(octaves))
-    # Each octave is a bell curve, and so the product of one down and one across.
-    bells = np.exp(-tall * falls) * (falls * octaves), np.exp(-falls[:, None] * wide)
-    strength = np.sqrt(tall + wide) * np.einsum("ij,jk", *bells)
-    spectrum = np.zeros((rows, len(across)), np.complex64)
-    turns = (2 * np.pi * uniform(seed, strength.size)).astype(np.float32).reshape(strength.shape)
-    spectrum[used] = strength.astype(np.float32) * (np.cos(turns) + 1j * np.sin(turns))
-    spectrum[0] = 0  # no column is colder than another in the long run
+    cutoff = 2.5 * 2 ** (len(octaves) - 1)  # higher frequencies are too faint to matter
+    freq_y = np.fft.fftfreq(rows) * wavelength[0]
+    freq_x = np.fft.rfftfreq(columns) * wavelength[1]
+    used_rows, freq_x = np.abs(freq_y) < cutoff, freq_x[freq_x < cutoff]
+    y_squared, x_squared, falloff = (
+        freq_y[used_rows, None] ** 2,
+        freq_x**2,
+        0.25 ** np.arange(len(octaves)),
+    )
+    # Each octave is a bell curve, so it is the product of one along y and one along x.
+    bells = (
+        np.exp(-y_squared * falloff) * (falloff * octaves),
+        np.exp(-falloff[:, None] * x_squared),
+    )
+    amplitude = np.sqrt(y_squared + x_squared) * np.einsum("ij,jk", *bells)
+    spectrum = np.zeros((rows, len(freq_x)), np.complex64)
+    phases = (2 * np.pi * uniform(seed, amplitude.size)).astype(np.float32).reshape(amplitude.shape)
+    spectrum[used_rows] = amplitude.astype(np.float32) * (np.cos(phases) + 1j * np.sin(phases))
+    spectrum[0] = 0  # every column has the same mean, so scrolling shows no stripes
     field = np.fft.irfft(np.fft.ifft(spectrum, axis=0), columns)
     field *= 40 / max(float(field[:: 1 + rows // 256].std()), 1e-30)
     field += 128.5

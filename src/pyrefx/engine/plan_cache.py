@@ -1,4 +1,4 @@
-"""Makes the plans for an effect's layers, and compiles what they need."""
+"""Makes the plans for an effect's layers, shares equal ones, and compiles their kernels."""
 
 import weakref
 from collections.abc import Sequence
@@ -17,8 +17,8 @@ from .sub_emitters import linked_layers, resolve
 _plans: "weakref.WeakValueDictionary[Any, Plan]" = weakref.WeakValueDictionary()
 
 
-class _LeftOut(Plan):
-    """That of a hidden layer which sets off nothing that shows."""
+class _InactivePlan(Plan):
+    """The plan of a hidden layer that triggers no visible sub-emitter, and so never runs."""
 
     plays = False
 
@@ -29,58 +29,61 @@ class _LeftOut(Plan):
         return []
 
 
-_LEFT_OUT = _LeftOut()
+_INACTIVE = _InactivePlan()
 
 
 def plans_for(layers: Sequence[Layer]) -> tuple[Plan, ...]:
-    plans = uncompiled(layers)
+    """The plan of each layer, ready to play."""
+    plans = uncompiled_plans(layers)
     compiling.prepare(kernels_of(plans))
     return plans
 
 
 def prepare_all(effects: Sequence[Effect], others: Sequence[Kernel] = ()) -> None:
     """Prepare several effects, and other kernels. Compiling them together keeps more cores busy."""
-    plans = [plan for effect in effects for plan in uncompiled(effect.parts)]
+    plans = [plan for effect in effects for plan in uncompiled_plans(effect.parts)]
     compiling.prepare([*kernels_of(plans), *others])
     for effect in effects:
         effect.prepare()
 
 
 def kernels_of(plans: Sequence[Plan]) -> list[Kernel]:
-    """All that playing and drawing these plans needs."""
+    """Every kernel that playing and drawing these plans needs."""
     return [*(kernel for plan in plans for kernel in plan.kernels()), *renderer.KERNELS]
 
 
-def uncompiled(layers: Sequence[Layer]) -> tuple[Plan, ...]:
-    """The plans, whose kernels may not be ready yet."""
+def uncompiled_plans(layers: Sequence[Layer]) -> tuple[Plan, ...]:
+    """The plan of each layer, without compiling its kernels."""
     memory_budget.check(layers)
-    links, generations = resolve(layers)
+    links, depths = resolve(layers)
     plays = [not layer.hidden for layer in layers]
-    for number in sorted(range(len(layers)), key=lambda number: -generations[number]):
+    # Deepest first: a hidden layer plays only if one of its sub-emitters does.
+    for number in sorted(range(len(layers)), key=lambda number: -depths[number]):
         links[number] = {event: child for event, child in links[number].items() if plays[child]}
         plays[number] |= bool(links[number])
     keys, plans = [layer.identity for layer in layers], list[Plan]()
     for number, layer in enumerate(layers):
         if not plays[number]:
-            plans.append(_LEFT_OUT)
+            plans.append(_INACTIVE)
             continue
-        # Layers that set one another off are shared only as a whole, in the same places.
-        kin = linked_layers(links, number)
-        key = (number, kin, *(keys[each] for each in kin)) if len(kin) > 1 else keys[number]
+        # A chain of sub-emitters is shared only with an equal chain at the same layer numbers.
+        chain = linked_layers(links, number)
+        key = (number, chain, *(keys[each] for each in chain)) if len(chain) > 1 else keys[number]
         plan = _plans.get(key) or _new_plan(layer)
-        plan.links, plan.sub_emitter_depth = links[number], generations[number]
+        plan.links, plan.sub_emitter_depth = links[number], depths[number]
         plans.append(_plans.setdefault(key, plan))
     return tuple(plans)
 
 
 def _new_plan(layer: Layer) -> Plan:
-    """A description keeps its plans, so the plan gets a copy of it.
+    """Build a plan from a copy of the layer.
 
-    If each held the other, their memory would wait for Python's cycle collector.
+    A layer holds its plans. If a plan held that same layer, their memory would not be freed until
+    Python's cycle collector ran.
     """
-    twin = object.__new__(type(layer))
-    vars(twin).update((k, v) for k, v in vars(layer).items() if k not in ("_plans", "_origin"))
+    copy = object.__new__(type(layer))
+    vars(copy).update((k, v) for k, v in vars(layer).items() if k not in ("_plans", "_origin"))
     try:
-        return twin._make_plan()
+        return copy._make_plan()
     except MemoryError as error:
         raise OutOfMemory from error

@@ -1,4 +1,4 @@
-"""The running state of all instances of one description in one scene."""
+"""Pools: the running state of all instances of one plan in one scene."""
 
 import contextlib
 import enum
@@ -20,6 +20,7 @@ from .context import SimulationContext
 from .effect import Filter, IndexedLayer, Layer
 
 NEVER = 1 << 62
+"""The `stop` tick of an instance that has not been stopped."""
 
 
 class Timing(enum.IntEnum):
@@ -34,37 +35,39 @@ class InstanceState(Struct):
     """What every pool keeps for each of its instances."""
 
     alive: int = 1  # 0 for a free slot
-    seed: int
+    seed: int  # all of its randomness is hashed from this
     born: int  # the tick at which it starts, after its delay
     stop: int = NEVER  # the tick at which it is stopped
-    intensity: float = 1
+    intensity: float = 1  # `Handle.intensity`
     last_x: float = 0  # its position at the last tick
     last_y: float = 0
     last_z: float = 0
-    layer: int  # its sorting layer's key, by which it is drawn first
-    depth: float  # then by this
-    serial: int  # then by this: its effect's number in order of spawning, and its layer's number
+    layer: int  # the key of its sorting layer: the first key of the draw order
+    depth: float  # the second key of the draw order
+    serial: int  # the third: its effect's number in order of spawning * MAX_LAYERS + its layer's
     asleep: int = 0  # whether it is far from every view, and so is not stepped
 
 
-_FIRST_STEPS = 2
+_MAX_BLANK_STEPS = 2
 """The most steps that a simulated grid stays blank for: its source is lit, and then heat rises."""
 
-_ALL = np.zeros(0, np.float32)
+_FULLY_LIT = np.zeros(0, np.float32)
 
 
 class PointLight(NamedTuple):
     """The light that each instance of a plan gives in the dark."""
 
     radius: float
+    """How far the light reaches, in pixels."""
     length: float
-    """It is as bright for this far to each side."""
+    """The light is a horizontal line, which extends this far to each side of its centre."""
     lift: float
-    """Of its centre, above the instance's position."""
+    """The height of its centre above the instance's position."""
     red: float
     green: float
     blue: float
     flicker: float
+    """How strongly its brightness varies; 0 is steady."""
     fade: float
     """The ticks that it takes to go out, once the instance is stopped."""
 
@@ -81,26 +84,28 @@ class LoopNeeds(NamedTuple):
 
 
 class Plan:
-    """What is worked out once from a description, and shared by all of its instances."""
+    """A compiled layer: what is worked out once from a description, for all its instances."""
 
     effect: Layer
     plays = True
+    """False for a hidden layer that triggers no visible sub-emitter."""
     box: Bounds | None = None
-    """For an effect that always fills the same box, about an instance's position."""
+    """The box that each instance fills, relative to its position, if that never changes."""
     warm_up = 0.0
-    """The seconds from its start until it is in full swing."""
+    """The seconds that an instance takes to reach its steady state."""
     history_seconds: float | None = None
-    """The seconds of its past that bear on its picture. `None` if that is a function of time."""
+    """How many seconds of its past affect its picture. `None` if only the time does."""
     prewarm_ticks = 0
-    """The ticks that it runs at once when it is spawned."""
+    """The ticks that are simulated at once when an instance is spawned."""
     links: dict[str, int]
-    """The numbers of the effect's layers that it sets off, by the setting that names each."""
+    """The layer number of each of its sub-emitters, by the setting that names it."""
     sub_emitter_depth = 0
-    """Above 0, it emits only when an earlier generation sets it off."""
+    """0 for a layer that emits by itself. A sub-emitter is deeper than all its parents."""
 
     point_light: PointLight | None = None
+    """The light that each instance gives in the dark, if any."""
     is_flame = False
-    """Whether it is a flame, which water mirrors as it does added light."""
+    """Whether it is a flame. Water mirrors flames, as it does additive effects."""
 
     margin = 0
     """How far a filter spreads light beyond its box, or beyond what else is drawn."""
@@ -110,10 +115,11 @@ class Plan:
     """Whether it matches exact colours, so that an OpenGL host cannot draw it over its own art."""
 
     def kernels(self) -> list[Kernel]:
-        """What must be compiled before it plays."""
+        """The kernels that must be compiled before it plays."""
         raise NotImplementedError
 
     def new_pool(self) -> "Pool":
+        """An empty pool, for one scene."""
         raise NotImplementedError
 
     def looping_pool(self, period: float) -> "Pool":
@@ -128,47 +134,64 @@ class Plan:
         return 1
 
     def loop_needs(self) -> LoopNeeds:
+        """The rates and the least length that a seamless loop of it should fit."""
         return LoopNeeds()
 
     def check_loop(self, seconds: float) -> None:
         """Raise an `Error` if it cannot be made to repeat after this long."""
 
     def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
-        """The settings that make its description play as if it had run for ever, in a loop.
+        """The changes to its settings that give its steady form, which loops as if always running.
 
-        `period` is the loop's length on the scene's clock, a whole number of ticks, and these are
-        played in `seconds`. `kept` is the fraction of its births that `may_drop_births` spares.
+        `period` is the loop's length in seconds on the scene's clock, a whole number of ticks.
+        `seconds` is how long the loop takes to play. `kept` is the fraction of its particles that
+        are emitted, which is below 1 only if it `may_drop_births`.
         """
         return {"delay": self.effect.delay % period}
 
     @property
     def may_drop_births(self) -> bool:
-        """Whether a capacity may limit it. `Pool.tally` then says by how much."""
+        """Whether its capacity may drop new particles. `Pool.tally` then says how many."""
         return False
 
     @property
     def settling_time(self) -> float:
-        """The seconds of simulation after which its steady form has reached its steady state."""
+        """The seconds of simulation that its steady form needs to reach its steady state."""
         return 0
 
     def ticks_until_periodic(self, period_ticks: int) -> int:
-        """How long its steady form runs before it repeats, once what triggers it does."""
+        """The ticks that its steady form runs before it repeats, once its parent emitters do."""
         return math.ceil(self.warm_up * RATE)
 
 
 class Pool:
-    """Instances keep their slot for life. The arrays named in `per_slot_arrays` have a row a slot."""
+    """Steps all instances of one plan together, which keeps Python's cost for each low.
+
+    An instance keeps one slot for life. The simulation starts one by calling `add`, then `move` and
+    the other setters, then `begin` and `link`. It calls `step` until that reports the slot as
+    finished, and then `release`.
+
+    A subclass implements `step`, `_describe` and `primitive`. The other hooks are optional.
+    """
 
     timing = Timing.STATELESS
     period = 0.0
-    """For the functions of `periodic`, in seconds."""
+    """The seconds after which the scene repeats, or 0. `loop_time`'s functions take it."""
     per_slot_arrays: tuple[str, ...] = ("transforms", "instances")
+    """The names of the attributes that are arrays with a row for each slot. They grow together."""
+    tracks = False
+    """Whether it reads the context's `walkers`."""
+    affects_sky = False
+    """Whether it has `sky(slot, time)`, which gives an instance's factor of the ambient light."""
+    is_weather = False
+    """Whether it also has `gust`, `wind`, `rain` and `flash`, which the context combines."""
 
     def __init__(self, effect: Layer, plan: Plan) -> None:
         self.effect, self.plan = effect, plan
         self.transforms = np.zeros(0, Transform)
         self.instances = np.zeros(0, InstanceState)
         self.owners: dict[int, Any] = {}
+        """The `RunningEffect` of each slot that is in use."""
         self._free: list[int] = []
         self._primitives: list[Primitive] = []
 
@@ -176,8 +199,10 @@ class Pool:
         """The tick that the pool has reached at this time."""
         return math.ceil(now) if self.timing == Timing.INTERPOLATED else math.floor(now)
 
-    def add(self, owner: Any, seed: int, now: float, layer: int, depth: float, serial: int) -> int:
-        """Add an instance, and return its slot. The owner sets its place, then calls `begin`."""
+    def add(
+        self, owner: Any, seed: int, now: float, sorting_layer: int, depth: float, serial: int
+    ) -> int:
+        """Add an instance, and return its slot. The caller positions it, then calls `begin`."""
         if not self._free:
             self._grow()
         slot = self._free.pop()
@@ -186,38 +211,39 @@ class Pool:
         self.transforms[slot] = Transform(left=left, top=top, right=right, bottom=bottom)
         born = self.tick_at(now) + round(self.effect.delay * RATE)
         self.instances[slot] = InstanceState(
-            seed=seed, born=born, layer=layer, depth=depth, serial=serial
+            seed=seed, born=born, layer=sorting_layer, depth=depth, serial=serial
         )
         self._start(slot)
-        self._time(slot, born)
+        self._schedule_stop(slot, born)
         return slot
 
-    def _time(self, slot: int, start: int) -> None:
+    def _schedule_stop(self, slot: int, start: int) -> None:
+        """If the layer has a `duration`, stop an instance that long after the tick `start`."""
         if self.effect.duration is not None:
             self.stop(slot, start + math.ceil(self.effect.duration * RATE - 1e-6))
 
     def resume(self, slot: int, now: float) -> None:
         """Undo a stop: its duration, if it has one, starts again."""
         self.instances["stop"][slot] = NEVER
-        self._time(slot, max(self.tick_at(now), self.instances["born"][slot]))
+        self._schedule_stop(slot, max(self.tick_at(now), self.instances["born"][slot]))
 
     def begin(self, slot: int, context: SimulationContext) -> None:
-        """Called once an instance is in place."""
+        """Called once a new instance has its position, intensity and tint."""
 
     def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
         """Give a new instance the values that its type's `Controls` have set on the effect."""
 
     def tally(self, slot: int) -> tuple[int, int]:
-        """An instance's births so far, and those that its capacity has dropped."""
+        """How many particles an instance has emitted, and how many its capacity has dropped."""
         return 0, 0
 
-    def link(self, slot: int, number: int, parts: "dict[int, RunningLayer]") -> None:
-        """Join an instance, which is this one of an effect's `parts`, to those that it sets off."""
+    def link(self, slot: int, number: int, layers: "dict[int, RunningLayer]") -> None:
+        """Connect an instance to its sub-emitters. It is `layers[number]` of its effect."""
 
-    def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
-        """Keep what a replay cannot give of the instance that this one replaces.
+    def migrate_state(self, slot: int, old: Self, old_slot: int, is_full_replay: bool) -> None:
+        """Copy from the instance that this one replaces any state that a replay cannot recreate.
 
-        `whole` says that the replay will be of all of its past.
+        `is_full_replay` says that the new instance will be replayed from its very start.
         """
 
     def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
@@ -232,16 +258,17 @@ class Pool:
 
     @property
     def ticks_to_show(self) -> int:
-        """The ticks that a new instance needs to have a picture. Until then it is previewed."""
+        """The ticks that a new instance needs before it has a picture. See `preview`."""
         if self.timing != Timing.STEPPED or not isinstance(self.effect, IndexedLayer):
             return 0
-        return math.ceil(_FIRST_STEPS * RATE / getattr(self.effect, "rate", RATE))
+        return math.ceil(_MAX_BLANK_STEPS * RATE / self.effect.steps_per_second)
 
     @contextlib.contextmanager
     def preview(self, now: float, context: SimulationContext) -> Iterator[None]:
-        """Within this, instances that have no picture yet have the first that they will have.
+        """Step ahead, for the length of a `with` block, the instances that have no picture yet.
 
-        So an effect shows at once, even while time stands still. Nothing of it lasts.
+        So an effect shows as soon as it is spawned, even while time stands still. Their state is
+        restored afterwards.
         """
         tick, born, wait = self.tick_at(now), self.instances["born"], self.ticks_to_show
         slots = np.flatnonzero(
@@ -251,17 +278,15 @@ class Pool:
             for slot in slots:
                 saved.enter_context(self._saved(slot))
                 for later in range(tick + 1, born[slot] + wait + 1):
-                    if (
-                        isinstance(field := self.primitive(now), IndexedImage)
-                        and field.cells[slot].any()
-                    ):
+                    image = self.primitive(now)
+                    if isinstance(image, IndexedImage) and image.cells[slot].any():
                         break
                     self.replay(slot, later, context)
             yield
 
     @contextlib.contextmanager
     def _saved(self, slot: int) -> Iterator[None]:
-        """Put an instance's state back afterwards."""
+        """Restore an instance's state when the `with` block ends."""
         rows = [getattr(self, name)[slot : slot + 1] for name in self.per_slot_arrays]
         copies = [row.copy() for row in rows]
         try:
@@ -271,6 +296,7 @@ class Pool:
                 row[:] = copy
 
     def _grow(self) -> None:
+        """Double the number of slots. The arrays move, so the primitives are built again."""
         old = len(self.transforms)
         new = max(1, 2 * old)
         for name in self.per_slot_arrays:
@@ -280,18 +306,25 @@ class Pool:
 
     def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
         """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
-        place, (right, down) = self.transforms[slot], self.effect.offset
-        place["x"], place["y"], place["scale"] = x + right * scale, y + down * scale, scale
-        place["z"], place["ground"] = z + self.effect.z_offset * scale, y
+        transform, (dx, dy) = self.transforms[slot], self.effect.offset
+        transform["x"], transform["y"], transform["scale"] = x + dx * scale, y + dy * scale, scale
+        transform["z"], transform["ground"] = z + self.effect.z_offset * scale, y
 
     def reset_motion(self, slot: int) -> None:
-        """Forget that an instance has moved since the last tick."""
-        place, life = self.transforms[slot], self.instances[slot]
-        life["last_x"], life["last_y"], life["last_z"] = place["x"], place["y"], place["z"]
+        """Make an instance's last position its current one, so that it leaves no trail."""
+        transform, instance = self.transforms[slot], self.instances[slot]
+        instance["last_x"], instance["last_y"], instance["last_z"] = (
+            transform["x"],
+            transform["y"],
+            transform["z"],
+        )
 
     def stop(self, slot: int, now: float) -> None:
         """Let an instance finish, from this time on."""
         self.instances["stop"][slot] = min(self.tick_at(now), self.instances["stop"][slot])
+
+    def end(self, slot: int, time: float, seconds: float) -> None:
+        """Fade an instance out over `seconds` from `time`, if its type can. Weather can."""
 
     def set_intensity(self, slot: int, intensity: float) -> None:
         self.instances["intensity"][slot] = intensity
@@ -300,7 +333,7 @@ class Pool:
         self.transforms["tint"][slot] = int.from_bytes(tint, "little")
 
     def release(self, slot: int) -> None:
-        """Forget an instance."""
+        """Remove an instance, and free its slot."""
         del self.owners[slot]
         self.instances["alive"][slot] = 0
         self._free.append(slot)
@@ -310,25 +343,32 @@ class Pool:
         return 0
 
     def burning(self) -> npt.NDArray[np.float32]:
-        """For a plan with a lamp: how much of each instance is alight, or nothing for all."""
-        return _ALL
+        """For a plan with a `point_light`: the fraction of each instance that is alight.
+
+        An empty array means that all are fully alight.
+        """
+        return _FULLY_LIT
 
     def memory(self) -> bytes:
-        """In a loop, any state that takes an unknown time to start repeating."""
+        """A snapshot of any state that takes an unknown time to start repeating in a loop.
+
+        Baking plays the loop until two snapshots, one period apart, are equal.
+        """
         return b""
 
     def _start(self, slot: int) -> None:
-        """Reset a slot's own state for a new instance."""
+        """Reset the subclass's own state in a slot, for a new instance."""
 
-    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
-        """Move on to `tick`, and return the slots that have finished.
+    def step(self, tick: int, ticks_left: int, context: SimulationContext) -> list[int]:
+        """Advance every instance to `tick`, and return the slots that have finished.
 
-        The game's last moves are to be spread over `left` ticks, of which this is the first.
+        `ticks_left` counts this tick and the rest of the current update. Any move that the game has
+        made is to be spread over them.
         """
         raise NotImplementedError
 
     def _describe(self) -> list[Primitive]:
-        """The primitives that `primitive` picks from. They last until the arrays next grow."""
+        """Build the primitives that `primitive` picks from. They last until the arrays grow."""
         raise NotImplementedError
 
     def primitive(self, now: float) -> Primitive:
@@ -337,17 +377,19 @@ class Pool:
 
 
 class FadingPool(Pool):
-    """Its instances are over once their effect's `fade` has passed since they were stopped."""
+    """A pool whose instances finish `effect.fade` seconds after they are stopped."""
 
     def __init__(self, effect: IndexedLayer | Filter, plan: Plan) -> None:
         super().__init__(effect, plan)
-        self._fade, self._next_end = effect.fade * RATE, math.inf
+        self._fade = effect.fade * RATE
+        self._next_end = math.inf
+        """No instance finishes before this tick."""
 
     def stop(self, slot: int, now: float) -> None:
         super().stop(slot, now)
         self._next_end = min(self._next_end, self.tick_at(now) + self._fade)
 
-    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+    def step(self, tick: int, ticks_left: int, context: SimulationContext) -> list[int]:
         if tick < self._next_end:
             return []
         stops = self.instances["stop"]
@@ -373,7 +415,7 @@ def centred(width: int, height: int) -> Bounds:
 
 
 def palette_table(colors: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """Up to 256 colours as the `palettes` of a `IndexedImage` whose instances share them."""
+    """Up to 256 colours, as the `palettes` of an `IndexedImage` whose instances share them."""
     table = np.zeros((1, 256, 4), np.uint8)
     table[0, : len(colors)] = colors
     return table

@@ -1,7 +1,8 @@
-"""Brings an effect's new layers up to now: for `prewarm`, and for a change of description.
+"""Simulates the past of new layers: for the setting `prewarm`, and after `Handle.change`.
 
-All randomness is a hash of counters. So a layer that has run for long is played again only as far
-back as it remembers, with its counters set for that moment, and comes out the same each time.
+All randomness is a hash of counters. So an old effect need not be replayed from its start. Its
+counters are set for a recent tick, only its `history_seconds` are stepped, and the picture is the
+same each time.
 """
 
 import math
@@ -12,93 +13,94 @@ from .context import SimulationContext
 from .pool import Plan, Pool, RunningLayer
 from .sub_emitters import linked_layers
 
-FEW = 3 * RATE
-"""A layer that has run for no more ticks is played again from its start."""
+FULL_REPLAY_TICKS = 3 * RATE
+"""A layer that has run for no more ticks than this is replayed from its start."""
+
+_SPARE_TICKS = 3
+"""A margin that is added to the history of each level of sub-emitters."""
 
 Span = tuple[float, float]
 """When the effect began, and now, in ticks."""
 
 
-def migrate_layers(
-    old: dict[int, RunningLayer], fresh: dict[int, RunningLayer], span: Span
-) -> None:
-    """Let each fresh layer take over from the old one of its kind that is most like it."""
+def migrate_layers(old: dict[int, RunningLayer], new: dict[int, RunningLayer], span: Span) -> None:
+    """Pair each new layer with the most similar old one of its type, and migrate its state."""
 
-    def unlikeness(pair: tuple[int, int]) -> tuple[bool, bool, int]:
-        was, layer = old[pair[0]][0].effect, fresh[pair[1]][0].effect
-        return was != layer, was.name != layer.name, abs(pair[0] - pair[1])
+    def difference(pair: tuple[int, int]) -> tuple[bool, bool, int]:
+        old_layer, new_layer = old[pair[0]][0].effect, new[pair[1]][0].effect
+        return old_layer != new_layer, old_layer.name != new_layer.name, abs(pair[0] - pair[1])
 
-    pairs = [(a, b) for a in old for b in fresh if type(old[a][0]) is type(fresh[b][0])]
-    givers, takers = dict(old), dict(fresh)
-    for before, number in sorted(pairs, key=unlikeness):
-        if before in givers and number in takers:
-            pool, slot = takers.pop(number)
-            pool.migrate_state(slot, *givers.pop(before), whole=_cut([pool], span) is None)
+    pairs = [(a, b) for a in old for b in new if type(old[a][0]) is type(new[b][0])]
+    unpaired_old, unpaired_new = dict(old), dict(new)
+    for old_number, new_number in sorted(pairs, key=difference):
+        if old_number in unpaired_old and new_number in unpaired_new:
+            pool, slot = unpaired_new.pop(new_number)
+            is_full_replay = _replay_start([pool], span) is None
+            pool.migrate_state(slot, *unpaired_old.pop(old_number), is_full_replay)
 
 
 def resimulate(
-    fresh: dict[int, RunningLayer],
+    new: dict[int, RunningLayer],
     plans: Sequence[Plan],
     span: Span,
     context: SimulationContext,
     release: Callable[[Pool, int], None],
 ) -> None:
-    """Step some of the layers of an effect with these plans, and release those that finish."""
+    """Bring an effect's new layers up to now, and release those that finish on the way.
+
+    `new` is keyed by layer number, and `plans` are those of the whole effect.
+    """
     links = [plan.links for plan in plans]
-    for kin in dict.fromkeys(linked_layers(links, number) for number in fresh):
-        parts = [fresh[number] for number in kin if number in fresh]
-        pool = parts[0][0]
+    for chain in dict.fromkeys(linked_layers(links, number) for number in new):
+        layers = [new[number] for number in chain if number in new]
+        pool, slot = layers[0]
         if pool.plan.history_seconds is not None:
-            _replay(
-                sorted(parts, key=lambda part: part[0].plan.sub_emitter_depth),
-                span,
-                context,
-                release,
-            )
-        elif parts[0][1] in pool.owners:
-            for slot in pool.step(math.floor(span[1]), 1, context):
-                release(pool, slot)
+            layers.sort(key=lambda layer: layer[0].plan.sub_emitter_depth)
+            _replay(layers, span, context, release)
+        elif slot in pool.owners:  # it has no history, so one step reaches the present
+            for finished in pool.step(math.floor(span[1]), 1, context):
+                release(pool, finished)
 
 
-def _cut(pools: Sequence[Pool], span: Span) -> int | None:
-    """The tick before which nothing bears on these linked pools, or `None` if all is replayed."""
+def _replay_start(pools: Sequence[Pool], span: Span) -> int | None:
+    """The tick from which to replay a chain of sub-emitters, or `None` for all of its past."""
     first, last = map(pools[0].tick_at, span)
-    memory = _memory(pools)
-    return None if last - first <= max(memory, FEW) else last - memory
+    history = _history_ticks(pools)
+    return None if last - first <= max(history, FULL_REPLAY_TICKS) else last - history
 
 
-def _memory(pools: Iterable[Pool]) -> int:
+def _history_ticks(pools: Iterable[Pool]) -> int:
+    """How many past ticks affect a chain's picture: the sum of the longest at each depth."""
     longest: dict[int, int] = {}
     for pool in pools:
-        plan = pool.plan
-        seconds = (plan.history_seconds or 0) + pool.effect.delay * bool(plan.sub_emitter_depth)
-        longest[plan.sub_emitter_depth] = max(
-            longest.get(plan.sub_emitter_depth, 0), math.ceil(seconds * RATE)
-        )
-    return sum(ticks + 3 for ticks in longest.values())
+        depth = pool.plan.sub_emitter_depth
+        seconds = (pool.plan.history_seconds or 0) + (pool.effect.delay if depth else 0)
+        longest[depth] = max(longest.get(depth, 0), math.ceil(seconds * RATE))
+    return sum(ticks + _SPARE_TICKS for ticks in longest.values())
 
 
 def _replay(
-    parts: list[RunningLayer],
+    layers: list[RunningLayer],
     span: Span,
     context: SimulationContext,
     release: Callable[[Pool, int], None],
 ) -> None:
-    pools = [pool for pool, _ in parts]
+    """Step one chain of sub-emitters, parents first, through the past that affects its picture."""
+    pools = [pool for pool, _ in layers]
     first, last = map(pools[0].tick_at, span)
     since = first - max(
-        pool.plan.prewarm_ticks * (not pool.plan.sub_emitter_depth) for pool in pools
+        0 if pool.plan.sub_emitter_depth else pool.plan.prewarm_ticks for pool in pools
     )
-    if (cut := _cut(pools, span)) is not None:
-        context.update_wind(cut, False)
-        for pool, slot in parts:
-            pool.skip(slot, since, cut, context)
-    for tick in range((since if cut is None else cut) + 1, last + 1):
+    if (start := _replay_start(pools, span)) is not None:
+        context.update_wind(start, False)
+        for pool, slot in layers:
+            pool.skip(slot, since, start, context)
+    for tick in range((since if start is None else start) + 1, last + 1):
         if tick > first:
             context.update_wind(tick, False)
-        for pool, slot in list(parts):
+        for pool, slot in list(layers):
             if pool.replay(slot, tick, context):
-                parts.remove((pool, slot))
+                layers.remove((pool, slot))
                 release(pool, slot)
-        if not parts:
+        if not layers:
             return

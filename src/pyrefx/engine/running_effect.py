@@ -23,15 +23,17 @@ class RunningEffect:
         self.effect = effect
         """The description that is playing."""
         self.given = effect
-        """The description that the game gave. It differs once its file has been reloaded."""
+        """The description that the game gave. It differs from `effect` after a hot reload."""
         self.adapt: Callable[[Effect], Effect] | None = None
         """Applied to each new description. A world fits water and grass to its map with it."""
         self.seed = seed
-        """What its layers' seeds are hashed from."""
+        """Each layer's seed is a hash of this and the layer's number."""
         self.sorting_layer = sorting_layer
+        """The key of its sorting layer, from `SortingLayers.key_of`."""
         self.serial = serial
         """Its number in the order of spawning."""
         self.layers: list[RunningLayer] = []
+        """The pool and slot of each layer that has not finished."""
         self.position = 0.0, 0.0, 0.0
         self.depth, self.intensity, self.scale = 0.0, 1.0, 1.0
         self.tint: RGBA = 255, 255, 255, 255
@@ -45,7 +47,7 @@ class RunningEffect:
         self.removed = False
 
     def apply_to(self, pool: Pool, slot: int) -> None:
-        """Give a layer that is starting all that the game has set."""
+        """Copy all that the game has set, such as the position, to a layer that is starting."""
         pool.move(slot, *self.position, self.scale)
         pool.reset_motion(slot)
         pool.set_intensity(slot, self.intensity)
@@ -56,7 +58,7 @@ class RunningEffect:
             pool.stop(slot, self.stopped)
 
     def layers_by_number(self) -> dict[int, RunningLayer]:
-        """Its running layers, by their positions in `effect.parts`."""
+        """Its running layers, keyed by their indices in `effect.parts`."""
         return {
             pool.instances["serial"].item(slot) % MAX_LAYERS: (pool, slot)
             for pool, slot in self.layers

@@ -19,19 +19,24 @@ if TYPE_CHECKING:
 Animation = str | Sequence[int] | int | None
 """A tag of the sheet, some of its frames' numbers, or one; `None` is all of its frames."""
 
+_MAX_FRAMES = 1 << 16
+"""The longest list of frame numbers that an animation may be."""
+
 
 class _Flag:
-    """A property of an actor that is one of its `ItemFlag`s."""
+    """A boolean property of `Actor` that is one bit of its sprite's flags. It is part of that
+    class.
+    """
 
     def __init__(self, flag: ItemFlag, meaning: str) -> None:
         self._bit, self.__doc__ = int(flag), meaning
 
     def __get__(self, actor: "Actor | None", _owner: type) -> Any:
-        return self if actor is None else bool(actor._figure["flags"] & self._bit)  # noqa: SLF001
+        return self if actor is None else bool(actor._sprite["flags"] & self._bit)  # noqa: SLF001
 
     def __set__(self, actor: "Actor", value: bool) -> None:
-        sprite = actor._figure  # noqa: SLF001
-        sprite["flags"] = sprite["flags"] & ~self._bit | self._bit * bool(value)
+        sprite = actor._sprite  # noqa: SLF001
+        sprite["flags"] = sprite["flags"] | self._bit if value else sprite["flags"] & ~self._bit
 
 
 class Actor:
@@ -39,7 +44,7 @@ class Actor:
 
     __slots__ = (
         *("__weakref__", "_flip", "_lift", "_playing", "_position", "_row", "_scale"),
-        *("_simulation", "_actor_table", "sheet"),
+        *("_simulation", "_table", "sheet"),
     )
 
     shadow = _Flag(ItemFlag.CASTS_SHADOW, "Whether it casts a shadow.")
@@ -57,48 +62,50 @@ class Actor:
         sorting_layer: int,
         depth: float,
     ) -> None:
-        self.sheet, self._simulation, self._actor_table = sheet, simulation, simulation.actors
+        self.sheet, self._simulation, self._table = sheet, simulation, simulation.actors
         self._flip, self._scale, self._lift = False, 1.0, 0.0
         self._position: tuple[float, float] = 0.0, 0.0
         self._playing: tuple[Any, ...] = ()
-        self._row = self._actor_table.claim(self)
+        """The frame numbers, delay and `loop` of the current animation."""
+        self._row = self._table.claim(self)
         try:
             self.position, self.depth = at, depth
             self.play(animation, delay=delay, phase=phase)
         except Error:
-            self._actor_table.release(self._row)
+            self._table.release(self._row)
             raise
-        sprite = self._figure
+        sprite = self._sprite
         sprite["sort_key"] = sorting_layer * PASS_COUNT + RenderPass.OBJECTS
-        sprite["moved"] = -math.inf
-        if not sprite["once"]:
+        sprite["moved"] = -math.inf  # being placed is not a footstep
+        if not sprite["once"]:  # loops count from time 0, so that equal ones keep in step
             sprite["start"] = -phase
         simulation.invalidate_draw_order()
-        del self._actor_table.unfinished[self._row]
+        del self._table.unfinished[self._row]
 
     @property
-    def _figure(self) -> Any:
-        return self._actor_table.sprites[self._row]
+    def _sprite(self) -> Any:
+        """Its row of the table, a `Sprite`."""
+        return self._table.sprites[self._row]
 
     def remove(self) -> None:
         """Take it out of the scene."""
-        self._simulation.protected(self._leave)
+        self._simulation.protected(self._detach)
 
-    def _leave(self) -> None:
-        """Move to a table of its own, which nothing draws."""
-        shared, old, own = self._actor_table, self._row, ActorTable()
-        row = own.claim(None)  # not `self`: a reference cycle would keep its pictures in memory
-        own.sprites[row] = self._figure
-        if old in shared.animation_clips:
-            own.show(row, shared.animation_clips[old])
+    def _detach(self) -> None:
+        """Move to a table of its own, which nothing draws, so that its properties still work."""
+        shared, old_row, private = self._table, self._row, ActorTable()
+        row = private.claim(None)  # not `self`: a reference cycle would keep its pictures in memory
+        private.sprites[row] = self._sprite
+        if old_row in shared.animation_clips:
+            private.show(row, shared.animation_clips[old_row])
         # One statement, so that no exception can come between leaving the row and marking it.
-        self._actor_table, self._row, shared.unfinished[old] = own, row, True
-        shared.release(old)
+        self._table, self._row, shared.unfinished[old_row] = private, row, True
+        shared.release(old_row)
         self._simulation.invalidate_draw_order()
 
     @property
-    def _animation_clip(self) -> AlignedAnimationClip:
-        return self._actor_table.animation_clips[self._row]
+    def _clip(self) -> AlignedAnimationClip:
+        return self._table.animation_clips[self._row]
 
     @property
     def position(self) -> tuple[float, float]:
@@ -107,15 +114,11 @@ class Actor:
 
     @position.setter
     def position(self, position: PointLike) -> None:
-        point, actor_table, row = (
-            validation.pair("position", position),
-            self._actor_table,
-            self._row,
-        )
+        point = validation.pair("position", position)
         if point != self._position:
-            self._position = point
-            actor_table.x[row], actor_table.y[row] = point[0], point[1] * self._simulation.y_sign
-            actor_table.moved[row] = self._simulation.time
+            self._position, table, row = point, self._table, self._row
+            table.x[row], table.y[row] = point[0], point[1] * self._simulation.y_sign
+            table.moved[row] = self._simulation.time
 
     def play(
         self,
@@ -136,22 +139,22 @@ class Actor:
             delay = validation.number("delay", delay, 1e-4)
         start = self._simulation.time - validation.number("phase", phase)
         if (frames, delay, loop) != self._playing or self.done:
-            self._actor_table.show(self._row, animation_clip_of(self.sheet, frames))
-            figure = self._figure
-            figure["start"], figure["delay"], figure["once"] = start, delay or 0, not loop
-            self._pose()
+            self._table.show(self._row, animation_clip_of(self.sheet, frames))
+            sprite = self._sprite
+            sprite["start"], sprite["delay"], sprite["once"] = start, delay or 0, not loop
+            self._update_transform()
             self._playing = frames, delay, loop
 
     def _frames(self, animation: Animation, loop: bool) -> tuple[tuple[int, ...], bool]:
+        """An animation's frame numbers, and whether it loops. A tag may limit its own repeats."""
         if animation is None or isinstance(animation, str):
             cycle = self.sheet.cycle(animation)
             if animation and animation in self.sheet.stops:
-                return tuple(
-                    cycle[i % len(cycle)] for i in range(self.sheet.stops[animation])
-                ), False
+                count = self.sheet.stops[animation]
+                return tuple(cycle[i % len(cycle)] for i in range(count)), False
             return tuple(cycle), bool(loop)
         numbers: Any = animation if hasattr(animation, "__len__") else [animation]
-        if not 0 < len(numbers) <= 1 << 16 or not all(
+        if not 0 < len(numbers) <= _MAX_FRAMES or not all(
             hasattr(number, "__index__") and 0 <= number < len(self.sheet) for number in numbers
         ):
             raise Error(
@@ -164,17 +167,16 @@ class Actor:
     def frame(self) -> int:
         """The number of the sheet's frame that it shows now."""
         frames = self._playing[0]
-        number = frame_shown.run(self._actor_table.sprites, self._row, self._simulation.time)
-        return frames[
-            min(number, len(frames) - 1)
-        ]  # an interrupted `play` leaves another animation clip
+        number = frame_shown.run(self._table.sprites, self._row, self._simulation.time)
+        # After an interrupted `play`, the table may hold a longer clip than `_playing` does.
+        return frames[min(number, len(frames) - 1)]
 
     @property
     def done(self) -> bool:
         """Whether an animation that does not loop has reached its end."""
         frames, delay, loop = self._playing
-        length = delay * len(frames) if delay else self._animation_clip.frames["end"].item(-1)
-        return not loop and self._simulation.time - self._figure["start"].item() + 1e-7 >= length
+        length = delay * len(frames) if delay else self._clip.frames["end"].item(-1)
+        return not loop and self._simulation.time - self._sprite["start"].item() + 1e-7 >= length
 
     @property
     def flip(self) -> bool:
@@ -185,7 +187,7 @@ class Actor:
     def flip(self, flip: bool) -> None:
         if bool(flip) != self._flip:
             self._flip = bool(flip)
-            self._pose()
+            self._update_transform()
 
     @property
     def scale(self) -> float:
@@ -195,7 +197,7 @@ class Actor:
     @scale.setter
     def scale(self, scale: float) -> None:
         self._scale = validation.number("scale", scale, 0, 1000)
-        self._pose()
+        self._update_transform()
 
     @property
     def lift(self) -> float:
@@ -205,39 +207,33 @@ class Actor:
     @lift.setter
     def lift(self, lift: float) -> None:
         self._lift = validation.number("lift", lift, 0, 1e6)
-        self._pose()
+        self._update_transform()
 
-    def _pose(self) -> None:
-        width, scale, figure = (
-            self._animation_clip.trimmed_frames[0].size[0],
-            self._scale,
-            self._figure,
-        )
-        x, y = self._animation_clip.pivot
+    def _update_transform(self) -> None:
+        """Set the sprite's matrix and ground line from the pivot, flip, scale and lift."""
+        clip, scale, sprite = self._clip, self._scale, self._sprite
+        width, (x, y) = clip.trimmed_frames[0].size[0], clip.pivot
         left = math.floor(-(width - x if self._flip else x) * scale + 0.5)
-        figure["xx"], figure["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
-        figure["yy"], figure["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
-        figure["ground_y"] = (
-            0
-            if self._animation_clip.has_pivot
-            else round((self._animation_clip.words[-1] - y) * scale)
-        )
+        sprite["xx"], sprite["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
+        sprite["yy"], sprite["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
+        # With no pivot from the artist, it stands on the bottom of its visible pixels.
+        sprite["ground_y"] = 0 if clip.has_pivot else round((clip.words[-1] - y) * scale)
 
     @property
     def depth(self) -> float:
         """Added to its y, to give its place in the draw order."""
-        return self._figure["depth"].item()
+        return self._sprite["depth"].item()
 
     @depth.setter
     def depth(self, depth: float) -> None:
-        self._figure["depth"] = validation.number("depth", depth)
+        self._sprite["depth"] = validation.number("depth", depth)
 
     @property
     def tint(self) -> RGBA:
         """A colour that multiplies its own, alpha included."""
-        return rgba(self._figure["tint"].item().to_bytes(4, "little"))
+        return rgba(self._sprite["tint"].item().to_bytes(4, "little"))
 
     @tint.setter
     def tint(self, tint: ColorLike) -> None:
         with error_context("tint"):
-            self._figure["tint"] = int.from_bytes(rgba(tint), "little")
+            self._sprite["tint"] = int.from_bytes(rgba(tint), "little")

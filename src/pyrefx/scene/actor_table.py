@@ -1,4 +1,4 @@
-"""The table behind a scene's actors, and their pictures."""
+"""The table of sprites behind a scene's actors, and the animation clips that they show."""
 
 import copy
 import math
@@ -18,20 +18,27 @@ from ..draw.sprites import animation
 from ..draw.sprites.animation import PLAIN, AnimationClip, TrimmedFrame
 from ..native.jit import FLOAT, INT, array, kernel
 
-STANDING = PLAIN.copy()
-STANDING["y_sorted"], STANDING["moved"] = 1, -math.inf
-STANDING["flags"] = ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW | ItemFlag.FOOTSTEPS | ItemFlag.ACTOR
+ACTOR_TEMPLATE = PLAIN.copy()
+"""The `Sprite` that a new actor starts as."""
+ACTOR_TEMPLATE["y_sorted"], ACTOR_TEMPLATE["moved"] = 1, -math.inf
+ACTOR_TEMPLATE["flags"] = (
+    ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW | ItemFlag.FOOTSTEPS | ItemFlag.ACTOR
+)
 
-_KEPT_ANIMATION_CLIPS = 256
-"""For each sheet. A game may make up a new list of frames each time that it plays one."""
+_MAX_CACHED_CLIPS = 256
+"""The limit for each sheet, since a game may make up a new list of frames for every `play`."""
 
-_animation_clips: "weakref.WeakKeyDictionary[SpriteSheet, tuple[list[TrimmedFrame], dict[Any, AlignedAnimationClip]]]"
-_animation_clips = weakref.WeakKeyDictionary()
+_ClipCache = tuple[list[TrimmedFrame], dict[tuple[int, ...], "AlignedAnimationClip"]]
+"""A sheet's trimmed frames, and the clips made from them, by their frame numbers."""
+
+_clip_caches: "weakref.WeakKeyDictionary[SpriteSheet, _ClipCache]" = weakref.WeakKeyDictionary()
 _sheets: "weakref.WeakValueDictionary[Any, SpriteSheet]" = weakref.WeakValueDictionary()
+"""The one-frame sheet of each picture that is in use as an actor."""
 
 
 @kernel(array(PLAIN.dtype), INT, FLOAT)
 def frame_shown(table: Records, row: int, time: float) -> int:
+    """The index, within its clip, of the frame that one sprite shows at this time."""
     return animation.frame_number(table[row], time)
 
 
@@ -39,7 +46,7 @@ KERNELS = frame_shown, *animation.KERNELS, *renderer.KERNELS
 
 
 def sheet_of(art: SpriteSheet | PictureLike) -> SpriteSheet:
-    """A sheet itself, or that of a `.json`; or one of a picture, which equal pictures share."""
+    """The sprite sheet for an actor's art. Equal pictures share a sheet of one frame."""
     read = as_art(art)
     if isinstance(read, SpriteSheet):
         return read
@@ -47,7 +54,7 @@ def sheet_of(art: SpriteSheet | PictureLike) -> SpriteSheet:
 
 
 class AlignedAnimationClip(AnimationClip):
-    """Frames of a sheet, moved so that their pivots coincide at `pivot`."""
+    """Some of a sheet's frames, shifted so that all of their pivots lie at `pivot`."""
 
     def __init__(
         self, sheet: SpriteSheet, trimmed_frames: list[TrimmedFrame], frames: tuple[int, ...]
@@ -58,82 +65,88 @@ class AlignedAnimationClip(AnimationClip):
         ]
         self.pivot = x, y = max(x for x, _ in pivots), max(y for _, y in pivots)
         self.has_pivot = any(sheet.pivots[n] for n in frames)
-        moved = [
-            _moved(
-                trimmed_frames[n], min(round(x - own_x), MAX_SIDE), min(round(y - own_y), MAX_SIDE)
+        aligned = [
+            _shifted(
+                trimmed_frames[n],
+                min(round(x - pivot_x), MAX_SIDE),
+                min(round(y - pivot_y), MAX_SIDE),
             )
-            for n, (own_x, own_y) in zip(frames, pivots, strict=True)
+            for n, (pivot_x, pivot_y) in zip(frames, pivots, strict=True)
         ]
-        super().__init__(moved, [sheet.durations[n] for n in frames])
+        super().__init__(aligned, [sheet.durations[n] for n in frames])
 
 
-def _moved(trimmed_frame: TrimmedFrame, dx: int, dy: int) -> TrimmedFrame:
-    """A trimmed frame that shares these pixels, further right and down."""
-    if not (dx or dy) or not trimmed_frame.pixels.size:
-        return trimmed_frame
-    moved, (left, top, right, bottom) = copy.copy(trimmed_frame), trimmed_frame.box
-    moved.box = left + dx, top + dy, right + dx, bottom + dy
-    moved.words = trimmed_frame.words[0], left + dx, top + dy, right - left, bottom - top
-    return moved
+def _shifted(frame: TrimmedFrame, dx: int, dy: int) -> TrimmedFrame:
+    """A copy of a frame that shares its pixels, moved right and down."""
+    if not (dx or dy) or not frame.pixels.size:
+        return frame
+    shifted, (left, top, right, bottom) = copy.copy(frame), frame.box
+    shifted.box = left + dx, top + dy, right + dx, bottom + dy
+    shifted.words = frame.words[0], left + dx, top + dy, right - left, bottom - top
+    return shifted
 
 
 def animation_clip_of(sheet: SpriteSheet, frames: tuple[int, ...]) -> AlignedAnimationClip:
-    if sheet not in _animation_clips:
+    """The clip of these frames of a sheet, from the cache if it is there."""
+    if sheet not in _clip_caches:
         trimmed_frames = {id(frame): TrimmedFrame(frame) for frame in sheet.frames}
-        _animation_clips[sheet] = [trimmed_frames[id(frame)] for frame in sheet.frames], {}
-    all_frames, animation_clips = _animation_clips[sheet]
-    if frames not in animation_clips:
-        if len(animation_clips) >= _KEPT_ANIMATION_CLIPS:
-            animation_clips.clear()
-        animation_clips[frames] = AlignedAnimationClip(sheet, all_frames, frames)
-    return animation_clips[frames]
+        _clip_caches[sheet] = [trimmed_frames[id(frame)] for frame in sheet.frames], {}
+    all_frames, clips = _clip_caches[sheet]
+    if frames not in clips:
+        if len(clips) >= _MAX_CACHED_CLIPS:
+            clips.clear()
+        clips[frames] = AlignedAnimationClip(sheet, all_frames, frames)
+    return clips[frames]
 
 
 class ActorTable:
-    """Actors keep their row of `sprites` for life. The other arrays are views of it."""
+    """A `Sprite` for each actor, in the array `sprites`. An actor keeps its row for life.
+
+    `x`, `y` and `moved` are views of those fields, which are quicker to assign to.
+    """
 
     def __init__(self) -> None:
         self.actors: dict[int, Any] = {}
-        """By row, in the order that they came."""
+        """Each `Actor` by its row, oldest first."""
         self.animation_clips: dict[int, AlignedAnimationClip] = {}
-        """By row. They own the memory that `sprites` points to."""
+        """Each row's clip. These own the memory that `sprites` points to."""
         self.unfinished: dict[int, bool] = {}
         """The rows of actors that are half added or half removed, for `repair` to drop."""
         self._free: list[int] = []
-        self._rows: Any = None
-        self._hold(np.zeros(0, PLAIN.dtype))
+        self._drawn_rows: Any = None
+        """The keys of `actors` as an array, or `None` when that must be made again."""
+        self._set_table(np.zeros(0, PLAIN.dtype))
 
-    def _hold(self, table: Records) -> None:
+    def _set_table(self, table: Records) -> None:
         views = table, table["x"], table["y"], table["moved"], table[animation.ANIMATION_CLIP]
-        self.sprites, self.x, self.y, self.moved, self._animation_clip_fields = views
+        self.sprites, self.x, self.y, self.moved, self._clip_fields = views
 
-    def show(self, row: int, animation_clip: AlignedAnimationClip) -> None:
-        """One statement swaps the address and its owner, so no exception can come between them."""
-        self._animation_clip_fields[row], self.animation_clips[row] = (
-            animation_clip.words,
-            animation_clip,
-        )
+    def show(self, row: int, clip: AlignedAnimationClip) -> None:
+        """Make a row show a clip."""
+        # One statement swaps the address and its owner, so no exception can come between them.
+        self._clip_fields[row], self.animation_clips[row] = clip.words, clip
 
     def claim(self, actor: Any) -> int:
+        """Give an actor a row. The row stays in `unfinished` until the actor has filled it in."""
         if not self._free:
             old = len(self.sprites)
-            self._hold(np.concatenate([self.sprites, np.zeros(old + 1, PLAIN.dtype)]))
+            self._set_table(np.concatenate([self.sprites, np.zeros(old + 1, PLAIN.dtype)]))
             self._free.extend(reversed(range(old, len(self.sprites))))
-        row, self._rows = self._free.pop(), None
+        row, self._drawn_rows = self._free.pop(), None
         self.unfinished[row] = True
-        self.actors[row], self.sprites[row] = actor, STANDING
+        self.actors[row], self.sprites[row] = actor, ACTOR_TEMPLATE
         return row
 
     def release(self, row: int) -> None:
         del self.actors[row]
-        self.sprites["flags"][row], self._rows = 0, None
+        self.sprites["flags"][row], self._drawn_rows = 0, None
         self._free.append(row)
         self.unfinished.pop(row, None)
         self.animation_clips.pop(row, None)
 
     def repair(self) -> None:
         """After an exception, drop any actor that was half added or half removed."""
-        self._rows = None
+        self._drawn_rows = None
         for row in self.actors.keys() & self.unfinished.keys():
             self.release(row)
         self.unfinished.clear()
@@ -148,6 +161,7 @@ class ActorTable:
         )
 
     def add_to(self, draw_list: DrawList) -> None:
-        if self._rows is None:
-            self._rows = np.fromiter(self.actors, np.int64)
-        animation.add_sprites(draw_list, self.sprites, self._rows, 0)
+        """Add the actors that the view needs to a draw list."""
+        if self._drawn_rows is None:
+            self._drawn_rows = np.fromiter(self.actors, np.int64)
+        animation.add_sprites(draw_list, self.sprites, self._drawn_rows, 0)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def check_effect(method: str, effect: object) -> None:
+    """Raise an `Error` that names `method`, unless it was given an `Effect`."""
     if not isinstance(effect, Effect):
         example = f"fx.load({quote(effect)})" if isinstance(effect, str) else "fx.Fire()"
         raise Error(f"{method}: expected an effect, such as {example}, not {quote(effect)}.")

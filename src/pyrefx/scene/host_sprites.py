@@ -1,4 +1,4 @@
-"""The sprites that a game keeps for itself. They are read afresh for each update and each draw."""
+"""`Scene.sprites`: the game's own sprites, which are read again for each update and each draw."""
 
 import functools
 import sys
@@ -21,11 +21,14 @@ from ..draw.primitives import Records
 from ..draw.sprites import animation
 from ..draw.sprites.animation import AnimationClip, TrimmedFrame
 from ..draw.sprites.blit import DARKEN, LIGHTEN, MODULATE, SUBTRACT
-from .actor_table import STANDING
+from .actor_table import ACTOR_TEMPLATE
 
-_Sizes = npt.NDArray[np.float64]
+_Floats = npt.NDArray[np.float64]
 
-_PREMULTIPLIED = 17
+_MAX_CACHED_BYTES = 1 << 16
+"""Images up to this size are cached by their pixels."""
+
+_PREMULTIPLIED = 17  # pygame's BLEND_PREMULTIPLIED
 _BLENDS = {
     0: ALPHA,
     **dict.fromkeys((1, 6), ADD),
@@ -36,48 +39,56 @@ _BLENDS = {
     _PREMULTIPLIED: ALPHA,
     18: ALPHA,  # BLEND_ALPHA_SDL2
 }
-"""By the value of pygame's flag. Each pair is its `BLEND_RGB_` and `BLEND_RGBA_` forms."""
+"""Our blend for each of pygame's flags. Each pair is a `BLEND_RGB_` and a `BLEND_RGBA_` flag."""
 
 
-_surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, AnimationClip]]" = weakref.WeakKeyDictionary()
-"""What each surface held when it was last converted."""
+_converted_surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, AnimationClip]]" = (
+    weakref.WeakKeyDictionary()
+)
+"""For each surface, its contents when it was last converted, and the clip that they gave."""
 
 
 @functools.lru_cache(256)
-def _small_animation_clip(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
-    """Many games flip or turn a sprite into a new surface on every frame."""
+def _cached_clip(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
+    """A clip of one frame. It is cached, since many games flip or rotate a sprite every frame."""
     rgba = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
     if _BLENDS[blendmode] != ALPHA:  # pygame's arithmetic blends take no notice of alpha
         rgba = rgba | np.array([0, 0, 0, 255], np.uint8)
     return AnimationClip([TrimmedFrame(rgba, blendmode == _PREMULTIPLIED)])
 
 
-def _animation_clip(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
-    make = _small_animation_clip if len(pixels) <= 1 << 16 else _small_animation_clip.__wrapped__
+def _clip_of(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
+    make = _cached_clip if len(pixels) <= _MAX_CACHED_BYTES else _cached_clip.__wrapped__
     return make(size, pixels, blendmode)
 
 
 def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[AnimationClip, int]:
-    """Its pixels as they are now, since a game may draw on its sprites, and its alpha."""
+    """A clip of an image's pixels as they are now, and the alpha of the image as a whole.
+
+    A game may draw on its sprites, so a surface is compared with what it last held.
+    """
     if blendmode not in _BLENDS:
         raise Error(f"sprites: blendmode: expected 0 or one of pygame's flags, not {blendmode}.")
     pygame = sys.modules.get("pygame")
     if not (pygame and isinstance(image, pygame.Surface)):
         with error_context("sprites"):
             picture = as_picture(image[area[1] : area[3], area[0] : area[2]] if area else image)
-        return _animation_clip(picture.size, picture.pixels.tobytes(), blendmode), 255
+        return _clip_of(picture.size, picture.pixels.tobytes(), blendmode), 255
     alpha = image.get_alpha()
     if area:
         image = image.subsurface(area[0], area[1], area[2] - area[0], area[3] - area[1])
     colors = image.get_palette() if image.get_bitsize() == 8 else None
     raw = np.asarray(image.get_view("2")).T.tobytes()
-    holds = raw, image.get_colorkey(), colors, blendmode, alpha is None
-    known = _surfaces.get(image)
-    if not known or known[0] != holds:
+    contents = raw, image.get_colorkey(), colors, blendmode, alpha is None
+    cached = _converted_surfaces.get(image)
+    if not cached or cached[0] != contents:
         pixels = _rgba(pygame, image, alpha is not None, blendmode)
-        known = _surfaces[image] = holds, _animation_clip(image.get_size(), pixels, blendmode)
+        cached = _converted_surfaces[image] = (
+            contents,
+            _clip_of(image.get_size(), pixels, blendmode),
+        )
     fades = alpha is not None and _BLENDS[blendmode] == ALPHA and blendmode != _PREMULTIPLIED
-    return known[1], alpha if fades else 255
+    return cached[1], alpha if fades else 255
 
 
 def _rgba(pygame: Any, surface: Any, blends: bool, blendmode: int) -> bytes:
@@ -109,38 +120,44 @@ def _clipped(rect: Any, size: tuple[int, int]) -> tuple[Box, int, int]:
 
 
 class HostSprites:
-    def __init__(self, down: float, drawn: bool) -> None:
-        """`drawn` says that the game draws them itself."""
+    """Turns the game's sprites into `Sprite` rows, for footsteps, reflections and shadows."""
+
+    def __init__(self, y_sign: float, host_draws: bool) -> None:
+        """With `host_draws`, the game draws the sprites itself, so they are listed but hidden."""
         self.sprites: Iterable[Any] = ()
-        self._down, self._plain = down, STANDING.copy()
-        self._plain["sort_key"] = RenderPass.OBJECTS
-        self._plain["flags"] |= (ItemFlag.HOST_DRAWN | ItemFlag.HIDDEN) * drawn
+        self._y_sign, self._template = y_sign, ACTOR_TEMPLATE.copy()
+        self._template["sort_key"] = RenderPass.OBJECTS
+        if host_draws:
+            self._template["flags"] |= ItemFlag.HOST_DRAWN | ItemFlag.HIDDEN
         self._keys: list[int] = []
-        self._feet = np.repeat(self._plain, 0)
-        self._kept: Any = None
+        """What identifies the sprite in each row of `_feet`."""
+        self._feet = np.repeat(self._template, 0)
+        self._in_use: Any = None
+        """Keeps alive the memory that the latest draw list points to."""
 
-    def _read(self) -> tuple[list[int], list[Any], _Sizes]:
-        """Each one's identity and look; and rows of their lefts, tops, widths, heights and layers.
+    def _read(self) -> tuple[list[int], list[Any], _Floats]:
+        """Read the visible sprites. Returns their keys, their images, and where they are.
 
-        A look is an image, the box of it that shows or `None` for all, and a `blendmode`.
+        Each image comes with the box of it that shows, or `None` for all, and its `blendmode`. The
+        last result has five rows: the sprites' lefts, tops, widths, heights and layers.
         """
         boxes: list[float] = []
-        keys, looks, sprite = [], [], None
+        keys, images, sprite = [], [], None
         layer_of = getattr(self.sprites, "get_layer_of_sprite", None)
         try:
             for number, sprite in enumerate(self.sprites):
-                own = hasattr(sprite, "image")
-                if own and not getattr(sprite, "visible", True):
+                is_object = hasattr(sprite, "image")
+                if is_object and not getattr(sprite, "visible", True):
                     continue
-                image, corner = (sprite.image, sprite.rect) if own else sprite
+                image, corner = (sprite.image, sprite.rect) if is_object else sprite
                 size = image.get_size() if hasattr(image, "get_size") else image.shape[1::-1]
-                x, y, area = corner[0] + 0.0, corner[1] * self._down, None
+                x, y, area = corner[0] + 0.0, corner[1] * self._y_sign, None
                 if (source := getattr(sprite, "source_rect", None)) is not None:
-                    area, right, down = _clipped(source, size)
-                    x, y, size = x + right, y + down, (area[2] - area[0], area[3] - area[1])
+                    area, dx, dy = _clipped(source, size)
+                    x, y, size = x + dx, y + dy, (area[2] - area[0], area[3] - area[1])
                 boxes += x, y, size[0], size[1], layer_of(sprite) + 0.0 if layer_of else 0
-                keys.append(id(sprite) if own else number)
-                looks.append((image, area, int(getattr(sprite, "blendmode", 0))))
+                keys.append(id(sprite) if is_object else number)
+                images.append((image, area, int(getattr(sprite, "blendmode", 0))))
         except (AttributeError, TypeError, ValueError, IndexError):
             raise Error(
                 "sprites: each must have an image and a rect, or be a pair of a surface or array "
@@ -149,36 +166,37 @@ class HostSprites:
         rows = np.array(boxes, np.float64).reshape(-1, 5).T
         if not np.abs(rows[:4]).max(initial=0) <= FAR:
             raise Error(f"sprites: each position must be a number from {-FAR:g} to {FAR:g}.")
-        return keys, looks, rows
+        return keys, images, rows
 
     def feet(self, time: float) -> Records:
-        """Figures that say only where each stands, and when it last moved."""
+        """`Sprite` rows for footsteps. They hold only where each stands and when it last moved."""
         keys, _, (left, top, width, height, _) = self._read()
         x, y, feet = left + width / 2, top + height, self._feet
         if keys != self._keys:
             rows = {key: row for row, key in enumerate(self._keys)}
-            fresh = np.repeat(self._plain, len(keys))
-            fresh["x"], fresh["y"] = x, y
-            places = [rows.get(key, len(feet) + row) for row, key in enumerate(keys)]
-            self._keys, feet = keys, np.concatenate([feet, fresh])[places]
+            new = np.repeat(self._template, len(keys))
+            new["x"], new["y"] = x, y
+            source_rows = [rows.get(key, len(feet) + row) for row, key in enumerate(keys)]
+            self._keys, feet = keys, np.concatenate([feet, new])[source_rows]
         feet["moved"][(feet["x"] != x) | (feet["y"] != y)] = time
         feet["x"], feet["y"], self._feet = x, y, feet
         return feet
 
     def add_to(self, draw_list: DrawList) -> None:
-        _, looks, (x, y, width, height, layers) = self._read()
+        """Add the sprites that are in the view, or may be mirrored or cast shadows into it."""
+        _, images, (x, y, width, height, layers) = self._read()
         margin = np.minimum(draw_list.reach, 2 * height + 64) + 1
         near = (x + width + margin > draw_list.x) & (x - margin < draw_list.x + draw_list.width)
         near &= (y + height + margin > draw_list.y) & (y - margin < draw_list.y + draw_list.height)
         near &= width * height > 0
-        chosen = [looks[row] for row in np.flatnonzero(near).tolist()]
-        keys = [(id(image), area, blendmode) for image, area, blendmode in chosen]
-        animation_clips = {
-            key: _convert(*look) for key, look in dict(zip(keys, chosen, strict=True)).items()
+        nearby = [images[row] for row in np.flatnonzero(near).tolist()]
+        keys = [(id(image), area, blendmode) for image, area, blendmode in nearby]
+        clips = {
+            key: _convert(*image) for key, image in dict(zip(keys, nearby, strict=True)).items()
         }
-        rows = {key: self._row(*animation_clips[key], _BLENDS[key[2]]) for key in animation_clips}
-        table = np.repeat(self._plain, len(chosen))
-        if chosen:
+        rows = {key: self._row(*clips[key], _BLENDS[key[2]]) for key in clips}
+        table = np.repeat(self._template, len(nearby))
+        if nearby:
             table[[*animation.ANIMATION_CLIP, "ground_y", "tint", "blend", "flags"]] = [
                 rows[key] for key in keys
             ]
@@ -186,14 +204,16 @@ class HostSprites:
             if layers.any() and np.ptp(layers[near]):
                 table = table[np.lexsort((np.floor(table["y"]) + table["ground_y"], layers[near]))]
                 animation.keep_order.run(table)
-        self._kept = animation_clips, table
+        self._in_use = clips, table
         animation.add_sprites(draw_list, table, np.arange(len(table)), 0)
 
-    def _row(self, animation_clip: AnimationClip, alpha: int, blend: int) -> tuple[int, ...]:
-        """A blended sprite is light or shade, not a body, so it casts no shadow."""
-        flags = self._plain["flags"].item()
-        if blend != ALPHA:
-            flags = flags & ItemFlag.HIDDEN | (ItemFlag.ADDITIVE | ItemFlag.REFLECTED) * (
-                blend == ADD
-            )
-        return *animation_clip.words, animation_clip.words[-1], alpha << 24 | 0xFFFFFF, blend, flags
+    def _row(self, clip: AnimationClip, alpha: int, blend: int) -> tuple[int, ...]:
+        """The fields that `add_to` sets for one image: its clip, ground line, tint, blend and
+        flags.
+        """
+        flags = self._template["flags"].item()
+        if blend != ALPHA:  # it is light or shade, not a body, so it casts no shadow
+            flags &= ItemFlag.HIDDEN
+            if blend == ADD:
+                flags |= ItemFlag.ADDITIVE | ItemFlag.REFLECTED
+        return *clip.words, clip.words[-1], alpha << 24 | 0xFFFFFF, blend, flags

@@ -39,8 +39,9 @@ class Scene(FixedAttributes):
     """
 
     simulation: Simulation
-    """Its running state. That is for the engine's own use, and may change in any release."""
+    """The scene's running state. It is for the engine's own use, and may change in any release."""
 
+    # Subclasses set these for the `Simulation`, which explains them.
     _y_sorted = False
     _loop_period = 0.0
 
@@ -51,8 +52,8 @@ class Scene(FixedAttributes):
         )
         self._wind: tuple[float, ...] = 0.0, 0.0
         self._spawned = 0
-        # A draw takes its renderer out of its list, and puts it back only if it finishes. So one
-        # whose buffers an exception may have left inconsistent is never used again.
+        # A draw takes a renderer from here, and puts it back only if the draw finishes. So a
+        # renderer whose buffers an exception may have left inconsistent is never used again.
         self._idle_renderers: list[Renderer] = []
         self._idle_projectors: list[Any] = []
 
@@ -115,9 +116,11 @@ class Scene(FixedAttributes):
         a `seed`, this one plays the same whatever else was spawned before it.
         """
         check_effect("spawn", effect)
-        origin = (self._seed, self._spawned) if seed is None else validation.whole("seed", seed)
-        sorting_layer = self.simulation.sorting_layers.of(layer, add=True)
-        running = RunningEffect(effect, origin, sorting_layer, self._spawned)
+        effect_seed = (
+            (self._seed, self._spawned) if seed is None else validation.whole("seed", seed)
+        )
+        sorting_layer = self.simulation.sorting_layers.key_of(layer, add=True)
+        running = RunningEffect(effect, effect_seed, sorting_layer, self._spawned)
         handle = Handle(self.simulation, running)
         handle.position, handle.depth, handle.scale, handle.intensity = at, depth, scale, intensity
         if tint is not None:
@@ -127,13 +130,14 @@ class Scene(FixedAttributes):
             self._spawned += 1
             return handle
         except BaseException:
-            self.simulation.abandon(running)  # the game never gets it, so could not remove it
+            self.simulation.abandon(running)  # the game gets no handle with which to remove it
             raise
 
     def watch(self, on: bool = True, *, report: Callable[[Error], object] | None = None) -> None:
-        """From now on, change effects when their files are saved. `update` looks for that.
+        """From now on, reload effects when their files are saved. `update` checks the files.
 
-        A fault is passed to `report` once, or else logged, and the last good version plays on.
+        An error in a file is passed to `report` once, or else logged, and the last good version
+        plays on.
         """
         if not isinstance(on, bool) or not (report is None or callable(report)):
             raise Error("watch: expected watch(), watch(False) or watch(report=a_function).")
@@ -162,16 +166,14 @@ class Scene(FixedAttributes):
         if isinstance(art, Effect):
             raise Error("add: is for pictures and sprite sheets. To start an effect, use spawn.")
         compiling.prepare(actor_table.KERNELS)
-        sorting_layer, sheet = (
-            self.simulation.sorting_layers.of(layer, add=True),
-            actor_table.sheet_of(art),
-        )
+        sorting_layer = self.simulation.sorting_layers.key_of(layer, add=True)
+        sheet = actor_table.sheet_of(art)
         arguments = sheet, at, animation, delay, phase, sorting_layer, depth
         return self.simulation.protected(Actor, self.simulation, *arguments)
 
     @property
     def actors(self) -> list[Actor]:
-        """Those from `add`, oldest first."""
+        """The actors that `add` has made, oldest first."""
         self.simulation.recover()
         return list(self.simulation.actors.actors.values())
 
@@ -182,8 +184,8 @@ class Scene(FixedAttributes):
         Set it once, to a `pygame.sprite.Group` or any list of things with an `image` and a `rect`
         in the world, or of `(image, top_left)` pairs. It is read again at each update and draw.
         """
-        held = self.simulation.host_sprites
-        return held.sprites if held else None
+        host_sprites = self.simulation.host_sprites
+        return host_sprites.sprites if host_sprites else None
 
     @sprites.setter
     def sprites(self, sprites: Iterable[Any] | None) -> None:
@@ -192,12 +194,12 @@ class Scene(FixedAttributes):
         ):
             raise Error(f"sprites: expected a group or a list, not {quote(sprites)}.")
         compiling.prepare(actor_table.KERNELS)
-        simulation, held = self.simulation, None
+        simulation, host_sprites = self.simulation, None
         game_draws = sprites is not None and not simulation.y_sorted
         if sprites is not None:
-            held = simulation.host_sprites or HostSprites(simulation.y_sign, game_draws)
-            held.sprites = sprites
-        simulation.host_sprites, simulation.context.has_host_sprites = held, game_draws
+            host_sprites = simulation.host_sprites or HostSprites(simulation.y_sign, game_draws)
+            host_sprites.sprites = sprites
+        simulation.host_sprites, simulation.context.has_host_sprites = host_sprites, game_draws
 
     def update(self, dt: float) -> None:
         """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
@@ -235,17 +237,18 @@ class Scene(FixedAttributes):
     def _draw_2d(self, target: Any, camera: PointLike, layer: int | str | None, depth: Any) -> None:
         draw_order, now = self.simulation.draw_order(), self.simulation.clock.now
         primitives, order = [pool.primitive(now) for pool in draw_order.pools], draw_order.order
-        chosen = self.simulation.sorting_layers.draw_filter(layer, depth)
+        draw_filter = self.simulation.sorting_layers.draw_filter(layer, depth)
         corner = self._internal_point("camera", camera)
         if sources := self._sources(draw_order):
+            # Actors and filters must be sorted in among the instances, which are already in order.
             sources.append(DrawList.sort)
-            if chosen:
-                sources.append(functools.partial(hide_others, chosen))
-        elif chosen:
-            order = order.compress(chosen(order))
+            if draw_filter:
+                sources.append(functools.partial(hide_others, draw_filter))
+        elif draw_filter:
+            order = order.compress(draw_filter(order))
         renderer = self._idle_renderers.pop() if self._idle_renderers else Renderer()
         sources.insert(0, functools.partial(renderer.add_instances, primitives, order))
-        renderer.compose(target, corner, now / RATE, sources, draw_order.reach)
+        renderer.compose(target, corner, now / RATE, sources, draw_order.margin)
         self._idle_renderers.append(renderer)
 
     def _sources(self, draw_order: DrawOrder) -> list[Source]:
@@ -273,7 +276,7 @@ class Scene(FixedAttributes):
             actor.remove()
 
     def _permanent_effects(self) -> Iterable[Handle]:
-        """Those that `clear` leaves."""
+        """The effects that `clear` does not remove."""
         return ()
 
     def _internal_point(self, name: str, point: PointLike) -> Point:

@@ -24,11 +24,14 @@ _Result = TypeVar("_Result")
 
 
 class Simulation(Recoverable):
-    """A `Scene` holds one, and validates what it passes in. It draws nothing."""
+    """Owns a scene's clock, pools and actors. It draws nothing, and validates no arguments.
+
+    If an exception such as Ctrl-C cuts a `guarded` method short, the next one calls `_rebuild`.
+    """
 
     def __init__(self, y_up: bool, y_sorted: bool, loop_period: float) -> None:
         self.y_sign = -1.0 if y_up else 1.0
-        """Multiplies the game's y to give ours, which points down."""
+        """Multiplies the game's y to give the internal y, which points down."""
         self.y_sorted = y_sorted
         """Whether every effect is sorted by its y, as in a world."""
         self.loop_period = loop_period
@@ -39,30 +42,32 @@ class Simulation(Recoverable):
         self.actors = ActorTable()
         self.host_sprites: HostSprites | None = None
         self.watcher: Watcher | None = None
+        """Reloads effects from their files, once the game has called `Scene.watch`."""
         self.before_start: Callable[[Effect], None] | None = None
         """Called before any of an effect's layers starts."""
         self._pools: dict[Plan, Pool] = {}
         self._draw_order: DrawOrder | None = None
+        """`None` when it must be made again."""
         self._hidden_by_reload: set[RunningEffect] = set()
         """Effects that a watched file has hidden or ended. Its next save may bring them back."""
         self._restarting: set[RunningEffect] = set()
-        """Effects that `_rebuild` has taken out of their pools, until it has finished."""
+        """Effects that `_rebuild` has taken out of their pools, and has yet to finish with."""
         self._previews: dict[Pool, int] = {}
         """Pools with an instance that has no picture yet, and the last tick at which that is so."""
 
     @property
     def time(self) -> float:
-        """In seconds."""
+        """The seconds that have been simulated."""
         return self.clock.now / RATE
 
     @property
     def pools(self) -> Collection[Pool]:
-        """In the order that they are stepped: each before those of its sub-emitters."""
+        """Every pool, in the order of stepping: each comes before those of its sub-emitters."""
         return self._pools.values()
 
     @guarded
     def effects(self) -> set[RunningEffect]:
-        """Those that are running."""
+        """The effects that have at least one layer running."""
         return self._effects()
 
     def _effects(self) -> set[RunningEffect]:
@@ -81,42 +86,42 @@ class Simulation(Recoverable):
         plans, started = running.effect.plans(), running.layers_by_number()
         running.began, running.stopped, running.removed = now, None, False
         missing = (number for number in range(len(plans)) if number not in started)
-        fresh = self._add_layers(running, missing, self.context)
-        if any(pool.plan.prewarm_ticks for pool, _ in fresh.values()):
-            prewarm.resimulate(fresh, plans, (now, now), self.context.for_replay(), self.release)
+        new = self._add_layers(running, missing, self.context)
+        if any(pool.plan.prewarm_ticks for pool, _ in new.values()):
+            prewarm.resimulate(new, plans, (now, now), self.context.for_replay(), self.release)
         if watcher and not running.layers and not any(part.ends for part in running.effect.parts):
             self._hidden_by_reload.add(running)
 
     def abandon(self, running: RunningEffect) -> None:
-        """Drop an effect whose spawn raised an exception, at the next call."""
+        """Drop an effect whose spawn raised an exception. The next call releases its layers."""
         running.removed = True
         self._interrupted |= bool(running.layers)
 
     def _add_layers(
         self, running: RunningEffect, numbers: Iterable[int], context: SimulationContext
     ) -> dict[int, RunningLayer]:
-        """Start these layers of an effect, as from the time that it began."""
+        """Start the layers with these numbers, as from the time that their effect began."""
         if self.before_start:
             self.before_start(running.effect)
-        plans, fresh = running.effect.plans(), {}
+        plans, new = running.effect.plans(), {}
         for number in numbers:
             if not (plan := plans[number]).plays:
                 continue
             pool = self._pools.get(plan) or self._new_pool(plan)
             seed = hashlib.blake2b(repr((running.seed, number)).encode(), digest_size=7).digest()
             order = running.sorting_layer, running.depth, running.serial * MAX_LAYERS + number
-            fresh[number] = pool, pool.add(running, int.from_bytes(seed), running.began, *order)
-        all_layers = running.layers_by_number() | fresh
-        for number, (pool, slot) in fresh.items():
+            new[number] = pool, pool.add(running, int.from_bytes(seed), running.began, *order)
+        all_layers = running.layers_by_number() | new
+        for number, (pool, slot) in new.items():
             running.apply_to(pool, slot)
             pool.begin(slot, context)
             pool.link(slot, number, all_layers)
             self.request_preview(pool)
-        running.layers += fresh.values()  # only now, so that it never lists a half-made layer
+        running.layers += new.values()  # last, so that a half-made layer is never listed
         self.invalidate_draw_order()
-        if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in fresh.values()):
+        if any(isinstance(pool, FilterPool) or len(pool.owners) == 1 for pool, _ in new.values()):
             self.context.index_pools(self._pools.values())
-        return fresh
+        return new
 
     def _new_pool(self, plan: Plan) -> Pool:
         pool = plan.looping_pool(self.loop_period) if self.loop_period else plan.new_pool()
@@ -126,40 +131,45 @@ class Simulation(Recoverable):
 
     def change(self, running: RunningEffect, effect: Effect) -> None:
         """Replace each of an effect's layers that differs, and bring the new ones up to now."""
-        self._play(running, self.watcher.latest(effect) if self.watcher else effect)
+        self._switch_to(running, self.watcher.latest(effect) if self.watcher else effect)
         running.given = effect
 
     @guarded
-    def _play(self, running: RunningEffect, effect: Effect) -> None:
+    def _switch_to(self, running: RunningEffect, effect: Effect) -> None:
+        """Give a running effect a new description, or keep its old one if that fails."""
         before = running.effect
         try:
             self._replace_layers(running, _adapted(running, effect))
         except BaseException:
-            running.effect = before  # or `_rebuild` would try the new one again
+            running.effect = before  # otherwise `_rebuild` would try the new one again
             raise
 
     def _replace_layers(self, running: RunningEffect, effect: Effect) -> None:
-        before, plans, old = running.effect.plans(), effect.plans(), running.layers_by_number()
+        """Swap the layers whose plans differ for new ones, and simulate those up to now."""
+        old_plans, plans, old = running.effect.plans(), effect.plans(), running.layers_by_number()
         running.effect = effect
         if running.removed:
             return
-        same = {n for n, (was, plan) in enumerate(zip(before, plans, strict=False)) if was is plan}
-        gone = {number: layer for number, layer in old.items() if number not in same}
+        same = {
+            n for n, (was, plan) in enumerate(zip(old_plans, plans, strict=False)) if was is plan
+        }
+        replaced = {number: layer for number, layer in old.items() if number not in same}
         changed = (number for number in range(len(plans)) if number not in same)
-        fresh = self._add_layers(running, changed, self.context.for_replay())
+        new = self._add_layers(running, changed, self.context.for_replay())
         span = running.began, self.clock.now
-        prewarm.migrate_layers(gone, fresh, span)
-        for pool, slot in gone.values():
+        prewarm.migrate_layers(replaced, new, span)
+        for pool, slot in replaced.values():
             self.release(pool, slot)
-        prewarm.resimulate(fresh, plans, span, self.context.for_replay(), self.release)
-        if any(plan.wind for plan in set(before) ^ set(plans)):
-            self.context.replay_wind(self.clock.tick, prewarm.FEW)
+        prewarm.resimulate(new, plans, span, self.context.for_replay(), self.release)
+        if any(plan.wind for plan in set(old_plans) ^ set(plans)):
+            self.context.replay_wind(self.clock.tick, prewarm.FULL_REPLAY_TICKS)
 
     def _reload(self, watcher: Watcher) -> None:
+        """Switch each effect to the latest version of its files."""
         hidden = self._hidden_by_reload
         for running in sorted(self._effects() | hidden, key=lambda running: running.serial):
             if (effect := watcher.latest(running.given)) is not running.effect:
-                self._play(running, effect)
+                self._switch_to(running, effect)
                 (hidden.discard if running.layers else hidden.add)(running)
 
     def stop(self, running: RunningEffect) -> None:
@@ -173,12 +183,12 @@ class Simulation(Recoverable):
     def remove(self, effects: Collection[RunningEffect]) -> None:
         """Take effects out at once."""
         for running in effects:
-            running.removed = True  # first, so that a rebuild that is due leaves them all out
+            running.removed = True  # first, so that a pending rebuild does not restart them
         self._hidden_by_reload.difference_update(effects)
         self._release_all(effects)
 
     def clear(self, kept: Iterable[RunningEffect] = ()) -> None:
-        """Remove every effect but these."""
+        """Remove every effect except those in `kept`."""
         self.remove((self._effects() | self._hidden_by_reload).difference(kept))
 
     @guarded
@@ -188,7 +198,7 @@ class Simulation(Recoverable):
                 self.release(pool, slot)
 
     def release(self, pool: Pool, slot: int) -> None:
-        """Free one running layer."""
+        """Free one running layer, and drop its pool if that is now empty."""
         pool.owners[slot].layers.remove((pool, slot))
         pool.release(slot)
         if not pool.owners:
@@ -218,6 +228,7 @@ class Simulation(Recoverable):
             self._step(Timing.INTERPOLATED, math.ceil(before), math.ceil(now))
 
     def _step(self, timing: Timing, start: int, end: int) -> None:
+        """Step the pools that have this timing through each tick after `start`, up to `end`."""
         for tick in range(start + 1, end + 1):
             pools = [pool for pool in self._pools.values() if pool.timing is timing]
             if not pools:
@@ -235,21 +246,22 @@ class Simulation(Recoverable):
         return self._draw_order
 
     def invalidate_draw_order(self) -> None:
+        """Call this when a layer or an actor comes or goes, or a layer's depth changes."""
         self._draw_order = None
 
     def request_preview(self, pool: Pool) -> None:
-        """Show what is about to start in this pool, until a step has given it a picture."""
+        """Preview this pool's new instances in each draw, until stepping gives them a picture."""
         if ticks := pool.ticks_to_show:
             self._previews[pool] = pool.tick_at(self.clock.now) + ticks - 1
 
     @guarded
     def with_previews(self, draw: Callable[..., _Result], *arguments: Any) -> _Result:
-        """Call a function that draws, while layers that have only just started have a picture."""
+        """Call `draw(*arguments)`, with new layers stepped ahead as `Pool.preview` describes."""
         if not self._previews:
             return draw(*arguments)
         now = self.clock.now
         due = {pool: last for pool, last in self._previews.items() if pool.tick_at(now) <= last}
-        self._previews = {}  # `draw` may come here again, as an OpenGL host does for a world
+        self._previews = {}  # `draw` may call this again, as an OpenGL host does for a world
         try:
             with contextlib.ExitStack() as previews:
                 for pool in due:
@@ -282,16 +294,17 @@ class Simulation(Recoverable):
             if not running.removed:
                 numbers, span = range(len(running.effect.parts)), (running.began, now)
                 try:
-                    fresh = self._add_layers(running, numbers, self.context.for_replay())
+                    new = self._add_layers(running, numbers, self.context.for_replay())
                 except MemoryError:
-                    running.removed = True  # or every later call would fail on it too
+                    running.removed = True  # otherwise every later call would fail on it too
                     raise
-                prewarm.migrate_layers(old, fresh, span)
-                started.append((fresh, running.effect.plans(), span))
+                prewarm.migrate_layers(old, new, span)
+                started.append((new, running.effect.plans(), span))
             for pool, slot in abandoned:
                 pool.release(slot)
-        for fresh, plans, span in started:  # after all have started, so that each feels the weather
-            prewarm.resimulate(fresh, plans, span, self.context.for_replay(), self.release)
+        # Resimulate only once all have started, so that each is affected by the weather.
+        for new, plans, span in started:
+            prewarm.resimulate(new, plans, span, self.context.for_replay(), self.release)
         self._restarting = set()
 
 

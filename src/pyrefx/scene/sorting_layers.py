@@ -1,4 +1,4 @@
-"""A scene's layers as numbers that sort, and the choice of some of them for a draw."""
+"""Sorting layers, which are the `layer` of `spawn` and `draw`; and drawing only some of a scene."""
 
 import math
 from collections.abc import Callable
@@ -12,49 +12,52 @@ from ..draw.draw_list import DrawList
 from ..draw.passes import PASS_COUNT, RenderPass
 from ..draw.primitives import Records
 
-_NAMED = 1 << 20
-"""Layers sort by `number * _NAMED`; named ones come between 0 and 1, in order of first use."""
+_KEYS_PER_NUMBER = 1 << 20
+"""A numbered layer's key is its number times this. Named layers have the keys between those of 0
+and 1, in order of first use."""
 
-_STAGE_DEPTHS = np.sign(np.arange(PASS_COUNT) - RenderPass.OBJECTS) * (validation.FAR - 1)
-"""The depth at which each stage is cut into slices. The ground, water and shadows lie behind every
-depth, so they go in a layer's first slice. Light, weather and filters go in its last."""
+_PASS_DEPTHS = np.sign(np.arange(PASS_COUNT) - RenderPass.OBJECTS) * (validation.FAR - 1)
+"""The depth that each render pass counts as having, for `draw(depth=...)`. The ground, water and
+shadows lie behind every depth, and so go in a layer's first slice. Light, weather and filters go in
+its last."""
 
 DrawFilter = Callable[[Records], Any]
-"""Says which entries, each with a sort key and a depth, are to be drawn."""
+"""Takes rows that have a `sort_key` and a `depth`, and says for each whether it is drawn."""
 
 
 class SortingLayers:
+    """Gives each of a scene's sorting layers, numbered or named, an integer key."""
+
     def __init__(self) -> None:
         self._names: dict[str, int] = {}
 
-    def of(self, layer: int | str, add: bool = False) -> int:
+    def key_of(self, layer: int | str, add: bool = False) -> int:
+        """A layer's key. An unknown name gets a new key with `add`, and otherwise -1."""
         if not isinstance(layer, str):
-            return validation.whole_in("layer", layer) * _NAMED
+            return validation.whole_in("layer", layer) * _KEYS_PER_NUMBER
         if add:
             self._names.setdefault(layer, len(self._names) + 1)
         return self._names.get(layer, -1)
 
     def draw_filter(self, layer: int | str | None, depth: Any) -> DrawFilter | None:
-        """`None` if all is to be drawn."""
+        """The filter for `Scene.draw`'s `layer` and `depth`, or `None` if all is to be drawn."""
         if layer is None and depth is None:
             return None
-        sort_key = None if layer is None else self.of(layer)
+        layer_key = None if layer is None else self.key_of(layer)
         low, high = (-math.inf, math.inf) if depth is None else validation.interval("depth", depth)
 
-        def chosen(entries: Records) -> Any:
-            stages = entries["sort_key"] % PASS_COUNT
-            depths = np.where(stages == RenderPass.OBJECTS, entries["depth"], _STAGE_DEPTHS[stages])
-            within = (low <= depths) & (depths < high)
-            return (
-                within
-                if sort_key is None
-                else within & (entries["sort_key"] // PASS_COUNT == sort_key)
-            )
+        def is_drawn(entries: Records) -> Any:
+            passes = entries["sort_key"] % PASS_COUNT
+            depths = np.where(passes == RenderPass.OBJECTS, entries["depth"], _PASS_DEPTHS[passes])
+            in_slice = (low <= depths) & (depths < high)
+            if layer_key is None:
+                return in_slice
+            return in_slice & (entries["sort_key"] // PASS_COUNT == layer_key)
 
-        return chosen
+        return is_drawn
 
 
-def hide_others(chosen: DrawFilter, draw_list: DrawList) -> None:
-    """They stay in the list, so that water still mirrors them."""
+def hide_others(draw_filter: DrawFilter, draw_list: DrawList) -> None:
+    """Hide the items that a filter rejects. They stay in the list, for water to mirror."""
     items = draw_list.items[: draw_list.count]
-    items["flags"][~chosen(items)] |= ItemFlag.HIDDEN
+    items["flags"][~draw_filter(items)] |= ItemFlag.HIDDEN

@@ -17,18 +17,20 @@ _SORT_FIELDS = [("sort_key", np.int64), ("depth", np.float64)]
 
 
 class SceneView:
-    """`with_view` makes one. It is valid only during that call."""
+    """The part of a scene that one draw shows. It is valid only during `with_view`."""
 
-    def __init__(self, simulation: Simulation, chosen: DrawFilter | None, is_slice: bool) -> None:
-        """`chosen` picks what is drawn, and `is_slice` says that it picks by depth."""
-        self._simulation, self._chosen, self._is_slice = simulation, chosen, is_slice
+    def __init__(
+        self, simulation: Simulation, draw_filter: DrawFilter | None, is_slice: bool
+    ) -> None:
+        """`draw_filter` picks what is drawn. `is_slice` says that it picks by depth."""
+        self._simulation, self._draw_filter, self._is_slice = simulation, draw_filter, is_slice
         self._draw_order = simulation.draw_order()
 
     def instances(self) -> tuple[list[Primitive], Records]:
         """Each pool's primitive, and a `DrawOrderEntry` for each instance to draw, in order."""
         now, order = self._simulation.clock.now, self._draw_order.order
         primitives = [pool.primitive(now) for pool in self._draw_order.pools]
-        return primitives, order.compress(self._chosen(order)) if self._chosen else order
+        return primitives, order.compress(self._draw_filter(order)) if self._draw_filter else order
 
     def particle_boxes(self) -> list[tuple[float, ...]]:
         """The left, top, right and bottom of each instance's particles, in the world."""
@@ -38,9 +40,9 @@ class SceneView:
 
     @property
     def has_filters_or_actors(self) -> bool:
-        """Whether it shows anything that `instances` leaves out, a map aside."""
+        """Whether it shows any filter or actor. `instances` leaves those out."""
         filters, actors = self._draw_order.filters, self._simulation.actors
-        if not (self._chosen and (filters or actors.actors)):
+        if not (self._draw_filter and (filters or actors.actors)):
             return bool(filters or actors.actors)
         return self._shows_any([*(each[:2] for each in filters), *actors.sort_positions()])
 
@@ -54,7 +56,7 @@ class SceneView:
         return self._simulation.y_sorted or sliced_by_y or self.has_filters_or_actors
 
     def filter_needing_frame(self) -> Layer | None:
-        """A filter that must read the host's own pixels, unless a map hides those."""
+        """A filter that must read the host's own pixels, if there is one and no map covers them."""
         if self._simulation.y_sorted and self._shows_any([(RenderPass.GROUND, 0)]):
             return None
         for pool in self._simulation.pools:
@@ -75,7 +77,10 @@ class SceneView:
             context.over_backdrop = False
 
     def _shows_any(self, sort_positions: list[tuple[int, float]]) -> bool:
-        return not self._chosen or bool(self._chosen(np.array(sort_positions, _SORT_FIELDS)).any())
+        """Whether anything with one of these pairs of sort key and depth would be drawn."""
+        return not self._draw_filter or bool(
+            self._draw_filter(np.array(sort_positions, _SORT_FIELDS)).any()
+        )
 
 
 def with_view(
@@ -86,9 +91,9 @@ def with_view(
     *arguments: Any,
 ) -> _Result:
     """Call `use(view, *arguments)` with what `Scene.draw` would show for this layer and depth."""
-    chosen = simulation.sorting_layers.draw_filter(layer, depth)
+    draw_filter = simulation.sorting_layers.draw_filter(layer, depth)
 
     def call(*passed: Any) -> _Result:
-        return use(SceneView(simulation, chosen, depth is not None), *passed)
+        return use(SceneView(simulation, draw_filter, depth is not None), *passed)
 
     return simulation.with_previews(call, *arguments)

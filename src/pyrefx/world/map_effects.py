@@ -1,70 +1,63 @@
-"""The effects that a map places in a world."""
+"""Spawns and removes the effects that a map's objects and tiles ask for."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
+from ..core.geometry import Point
 from ..scene.handle import Handle, running_effect
 from ..scene.scene import Scene
+from .culling import DistanceCuller
 from .map_properties import SpawnPoint
-from .sleep import Resting
-
-_PLOT = 512
-"""With a focus, effects run in the plots of this side that are within `_AWAKE` of its own."""
-_AWAKE = 3
 
 
 class MapEffects:
-    def __init__(self, scene: Scene, seed: int, placements: Sequence[SpawnPoint]) -> None:
-        self._scene, self._seed, self._placements = scene, seed, placements
-        self.running: dict[int, Handle] = {}
-        """The endless ones that are running, by their number."""
-        self.named: dict[str, dict[int, Handle]] = {}
-        self.warm_up = 0.0
-        """The seconds until all the endless ones are in full swing."""
-        self._plots: dict[tuple[float, float], list[int]] = defaultdict(list)
-        self._plot: Any = ()
-        self._brief = []
-        self.resting = Resting()
-        for number, each in enumerate(placements):
-            parts = each.effect.active()
-            if all(part.ends or plan.sub_emitter_depth for part, plan in parts):
-                self._brief.append(number)
-            else:
-                self._plots[each.at[0] // _PLOT, each.at[1] // _PLOT].append(number)
-                self.warm_up = max(
-                    self.warm_up, *(part.delay + plan.warm_up for part, plan in parts)
-                )
+    """Each effect is known by its number, which is its index among the map's spawn points."""
 
-    def start_brief(self) -> None:
-        """Start those that end by themselves."""
-        for number in self._brief:
+    def __init__(self, scene: Scene, seed: int, spawn_points: Sequence[SpawnPoint]) -> None:
+        self._scene, self._seed, self._spawn_points = scene, seed, spawn_points
+        self.named: dict[str, dict[int, Handle]] = {}
+        """The latest handle of each effect, by its object's name and then its number."""
+        self.warm_up = 0.0
+        """The seconds until every endless effect has reached its steady state."""
+        self._running: dict[int, Handle] = {}
+        """The endless effects that are spawned at present, by number."""
+        self._one_shots: list[int] = []
+        endless: dict[int, Point] = {}
+        for number, point in enumerate(spawn_points):
+            layers = point.effect.active()
+            if all(layer.ends or plan.sub_emitter_depth for layer, plan in layers):
+                self._one_shots.append(number)
+            else:
+                endless[number] = point.at
+                warm_ups = (layer.delay + plan.warm_up for layer, plan in layers)
+                self.warm_up = max(self.warm_up, *warm_ups)
+        self.culler = DistanceCuller(endless)
+
+    def start_one_shots(self) -> None:
+        """Spawn the effects that end by themselves."""
+        for number in self._one_shots:
             self._start(number)
 
-    def run_near(self, focus: tuple[float, float] | None) -> None:
-        """Run the endless ones that are near a point, or all of them, and remove the others."""
-        plot = focus and (focus[0] // _PLOT, focus[1] // _PLOT)
-        if plot == self._plot:
+    def set_focus(self, focus: Point | None) -> None:
+        """Run the endless effects near a point and remove the others; or with `None`, run all."""
+        if not self.culler.move_focus(focus):
             return
-        self._plot, steps = plot, range(-_AWAKE, _AWAKE + 1)
-        plots = [(plot[0] + x, plot[1] + y) for x in steps for y in steps] if plot else self._plots
-        wanted = {number for each in plots for number in self._plots.get(each, ())}
-        for number in self.running.keys() - wanted:
-            self.running.pop(number).remove()
-        for number in sorted(wanted - self.running.keys()):
-            self.running[number] = self._start(number)
-        self.resting.allow(running_effect(handle).serial for handle in self.running.values())
+        wanted = self.culler.near_focus()
+        for number in self._running.keys() - wanted:
+            self._running.pop(number).remove()
+        for number in sorted(wanted - self._running.keys()):
+            self._running[number] = self._start(number)
+        self.culler.allow_sleep(running_effect(handle).serial for handle in self._running.values())
 
     def _start(self, number: int) -> Handle:
-        each = self._placements[number]
+        point = self._spawn_points[number]
         handle = self._scene.spawn(
-            each.effect,
-            each.at,
-            depth=each.depth,
-            intensity=each.intensity,
-            tint=each.tint,
-            scale=each.scale,
-            seed=self._seed * len(self._placements) + number,
+            point.effect,
+            point.at,
+            depth=point.depth,
+            intensity=point.intensity,
+            tint=point.tint,
+            scale=point.scale,
+            seed=self._seed * len(self._spawn_points) + number,
         )
-        self.named.setdefault(each.name, {})[number] = handle
+        self.named.setdefault(point.name, {})[number] = handle
         return handle

@@ -1,4 +1,4 @@
-"""Reads what a map's properties say about its effects: how they look, and where they stand."""
+"""Reads what a map's properties say about effects: their settings, and where they are spawned."""
 
 import math
 import os
@@ -22,8 +22,9 @@ from ..tiles.tiled.model import EnumNumber
 from ..tiles.tilemap import TileMap
 
 _Described = TypeVar("_Described", bound=Effect)
-_Holder = tuple[str, str, Any, bool, dict[str, Any]]
-"""Where it is in the file, its name, its box, whether it is a tile, and its properties."""
+_EffectSource = tuple[str, str, Any, bool, dict[str, Any]]
+"""An object or tile that asks for an effect: where it is in the file, its name, its box, whether it
+is a tile, and its properties."""
 
 MAX_PLACED = 100_000
 
@@ -31,9 +32,11 @@ GROUPS = "water", "grass", "shadows", "daylight", "weather"
 """The effects whose settings a map's properties may give."""
 
 VALUES = "hour", "wind"
+"""The map's properties that are plain values."""
 
 
 def _lowered(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """The properties that are set, under names in lower case."""
     return {name.strip().lower(): value for name, value in properties.items() if _is_set(value)}
 
 
@@ -42,7 +45,7 @@ def _is_set(value: Any) -> bool:
     return value is not None and value != ""
 
 
-def _named(value: Any) -> Any:
+def _enum_name(value: Any) -> Any:
     """An enum's value by its name, even if Tiled saved its number."""
     return value.name if isinstance(value, EnumNumber) else value
 
@@ -50,15 +53,15 @@ def _named(value: Any) -> Any:
 def _number(
     name: str, value: Any, low: float = -validation.FAR, high: float = validation.FAR
 ) -> float:
-    """Old maps have only text."""
+    """A property as a checked number. It may be text, which is all that old maps have."""
     try:
         return validation.number(name, float(value) if isinstance(value, str) else value, low, high)
     except ValueError:
         raise Error(f"{name}: expected a number, such as 1.5, not {quote(value)}.") from None
 
 
-def _changes(properties: Mapping[str, Any], group: str) -> tuple[str, ...]:
-    """As `--set` has them: the properties `group.KEY`, and the members of a class `group`."""
+def _overrides(properties: Mapping[str, Any], group: str) -> tuple[str, ...]:
+    """The properties `group.KEY` and the members of a class `group`, as `--set` takes them."""
     members = properties.get(group)
     found = dict(members) if isinstance(members, Mapping) else {}
     found |= {
@@ -67,7 +70,7 @@ def _changes(properties: Mapping[str, Any], group: str) -> tuple[str, ...]:
         if name.startswith(f"{group}.")
     }
     return tuple(
-        f"{key}={list(value) if isinstance(value, tuple) else _named(value)}"
+        f"{key}={list(value) if isinstance(value, tuple) else _enum_name(value)}"
         for key, value in found.items()
         if _is_set(value)
     )
@@ -87,7 +90,7 @@ class SpawnPoint:
 
 
 class MapProperties:
-    """Names are in any letter case. Errors name the map's file."""
+    """Reads one map's properties. Their names may be in any letter case. Errors name the map."""
 
     def __init__(self, tilemap: TileMap) -> None:
         self._map, self._properties = tilemap, _lowered(tilemap.properties)
@@ -99,7 +102,7 @@ class MapProperties:
     def styled(self, group: str, effect: _Described) -> _Described:
         """`effect`, changed by the map's properties `group.KEY`."""
         with error_context(self._file):
-            changes = _changes(self._properties, group)
+            changes = _overrides(self._properties, group)
             # The world completes these later: it gives water its ripples, and weather every kind.
             is_template = group in ("water", "weather")
             return overrides.apply(
@@ -111,20 +114,26 @@ class MapProperties:
         values = (
             change.partition("=")[2]
             for group in GROUPS
-            for change in _changes(self._properties, group)
+            for change in _overrides(self._properties, group)
         )
         with error_context(self._file):
             paths = [find_input(value, self._file.parent) for value in values if "." in value]
         return list(filter(os.path.isfile, paths))
 
     def allows(self, group: str) -> bool:
-        """With no project to give its defaults, a class whose members all have them is empty."""
+        """Whether the map leaves one of `GROUPS` switched on.
+
+        An empty class counts as on: Tiled saves no members that are at their defaults.
+        """
         return (value := self._properties.get(group, True)) == {} or is_true(value)
 
     @property
     def asks_for_effects(self) -> bool:
+        """Whether a `World` of this map would show any effect."""
         named = any(name.partition(".")[0] in (*GROUPS, *VALUES) for name in self._properties)
-        return named or self._map.has("water") or self._map.has("grass") or any(self._tally())
+        return (
+            named or self._map.has("water") or self._map.has("grass") or any(self._effect_counts())
+        )
 
     def number(self, name: str, low: float, high: float) -> float | None:
         with error_context(self._file):
@@ -139,17 +148,19 @@ class MapProperties:
             return validation.pair("property wind", [*speeds, 0] if len(speeds) == 1 else speeds)
 
     def weather(self, kinds: list[str]) -> str | None:
+        """Which of `kinds` the map asks for, or `None` for clear weather."""
         value = self._properties.get("weather", "clear")
         value = _lowered(value).get("kind", kinds[0]) if isinstance(value, Mapping) else value
-        kind = str(_named(self._properties.get("weather.kind", value))).strip().lower()
+        kind = str(_enum_name(self._properties.get("weather.kind", value))).strip().lower()
         if kind not in (*kinds, "clear", "none"):
             hint = suggest(kind, [*kinds, "clear"])
             _warn(f"{self._file}: property weather: {quote(value)} is left out. {hint}")
         return kind if kind in kinds else None
 
     def placements(self) -> list[SpawnPoint]:
+        """Every effect that the map asks for. They are counted first, so as to refuse too many."""
         total = 0
-        for place, properties, count in self._tally():
+        for place, properties, count in self._effect_counts():
             with error_context(f"{self._file}: {place}"):
                 total += count if self._effect(place, properties) else 0
                 if total > MAX_PLACED:
@@ -158,30 +169,34 @@ class MapProperties:
         for place, name, box, is_tile, properties in chain(self._objects(), self._tiles()):
             with error_context(f"{self._file}: {place}"):
                 if effect := self._effect(place, properties):
-                    found.append(_placement(name, effect, box, is_tile, properties))
+                    found.append(_spawn_point(name, effect, box, is_tile, properties))
         return found
 
-    def _tally(self) -> Iterator[tuple[str, dict[str, Any], int]]:
-        """What asks for an effect, and how often. A tile's cells are not visited."""
+    def _effect_counts(self) -> Iterator[tuple[str, dict[str, Any], int]]:
+        """The place, properties and count of each object and kind of tile that has an effect.
+
+        This is quick, since it does not visit a tile's cells.
+        """
         for place, *_, properties in self._objects():
             yield place, properties, 1
         for layer, tile, given, count in self._map.tally("effect"):
-            if properties := _asking(layer, given):
+            if properties := _effect_properties(layer, given):
                 yield f"layer {layer.name!r}: tile {tile}", properties, count
 
-    def _objects(self) -> Iterator[_Holder]:
+    def _objects(self) -> Iterator[_EffectSource]:
         for item in self._map.objects:
-            if item.visible and (properties := _asking(item.layer, item.properties)):
+            if item.visible and (properties := _effect_properties(item.layer, item.properties)):
                 place = f"layer {item.layer.name!r}: object {item.id}"
                 yield place, item.name, item.box, item.shape == "tile", properties
 
-    def _tiles(self) -> Iterator[_Holder]:
+    def _tiles(self) -> Iterator[_EffectSource]:
         for tile in self._map.tiles_with("effect"):
-            if properties := _asking(tile.layer, tile.properties):
+            if properties := _effect_properties(tile.layer, tile.properties):
                 yield f"layer {tile.layer.name!r}: tile {tile.tile}", "", tile.box, True, properties
 
     def _effect(self, place: str, properties: dict[str, Any]) -> Effect | None:
-        source, changes = _named(properties["effect"]), _changes(properties, "effect")
+        """The effect that these properties name, cached; or `None`, with a warning."""
+        source, changes = _enum_name(properties["effect"]), _overrides(properties, "effect")
         if (key := (str(source), changes)) not in self._effects:
             name, effect = str(source).strip().lower().replace("_", "-"), None
             if name.endswith((".toml", *loading.IMPORTED)):
@@ -202,32 +217,33 @@ def _warn(message: str) -> None:
     warnings.warn(message, stacklevel=5)
 
 
-def _asking(layer: Any, properties: Mapping[str, Any]) -> dict[str, Any]:
-    """The properties of a thing that shows and asks for an effect, and otherwise none."""
+def _effect_properties(layer: Any, properties: Mapping[str, Any]) -> dict[str, Any]:
+    """An object's or tile's properties, if it has an `effect` and is on a visible layer."""
     lowered = _lowered(properties)
-    return lowered if "effect" in lowered and _shows(layer) else {}
+    return lowered if "effect" in lowered and _is_visible(layer) else {}
 
 
-def _shows(layer: Any) -> bool:
-    return layer is None or (layer.visible and _shows(layer.group))
+def _is_visible(layer: Any) -> bool:
+    return layer is None or (layer.visible and _is_visible(layer.group))
 
 
-def _placement(
+def _spawn_point(
     name: str, effect: Effect, box: Any, is_tile: bool, properties: dict[str, Any]
 ) -> SpawnPoint:
+    """By default an effect is at its box's centre, or a flame at the bottom of an object's box."""
     left, top, width, height = box
-    based = not is_tile and any(isinstance(part, Fire) for part in effect.parts)
+    at_bottom = not is_tile and any(isinstance(part, Fire) for part in effect.parts)
     x = _number("effect_x", properties.get("effect_x", width / 2))
-    y = _number("effect_y", properties.get("effect_y", height if based else height / 2))
+    y = _number("effect_y", properties.get("effect_y", height if at_bottom else height / 2))
     with error_context("tint"):
         tint = rgba(properties["tint"]) if "tint" in properties else None
-    # Tiles and effects both stand on whole rows of pixels.
-    in_front = math.floor(top + height + 0.5) - math.floor(top + y) + 0.5
+    # The depth that sorts it just in front of its tile. Both stand on whole rows of pixels.
+    depth_in_front = math.floor(top + height + 0.5) - math.floor(top + y) + 0.5
     return SpawnPoint(
         name,
         effect,
         (left + x, top + y),
-        _number("depth", properties.get("depth", in_front if is_tile else 0)),
+        _number("depth", properties.get("depth", depth_in_front if is_tile else 0)),
         _number("intensity", properties.get("intensity", 1), 0, 100),
         _number("scale", properties.get("scale", 1), 0, 1000),
         tint,

@@ -20,7 +20,6 @@ from ..environment.light import Daylight
 from ..environment.shadows import Shadows
 from ..environment.water import Water
 from ..environment.weather import Weather
-from ..environment.weather.pool import WeatherPool
 from ..scene import actor_table
 from ..scene.draw_order import DrawOrder
 from ..scene.handle import Handle, running_effect
@@ -74,23 +73,24 @@ class World(Scene):
         self.parallax = True
         self._overlay: Handle | None = None
         self.water = self.grass = self.shadows = self.daylight = self.weather = None
-        self._unmarked: dict[str, Any] = {
+        self._unused_styles: dict[str, Any] = {
             "water": self._style("water", water, Water()),
-            "grass": (green := self._style("grass", grass, Grass())),
+            "grass": (grass_style := self._style("grass", grass, Grass())),
         }
-        """These cost nothing, and are not compiled, until something is marked so."""
-        self._waiting: dict[str, Effect] = {}
-        """By the attribute for each, the effects that start once the map has such ground."""
-        self._expect_ground()
-        if green and (overlay := self.map.overlay()):
-            self._waiting["_overlay"] = Grass(overlay=overlay, height=green.height)
+        """Water and grass that the map has no marks for yet. They are not even compiled."""
+        self._pending: dict[str, Water | Grass] = {}
+        """Effects that start once the map has their terrain, by the attribute for their handle."""
+        self._queue_terrain()
+        if grass_style and (overlay := self.map.overlay()):
+            self._pending["_overlay"] = Grass(overlay=overlay, height=grass_style.height)
         self.map.followers.add(self)
-        self._changes = -1
-        self._solids_changes: int | None = -1
-        """`None` once the game has set its own."""
+        self._map_version = -1
+        """The value of `map.changes` when the world last caught up with the map."""
+        self._solids_version: int | None = -1
+        """The same for the collision grid; or `None` once the game has set its own."""
         self.simulation.before_start = self._update_solids
         hour = properties.number("hour", 0, 24)
-        standing = {
+        global_effects = {
             "shadows": self._style("shadows", shadows, Shadows()),
             "daylight": self._style(
                 "daylight", daylight, Daylight(hour=12 if hour is None else hour)
@@ -99,20 +99,22 @@ class World(Scene):
         weather = properties.styled("weather", Weather())
         self._weathers = {kind: weather.replace(kind=kind) for kind in WEATHERS}
         self.simulation.context.roofs = self.map.mask("roof")
-        placements = properties.placements() if effects else []
-        needed = [*self._waiting.values(), *standing.values(), *self._weathers.values()]
-        needed += {id(each.effect): each.effect for each in placements}.values()
+        spawn_points = properties.placements() if effects else []
+        needed: list[Effect | None] = [*self._pending.values(), *global_effects.values()]
+        needed += self._weathers.values()
+        needed += {id(each.effect): each.effect for each in spawn_points}.values()
         plan_cache.prepare_all(list(filter(None, needed)), actor_table.KERNELS)
 
-        self.wind, self._placed = properties.wind, MapEffects(self, self._seed, placements)
-        ticks = math.ceil(min(self._placed.warm_up, _MAX_WARM_UP) * RATE)
+        self.wind, self._map_effects = properties.wind, MapEffects(self, self._seed, spawn_points)
+        ticks = math.ceil(min(self._map_effects.warm_up, _MAX_WARM_UP) * RATE)
+        # Start before time 0, so that the map's endless effects are in their steady state by then.
         self.simulation.clock.tick, self.focus = -ticks, focus
         super().advance(ticks / RATE)
-        self._placed.start_brief()
-        for name, effect in standing.items():
+        self._map_effects.start_one_shots()
+        for name, effect in global_effects.items():
             setattr(self, name, effect and self.spawn(effect))
         self.set_weather(properties.weather(WEATHERS), ease=0)
-        self._follow_map()
+        self._sync_with_map()
 
     @property
     def parallax(self) -> bool:
@@ -128,67 +130,67 @@ class World(Scene):
 
     @property
     def files(self) -> list[Path]:
-        """Those of the map, and the effect files that it places."""
+        """The map's files, and the effect files that it names."""
         return [*self.map.files, *self._properties.files]
 
-    def _style(self, name: str, given: _Style | bool, plain: _Style) -> _Style | None:
+    def _style(self, name: str, given: _Style | bool, default: _Style) -> _Style | None:
+        """The description for one of `World`'s arguments, or `None` if it is switched off."""
         if isinstance(given, bool):
-            return (
-                self._properties.styled(name, plain)
-                if given and self._properties.allows(name)
-                else None
-            )
-        if type(given) is not type(plain):
-            kind = type(plain).__name__
+            is_on = given and self._properties.allows(name)
+            return self._properties.styled(name, default) if is_on else None
+        if type(given) is not type(default):
+            kind = type(default).__name__
             raise Error(f"{name}: expected an fx.{kind}, True or False, not {quote(given)}.")
         return given
 
-    def _expect_ground(self) -> list[Effect]:
-        """Fit to the map the water and grass that it can now have, and return them."""
-        found: dict[str, Effect] = {}
+    def _queue_terrain(self) -> list[Effect]:
+        """Queue and return any water or grass that the map now has marks for, fitted to it."""
+        found: dict[str, Water | Grass] = {}
         for name, fit in ("water", terrain_styles.water_on), ("grass", terrain_styles.grass_on):
-            style = self._unmarked.get(name)
+            style = self._unused_styles.get(name)
             if style and (style.mask or self.map.may_have(name)):
                 found[name] = fit(self.map, style)
-        self._waiting |= found
+        self._pending |= found
         for name in found:
-            del self._unmarked[name]
+            del self._unused_styles[name]
         return list(found.values())
 
     def follow_marks(self) -> None:
-        """The map calls this from `mark`, so that `update` has nothing to compile."""
-        plan_cache.prepare_all(self._expect_ground())
+        """Compile what new marks need. `TileMap.mark` calls this, so `update` need not."""
+        plan_cache.prepare_all(self._queue_terrain())
 
-    def _follow_map(self) -> None:
-        """Start what the map has come to need."""
-        if self._changes == self.map.changes:
+    def _sync_with_map(self) -> None:
+        """After the map has changed, start the terrain effects and copy the solids it now needs."""
+        if self._map_version == self.map.changes:
             return
-        for name, effect in list(self._waiting.items()):
-            mask = getattr(effect, "mask", None)
+        for name, effect in list(self._pending.items()):
+            mask = effect.mask
             if mask is None or mask is not self.map.mask(name) or self.map.has(name):
                 setattr(self, name, handle := self.spawn(effect))
                 running_effect(handle).adapt = functools.partial(self._fit_to_map, name)
-                del self._waiting[name]
+                del self._pending[name]
         for pool in self.simulation.pools:
             self._update_solids(pool.effect)
-        self._changes = self.map.changes
+        self._map_version = self.map.changes
 
-    def _take_solids(self) -> None:
+    def _copy_map_solids(self) -> None:
+        """Bring the collision grid up to date, by patching it if the map's edits allow that."""
         left, top, cell = map(int, self.simulation.context.solids_place)
-        held, since = (self.simulation.context.solids, cell, (left, top)), self._solids_changes
-        if since is None or not self.map.mend_solids(held, since):
+        current, since = (self.simulation.context.solids, cell, (left, top)), self._solids_version
+        if since is None or not self.map.mend_solids(current, since):
             super().set_solids(*self.map.grid("solid"))
-        self._solids_changes = self.map.changes
+        self._solids_version = self.map.changes
 
     def set_solids(self, grid: Any, cell: float = 1, at: PointLike = (0, 0)) -> None:
         """As `Scene.set_solids`, in place of the map's own."""
         super().set_solids(grid, cell, at)
-        self._solids_changes = None
+        self._solids_version = None
 
     def _update_solids(self, effect: Effect) -> None:
-        stale = self._solids_changes not in (self.map.changes, None)
+        """Copy the map's solids if they have changed, and if this effect collides with them."""
+        stale = self._solids_version not in (self.map.changes, None)
         if stale and any(part.uses_solids for part in effect.parts):
-            self._take_solids()
+            self._copy_map_solids()
 
     def _fit_to_map(self, name: str, effect: Effect) -> Effect:
         """Applied to each description that the game gives its `water` or `grass`."""
@@ -203,14 +205,15 @@ class World(Scene):
         super().advance(seconds)
 
     def _before_step(self) -> None:
-        self._follow_map()
-        if self._placed.resting.review(self.simulation.pools, self.simulation.clock.now):
+        self._sync_with_map()
+        if self._map_effects.culler.update_sleep(self.simulation.pools, self.simulation.clock.now):
             self.simulation.invalidate_draw_order()
 
     def _sources(self, draw_order: DrawOrder) -> list[Source]:
         sources = [self._map_source, *super()._sources(draw_order)]
-        if self._placed.resting.is_on and not self._loop_period:
-            sources.append(self._placed.resting.see)
+        culler = self._map_effects.culler
+        if culler.has_sleepers and not self._loop_period:
+            sources.append(culler.note_view)
         return sources
 
     def clear(self) -> None:
@@ -218,9 +221,9 @@ class World(Scene):
         super().clear()
 
     def _permanent_effects(self) -> Iterable[Handle]:
-        own = self.water, self.grass, self.shadows, self.daylight, self.weather, self._overlay
-        placed = (handle for named in self._placed.named.values() for handle in named.values())
-        return [*filter(None, own), *placed]
+        built_in = self.water, self.grass, self.shadows, self.daylight, self.weather, self._overlay
+        placed = (handle for named in self._map_effects.named.values() for handle in named.values())
+        return [*filter(None, built_in), *placed]
 
     @property
     def hour(self) -> float:
@@ -251,13 +254,12 @@ class World(Scene):
         self.weather = self.spawn(effect, intensity=intensity) if effect else None
         if before:
             for pool, slot in running_effect(before).layers:
-                if isinstance(pool, WeatherPool):
-                    pool.end(slot, self.time, ease)
+                pool.end(slot, self.time, ease)
         return self.weather
 
     def placed(self, name: str) -> list[Handle]:
         """The effects that the map's objects of this name have placed."""
-        return list(self._placed.named.get(name, {}).values())
+        return list(self._map_effects.named.get(name, {}).values())
 
     @property
     def focus(self) -> tuple[float, float] | None:
@@ -267,4 +269,4 @@ class World(Scene):
     @focus.setter
     def focus(self, focus: PointLike | None) -> None:
         self._focus = None if focus is None else validation.pair("focus", focus)
-        self._placed.run_near(self._focus)
+        self._map_effects.set_focus(self._focus)
