@@ -2,7 +2,7 @@
 
 
 def _flame(*colors: str) -> dict[int, str]:
-    """A ramp from rim to core. The rim sets in sharply, which gives each tongue an outline."""
+    """A flame's ramp, from rim to core. The rim's alpha rises sharply, which outlines the flame."""
     rim = {0: colors[0] + "00", 12: colors[0] + "00", 28: colors[0] + "e6"}
     return rim | dict(zip((64, 115, 170, 218, 255), colors[1:], strict=True))
 
@@ -35,6 +35,7 @@ RAMPS: dict[str, dict[int, str]] = {
     "smoke": {0: "#50505a00", 90: "#6e6e78a0", 255: "#dcdce1"},
     "grey": {0: "black", 255: "white"},
 }
+"""Palettes that run from cold to hot, as `{index: colour}`."""
 
 CYCLIC: dict[str, list[str] | dict[int, str]] = {
     "plasma": ["#14083c", "#5a14a0", "#d2288c", "#ff8246", "#ffe696", "#46d2c8", "#1e5ab4"],
@@ -55,3 +56,4 @@ CYCLIC: dict[str, list[str] | dict[int, str]] = {
         206: "#3c100e",
     },
 }
+"""Palettes whose last stop runs back into the first."""

@@ -23,7 +23,9 @@ MAX_PIXELS = MAX_SIDE * MAX_SIDE
 """The greatest area of any picture."""
 
 MAX_CELLS = 1 << 28
+"""The most cells in a mask or a collision grid."""
 MAX_BYTES = 256 << 20
+"""The size of the largest image file."""
 
 PictureLike = Any
 """A path, a Pillow image, a `pygame.Surface` or an array."""
@@ -117,7 +119,7 @@ def as_grid(value: Any) -> npt.NDArray[np.bool_] | None:
 def decode(
     data: bytes, path: Path | None = None, *, any_side: bool = False, guess_alpha: bool = True
 ) -> Picture:
-    """The picture in the bytes of an image file. `formats.image.load` explains `guess_alpha`."""
+    """The picture in the bytes of an image file. `image_formats.load` explains `guess_alpha`."""
     with _decoding(), open_image(data) as image:
         _check_size(image.size, any_side)
         return Picture(load(image, data, guess_alpha), path)
@@ -144,7 +146,7 @@ def _decoding() -> Iterator[None]:
 
 
 def premultiplied(pixels: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """A new, contiguous copy of any array of straight RGBA, with the colours multiplied by alpha."""
+    """A contiguous copy of any array of straight RGBA, with the colours multiplied by alpha."""
     if not pixels.size:
         return pixels.copy()
     row = Image.fromarray(pixels.reshape(1, -1, 4))
@@ -164,6 +166,7 @@ def encode(picture: Picture) -> bytes:
 
 
 def _check_size(size: tuple[int, int], any_side: bool) -> None:
+    """Raise an `Error` if a picture is too large. With `any_side`, only its area is limited."""
     width, height = size
     if min(size) < 1 or (max(size) > MAX_SIDE and not any_side):
         raise Error(f"is {width}x{height}; each side must be 1 to {MAX_SIDE} pixels.")

@@ -1,4 +1,4 @@
-"""The settings that say where water, grass or a roof is, and what picture repeats there."""
+"""Readers for settings that hold a mask, such as where water is, or a texture to tile there."""
 
 import hashlib
 from pathlib import Path
@@ -16,7 +16,7 @@ MaskLike = Any
 
 
 class Grid:
-    """An immutable copy of a user's cells."""
+    """A mask as an immutable grid of booleans. Grids with equal cells are equal."""
 
     def __init__(self, cells: npt.NDArray[np.bool_], path: Path | None = None) -> None:
         self.cells, self.path = np.ascontiguousarray(cells), path
@@ -33,17 +33,15 @@ class Grid:
 
 
 def is_mask_source(value: Any) -> bool:
-    """Whether it is a `draw.stencil.MaskSource`, which a description must not import."""
+    """Whether it is a `draw.offscreen.MaskSource`. This package may not import that class."""
     return hasattr(value, "rasterizer") and hasattr(value, "words")
 
 
 def as_mask(value: MaskLike, folder: Path = Path()) -> Any:
-    """A `Grid`, or a map's own stencil."""
-    return (
-        value
-        if isinstance(value, Grid) or is_mask_source(value)
-        else Grid(*as_cells(value, folder))
-    )
+    """A `Grid`; or a map's `MaskSource`, unchanged."""
+    if isinstance(value, Grid) or is_mask_source(value):
+        return value
+    return Grid(*as_cells(value, folder))
 
 
 def as_cells(value: MaskLike, folder: Path = Path()) -> tuple[npt.NDArray[np.bool_], Path | None]:

@@ -14,6 +14,7 @@ from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import StrPath, as_path, find_input
 from . import palette_formats
 from .builtin_palettes import CYCLIC, RAMPS
+from .palette_formats import MAX_COLORS
 
 Colors = npt.NDArray[np.uint8]
 Stops = Mapping[int, ColorLike] | Sequence[ColorLike] | Sequence[tuple[int, ColorLike]]
@@ -29,15 +30,13 @@ class Palette:
     """The file that it was read from."""
 
     stops: tuple[tuple[float, RGBA], ...] = ()
-    """If it is a gradient, the places and colours that it runs through."""
+    """If it is a gradient, the index and colour of each of its stops."""
 
     def __init__(self, colors: Sequence[ColorLike] | Colors) -> None:
         """Exactly these colours, with nothing in between."""
         listed = isinstance(colors, list | tuple) or getattr(colors, "ndim", 0) == 2
-        if not listed or not 1 <= len(colors) <= palette_formats.MAX_COLORS:
-            raise Error(
-                f"expected a list of 1 to {palette_formats.MAX_COLORS} colours, not {quote(colors)}."
-            )
+        if not listed or not 1 <= len(colors) <= MAX_COLORS:
+            raise Error(f"expected a list of 1 to {MAX_COLORS} colours, not {quote(colors)}.")
         if isinstance(colors, np.ndarray) and colors.dtype == np.uint8 and colors.shape[1] == 4:
             self.colors = colors.copy()
         else:
@@ -75,20 +74,21 @@ class Palette:
         Stops are `{index: colour}`, `(index, colour)` pairs, or colours to be spaced evenly. With
         `cyclic`, the last stop runs back into the first.
         """
-        places, colors = _read_stops(stops, cyclic)
+        positions, colors = _read_stops(stops, cyclic)
 
-        def between(values: npt.NDArray[Any]) -> npt.NDArray[np.float64]:
+        def interpolated(values: npt.NDArray[Any]) -> npt.NDArray[np.float64]:
             period = 256 if cyclic else None
             return np.stack(
-                [np.interp(np.arange(256), places, v, period=period) for v in values.T], 1
+                [np.interp(np.arange(256), positions, v, period=period) for v in values.T], 1
             )
 
         # Weighting by alpha, as CSS does, keeps a transparent stop from darkening its neighbours.
         weight = colors[:, 3:] + 1e-6
-        rgb = between(colors[:, :3] * weight) / between(weight)
-        palette = cls(_bytes(np.hstack([rgb, between(colors[:, 3:])])))
-        ends = [(place, rgba(palette.colors[place])) for place in (0, 255) if cyclic]
-        palette.stops = (*ends, *zip(places, map(rgba, colors.astype(int).tolist()), strict=True))
+        rgb = interpolated(colors[:, :3] * weight) / interpolated(weight)
+        palette = cls(_to_bytes(np.hstack([rgb, interpolated(colors[:, 3:])])))
+        ends = [(position, rgba(palette.colors[position])) for position in (0, 255) if cyclic]
+        stop_colors = map(rgba, colors.astype(int).tolist())
+        palette.stops = (*ends, *zip(positions, stop_colors, strict=True))
         return palette
 
     @classmethod
@@ -96,11 +96,11 @@ class Palette:
         """A cyclic ramp of 256 entries, with this many whole sine cycles in each channel."""
         cycles = [validation.whole("cycles", count) % 256 for count in (red, green, blue)]
         rgb = 127.5 + 127.5 * np.sin(np.outer(np.arange(256) * 2 * np.pi / 256, cycles))
-        return cls(_bytes(np.hstack([rgb, np.full((256, 1), 255)])))
+        return cls(_to_bytes(np.hstack([rgb, np.full((256, 1), 255)])))
 
     def resized(self, count: int) -> "Palette":
         """`count` of these colours, evenly picked or repeated. No new colours are mixed."""
-        count = validation.whole_in("count", count, 1, palette_formats.MAX_COLORS)
+        count = validation.whole_in("count", count, 1, MAX_COLORS)
         if count >= len(self):
             return Palette(self.colors[np.arange(count) * len(self) // count])
         return Palette(self.colors[np.rint(np.linspace(0, len(self) - 1, count)).astype(int)])
@@ -113,7 +113,7 @@ class Palette:
         """With a transparent cold end: the first `count` entries fade in from nothing."""
         count = validation.whole_in("count", count, 1, len(self))
         colors = self.colors.copy()
-        colors[:count, 3] = _bytes(colors[:count, 3] * np.arange(count) / count)
+        colors[:count, 3] = _to_bytes(colors[:count, 3] * np.arange(count) / count)
         return Palette(colors)
 
     def rotated(
@@ -164,12 +164,12 @@ def as_palette(value: Any, folder: Path = Path()) -> Palette:
 def rotations(colors: Colors, steps: npt.NDArray[np.float64], blend: bool) -> Colors:
     """`colors` rotated by each of `steps`, as `(len(steps), n, 4)`."""
     whole = np.floor(steps + 1e-9)
-    places = np.arange(len(colors)) - (whole % len(colors)).astype(np.intp)[:, None]
-    stepped: Colors = colors.take(places, axis=0)
+    indices = np.arange(len(colors)) - (whole % len(colors)).astype(np.intp)[:, None]
+    stepped: Colors = colors.take(indices, axis=0)
     if not blend:
         return stepped
-    share = (steps - whole).astype(np.float32)[:, None, None]
-    return _bytes(stepped * (1 - share) + colors.take(places - 1, axis=0) * share)
+    fraction = (steps - whole).astype(np.float32)[:, None, None]
+    return _to_bytes(stepped * (1 - fraction) + colors.take(indices - 1, axis=0) * fraction)
 
 
 def exact_palette(value: Any, folder: Path = Path()) -> Palette:
@@ -177,16 +177,17 @@ def exact_palette(value: Any, folder: Path = Path()) -> Palette:
     return Palette(value) if isinstance(value, list | tuple) else as_palette(value, folder)
 
 
-def _bytes(values: npt.NDArray[Any]) -> Colors:
+def _to_bytes(values: npt.NDArray[Any]) -> Colors:
     return np.asarray(values + 0.5).astype(np.uint8)
 
 
 def _index(key: Any) -> Any:
-    """A file's keys are text."""
+    """A stop's index, which a TOML file gives as text."""
     return int(key) if isinstance(key, str) and key.isdecimal() and len(key) < 10 else key
 
 
 def _read_stops(stops: Any, cyclic: bool) -> tuple[list[float], npt.NDArray[np.float64]]:
+    """The position, from 0 to 255, and the RGBA of each stop, in rising order."""
     if isinstance(stops, Mapping):
         stops = [(_index(key), color) for key, color in stops.items()]
     if not isinstance(stops, list | tuple) or not 1 <= len(stops) <= 256:
@@ -199,6 +200,6 @@ def _read_stops(stops: Any, cyclic: bool) -> tuple[list[float], npt.NDArray[np.f
         ]
         pairs.sort(key=lambda pair: pair[0])
     else:
-        places = np.linspace(0, 256 if cyclic else 255, len(stops), endpoint=not cyclic)
-        pairs = list(zip(places.tolist(), stops, strict=True))
-    return [place for place, _ in pairs], np.array([rgba(color) for _, color in pairs], float)
+        positions = np.linspace(0, 256 if cyclic else 255, len(stops), endpoint=not cyclic)
+        pairs = list(zip(positions.tolist(), stops, strict=True))
+    return [position for position, _ in pairs], np.array([rgba(color) for _, color in pairs], float)

@@ -10,7 +10,7 @@ import numpy.typing as npt
 
 from ..core.errors import Error, quote, suggest
 from ..core.files import read_bytes
-from . import image as picture
+from .image import decode
 
 MAX_COLORS = 65_536
 _MAX_SWATCHES = 4096
@@ -75,6 +75,7 @@ def _hexadecimal(data: bytes, form: str) -> Colors:
 
 
 def _opaque(data: bytes, width: int = 3) -> Colors:
+    """Colours from raw bytes: `width` for each, which begin with red, green and blue."""
     rgb = np.frombuffer(data, np.uint8).reshape(-1, width)[:, :3]
     return np.insert(rgb, 3, 255, axis=1)
 
@@ -140,10 +141,11 @@ def _act(data: bytes) -> Colors:
 
 
 def _swatches(data: bytes) -> Colors:
-    image = picture.decode(data, any_side=True)
-    if image.colors is not None:
-        return image.colors
-    pixels = image.pixels.view(np.uint32)[..., 0]
+    """The palette of an indexed picture, or the colours of a picture of swatches."""
+    picture = decode(data, any_side=True)
+    if picture.colors is not None:
+        return picture.colors
+    pixels = picture.pixels.view(np.uint32)[..., 0]
     width, height = _swatch_side(pixels.T), _swatch_side(pixels)
     entries = pixels[::height, ::width].ravel()
     if min(pixels.shape) > 1 and min(width, height) == 1 < max(width, height):

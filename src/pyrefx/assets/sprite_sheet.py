@@ -26,7 +26,7 @@ Swaps = tuple[tuple[tuple[int, int, int], RGBA], ...]
 """Pairs of an old colour, whatever its alpha, and a new one. No old colour comes twice."""
 
 
-class _Table(dict[str, Any]):
+class _FrozenDict(dict[str, Any]):
     """A dictionary that cannot be changed, and can still be copied and pickled."""
 
     def _refuse(self, *_: Any, **__: Any) -> Any:
@@ -35,7 +35,7 @@ class _Table(dict[str, Any]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Table, (dict(self),)
+        return _FrozenDict, (dict(self),)
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +63,8 @@ class SpriteSheet:
     files: tuple[Path, ...]
     """The files that it was read from."""
 
-    _ends: dict[str | None, list[float]] = dataclasses.field(init=False, default_factory=dict)
+    _end_times: dict[str | None, list[float]] = dataclasses.field(init=False, default_factory=dict)
+    """For each tag that has been played, the time at which each frame of its cycle ends."""
 
     def __post_init__(self) -> None:
         for frame in self.frames:
@@ -91,25 +92,33 @@ class SpriteSheet:
             with error_context(path := find_input(source)):
                 if size is not None or grid is not None or margin or spacing:
                     raise Error("says where its frames are. Leave out size, grid and the gaps.")
-                read = reader.read(path, validation.number("delay", delay, 0))
+                contents = reader.read(path, validation.number("delay", delay, 0))
         else:
             picture = as_picture(source, any_side=True)
             with error_context(picture.path or "SpriteSheet"):
                 frames = _cut(picture.pixels, size, grid, margin, spacing)
                 files = (picture.path,) if picture.path else ()
                 count = len(frames)
-                read = reader.Contents(
-                    frames, _delays(delay, count), {}, {}, [None] * count, [""] * count, files
+                contents = reader.Contents(
+                    frames=frames,
+                    durations=_delays(delay, count),
+                    tags={},
+                    stops={},
+                    pivots=[None] * count,
+                    names=[""] * count,
+                    files=files,
                 )
-        own = _read_tags({} if tags is None else tags, len(read.frames))
+        given_tags = _read_tags({} if tags is None else tags, len(contents.frames))
         return cls(
-            tuple(read.frames),
-            tuple(read.durations),
-            _Table(read.tags | own),
-            _Table({tag: steps for tag, steps in read.stops.items() if tag not in own}),
-            tuple(read.pivots),
-            tuple(read.names),
-            read.files,
+            tuple(contents.frames),
+            tuple(contents.durations),
+            _FrozenDict(contents.tags | given_tags),
+            _FrozenDict(
+                {tag: steps for tag, steps in contents.stops.items() if tag not in given_tags}
+            ),
+            tuple(contents.pivots),
+            tuple(contents.names),
+            contents.files,
         )
 
     @property
@@ -135,13 +144,13 @@ class SpriteSheet:
         """The number of the frame that shows `time` seconds into `tag`, or into the whole sheet."""
         cycle = self.cycle(tag)
         time = validation.number("time", time, -1e12, 1e12)
-        if tag not in self._ends:
-            self._ends[tag] = list(itertools.accumulate(self.durations[n] for n in cycle))
-        ends = self._ends[tag]
+        if tag not in self._end_times:
+            self._end_times[tag] = list(itertools.accumulate(self.durations[n] for n in cycle))
+        ends = self._end_times[tag]
         if ends[-1] < 1e-9:
             return cycle[0]
-        turns, within = divmod(time + 1e-9, ends[-1])  # so that 0.3 is past three times 0.1
-        step = int(turns) * len(cycle) + bisect.bisect_right(ends, within)
+        cycles, within = divmod(time + 1e-9, ends[-1])  # so that 0.3 is past three times 0.1
+        step = int(cycles) * len(cycle) + bisect.bisect_right(ends, within)
         if tag is not None and tag in self.stops:
             step = min(max(step, 0), self.stops[tag] - 1)
         return cycle[step % len(cycle)]
@@ -217,7 +226,7 @@ def read_swaps(value: Any, folder: Path = Path()) -> Swaps:
 
 
 def swaps_between(old: Palette, new: Palette) -> Swaps:
-    """Each entry of `old` gives way to the same entry of `new`. Transparent ones are left out."""
+    """Swap each entry of `old` for the same entry of `new`, leaving out transparent ones."""
     if len(old) != len(new):
         raise Error(
             f"the palettes must be of one length, not of {len(old)} and {len(new)} colours."
@@ -226,7 +235,7 @@ def swaps_between(old: Palette, new: Palette) -> Swaps:
     return read_swaps([pair for pair in pairs if pair[0][3]])
 
 
-def _counts(name: str, value: Any) -> tuple[int, int]:
+def _positive_pair(name: str, value: Any) -> tuple[int, int]:
     x, y = validation.pair(name, value)
     if not (x.is_integer() and y.is_integer() and min(x, y) >= 1):
         raise Error(f"{name}: expected two whole numbers, 1 or more, not {quote(value)}.")
@@ -234,27 +243,31 @@ def _counts(name: str, value: Any) -> tuple[int, int]:
 
 
 def _cut(pixels: Pixels, size: Any, grid: Any, margin: Any, spacing: Any) -> list[Pixels]:
+    """Cut a picture into a grid of frames, row by row."""
     margin = validation.whole_in("margin", margin, 0, MAX_SIDE)
     spacing = validation.whole_in("spacing", spacing, 0, MAX_SIDE)
-    whole = f"the picture is {pixels.shape[1]}x{pixels.shape[0]}"
-    across, down = (side - margin + spacing for side in pixels.shape[1::-1])
-    columns, rows = (1, 1) if grid is None else _counts("grid", grid)
+    stated = f"the picture is {pixels.shape[1]}x{pixels.shape[0]}"
+    span_x, span_y = (side - margin + spacing for side in pixels.shape[1::-1])
+    columns, rows = (1, 1) if grid is None else _positive_pair("grid", grid)
     if size is None:
-        if (across - margin) % columns or (down - margin) % rows:
+        if (span_x - margin) % columns or (span_y - margin) % rows:
             raise Error(
-                f"grid: {whole}, which does not divide into {columns} columns and {rows} rows. "
+                f"grid: {stated}, which does not divide into {columns} columns and {rows} rows. "
                 "Check margin and spacing, or give the size of a frame."
             )
-        width, height = (across - margin) // columns - spacing, (down - margin) // rows - spacing
+        width, height = (span_x - margin) // columns - spacing, (span_y - margin) // rows - spacing
     else:
-        width, height = _counts("size", size)
+        width, height = _positive_pair("size", size)
         if grid is None:  # the last frames need no margin after them
-            columns, rows = max(across // (width + spacing), 1), max(down // (height + spacing), 1)
+            columns, rows = (
+                max(span_x // (width + spacing), 1),
+                max(span_y // (height + spacing), 1),
+            )
     step_x, step_y = width + spacing, height + spacing
-    if min(width, height) < 1 or columns * step_x > across or rows * step_y > down:
-        raise Error(f"{whole}, too small for such frames. Check size, grid, margin and spacing.")
+    if min(width, height) < 1 or columns * step_x > span_x or rows * step_y > span_y:
+        raise Error(f"{stated}, too small for such frames. Check size, grid, margin and spacing.")
     if max(width, height) > MAX_SIDE:
-        raise Error(f"{whole}, and a frame's side may be {MAX_SIDE} pixels. Give size or grid.")
+        raise Error(f"{stated}, and a frame's side may be {MAX_SIDE} pixels. Give size or grid.")
     if columns * rows > MAX_FRAMES:
         raise Error(f"that makes {columns * rows:,} frames; the limit is {MAX_FRAMES:,}.")
     return [
@@ -275,10 +288,12 @@ def _delays(delay: Any, count: int) -> list[float]:
 def _read_tags(tags: Any, count: int) -> dict[str, tuple[int, ...]]:
     if not isinstance(tags, Mapping):
         raise Error(f"tags: expected {{name: frame numbers}}, not {quote(tags)}.")
-    read = {}
+    checked = {}
     for name, numbers in tags.items():
         listed = isinstance(numbers, list | tuple | range) or getattr(numbers, "ndim", 0) == 1
         if not isinstance(name, str) or not listed or not len(numbers[:1]):
             raise Error(f"tags: {quote(name)}: expected a name and a list of frame numbers.")
-        read[name] = tuple(validation.whole_in(f"tags: {name}", n, 0, count - 1) for n in numbers)
-    return read
+        checked[name] = tuple(
+            validation.whole_in(f"tags: {name}", n, 0, count - 1) for n in numbers
+        )
+    return checked

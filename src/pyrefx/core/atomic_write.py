@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block succeeds, once it is on the disk."""
+    """Open a temporary file. If the block succeeds, it is flushed to disk and replaces `path`."""
     with staged([path]) as (part,), part.open("xb") as file:
         yield file
         file.flush()
@@ -20,12 +20,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """Gives a temporary path for each. They take the files' places only if the block succeeds."""
+    """Yield a temporary path for each file. They replace the files only if the block succeeds."""
     finals = [path.resolve() for path in paths]
     for final in finals:
         check_not_read_only(final)
-    mark = f".pyrefx-{os.getpid()}-{os.urandom(4).hex()}"
-    parts = [path.with_name(f"{mark}-{number}.part") for number, path in enumerate(finals)]
+    prefix = f".pyrefx-{os.getpid()}-{os.urandom(4).hex()}"
+    parts = [path.with_name(f"{prefix}-{number}.part") for number, path in enumerate(finals)]
     try:
         yield parts
         for part, final in zip(parts, finals, strict=True):
@@ -49,13 +49,13 @@ def check_not_read_only(path: Path) -> None:
 
 
 def sweep(folder: Path, process: int) -> None:
-    """Remove what a process that was killed has left."""
+    """Remove the temporary files that a killed process has left in a folder."""
     for part in folder.glob(f".pyrefx-{process}-*.part"):
         part.unlink(missing_ok=True)
 
 
 def _swap(parts: list[Path], finals: list[Path]) -> None:
-    """Earlier files are set aside until the last new one is in place, and put back if it is not."""
+    """Move each temporary file into place. If any move fails, restore all the earlier files."""
     begun = []
     try:
         for part, final in zip(parts[:-1], finals, strict=False):

@@ -35,6 +35,7 @@ def _set_any(self: FixedAttributes, name: str, value: Any) -> None:
 
 
 def _check(kind: type, name: str) -> None:
+    """Raise `UnknownAttribute` unless the class, or one of its bases, annotates this name."""
     annotated = [each for base in kind.__mro__ for each in inspect.get_annotations(base)]
     if name not in annotated:
         known = [each for each in (*annotated, *dir(kind)) if not each.startswith("_")]

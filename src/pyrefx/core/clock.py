@@ -9,7 +9,7 @@ MAX_CATCH_UP = 0.25
 """The most seconds that one `Scene.update` simulates."""
 
 PHASES = 256
-"""The parts of a tick that `Clock.now` tells apart."""
+"""`Clock.now` is rounded to this many steps a tick."""
 
 
 class Clock:
@@ -20,6 +20,7 @@ class Clock:
         self._remainder = 0.0
 
     def add(self, seconds: float) -> None:
+        """Advance by these seconds. A fraction of a tick is carried over to the next call."""
         total = self._remainder + seconds * RATE
         # Steps that add up to a whole tick must reach it, whatever their rounding errors.
         ticks = math.floor(total + 0.5 / PHASES)

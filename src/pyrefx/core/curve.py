@@ -79,7 +79,7 @@ Varying = Ranged | Curve
 
 
 def keys(value: Varying) -> list[Key]:
-    """Any varying value as the points of a curve."""
+    """A number, range or curve as the keys of a curve."""
     values = value.curve if isinstance(value, Curve) else [value]
     even = [number / max(len(values) - 1, 1) for number in range(len(values))]
     times = value.times if isinstance(value, Curve) and value.times else even
@@ -88,7 +88,7 @@ def keys(value: Varying) -> list[Key]:
 
 
 def extremes(value: Varying) -> tuple[float, float]:
-    """The least and the most that it can be."""
+    """The lowest and the highest value that it can take."""
     _, lows, highs = zip(*keys(value), strict=True)
     return min(lows), max(highs)
 
@@ -121,6 +121,8 @@ def varying(
         checked: Varying = value
         return checked
 
-    words = "a number, range or curve" if curves else "a number or range"
+    description = "a number, range or curve" if curves else "a number or range"
     forms: tuple[Form, ...] = ("range", "curve") if curves else ("range",)
-    return setting(default, help, low, high, unit, read=read, words=words, forms=forms, usual=usual)
+    return setting(
+        default, help, low, high, unit, read=read, words=description, forms=forms, usual=usual
+    )

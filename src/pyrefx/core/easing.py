@@ -5,11 +5,11 @@ from typing import Literal
 Easing = Literal["linear", "in", "out", "in-out"]
 
 
-def eased(easing: Easing, share: float) -> float:
-    """From 0 to 1 as `share` is. `in` starts slowly, and `out` ends slowly."""
-    share = min(max(share, 0), 1)
+def eased(easing: Easing, t: float) -> float:
+    """Ease `t`, which is clamped to 0 to 1. `in` starts slowly, and `out` ends slowly."""
+    t = min(max(t, 0), 1)
     if easing == "in-out":
-        return share * share * (3 - 2 * share)
+        return t * t * (3 - 2 * t)
     if easing == "out":
-        return share * (2 - share)
-    return share * share if easing == "in" else share
+        return t * (2 - t)
+    return t * t if easing == "in" else t

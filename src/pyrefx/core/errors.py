@@ -26,7 +26,10 @@ def quote(value: object) -> str:
 
 
 def suggest(wrong: object, choices: Iterable[str], otherwise: str | None = None) -> str:
-    """A sentence naming the choice nearest to `wrong`; if none is near, `otherwise` or them all."""
+    """A sentence that names the choice nearest to `wrong`.
+
+    If none is near, it is `otherwise`, or by default a list of all the choices.
+    """
     choices = list(choices)
     if near := difflib.get_close_matches(str(wrong)[:60].lower(), choices, n=1):
         return f"Did you mean {near[0]!r}?"

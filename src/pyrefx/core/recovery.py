@@ -15,12 +15,15 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class Recoverable:
-    """Mark with `guarded` each method that changes its buffers or hands them to kernels."""
+    """An object that rebuilds its buffers after a call to it was cut short by an exception.
+
+    Decorate with `guarded` each method that changes the buffers or passes them to kernels.
+    """
 
     _interrupted = False
 
     def _detach(self) -> None:
-        """Called as soon as a call fails: cut off whatever reads the buffers from outside."""
+        """Called as soon as a call fails, to disconnect anything else that reads the buffers."""
 
     def _rebuild(self) -> None:
         """Replace all that may be inconsistent. If this is interrupted too, it runs again."""
@@ -29,7 +32,7 @@ class Recoverable:
     def _recover(self) -> None:
         if self._interrupted:
             try:
-                self._interrupted = False  # so that it can call guarded methods
+                self._interrupted = False  # so that `_rebuild` can call guarded methods
                 self._rebuild()
             except BaseException:
                 self._interrupted = True
@@ -49,7 +52,7 @@ def guarded(method: _Method) -> _Method:
                 self._recover()
             return method(self, *arguments, **options)
         except BaseException as error:
-            # The flag comes before any call, since a second Ctrl-C is delivered at a call.
+            # Set the flag before calling anything: Python delivers a second Ctrl-C at a call.
             before, self._interrupted = self._interrupted, True
             if isinstance(error, Error) and not isinstance(error, MemoryError):
                 self._interrupted = before

@@ -49,19 +49,22 @@ class Setting:
     high: float | None = None
     unit: str = ""
     read: Reader | None = None
+    """Checks and converts a value, for a setting whose type is not enough to do so."""
     words: str = ""
-    """What `read` accepts, if it is made of numbers."""
+    """What `read` accepts, as an error message words it: "a number or range"."""
     forms: tuple[Form, ...] = ()
+    """The ways to write its value, for the JSON Schema and the editor."""
     names: tuple[str, ...] = ()
     """Words that `read` accepts besides its forms."""
     usual: tuple[float, float] | None = None
-    """The ends of its slider, if its bounds and unit do not suggest them."""
+    """The range of its slider in the editor, if its bounds and unit do not suggest one."""
     kind: Any = None
+    """Its type annotation. `Description.settings` fills this in."""
 
     @property
     def kinds(self) -> list[Any]:
         """The types that its value may have, other than `None`."""
-        return [part for part in _parts(self.kind) if part is not types.NoneType]
+        return [part for part in _union_members(self.kind) if part is not types.NoneType]
 
     @property
     def options(self) -> list[Any]:
@@ -82,13 +85,14 @@ class Setting:
     @property
     def is_text(self) -> bool:
         """Whether its value is free text."""
-        return self.read is None and str in _parts(self.kind)
+        return self.read is None and str in _union_members(self.kind)
 
     @property
     def expects(self) -> str:
         """What the setting accepts, in words."""
         bounds = "" if self.low is None else f" from {self.low:g} to {self.high:g}"
-        return (self.words or " or ".join(filter(None, map(_in_words, _parts(self.kind))))) + bounds
+        kinds = filter(None, map(_in_words, _union_members(self.kind)))
+        return (self.words or " or ".join(kinds)) + bounds
 
     def check(self, value: Any, folder: Path = Path()) -> Any:
         """`value` in the form that the engine uses, or an `Error`."""
@@ -128,10 +132,10 @@ def setting(
 
 
 class Requirement(NamedTuple):
-    """What some settings need of the others, in order to have an effect."""
+    """A condition on a description, without which some of its settings have no effect."""
 
     names: str
-    """The settings, with spaces between them."""
+    """The settings that depend on the condition, with spaces between them."""
     is_met: object
     needs: str
     """Completes the sentence "It needs ..."."""
@@ -148,7 +152,10 @@ def unused_error(path: SettingPath, needs: str) -> Error:
 
 
 def _is_written(path: SettingPath, value: Any) -> bool:
-    """Whether tables and lists spell out this setting. Finished descriptions do not count."""
+    """Whether the user wrote this setting in `value`, which is nested tables and lists.
+
+    A setting inside a ready-made `Description` does not count.
+    """
     for part in path:
         if isinstance(value, Mapping) and part in value:
             value = value[part]
@@ -183,10 +190,11 @@ class Description:
         It may hold settings that have no effect; `refuse_unused` checks for those.
         """
         description = cls.__new__(cls)
-        description._fill(table, folder)
+        description._fill(table, folder)  # noqa: SLF001 (our own new instance)
         return description
 
     def _fill(self, values: Mapping[str, Any], folder: Path) -> None:
+        """Check and store every setting. One that `values` lacks gets its default."""
         declared = self.settings()
         for name in values:
             if name not in declared:
@@ -246,11 +254,11 @@ class Description:
         return {}
 
     def _requirements(self) -> Iterator[Requirement]:
-        """What each setting that does not always act needs of the others."""
+        """The conditions that some settings need in order to have an effect."""
         return iter(())
 
     def inactive(self) -> dict[str, str]:
-        """The settings that can have no effect as the others stand, each with what it needs."""
+        """The settings that can have no effect, given the others, each with what it needs."""
         unmet = (each for each in self._requirements() if not each.is_met)
         return {name: each.needs for each in unmet for name in each.names.split()}
 
@@ -278,7 +286,7 @@ class Description:
                 raise unused_error(path, needs)
 
     def refuse_if_all_unused(self, paths: Sequence[SettingPath]) -> None:
-        """Raise an `Error` if a value that was given to these settings is unused in every one."""
+        """Raise an `Error` if a value was given to all these settings, and none uses it."""
         unused = self.unused()
         found = [[each for each in unused if each[: len(path)] == path] for path in paths]
         if found and all(found):
@@ -311,7 +319,10 @@ class Description:
 
 @dataclasses.dataclass(frozen=True)
 class ListOf:
-    """The reader of a setting that holds descriptions, or tables for `build` to make them from."""
+    """The reader of a setting that is a list of up to `most` descriptions.
+
+    An item that is a table is made into one by `build`, or by default `kind.from_table`.
+    """
 
     kind: type[Description]
     most: int
@@ -330,7 +341,7 @@ class ListOf:
 
 
 def plain(value: Any) -> Any:
-    """NumPy values, pygame vectors and the like as Python's own, and 3.0 as 3."""
+    """Convert NumPy values, pygame vectors and the like to Python's own types, and 3.0 to 3."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
@@ -348,7 +359,7 @@ def _numbers(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _parts(kind: Any) -> tuple[Any, ...]:
+def _union_members(kind: Any) -> tuple[Any, ...]:
     is_union = typing.get_origin(kind) in (typing.Union, types.UnionType)
     return typing.get_args(kind) if is_union else (kind,)
 

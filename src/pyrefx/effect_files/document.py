@@ -26,6 +26,8 @@ from . import loading, reader, writer
 
 
 class _Cached:
+    """The base of frozen dataclasses that have cached properties."""
+
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the fields, and nothing that was worked out from them."""
         return {each.name: getattr(self, each.name) for each in fields(self)}  # type: ignore[arg-type]
@@ -33,18 +35,19 @@ class _Cached:
 
 @dataclass(frozen=True)
 class Entry(_Cached):
-    """One layer of a draft."""
+    """One layer of a document."""
 
     table: Mapping[str, Any]
-    """As a user would write it. Paths are absolute, and a picture with no file is a `Picture`."""
+    """Its settings as a user would write them. Paths are absolute, and a picture that has no file
+    is a `Picture`."""
     origin: int | None = None
-    """Which layer of the draft's text it came from, and takes its comments from."""
+    """The number of its layer in the document's `text`, whose comments it keeps; `None` if new."""
     stand_ins: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    """What `layer` uses in place of settings whose files cannot be read. `None` leaves one out."""
+    """Placeholders for settings whose files cannot be read. `None` leaves a setting out."""
 
     @functools.cached_property
     def layer(self) -> Layer:
-        """What it describes, or an `Error`."""
+        """The layer that `table` describes. Raises an `Error` if it is not valid."""
         return self._build(self.table)
 
     def _build(self, table: Mapping[str, Any]) -> Layer:
@@ -64,7 +67,7 @@ class Entry(_Cached):
         return entry
 
     def with_stand_ins(self, keys: Iterable[str]) -> "Entry":
-        """A copy that has a layer, if replacing or leaving out some of these settings gives one."""
+        """A copy whose `layer` is valid, if placeholders for some of these settings make it so."""
         entry, keys = Entry(self.table, self.origin), set(keys) & self.table.keys() - {"type"}
         while True:
             try:
@@ -94,7 +97,7 @@ class EffectDocument(_Cached):
 
     @functools.cached_property
     def effect(self) -> Effect:
-        """What loading the saved file gives, or an `Error`."""
+        """The effect that loading the saved file would give. Raises an `Error` if it is invalid."""
         layers = []
         for number, entry in enumerate(self.entries, 1):
             with error_context(f"layers: number {number}"):
@@ -109,12 +112,12 @@ class EffectDocument(_Cached):
         return replace(self, entries=tuple(entries))
 
     def complete(self) -> "EffectDocument":
-        """The draft with no stand-ins, or the `Error` of a file that still cannot be read."""
+        """The document with no stand-ins, or the `Error` of a file that still cannot be read."""
         if not any(entry.stand_ins for entry in self.entries):
             return self
-        draft = replace(self, entries=tuple(Entry(e.table, e.origin) for e in self.entries))
-        _ = draft.effect
-        return draft
+        document = replace(self, entries=tuple(Entry(e.table, e.origin) for e in self.entries))
+        _ = document.effect
+        return document
 
 
 def read(source: StrPath) -> EffectDocument:
@@ -141,13 +144,13 @@ def read(source: StrPath) -> EffectDocument:
 
 
 def imported(layer: Layer) -> EffectDocument:
-    """A draft of a layer whose settings are numbers, words, curves and pictures."""
+    """A document for a layer whose settings are numbers, words, curves and pictures."""
     kind = next(name for name, kind in TYPES.items() if type(layer) is kind)
     return EffectDocument((Entry({"type": kind} | as_written(layer)),))
 
 
-def write(draft: EffectDocument, path: StrPath, may_replace: bool = True) -> list[Path]:
-    """Save a draft. Returns the `.toml`, and the pictures that were put beside it.
+def write(document: EffectDocument, path: StrPath, may_replace: bool = True) -> list[Path]:
+    """Save a document. Returns the `.toml`, and the pictures that were put beside it.
 
     Without `may_replace`, a file that is there already must hold just what would be written.
     """
@@ -156,14 +159,14 @@ def write(draft: EffectDocument, path: StrPath, may_replace: bool = True) -> lis
     with error_context(path), ExitStack() as undo:
         if path.suffix.lower() != ".toml":
             raise Error("an effect file's name must end in .toml.")
-        draft = draft.complete()
-        is_layered = isinstance(draft.effect, Layers)
-        before = dict(enumerate(writer.layers_in(reader.parse(draft.text))))
+        document = document.complete()
+        is_layered = isinstance(document.effect, Layers)
+        before = dict(enumerate(writer.layers_in(reader.parse(document.text))))
 
         def placed(entry: Entry, key: str, value: str | Picture) -> str:
             if isinstance(value, str) and not Path(value).is_relative_to(loading.PRESETS):
-                spelt = None if entry.origin is None else before.get(entry.origin, {}).get(key)
-                return _relative(as_path(value), path.parent, spelt)
+                as_typed = None if entry.origin is None else before.get(entry.origin, {}).get(key)
+                return _relative(as_path(value), path.parent, as_typed)
             wanted = path.with_name(f"{path.stem}-{key}.png")
             written.append(_save(image.encode(image.as_picture(value)), wanted, undo))
             return _relative(written[-1], path.parent)
@@ -172,12 +175,12 @@ def write(draft: EffectDocument, path: StrPath, may_replace: bool = True) -> lis
             _with_files(
                 _pruned(each.table, each.layer), each.layer, functools.partial(placed, each)
             )
-            for each in draft.entries
+            for each in document.entries
         ]
-        values = reader.header(draft.effect, reader.parse(draft.text))
-        values |= {"about": draft.about} if draft.about else {}
+        values = reader.header(document.effect, reader.parse(document.text))
+        values |= {"about": document.about} if document.about else {}
         values |= {"layers": tables} if is_layered else tables[0]
-        text = writer.compose(values, [entry.origin for entry in draft.entries], draft.text)
+        text = writer.compose(values, [entry.origin for entry in document.entries], document.text)
         data = _checked(text, path.parent)
         if may_replace or not path.exists():
             with replacing(path) as file:
@@ -197,7 +200,7 @@ def _was_layered(text: str) -> bool:
 
 
 def _checked(text: str, folder: Path) -> bytes:
-    """The bytes of a text that will load again."""
+    """The text as UTF-8, once it is known that the file will load again."""
     try:
         data = text.encode()
     except UnicodeEncodeError as error:
@@ -219,7 +222,7 @@ def as_written(value: Any) -> Any:
 
 
 def _pruned(written: Any, value: Any) -> Any:
-    """What was `written` for a `value`, less the settings that are at their defaults."""
+    """`written`, the table or list that gave `value`, without settings at their defaults."""
     if isinstance(written, Mapping) and isinstance(value, Description):
         changed = value.changed()
         kept = [key for key in written if key in changed or key not in value.settings()]
@@ -233,7 +236,7 @@ def _pruned(written: Any, value: Any) -> Any:
 
 
 def _with_files(written: Any, value: Any, change: Callable[[str, Any], str], key: str = "") -> Any:
-    """What was `written` for a `value`, with each path or picture in it changed."""
+    """`written`, which gave `value`, with `change(key, item)` in place of each path or picture."""
     if isinstance(written, Mapping) and isinstance(value, Description):
         return {
             key: _with_files(item, getattr(value, key, None), change, key)
@@ -247,7 +250,7 @@ def _with_files(written: Any, value: Any, change: Callable[[str, Any], str], key
 
 
 def _is_listed(written: Any, value: Any) -> bool:
-    """Whether it is a list of descriptions."""
+    """Whether `written` is a list, and `value` the descriptions that were made from it."""
     is_list = isinstance(written, list | tuple) and isinstance(value, tuple)
     return is_list and any(isinstance(item, Description) for item in value)
 
@@ -257,29 +260,37 @@ def _has_file(value: Any) -> bool:
 
 
 def _absolute(path: Path) -> Path:
-    """With no `..` in it. Links are followed only as far as that needs."""
+    """An absolute path with no `..` in it. Links are followed only as far as that needs."""
     parts = path.absolute().parts
     last = max((number for number, part in enumerate(parts) if part == ".."), default=0)
     return Path(realpath(Path(*parts[: last + 1])), *parts[last + 1 :])
 
 
-def _relative(target: Path, folder: Path, spelt: Any = None) -> str:
-    """The shortest way from a folder to a file, or the user's own if it leads there."""
+def _relative(target: Path, folder: Path, as_typed: Any = None) -> str:
+    """The shortest path from a folder to a file; or `as_typed`, if that still leads there."""
 
-    def leads_there(way: Any) -> bool:
-        return isinstance(way, str) and realpath(folder / as_path(way)) == realpath(target)
+    def leads_there(relative: Any) -> bool:
+        return isinstance(relative, str) and realpath(folder / as_path(relative)) == realpath(
+            target
+        )
 
-    if leads_there(spelt):
-        return str(spelt)
-    ways = []
+    if leads_there(as_typed):
+        return str(as_typed)
+    candidates = []
     ends = _absolute(target), Path(realpath(target.parent), target.name)
     for end, start in itertools.product(ends, (str(folder), realpath(folder))):
         with suppress(ValueError):  # on another drive
-            way = Path(os.path.relpath(end, start)).as_posix()
+            relative = Path(os.path.relpath(end, start)).as_posix()
             # Text with no dot is a name, and a tilde is the home folder.
-            ways.append(f"./{way}" if "." not in way or way.startswith("~") else way)
+            candidates.append(
+                f"./{relative}" if "." not in relative or relative.startswith("~") else relative
+            )
     fallback = ends[0].as_posix()
-    return min(filter(leads_there, ways), key=lambda way: way.count("../"), default=fallback)
+    return min(
+        filter(leads_there, candidates),
+        key=lambda relative: relative.count("../"),
+        default=fallback,
+    )
 
 
 def _save(data: bytes, wanted: Path, undo: ExitStack) -> Path:

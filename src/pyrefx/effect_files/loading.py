@@ -10,7 +10,9 @@ from . import particle_designer, reader
 
 PRESETS = Path(__file__).parent.with_name("presets")
 IMPORTED = ".pex", ".plist"
+"""The endings of Particle Designer's files."""
 MAPS = ".tmx", ".tmj", ".json"
+"""The endings of Tiled's maps."""
 
 
 def preset_names() -> list[str]:
@@ -56,12 +58,13 @@ def preset_path(typed: str) -> Path:
 
 
 def _read_file(path: Path, y_up: bool | None) -> Effect:
-    whole = path.absolute()
-    before = file_versions([whole])  # first, so that a save while it is being read is not missed
+    """Read an effect, and record its `Origin` for hot reloading."""
+    absolute = path.absolute()
+    before = file_versions([absolute])  # first, so that a save while it is being read is not missed
     imported = path.suffix.lower() in IMPORTED
     effect = particle_designer.read(path, y_up) if imported else reader.read(path)
-    again = functools.partial(read, whole, y_up)
-    effect.note_origin(Origin(file_versions(effect.files()) | before, again, {}))
+    read_again = functools.partial(read, absolute, y_up)
+    effect.note_origin(Origin(file_versions(effect.files()) | before, read_again, {}))
     return effect
 
 

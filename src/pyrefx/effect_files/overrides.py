@@ -56,6 +56,7 @@ def apply(
 
 
 def _changed(description: _Described, changes: list[_Change], folder: Path) -> _Described:
+    """A copy with the changes applied, including those to the items of its lists."""
     if isinstance(description, Layers):
         changes = [routed for change in changes for routed in _to_layers(description, *change)]
     values, inner = {}, dict[str, dict[int, list[_Change]]]()
@@ -74,9 +75,9 @@ def _changed(description: _Described, changes: list[_Change], folder: Path) -> _
         inner.setdefault(key, {}).setdefault(int(rest[0]), []).append((rest[1:], text))
     for key, by_number in inner.items():
         values[key] = list(getattr(description, key))
-        for number, own in by_number.items():
+        for number, item_changes in by_number.items():
             with error_context(f"{key}: number {number}"):
-                values[key][number - 1] = _changed(values[key][number - 1], own, folder)
+                values[key][number - 1] = _changed(values[key][number - 1], item_changes, folder)
     if isinstance(description, Layers):
         return description.updated(**values)
     return description.from_table(description.values() | values, folder)

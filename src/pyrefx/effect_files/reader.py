@@ -21,10 +21,10 @@ BOM = "\ufeff"
 
 _log = logging.getLogger("pyrefx")
 
-_MOST_PARTS = 100
+_MAX_KEY_PARTS = 100
 _PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _LONG_KEY = re.compile(
-    rf"(?:^|[\[{{,])(?:[ \t]*+(?:{_PART})[ \t]*+\.){{{_MOST_PARTS}}}", re.MULTILINE
+    rf"(?:^|[\[{{,])(?:[ \t]*+(?:{_PART})[ \t]*+\.){{{_MAX_KEY_PARTS}}}", re.MULTILINE
 )
 
 
@@ -47,12 +47,12 @@ def read_text(path: Path) -> str:
 
 
 def parse(text: str) -> dict[str, Any]:
-    """The values in a file's text, under tidy keys."""
+    """The values in a file's text, with each key normalized by `key_for`."""
     text = text.removeprefix(BOM)
     if _LONG_KEY.search(text):  # tomllib's time and memory grow with the square of their number
-        raise Error(f"a dotted key has more than {_MOST_PARTS} parts. No setting lies so deep.")
+        raise Error(f"a dotted key has more than {_MAX_KEY_PARTS} parts. No setting lies so deep.")
     try:
-        return _tidy(tomllib.loads(text))
+        return _normalized(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         number = re.search(r"at line (\d+)", str(error))
         line = quote(text.split("\n")[int(number[1]) - 1].rstrip("\r")) if number else ""
@@ -85,7 +85,7 @@ def build(values: Mapping[str, Any], folder: Path) -> Effect:
 
 
 def header(effect: Effect, before: Mapping[str, Any]) -> dict[str, Any]:
-    """The first keys of a file that saves this effect, and had the values `before`.
+    """The `version` and `keep_unused` with which to save an effect whose file held `before`.
 
     Settings of other modes are saved too, so that an editor can switch back to them.
     """
@@ -99,16 +99,16 @@ def key_for(written: str) -> str:
     return written.strip().lower().replace("-", "_")
 
 
-def _tidy(value: Any) -> Any:
+def _normalized(value: Any) -> Any:
     if isinstance(value, int) and value.bit_length() > 64:
         raise ValueError("a whole number has over 64 bits.")
     if isinstance(value, list):
-        return [_tidy(item) for item in value]
+        return [_normalized(item) for item in value]
     if not isinstance(value, dict):
         return value
     table: dict[str, Any] = {}
     for key, item in value.items():
         if key_for(key) in table:
             raise Error(f"{quote(key)} is given twice, in two spellings. Remove one.")
-        table[key_for(key)] = _tidy(item)
+        table[key_for(key)] = _normalized(item)
     return table

@@ -1,7 +1,8 @@
 """Changes an effect file's TOML to hold other values, and leaves all else as the user typed it.
 
-Each function takes some text, the `old` value that it holds, and the `new` one. Keys are tidy.
-A table keeps its order in the text, unless the new one is an `OrderedDict`.
+Each function takes some text, the `old` value that it holds, and the `new` one. Keys have been
+normalized by `key_for`. A table keeps its order in the text, unless the new one is an
+`OrderedDict`.
 """
 
 from collections import OrderedDict, defaultdict
@@ -18,7 +19,10 @@ Table = Mapping[str, Any]
 
 
 class Traced(list[Any]):
-    """A list that knows which old item each of its own was. The others' comments go with them."""
+    """A list that records each item's index in the old list, or `None` for a new item.
+
+    An old item that is missing from it is removed together with its comments.
+    """
 
     def __init__(self, items: Iterable[Any], origins: Iterable[int | None]) -> None:
         super().__init__(items)
@@ -26,7 +30,7 @@ class Traced(list[Any]):
 
 
 def edit(sections: list[Section], old: Table, new: Table, depth: int = 0) -> list[Section]:
-    """A table's own section, and those within it, whose headers have `depth` keys in common."""
+    """Edit a table's own section and those of its sub-tables, whose headers share `depth` keys."""
     (header, *pieces), *inner = sections
     inline, slots = dict(new), [[section] for section in inner]
     for key, places in _grouped([section[0] for section in inner], depth).items():
@@ -46,7 +50,7 @@ def edit(sections: list[Section], old: Table, new: Table, depth: int = 0) -> lis
 def _edit_tables(
     sections: list[Section], old: list[Table], new: list[Table], depth: int
 ) -> list[Section]:
-    """A list of `[[tables]]`. The blank lines between them stay where they are."""
+    """Edit a list of `[[tables]]`. The blank lines between them stay where they are."""
     runs: list[list[Section]] = []
     for section in sections:
         if len(section[0].keys) == depth:
@@ -69,7 +73,7 @@ def _edit_tables(
 
 
 def _edit_pairs(pieces: list[Piece], old: Table, new: Table, stem: str = "") -> list[Piece]:
-    """The pairs of one table. If they are dotted, each key starts with `stem`."""
+    """Edit the `key = value` pairs of one table. If dotted, each key starts with `stem`."""
     depth = stem.count(".")
     groups = _grouped(pieces, depth)
     indent = next((piece.indent for piece in pieces if piece.keys), "")
@@ -103,7 +107,7 @@ def _edit_pairs(pieces: list[Piece], old: Table, new: Table, stem: str = "") -> 
 
 
 def _edit_piece(piece: Piece, old: Any, new: Any) -> Piece:
-    """A pair or an item. Comments that find no place in its value go above it."""
+    """Edit one pair or array item. Comments that no longer fit in its value move above it."""
     if _same(old, new):
         return piece
     column = len(piece.indent + piece.head)
@@ -118,9 +122,10 @@ def _edit_piece(piece: Piece, old: Any, new: Any) -> Piece:
 
 
 def _edit_inline_table(text: str, old: Table, new: Table, loose: list[str]) -> str:
+    """Edit a `{ ... }`. Comments that cannot stay in it are appended to `loose`."""
     opening, pieces, closing = toml_syntax.items(text)
     edited = _edit_pairs(pieces, old, new)
-    if _frames(edited) == _frames(pieces):
+    if _without_values(edited) == _without_values(pieces):
         return opening + joined(edited) + closing
     loose += [note for piece in edited for note in comments(piece.above)]
     pairs = ", ".join(piece.head + piece.value for piece in edited if piece.head)
@@ -134,7 +139,7 @@ def _edit_array(outer: Piece, old: list[Any], new: list[Any]) -> str:
         Piece(value=one_line(item)) if at is None else _edit_piece(pieces[at], old[at], item)
         for at, item in zip(origins, new, strict=True)
     ]
-    if origins == list(range(len(old))) and _frames(edited) == _frames(pieces):
+    if origins == list(range(len(old))) and _without_values(edited) == _without_values(pieces):
         return opening + joined(edited) + closing
     if "\n" not in outer.value:
         fresh = spell(new, len(outer.indent + outer.head), outer.indent)
@@ -154,7 +159,7 @@ def _edit_array(outer: Piece, old: list[Any], new: list[Any]) -> str:
 
 
 def _origins(old: list[Any], new: list[Any]) -> list[int | None]:
-    """For each new item, the old one that it most likely was."""
+    """For each new item, the index of the old item that it most likely was, or `None`."""
     if isinstance(new, Traced):
         return new.origins
     before, after = list(map(one_line, old)), list(map(one_line, new))
@@ -195,7 +200,7 @@ def _is_tables(value: Any) -> bool:
 
 
 def _grouped(pieces: Sequence[Piece], depth: int) -> dict[str, list[int]]:
-    """The places of the pieces that have each key at this depth."""
+    """For each key at this depth, the indices of the pieces that have it."""
     groups = defaultdict(list)
     for place, piece in enumerate(pieces):
         if piece.keys:
@@ -204,23 +209,24 @@ def _grouped(pieces: Sequence[Piece], depth: int) -> dict[str, list[int]]:
 
 
 def _spread(slots: list[list[_T]], places: list[int], things: list[_T]) -> None:
-    """Put one thing in each place, and any that are left in the last."""
+    """Put one of `things` in the slot at each index of `places`, and any extra in the last."""
     for number, place in enumerate(places):
         slots[place] = things[number : None if place == places[-1] else number + 1]
 
 
 def _removed(piece: Piece) -> Piece:
-    """Only its comments, and the blank lines above it."""
+    """What stays when a piece is removed: its comments, and the blank lines above it."""
     above = noted(piece, comments(piece.value + piece.after)).above
     return Piece(above.removesuffix(piece.indent))
 
 
 def _emptied(sections: list[Section]) -> list[Section]:
+    """What stays when sections are removed: their comments."""
     left = [list(map(_removed, section)) for section in sections]
     return [section if comments(joined(section)) else [Piece()] for section in left]
 
 
-def _frames(pieces: list[Piece]) -> list[Piece]:
+def _without_values(pieces: list[Piece]) -> list[Piece]:
     return [replace(piece, value="") for piece in pieces]
 
 

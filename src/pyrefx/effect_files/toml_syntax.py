@@ -1,6 +1,6 @@
-"""Cuts valid TOML into pieces that join back into the same text, and spells new values.
+"""Splits valid TOML into pieces that join back into the same text, and formats new values.
 
-Unlike a tomlkit document, a piece owns the comments above it, so they move and stay with it.
+Unlike in a tomlkit document, a piece owns the comments above it, so they move with it.
 """
 
 import json
@@ -28,7 +28,7 @@ _SPACE = re.compile(rf"(?:\s|{_COMMENT})*+")
 _LINE_END = rf"[ \t]*+(?:{_COMMENT})?\r?\n"
 _AFTER_LINE = re.compile(_LINE_END)
 _AFTER_ITEM = re.compile(rf"(?:{_SPACE.pattern},)?(?:{_LINE_END})?")
-_LAST_WORDS = re.compile(rf"(?:[ \t]*{_COMMENT}\r?\n)++(?=[ \t]*\r?\n)")
+_TRAILING_COMMENTS = re.compile(rf"(?:[ \t]*{_COMMENT}\r?\n)++(?=[ \t]*\r?\n)")
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,9 @@ def sections(text: str) -> tuple[list[Section], str]:
     while True:
         above = _match(_SPACE, text, at)
         at += len(above)
-        if text[at : at + 1] in "[" and (own := _match(_LAST_WORDS, above, 0)):
-            found[-1].append(Piece(own))
-            above = above[len(own) :]
+        if text[at : at + 1] in "[" and (trailing := _match(_TRAILING_COMMENTS, above, 0)):
+            found[-1].append(Piece(trailing))
+            above = above[len(trailing) :]
         if at == len(text):
             return found, above
         if text[at] == "[":
@@ -108,16 +108,17 @@ def comments(text: str) -> list[str]:
 
 
 def noted(piece: Piece, notes: Iterable[str]) -> Piece:
-    """With more comments, just above it."""
+    """A copy of a piece with these comments added just above it."""
     return replace(piece, above=piece.above + "".join(f"{n}\n{piece.indent}" for n in notes))
 
 
 def spell_key(key: str) -> str:
+    """A key as TOML, in quotes if it needs them."""
     return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else one_line(key)
 
 
 def one_line(value: Any) -> str:
-    """A value, with each number as short as it can be and stay the same."""
+    """A value as one line of TOML. Each number is as short as it can be without changing."""
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{spell_key(key)} = {one_line(item)}" for key, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
@@ -129,7 +130,7 @@ def one_line(value: Any) -> str:
 
 
 def spell(value: Any, column: int = 0, indent: str = "") -> str:
-    """A value that starts at `column`, on several lines where a person would use them."""
+    """A value as TOML that starts at `column`, on several lines where a person would use them."""
     if isinstance(value, str) and "\n" in value and re.fullmatch(r"[\n !#-\[\]-~]*", value):
         return f'"""\n{value}"""'
     line = one_line(value)
@@ -161,6 +162,7 @@ def _match(pattern: re.Pattern[str], text: str, at: int) -> str:
 
 
 def _value(text: str, start: int) -> str:
+    """The text of the value or header that begins at `start`."""
     depth = 0
     for token in _TOKEN.finditer(text, start):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
@@ -170,6 +172,7 @@ def _value(text: str, start: int) -> str:
 
 
 def _keys(head: str) -> tuple[str, ...]:
+    """The parts of the dotted key in a piece's `head`."""
     table: Any = tomllib.loads(head if head[:1] in "[" else head + "0")
     keys = []
     while table and isinstance(table, dict):

@@ -40,15 +40,15 @@ def layers_in(values: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 
 def _as_layers(sections: list[Section]) -> list[Section]:
-    """One effect at the top level, as the first of `[[layers]]`."""
+    """Rewrite a file with one effect at its top level as the first of `[[layers]]`."""
     (_, first, *pieces), *inner = sections
     top = [Piece(), Piece(first.above.removesuffix(first.indent))]
-    own: list[Piece] = []
+    layer_pieces: list[Piece] = []
     for piece in [replace(first, above=first.indent), *pieces]:
-        (top if piece.keys and key_for(piece.keys[0]) in _FILE_KEYS else own).append(piece)
-    if own:
-        own[0] = replace(own[0], above=own[0].above.lstrip("\r\n"))
-    result = [top, [Piece("\n", "[[layers]]", "", "\n", ("layers",)), *own]]
+        (top if piece.keys and key_for(piece.keys[0]) in _FILE_KEYS else layer_pieces).append(piece)
+    if layer_pieces:
+        layer_pieces[0] = replace(layer_pieces[0], above=layer_pieces[0].above.lstrip("\r\n"))
+    result = [top, [Piece("\n", "[[layers]]", "", "\n", ("layers",)), *layer_pieces]]
     for header, *pieces in inner:
         brackets = len(header.head) - len(header.head.lstrip("["))
         head = f"{header.head[:brackets]}layers.{header.head[brackets:].lstrip()}"

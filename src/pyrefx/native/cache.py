@@ -1,9 +1,9 @@
 """Keeps compiled kernels on disk, in place of Numba's own cache.
 
-Numba's cache misses edits to helpers in other files, raises where it cannot write, and trusts a
-damaged file. Here a file is named after all that went into it, and never after where the package
-lies. So games and versions share a folder without meeting, and a game may move or be unpacked anew
-for each launch. Files are checksummed by zlib, and every failure is a miss.
+Numba's cache misses edits to inlined functions in other files, raises where it cannot write, and
+trusts a damaged file. Here a file's name is a hash of all that went into it, and does not depend on
+where the package lies. So games and versions share a folder without clashing, and a game may move
+or be unpacked anew for each launch. zlib checksums each file, and every failure is a cache miss.
 """
 
 import contextlib
@@ -31,10 +31,11 @@ from ..core.atomic_write import replacing
 MAX_BYTES = 64 << 20
 """Past this, the kernels that have gone unused for longest are deleted."""
 
-_OURS = re.compile(r".+-[0-9a-f]{16}\.kernel|\.[0-9a-f]{12}\.part")
+_CACHE_FILE = re.compile(r".+-[0-9a-f]{16}\.kernel|\.[0-9a-f]{12}\.part")
 _PACKAGE = Path(__file__).parent.parent
 _CLIENTS = {"bake", "cli", "demo", "editor", "hosts"}
-"""No kernel reaches their code, so an edit there recompiles nothing. GIF's encoder is a kernel."""
+"""Packages whose code no kernel reaches, so that an edit there need recompile nothing. The
+exception is `bake/encoders`, which has GIF's kernel."""
 _log = logging.getLogger("pyrefx.compile")
 
 
@@ -43,7 +44,7 @@ def folder() -> Path:
 
 
 @functools.cache
-def _stamp() -> str:
+def _build_hash() -> str:
     """A hash of the package's code, what compiles it, and the CPU."""
     versions = __version__, sys.version, numba.__version__, llvmlite.__version__, np.__version__
     machine = cpu_target.target_context.codegen().magic_tuple()
@@ -58,17 +59,19 @@ def _stamp() -> str:
 
 
 @functools.cache
-def _prune(place: Path) -> None:
-    """Once in a run, and only if it adds to the folder."""
-    found = [(path.stat(), path) for path in place.iterdir() if _OURS.fullmatch(path.name)]
+def _prune(cache_folder: Path) -> None:
+    """Delete the least recently used files past `MAX_BYTES`. Runs once, when a file is saved."""
+    found = [
+        (path.stat(), path) for path in cache_folder.iterdir() if _CACHE_FILE.fullmatch(path.name)
+    ]
     total = 0
     for status, path in sorted(found, key=lambda pair: -pair[0].st_mtime):
         total += status.st_size
-        if total > MAX_BYTES and _stamp() not in path.name:
+        if total > MAX_BYTES and _build_hash() not in path.name:
             path.unlink(missing_ok=True)
 
 
-def _unless_unusable() -> contextlib.suppress:
+def _ignoring_disk_errors() -> contextlib.suppress:
     return contextlib.suppress(OSError, RuntimeError)  # a read-only disk; no home folder
 
 
@@ -77,27 +80,27 @@ class KernelCache:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._given: bytes | None = None
+        self._received: bytes | None = None
         self.cache_path = None  # Numba's statistics read this.
 
     @property
     def file_name(self) -> str:
-        return f"{self._name}-{_stamp()}.kernel"
+        return f"{self._name}-{_build_hash()}.kernel"
 
     def is_saved(self) -> bool:
-        """Whether there is a file for it, which may still be damaged."""
-        with _unless_unusable():
+        """Whether the kernel has a file in the cache. That file may still be damaged."""
+        with _ignoring_disk_errors():
             return (folder() / self.file_name).is_file()
         return False
 
     def take(self, data: bytes) -> None:
-        """Keep the file that another process made. It loads even if it cannot be saved."""
+        """Accept the kernel from a worker process. It loads even if it cannot be saved."""
         _log.info("Compiling %s", self._name)
-        self._given = data
+        self._received = data
         self._save(data)
 
     def load_overload(self, _signature: Any, context: Any) -> Any:
-        data, self._given = self._given or self._read(), None
+        data, self._received = self._received or self._read(), None
         if data:
             try:
                 return CompileResult._rebuild(context, *pickle.loads(zlib.decompress(data)))
@@ -111,14 +114,14 @@ class KernelCache:
 
     def _read(self) -> bytes | None:
         data = None
-        with _unless_unusable():
+        with _ignoring_disk_errors():
             path = folder() / self.file_name
             data = path.read_bytes()
             os.utime(path)  # marks it as in use
         return data
 
     def _save(self, data: bytes) -> None:
-        with _unless_unusable():
+        with _ignoring_disk_errors():
             folder().mkdir(parents=True, exist_ok=True)
             with replacing(folder() / self.file_name) as file:
                 file.write(data)

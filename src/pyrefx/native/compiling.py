@@ -11,11 +11,11 @@ from .compile_workers import can_start_python as can_start_python
 from .jit import Kernel
 
 _KERNELS_PER_PROCESS = 3
-_LOADING = 100
+_LOAD_WORK = 100
 """The work of loading a kernel from the cache, in the units of `Kernel.size`."""
-_POLL = 0.02
-_PATIENCE = 3000
-"""After this many polls with no result, the helpers are given up on."""
+_POLL_SECONDS = 0.02
+_MAX_IDLE_POLLS = 3000
+"""After this many polls with no result, this process compiles the rest by itself."""
 
 
 def work(kernels: Iterable[Kernel]) -> int:
@@ -24,29 +24,29 @@ def work(kernels: Iterable[Kernel]) -> int:
 
 
 def _work(kernel: Kernel) -> int:
-    return _LOADING if kernel.cache.is_saved() else _LOADING + kernel.size
+    return _LOAD_WORK if kernel.cache.is_saved() else _LOAD_WORK + kernel.size
 
 
 def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | None = None) -> None:
     """Make these kernels ready to run.
 
-    `progress` is called often, with the share that is done. To keep it so, this process then leaves
-    all the compiling to helpers, if it can.
+    `progress` is called often, with the fraction that is done. So that it can be, this process then
+    leaves all the compiling to worker processes, if it can start them.
     """
     needed = {kernel: _work(kernel) for kernel in kernels if not kernel.ready}
     if not needed:
         return
     # The slowest go first, so that all processes finish together.
-    missing = [kernel for kernel in needed if needed[kernel] > _LOADING]
+    missing = [kernel for kernel in needed if needed[kernel] > _LOAD_WORK]
     missing.sort(key=lambda kernel: -needed[kernel])
     processes = min(threads.usable_cores(), len(missing) // _KERNELS_PER_PROCESS)
     done, total = 0, sum(needed.values())
     with (
-        _without_collection(),
-        compile_workers.hired(missing, processes - (not progress)) as helpers,
+        _gc_disabled(),
+        compile_workers.hired(missing, processes - (not progress)) as workers,
     ):
         saved = [kernel for kernel in needed if kernel not in missing]
-        for kernel in itertools.chain(saved, _turns(missing, helpers, not progress)):
+        for kernel in itertools.chain(saved, _as_available(missing, workers, not progress)):
             if kernel:
                 kernel.prepare()
                 done += needed[kernel]
@@ -54,29 +54,32 @@ def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | Non
                 progress(done / total)
 
 
-def _turns(
-    missing: list[Kernel], helpers: compile_workers.Crew, join_in: bool
+def _as_available(
+    missing: list[Kernel], workers: compile_workers.Crew, may_compile: bool
 ) -> Iterator[Kernel | None]:
-    """Each kernel when it is this process's to load or compile, and `None` while waiting."""
+    """Yield each kernel once a worker has compiled it, or this process has claimed it.
+
+    Yields `None` while waiting. If the workers stop or stall, the rest are yielded uncompiled.
+    """
     waiting, polls = list(missing), 0
-    while waiting and polls < _PATIENCE and helpers.working:
-        kernel = next(filter(helpers.collect, waiting), None)
-        if kernel is None and join_in:
-            kernel = next(filter(helpers.claim, waiting), None)
+    while waiting and polls < _MAX_IDLE_POLLS and workers.working:
+        kernel = next(filter(workers.collect, waiting), None)
+        if kernel is None and may_compile:
+            kernel = next(filter(workers.claim, waiting), None)
         if kernel:
             waiting.remove(kernel)
         else:
-            time.sleep(_POLL)
+            time.sleep(_POLL_SECONDS)
         polls = 0 if kernel else polls + 1
         yield kernel
     for kernel in waiting:
-        helpers.collect(kernel)
+        workers.collect(kernel)
         yield kernel
 
 
 @contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
-    """Compiling makes millions of objects, and searching them for cycles takes a tenth of it."""
+def _gc_disabled() -> Iterator[None]:
+    """Pause the cycle collector. Compiling makes so many objects that it would add a tenth."""
     enabled = gc.isenabled()
     gc.disable()
     try:

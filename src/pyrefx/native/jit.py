@@ -28,7 +28,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 KERNELS: "dict[str, Kernel]" = {}
 """Every kernel of the modules imported so far, by name."""
 
-_HELPERS: set[Callable[..., Any]] = set()
+_INLINE_FUNCTIONS: set[Callable[..., Any]] = set()
 
 int64: Any = np.int64
 """For casts in kernels, where its result is a plain integer."""
@@ -69,18 +69,18 @@ def inline(function: _Function) -> _Function:
         context.add_linking_libs([result.library])
         return context.call_internal(builder, result.fndesc, signature, values)
 
-    _HELPERS.add(function)
+    _INLINE_FUNCTIONS.add(function)
     return function
 
 
 def _reached(function: Callable[..., Any], found: set[Callable[..., Any]]) -> None:
-    """Add a function to `found`, with the helpers that it names, and theirs."""
+    """Add a function to `found`, with every inline function that it calls at any depth."""
     found.add(function)
     names = function.__code__.co_names
     values = [function.__globals__.get(name) for name in names]
     values += [vars(home).get(name) for home in values if inspect.ismodule(home) for name in names]
     for value in *values, *(cell.cell_contents for cell in function.__closure__ or ()):
-        if inspect.isfunction(value) and value in _HELPERS and value not in found:
+        if inspect.isfunction(value) and value in _INLINE_FUNCTIONS and value not in found:
             _reached(value, found)
 
 
@@ -102,7 +102,7 @@ class Kernel:
 
     @functools.cached_property
     def size(self) -> int:
-        """The bytes of its code and its helpers', which the time to compile it follows."""
+        """The bytes of its bytecode, with all that it inlines. Compile time is in proportion."""
         found: set[Callable[..., Any]] = set()
         _reached(self._function, found)
         return sum(len(function.__code__.co_code) for function in found)
@@ -116,7 +116,7 @@ class Kernel:
     def _compile(self) -> Any:
         options = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": Pipeline, **_OPTIONS}
         dispatcher = numba.njit(**options)(self._function)
-        dispatcher._cache = self.cache
+        dispatcher._cache = self.cache  # noqa: SLF001
         entry = dispatcher.compile(self._arguments)
         dispatcher.disable_compile()
         # The dispatcher's check of the arguments' types takes longer than a small kernel does.
@@ -125,7 +125,10 @@ class Kernel:
 
 
 class Callback(Kernel):
-    """A compiled function of integers, which other kernels reach through its `address`."""
+    """A kernel that takes only integers, and that other kernels `call` by its `address`.
+
+    Rasterizers are callbacks, so that one loop can draw any mix of them.
+    """
 
     address: int
 
@@ -136,7 +139,7 @@ class Callback(Kernel):
         callback = CFunc(
             self._function, (self._arguments, types.void), {}, dict(_OPTIONS), Pipeline
         )
-        callback._cache = self.cache
+        callback._cache = self.cache  # noqa: SLF001
         callback.compile()
         self.address, self.run = callback.address, callback.ctypes
         return callback

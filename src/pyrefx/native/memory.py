@@ -48,7 +48,7 @@ def _array(context: Any, builder: Any, kind: Any, pointer: Any, length: Any) -> 
     context.populate_array(
         array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
     )
-    return array._getvalue()
+    return array._getvalue()  # noqa: SLF001
 
 
 @intrinsic
@@ -65,7 +65,7 @@ def array_at(_typing: Any, address: Any, length: Any, dtype: Any) -> Any:
 
 @intrinsic
 def start_of(_typing: Any, array: Any) -> Any:
-    """`address_of`, inside a kernel."""
+    """The address of an array's first element. It is `address_of` for use inside a kernel."""
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         data = context.make_array(array)(context, builder, values[0]).data
@@ -115,7 +115,7 @@ def prefetch(_typing: Any, address: Any) -> Any:
     return types.void(types.int64), emit
 
 
-def _slot(context: Any, builder: Any, kind: Any, values: Any) -> Any:
+def _element_pointer(context: Any, builder: Any, kind: Any, values: Any) -> Any:
     return builder.gep(context.make_array(kind)(context, builder, values[0]).data, [values[1]])
 
 
@@ -124,7 +124,7 @@ def atomic_increment(_typing: Any, counters: Any, index: Any) -> Any:
     """Add one to an `int64` counter that threads share, and return its earlier value."""
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        slot = _slot(context, builder, counters, values)
+        slot = _element_pointer(context, builder, counters, values)
         return builder.atomic_rmw("add", slot, ir.IntType(64)(1), "acq_rel")
 
     return types.int64(counters, types.intp), emit
@@ -135,6 +135,8 @@ def atomic_read(_typing: Any, counters: Any, index: Any) -> Any:
     """Read an `int64` counter that threads share."""
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.load_atomic(_slot(context, builder, counters, values), "acquire", 8)
+        return builder.load_atomic(
+            _element_pointer(context, builder, counters, values), "acquire", 8
+        )
 
     return types.int64(counters, types.intp), emit

@@ -1,7 +1,7 @@
 """A lean Numba pipeline, which halves the time that the first run spends compiling.
 
-Numba optimises and assembles each helper on its own, and then again inside every caller. Here a
-helper stays as plain LLVM until its kernel is optimised, once. The passes for Python features that
+Numba optimises and assembles each inline function on its own, and then again in every caller.
+Here it stays as plain LLVM until its kernel is optimised, once. The passes for Python features that
 kernels do not use (closures, `with`, array expressions, reference counts) are left out, and so are
 vectorising and unrolling: kernels spell out their vectors, and their loops are often short.
 """
@@ -22,9 +22,9 @@ from .structs import is_struct
 
 @contextlib.contextmanager
 def remembering_types() -> Iterator[None]:
-    """Numba searches all its templates for each `+` that it meets; search once for each signature.
+    """Cache Numba's type inference for calls, which would search all its templates for each `+`.
 
-    Its compiler lock is held meanwhile, so the change never reaches the game's own functions.
+    The compiler lock is held meanwhile, so this patch never affects the game's own use of Numba.
     """
     found: dict[Any, Any] = {}
 
@@ -113,6 +113,8 @@ _PASSES = (
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Optimises a kernel once, as a whole, after its inline functions have been linked in."""
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -123,7 +125,9 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
         builder.getModulePassManager().run(self._final_module, builder)
 
 
-class _HelperLibrary(_KernelLibrary):
+class _InlineLibrary(_KernelLibrary):
+    """Leaves an inline function as unoptimised LLVM, and makes no machine code for it."""
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -134,8 +138,8 @@ class _HelperLibrary(_KernelLibrary):
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         state = self.state
-        is_helper = state.flags.forceinline
-        kind = _HelperLibrary if is_helper else _KernelLibrary
+        is_inline = state.flags.forceinline
+        kind = _InlineLibrary if is_inline else _KernelLibrary
         state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         state.type_annotation = ""

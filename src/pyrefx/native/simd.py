@@ -28,7 +28,7 @@ def _operation(typer: Callable[..., Any]) -> Any:
     return intrinsic(prefer_literal=True)(typer)
 
 
-def _locate(context: Any, builder: Any, signature: Any, values: Any, count: Any) -> Any:
+def _element_address(context: Any, builder: Any, signature: Any, values: Any, count: Any) -> Any:
     """The address of `array[index]`, the first two arguments, for `count` elements."""
     kind, index_kind = signature.args[:2]
     array = context.make_array(kind)(context, builder, values[0])
@@ -45,9 +45,9 @@ def _locate(context: Any, builder: Any, signature: Any, values: Any, count: Any)
     return cgutils.get_item_pointer(context, builder, kind, array, index)
 
 
-def _whole(context: Any, builder: Any, signature: Any, values: Any, vector: Vector) -> Any:
+def _vector_address(context: Any, builder: Any, signature: Any, values: Any, vector: Vector) -> Any:
     count = context.get_constant(types.intp, vector.lanes)
-    pointer = _locate(context, builder, signature, values, count)
+    pointer = _element_address(context, builder, signature, values, count)
     return builder.bitcast(pointer, vector.ir.as_pointer())
 
 
@@ -57,7 +57,7 @@ def load(_typing: Any, array: Any, index: Any, lanes: Any) -> Any:
     vector = Vector(array.dtype, lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_whole(context, builder, signature, values, vector), align=1)
+        return builder.load(_vector_address(context, builder, signature, values, vector), align=1)
 
     return vector(array, index, lanes), emit
 
@@ -68,15 +68,20 @@ def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
     assert vector.lane == array.dtype
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _whole(context, builder, signature, values, vector), align=1)
+        builder.store(
+            values[2], _vector_address(context, builder, signature, values, vector), align=1
+        )
 
     return types.void(array, index, vector), emit
 
 
 def _masked(context: Any, builder: Any, signature: Any, values: Any, vector: Vector) -> Any:
-    """The address, alignment and mask that reach the first `count`, the last argument, lanes."""
+    """The address, alignment and lane mask for a load or store of the first `count` lanes.
+
+    `count` is the operation's last argument.
+    """
     count = context.cast(builder, values[-1], signature.args[-1], types.intp)
-    pointer = _locate(context, builder, signature, values, count)
+    pointer = _element_address(context, builder, signature, values, count)
     lanes = Vector(types.int32, vector.lanes)
     limit = spread(context, builder, count, types.intp, lanes)
     mask = builder.icmp_signed("<", lanes.ir(list(range(vector.lanes))), limit)
@@ -118,7 +123,7 @@ def gather(_typing: Any, table: Any, places: Any, start: Any, count: Any, run: A
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         result = ir.VectorType(unit, count.literal_value)(ir.Undefined)
         lanes, length = (context.get_constant(types.intp, n.literal_value) for n in (count, run))
-        first = _locate(context, builder, types.void(places, start), values[1:], lanes)
+        first = _element_address(context, builder, types.void(places, start), values[1:], lanes)
         for lane in range(count.literal_value):
             index = builder.gep(first, [I32(lane)])
             if places.dtype.bitwidth == 16:
@@ -126,7 +131,9 @@ def gather(_typing: Any, table: Any, places: Any, start: Any, count: Any, run: A
                 place = values[0], builder.load_atomic(index, "monotonic", 2)
             else:
                 place = values[0], builder.load(index)
-            pointer = _locate(context, builder, types.void(table, places.dtype), place, length)
+            pointer = _element_address(
+                context, builder, types.void(table, places.dtype), place, length
+            )
             value = builder.load(builder.bitcast(pointer, unit.as_pointer()), align=1)
             result = builder.insert_element(result, value, I32(lane))
         return builder.bitcast(result, vector.ir)
@@ -239,6 +246,7 @@ def lowest_bit(_typing: Any, _bits: Any) -> Any:
 
 @_operation
 def bit_count(_typing: Any, _bits: Any) -> Any:
+    """The number of set bits in an integer."""
     return types.int64(types.int64), lambda _c, builder, _s, values: builder.ctpop(values[0])
 
 

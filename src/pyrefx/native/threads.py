@@ -1,15 +1,16 @@
-"""Shares a kernel's work among threads.
+"""Splits a kernel's work among threads.
 
-A job is a number of parts, such as bands of rows. Each thread starts on its own stretch of them,
-which keeps the same memory in the same core's cache from frame to frame, and then takes what is
-left of the others'. So the caller never waits for a helper to wake, a job finishes even if none
-does (as after a fork), and the result cannot depend on who did which part. A shared kernel takes
-the job and its thread's number first, and has this shape:
+A job is a number of tasks, such as bands of rows. Each thread starts on its own range of them,
+which keeps the same memory in the same core's cache from frame to frame, and then steals what is
+left of the other ranges. So the caller never waits for a worker to wake, a job finishes even if
+none does (as after a fork), and the result cannot depend on which thread did which task.
 
-    part = first_part(job, thread)
-    while part >= 0:
+A parallel kernel takes the job and its thread's number first, and has this shape:
+
+    task = first_task(job, thread)
+    while task >= 0:
         ...
-        part = next_part(job, thread)
+        task = next_task(job, thread)
 """
 
 import contextlib
@@ -29,45 +30,54 @@ from .memory import atomic_increment, atomic_read
 
 Job = npt.NDArray[np.int64]
 SHARED = array(np.int64), INT
-"""The types of a shared kernel's first two arguments."""
+"""The types of a parallel kernel's first two arguments."""
 
 MAX_THREADS = 8
-_PARTS, _THREADS, _FINISHED, _CLAIMED = range(4)
+
+# The indices in a `Job`, which is an array because atomic operations need one.
+_TASKS = 0  # how many tasks there are
+_THREADS = 1  # how many threads share them
+_FINISHED = 2  # how many tasks are done
+_CLAIMED = 3  # from here on, for each thread: how many tasks of its range have been claimed
+
 _SPINS = 200_000
+"""How often the calling thread checks for the last tasks to finish, before it yields its core."""
 _WORK_PER_THREAD = 200_000
-"""Work that repays waking a thread, in units of about the time that one pixel takes to draw."""
+"""The work that makes waking a thread worthwhile, where drawing one pixel is about 1."""
 
 
 @inline
 def first_task(job: Job, thread: int) -> int:
-    """Claim a part, or return -1 when none is left."""
-    parts, threads = job[_PARTS], job[_THREADS]
+    """Claim a task, or return -1 when none is left."""
+    tasks, threads = job[_TASKS], job[_THREADS]
     for turn in range(threads):
         owner = (thread + turn) % threads
-        part: int = parts * owner // threads + atomic_increment(job, _CLAIMED + owner)
-        if part < parts * (owner + 1) // threads:
-            return part
-    for _ in range(0 if thread else _SPINS):  # for the caller, quicker than sleeping
-        if atomic_read(job, _FINISHED) == parts:
+        task: int = tasks * owner // threads + atomic_increment(job, _CLAIMED + owner)
+        if task < tasks * (owner + 1) // threads:
+            return task
+    for _ in range(0 if thread else _SPINS):  # the caller spins, which is quicker than sleeping
+        if atomic_read(job, _FINISHED) == tasks:
             break
     return -1
 
 
 @inline
 def next_task(job: Job, thread: int) -> int:
-    """Finish a part and claim another."""
+    """Finish a task and claim another."""
     atomic_increment(job, _FINISHED)
     return first_task(job, thread)
 
 
-def _serve(calls: "queue.SimpleQueue[Any]", thread: int) -> None:
+def _worker_loop(calls: "queue.SimpleQueue[Any]", thread: int) -> None:
     while True:
         kernel, job, arguments, errors = calls.get()
-        _work(kernel, job, thread, arguments, errors)
+        _run_tasks(kernel, job, thread, arguments, errors)
         del arguments
 
 
-def _work(kernel: Kernel, job: Job, thread: int, arguments: Any, errors: list[Exception]) -> None:
+def _run_tasks(
+    kernel: Kernel, job: Job, thread: int, arguments: Any, errors: list[Exception]
+) -> None:
     try:
         kernel.run(job, thread, *arguments)
     except (IndexError, TypeError, ValueError) as error:  # only with NUMBA_BOUNDSCHECK
@@ -80,9 +90,9 @@ def usable_cores() -> int:
 
 
 _limit = usable_cores()
-_helpers: "dict[int, queue.SimpleQueue[Any]]" = {}
+_queues: "dict[int, queue.SimpleQueue[Any]]" = {}
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_helpers.clear)
+    os.register_at_fork(after_in_child=_queues.clear)
 
 
 def set_threads(count: int | None) -> None:
@@ -97,33 +107,33 @@ def set_threads(count: int | None) -> None:
 
 
 def threads_for(work: float) -> int:
-    """How many threads this much work repays."""
+    """How many threads are worth using for this much work."""
     return 1 if work < 2 * _WORK_PER_THREAD else min(_limit, int(work // _WORK_PER_THREAD))
 
 
 @functools.lru_cache(256)
-def _unbegun(parts: int, threads: int) -> Job:
+def _blank_job(tasks: int, threads: int) -> Job:
     job = np.zeros(_CLAIMED + threads, np.int64)
-    job[_PARTS], job[_THREADS] = parts, threads
+    job[_TASKS], job[_THREADS] = tasks, threads
     return job
 
 
-def run_parallel(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> None:
-    """Run a shared kernel over `parts` parts. It returns or raises only when all are finished."""
-    job = _unbegun(parts, threads).copy()
+def run_parallel(kernel: Kernel, tasks: int, threads: int, *arguments: Any) -> None:
+    """Run a parallel kernel over `tasks` tasks. It returns or raises only when all are finished."""
+    job = _blank_job(tasks, threads).copy()
     if threads == 1:
         kernel.run(job, 0, *arguments)
         return
     errors: list[Exception] = []
     try:
         for thread in range(1, threads):
-            if thread not in _helpers:
-                _helpers[thread] = _start(thread)
-            _helpers[thread].put((kernel, job, arguments, errors))
+            if thread not in _queues:
+                _queues[thread] = _start_worker(thread)
+            _queues[thread].put((kernel, job, arguments, errors))
         _finish(kernel, job, arguments, errors)
     except BaseException:
         # The other threads hold raw addresses, which the caller may free once it has the exception.
-        while job[_FINISHED] < parts and not errors:
+        while job[_FINISHED] < tasks and not errors:
             with contextlib.suppress(BaseException):
                 _finish(kernel, job, arguments, errors)
         raise
@@ -131,14 +141,14 @@ def run_parallel(kernel: Kernel, parts: int, threads: int, *arguments: Any) -> N
         raise errors[0]
 
 
-def _start(thread: int) -> "queue.SimpleQueue[Any]":
+def _start_worker(thread: int) -> "queue.SimpleQueue[Any]":
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_serve, args=(calls, thread), name="pyrefx", daemon=True).start()
+    threading.Thread(target=_worker_loop, args=(calls, thread), name="pyrefx", daemon=True).start()
     return calls
 
 
 def _finish(kernel: Kernel, job: Job, arguments: Any, errors: list[Exception]) -> None:
-    """Do every part that is unclaimed, and wait for the others."""
-    _work(kernel, job, 0, arguments, errors)
-    while job[_FINISHED] < job[_PARTS] and not errors:  # a thread has lost its core: lend it this
-        time.sleep(0)
+    """Do every task that is unclaimed, and wait for the others."""
+    _run_tasks(kernel, job, 0, arguments, errors)
+    while job[_FINISHED] < job[_TASKS] and not errors:
+        time.sleep(0)  # a worker has been descheduled in mid-task, so yield this core to it

@@ -17,6 +17,8 @@ I32 = ir.IntType(32)
 
 
 class Vector(types.Type):  # type: ignore[misc]
+    """Numba's type for `lanes` numbers of the type `lane`."""
+
     def __init__(self, lane: Any, lanes: int) -> None:
         self.lane, self.lanes = lane, lanes
         self.is_float = isinstance(lane, types.Float)
@@ -27,6 +29,7 @@ class Vector(types.Type):  # type: ignore[misc]
         super().__init__(f"{lane}x{lanes}")
 
     def pick(self, unsigned: str, signed: str, real: str = "") -> str:
+        """Whichever of three instruction names suits its lanes' type."""
         return real if self.is_float else signed if self.signed else unsigned
 
 
@@ -37,15 +40,18 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def call_llvm(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    """Emit a call of the LLVM intrinsic `name`, whose return type is `result`."""
     kind = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
 def reorder(builder: Any, a: Any, b: Any, order: Any) -> Any:
+    """Emit a shuffle: the lanes of `a` and then `b`, picked by the indices in `order`."""
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(I32, len(order)), list(order)))
 
 
 def spread(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
+    """Emit a broadcast of a scalar to every lane. A vector is returned as it is."""
     if isinstance(kind, Vector):
         return value
     lane = context.cast(builder, value, kind, vector.lane)
@@ -89,6 +95,7 @@ def _comparison(symbol: str) -> Callable[..., Any]:
 
 
 def extreme(symbol: str) -> Callable[..., Any]:
+    """A code generator for the minimum, given "<", or the maximum, given ">"."""
     compare = _comparison(symbol)
     return lambda builder, vector, a, b: builder.select(compare(builder, vector, a, b), a, b)
 
@@ -119,6 +126,8 @@ def _cpu_features() -> str:
 
 
 def _declare(emit: Callable[..., Any]) -> Callable[[Vec, Vec], Vec]:
+    """A new function of two vectors, for kernels only, whose code `emit` generates."""
+
     def function(a: Vec, b: Vec) -> Vec:
         raise TypeError("vector operations run only inside kernels")
 
@@ -127,7 +136,7 @@ def _declare(emit: Callable[..., Any]) -> Callable[[Vec, Vec], Vec]:
 
 
 def _ordering(symbol: str) -> Callable[[Vec, Vec], Vec]:
-    """For vectors, and for scalars too: Numba compiles `min` and `max` afresh for each use."""
+    """`minimum` or `maximum`. They take scalars too, as Numba's own are slow to compile."""
     function = _declare(extreme(symbol))
 
     @type_callable(function)

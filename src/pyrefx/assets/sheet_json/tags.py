@@ -28,7 +28,7 @@ class _Span(NamedTuple):
     frames: range
 
 
-_Placed = list[_Span]
+_TagSpans = list[_Span]
 """The frames of one tag: a span for each layer."""
 
 
@@ -80,7 +80,7 @@ def _unroll(tag: Tag, frames: range) -> tuple[tuple[int, ...], int]:
     return run, tag.repeat * len(run)
 
 
-def _place(meta: Meta, names: Sequence[Name], from_aseprite: bool, warn: Warn) -> list[_Placed]:
+def _place(meta: Meta, names: Sequence[Name], from_aseprite: bool, warn: Warn) -> list[_TagSpans]:
     """Try each way to find the tags' frames, from the surest evidence to the weakest."""
     tags, count = meta.tags, len(names)
     has_names = any(name.stem or name.number is not None for name in names)
@@ -133,7 +133,7 @@ def _place(meta: Meta, names: Sequence[Name], from_aseprite: bool, warn: Warn) -
     return placed
 
 
-def _is_whole(tag: Tag, spans: _Placed) -> bool:
+def _is_whole(tag: Tag, spans: _TagSpans) -> bool:
     return any(len(span.frames) == tag.length for span in spans)
 
 
@@ -141,7 +141,7 @@ def _are_nested(a: Tag, b: Tag) -> bool:
     return (a.first - b.first) * (a.last - b.last) <= 0
 
 
-def _shifted(tag: Tag, offsets: Sequence[int], names: Sequence[Name]) -> _Placed:
+def _shifted(tag: Tag, offsets: Sequence[int], names: Sequence[Name]) -> _TagSpans:
     """A tag's own range, moved by each offset and clipped to the sheet."""
     ranges = (range(max(tag.first + n, 0), min(tag.last + n + 1, len(names))) for n in offsets)
     return [_Span(names[frames.start], frames) for frames in ranges if frames]
@@ -181,7 +181,7 @@ def _by_file(spans: Sequence[_Span]) -> list[list[_Span]]:
     return files
 
 
-def _by_name(tags: Sequence[Tag], names: Sequence[Name]) -> list[_Placed]:
+def _by_name(tags: Sequence[Tag], names: Sequence[Name]) -> list[_TagSpans]:
     """For each tag, the frames that have its name in theirs."""
     spans = defaultdict(list)
     for span in _spans(names, _same_sequence):
@@ -225,7 +225,7 @@ class _Timelines:
         self._may_be_renumbered = bool(version and int(version[1]) < 35)
         """Until 1.2.35, Ignore Empty sometimes moved the tags too."""
 
-    def place(self, warn: Warn, *, overrun: bool) -> list[_Placed]:
+    def place(self, warn: Warn, *, overrun: bool) -> list[_TagSpans]:
         """Nothing, if the tags do not fit the files. `overrun` lets one pass its file's end."""
         tags, files = self._tags, self._files
         lengths = [max(self._numbers[span.frames[-1]] for span in file) + 1 for file in files]

@@ -71,7 +71,7 @@ def read(path: Path, y_up: bool | None = None) -> Particles:
     # In a .plist the size is the longer side. Ours is the width.
     narrow = min(texture.size[0] / texture.size[1], 1) if texture and values.is_plist else 1
     # cocos2d turns pictures clockwise although its y is up.
-    settings |= _look(values, 1 if values.is_plist else down, narrow)
+    settings |= _appearance(values, 1 if values.is_plist else down, narrow)
     if values["rotationIsDir"] and not radial:
         settings |= _facing_launch(values, settings)
     if "positionType" in values:
@@ -151,7 +151,7 @@ def _gravity_motion(values: Values, down: int) -> dict[str, Any]:
     }
 
 
-def _look(values: Values, clockwise: int, size_scale: float) -> dict[str, Any]:
+def _appearance(values: Values, clockwise: int, size_scale: float) -> dict[str, Any]:
     sizes = (
         (low * size_scale, high * size_scale)
         for low, high in (values.range("size", f"{end}ParticleSize") for end in ("start", "finish"))
