@@ -118,9 +118,8 @@ class _KernelCollector:
     def __init__(self, bar: _ProgressBar) -> None:
         self._bar = bar
         self._plans: list[Plan] = []  # held so that the plan cache does not make them twice
-        self.kernels = _imported_kernels(
-            "draw.gl"
-        )  # none, unless the game has imported an OpenGL host
+        # There are none of these unless the game has imported an OpenGL host.
+        self.kernels = _imported_kernels("draw.gl")
 
     def add(self, thing: Any) -> None:
         if isinstance(thing, Effect):

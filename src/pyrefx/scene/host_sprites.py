@@ -208,9 +208,7 @@ class HostSprites:
         animation.add_sprites(draw_list, table, np.arange(len(table)), 0)
 
     def _row(self, clip: AnimationClip, alpha: int, blend: int) -> tuple[int, ...]:
-        """The fields that `add_to` sets for one image: its clip, ground line, tint, blend and
-        flags.
-        """
+        """One image's clip, ground line, tint, blend and flags, as `add_to` sets them."""
         flags = self._template["flags"].item()
         if blend != ALPHA:  # it is light or shade, not a body, so it casts no shadow
             flags &= ItemFlag.HIDDEN
