@@ -7,10 +7,11 @@ import math
 
 from numpy import float32, int32, uint8, uint16, uint32
 
-from ...draw.blending import ALPHA, LANES, alphas, blend_at, swap_red_and_blue, times
+from ...draw.blending import LANES, Pixels, alphas, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.offscreen import paint_mask, start_offscreen
 from ...draw.primitives import Record, Records
+from ...draw.sprites.blit import HARD, SOFT, SpriteFrame, _lay_rest, blend_frame
 from ...engine.mask_region import paint_drawn
 from ...native.hashing import hash3
 from ...native.jit import INT, Callback, array, inline, int64, kernel
@@ -24,7 +25,6 @@ from ...native.simd import (
     minimum,
     splat,
     store,
-    subtract_saturating,
     view,
 )
 from ...native.simd import gather as pick
@@ -87,6 +87,7 @@ class _PusherStruct(Struct):
 
 
 _COVER = 1 << 15
+_STRIP_PIXELS = 128 * LANES
 _CHUNK = _SPAN // 2 + LANES
 _STRIP_BYTES = StripStruct.itemsize
 
@@ -214,17 +215,20 @@ def gather(grass_at: int, tufts: Records, items: Records, count: int) -> tuple[i
 
 
 @inline
-def _stamp(canvas: Record, source: int, target: int, rows: int, bgr: bool) -> None:
-    """Lay a strip whose pixels are opaque or clear.
+def _shade_strip(
+    source: int, shaded: Pixels, rows: int, tint: Vec, cover: int, cover_pitch: int
+) -> None:
+    """Copy rows of a strip to `shaded`, tinted, and erased by the alpha at the address `cover`.
 
-    LLVM would make a masked store of a `where`, and on some CPUs that is far slower.
+    `cover` is 0 if nothing hides the strip.
     """
-    for _ in range(rows):
-        pixels, under = load(array_at(source, LANES, uint32), 0, LANES), array_at(target, 8, uint32)
-        left = subtract_saturating(view(load(under, 0, LANES), uint8), view(alphas(pixels), uint8))
-        pixels = (swap_red_and_blue(pixels) if bgr else pixels) | view(left, uint32)
-        store(under, 0, pixels & ~canvas.opaque | canvas.spare)
-        source, target = source + 4 * LANES, target + canvas.pitch
+    texels = array_at(source, rows * LANES, uint32)
+    for row in range(rows):
+        pixels = times(load(texels, row * LANES, LANES), tint)
+        if cover:
+            hidden = load(array_at(cover + row * cover_pitch, LANES, uint32), 0, LANES)
+            pixels = times(pixels, alphas(hidden) ^ -1)
+        store(shaded, row * LANES, pixels)
 
 
 @Callback
@@ -234,7 +238,10 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
     canvas, grass = canvases[0], array_at(item.batch, 1, GrassStruct)[0]
     tufts, cover = array_at(grass.tufts, item.place, TuftStruct), stack_array(_COVER, uint32)
     tint, north = splat(uint32(grass.tint), LANES), item.top
-    plain, atlas, drawn = grass.is_opaque and grass.tint == 0xFFFFFFFF, grass.atlas, grass.drawn
+    tinted, atlas, drawn = grass.tint != 0xFFFFFFFF, grass.atlas, grass.drawn
+    is_opaque = grass.is_opaque
+    frame, shaded = stack_array(1, SpriteFrame)[0], stack_array(_STRIP_PIXELS, uint32)
+    frame.width = LANES
     # Sprites that the game has drawn in front of this row are kept clear, a stretch at a time.
     stretch = minimum(_COVER // (bottom - top), item.right - item.left + 4 * LANES) & -LANES
     edge, covered = -(1 << 62), False
@@ -243,27 +250,24 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
         root = int64(tufts[i].x) + grass.x - canvas.x  # the canvas may be a block of the view
         for number in range(own[0], own[1]):
             strip = array_at(grass.strips + _STRIP_BYTES * number, 1, StripStruct)[0]
-            left, first = root + strip.x, maximum(top, north + strip.top)
-            x, stop = maximum(left, 0), minimum(bottom, north + strip.bottom)
-            room = minimum(left + LANES, canvas.width) - x
-            if room <= 0 or first >= stop:
+            x, y = root + strip.x, maximum(top, north + strip.top)
+            rows = minimum(bottom, north + strip.bottom) - y
+            if rows <= 0 or not -LANES < x < canvas.width:
                 continue
             if drawn and not edge <= x <= edge + stretch - LANES:
                 edge = x - stretch // 3
                 block = start_offscreen(covers, canvas, cover, edge, top, stretch, bottom - top)
                 covered = paint_drawn(canvas, block, item.ground_y)
-            source = atlas + 4 * ((strip.start + first - north) * LANES + x - left)
-            if plain and room == LANES and not covered:
-                if canvas.bgr:
-                    _stamp(canvas, source, pixel_address(canvas, x, first), stop - first, True)
-                else:
-                    _stamp(canvas, source, pixel_address(canvas, x, first), stop - first, False)
-                continue
-            for y in range(first, stop):
-                pixels = times(load(array_at(source, LANES, uint32), 0, LANES), tint)
-                if covered:
-                    hidden = load(cover, (y - top) * stretch + x - edge, LANES)
-                    pixels = times(pixels, alphas(hidden) ^ -1)
-                pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
-                blend_at(canvas, ALPHA, pixels, pixel_address(canvas, x, y), room)
-                source += 4 * LANES
+            source = atlas + 4 * LANES * (strip.start + y - north)
+            if tinted or covered:
+                hidden = start_of(cover) + 4 * ((y - top) * stretch + x - edge) if covered else 0
+                _shade_strip(source, shaded, rows, tint, hidden, 4 * stretch)
+                source = start_of(shaded)
+            target = pixel_address(canvas, x, y)
+            if not 0 <= x <= canvas.width - LANES:
+                frame.pixels, frame.height = source, rows
+                blend_frame(canvas, frame, x, y, top, bottom, SOFT)
+            elif tinted or covered or not is_opaque:
+                _lay_rest(canvas, source, 4 * LANES, target, rows, SOFT, LANES)
+            else:
+                _lay_rest(canvas, source, 4 * LANES, target, rows, HARD, LANES)
