@@ -1,4 +1,4 @@
-"""Remembers where actors have lately trodden within a mask, for rings and rustling."""
+"""Records actors' recent footsteps within a mask. They make rings on water, and rustle grass."""
 
 import bisect
 import math
@@ -17,115 +17,134 @@ from ..engine.mask_region import Region
 from ..engine.pool import Timing
 from ..native.jit import FLOAT, INT, array, kernel
 from ..native.memory import address_of
-from ..native.structs import Struct
+from ..native.structs import Address, Struct
 
 
 class Footstep(Struct):
-    """`size` is 1 for a footstep."""
+    """An actor's step, or a call of `disturb`."""
 
-    x: float
+    x: float  # in the world
     y: float
-    time: float
-    size: float
+    time: float  # when it was made, in seconds
+    size: float  # 1 for a walking actor's
 
 
-LASTS = 1.2
-"""The most seconds that a step may matter."""
+FOOTSTEP_SECONDS = 1.2
+"""How long a footstep's ring or rustle lasts."""
 
-_MOVING = 0.11
-"""An actor that has moved within this many seconds is on the move."""
+_MOVING_SECONDS = 0.11
+"""An actor counts as walking for this long after it last moved."""
+
+_IDLE_SIZE = 0.7
+"""The size of the footsteps of an actor that stands still."""
 
 
 @kernel(array(Sprite), array(Footstep), *[INT] * 5, FLOAT)
 def track(
-    figures: Records,
-    steps: Records,
+    sprites: Records,
+    footsteps: Records,
     count: int,
-    stencil: int,
+    mask: Address,
     tick: int,
-    stride: int,
-    rest: int,
+    walking_interval: int,
+    idle_interval: int,
     time: float,
 ) -> int:
-    """Add a step for each figure that is due one: every `stride` ticks, or at rest every `rest`."""
-    for row in range(len(figures)):
-        figure = figures[row]
-        moving = time - figure.moved < _MOVING
-        every = stride if moving else rest
-        if figure.flags & ItemFlag.FOOTSTEPS and every and (tick + 7 * row) % every == 0:
-            x, y = math.floor(figure.x), math.floor(figure.y + figure.ground_y) - 1
-            if not stencil or is_set(stencil, x, y, time):
-                step = steps[count]
-                step.x, step.y, step.time, step.size = x, y, time, 1 if moving else 0.7
+    """Append a footstep for each sprite within the mask that is due one. Returns the new count."""
+    for row in range(len(sprites)):
+        sprite = sprites[row]
+        walking = time - sprite.moved < _MOVING_SECONDS
+        interval = walking_interval if walking else idle_interval
+        staggered = tick + 7 * row  # so that a crowd does not march in step
+        if sprite.flags & ItemFlag.FOOTSTEPS and interval and staggered % interval == 0:
+            x, y = math.floor(sprite.x), math.floor(sprite.y + sprite.ground_y) - 1
+            if not mask or is_set(mask, x, y, time):
+                footstep = footsteps[count]
+                footstep.x, footstep.y, footstep.time = x, y, time
+                footstep.size = 1 if walking else _IDLE_SIZE
                 count += 1
     return count
 
 
 class Trail:
-    """Steps, oldest first."""
+    """A growing array of footsteps, oldest first."""
 
     def __init__(self) -> None:
         self.count = 0
-        self._hold(np.zeros(64, Footstep))
+        self._set_array(np.zeros(64, Footstep))
 
-    def _hold(self, steps: Records) -> None:
-        self.steps, self._times, self._address = steps, steps["time"], address_of(steps)
+    def _set_array(self, footsteps: Records) -> None:
+        self.footsteps = footsteps
+        self._times, self._address = footsteps["time"], address_of(footsteps)
 
-    def room(self, more: int, time: float) -> None:
-        if self.count + more > len(self.steps):
-            recent = self.steps[self._first(time) : self.count]
-            self.count = (
-                0  # the new array may be shorter, and an exception may come before it is set
-            )
-            self._hold(np.concatenate([recent, np.zeros(len(recent) + 2 * more + 64, Footstep)]))
+    def reserve(self, more: int, time: float) -> None:
+        """Make room for `more` footsteps. If the array is full, expired ones are dropped."""
+        if self.count + more > len(self.footsteps):
+            recent = self.footsteps[self._first_recent(time) : self.count]
+            # The new array may be shorter, so the old count must not outlive an interruption.
+            self.count = 0
+            spare = np.zeros(len(recent) + 2 * more + 64, Footstep)
+            self._set_array(np.concatenate([recent, spare]))
             self.count = len(recent)
 
-    def _first(self, time: float) -> int:
-        return bisect.bisect_right(self._times, time - LASTS, hi=self.count)
+    def _first_recent(self, time: float) -> int:
+        return bisect.bisect_right(self._times, time - FOOTSTEP_SECONDS, hi=self.count)
 
-    def since(self, time: float) -> tuple[int, int]:
-        """The address and number of all that may still matter at this time."""
-        first = self._first(time)
+    def recent(self, time: float) -> tuple[Address, int]:
+        """The address and number of the footsteps that have not expired by this time."""
+        first = self._first_recent(time)
         return self._address + first * Footstep.itemsize, self.count - first
 
 
-class TroddenPool(FilterPool):
-    """Instances that lie within their plan's `mask`, and feel who walks there."""
+class GroundPool(FilterPool):
+    """Running water or grass. An instance covers its plan's `mask`, and records footsteps there."""
 
     timing = Timing.STEPPED
     effect: Any
     plan: Any
     tracks = True
-    _strides: ClassVar[tuple[int, int]]
-    """The ticks between the steps of an actor on the move, and of one at rest (0 for never)."""
+    """Whether actors leave footsteps here."""
+    walking_interval: ClassVar[int]
+    """The ticks between the footsteps of a walking actor."""
+    idle_interval: ClassVar[int]
+    """The same for an actor that stands still, or 0 if it makes none."""
 
     def __init__(self, effect: Any, plan: Any) -> None:
         super().__init__(effect, plan)
         self._regions: dict[int, Region] = {}
-        self._trails: dict[int, Trail] = {}
+        self.trails: dict[int, Trail] = {}
 
     def begin(self, slot: int, context: SimulationContext) -> None:
         self._regions[slot] = Region(self.plan.mask, self.effect.cell, context.y_up)
-        self._trails[slot] = Trail()
+        self.trails[slot] = Trail()
 
     def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
-        self._trails[slot] = old._trails[old_slot]
+        self.trails[slot] = old.trails[old_slot]
 
-    def stencil(self, slot: int) -> int:
+    def mask_address(self, slot: int) -> Address:
+        """An instance's mask, as `paint_mask` takes it, or 0 if it covers the whole world."""
         return self._regions[slot].at(self.place(slot))
 
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         time = tick / RATE
-        for figures in context.walkers if self.tracks else ():
+        for sprites in context.walkers if self.tracks else ():
             for slot in self.owners:
-                trail = self._trails[slot]
-                trail.room(len(figures), time)
-                where = trail.steps, trail.count, self.stencil(slot)
-                trail.count = track.run(figures, *where, tick, *self._strides, time)
+                trail = self.trails[slot]
+                trail.reserve(len(sprites), time)
+                trail.count = track.run(
+                    sprites,
+                    trail.footsteps,
+                    trail.count,
+                    self.mask_address(slot),
+                    tick,
+                    self.walking_interval,
+                    self.idle_interval,
+                    time,
+                )
         return super().step(tick, left, context)
 
     def disturb(self, slot: int, at: tuple[float, float], size: float, time: float) -> None:
-        trail = self._trails[slot]
-        trail.room(1, time)
-        trail.steps[trail.count] = *at, time, size
+        trail = self.trails[slot]
+        trail.reserve(1, time)
+        trail.footsteps[trail.count] = Footstep(x=at[0], y=at[1], time=time, size=size)
         trail.count += 1

@@ -1,4 +1,4 @@
-"""What the descriptions of water and grass share: both can be disturbed."""
+"""The base class of `Water` and `Grass`, and the `disturb` method that their handles share."""
 
 from typing import Any, ClassVar
 

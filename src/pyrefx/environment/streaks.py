@@ -1,162 +1,139 @@
-"""Specks: the raindrops and snowflakes in a view, sorted into strips of rows."""
+"""Streaks: the short lines and dots with which rain, snow and lightning are drawn.
+
+A kernel lists the streaks in a view, in one linked list for each band of rows, so that the
+rasterizer visits only those near the rows that it is drawing. Streaks are measured in *cells*:
+squares of the world whose side is the effect's `pixel` setting.
+"""
 
 import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy import int32, uint32
+from numpy import int32
 
-from ..core.color import RGBA
-from ..draw.blending import ALPHA, LANES, blend_at, blend_pixels, swap_red_and_blue
-from ..draw.canvas import pixel_address
+from ..draw.canvas import Canvas
 from ..draw.draw_list import DrawList
-from ..draw.primitives import Record
-from ..native.jit import inline, int64
+from ..native.jit import inline
 from ..native.memory import address_of, array_at
-from ..native.simd import lane, load, maximum, minimum, splat, store, where
-from ..native.structs import Struct
-
-STRIP, CHUNK = 16, 512
-"""The rows and columns of the blocks that filters work in."""
-
-Span = tuple[int, int]
-"""The first of some columns of a block, and the one after the last."""
+from ..native.simd import maximum, minimum
+from ..native.structs import Address, Struct
+from .blocks import BLOCK_HEIGHT, blend_masked_run
+from .packed_color import faded
 
 
-class SpeckStruct(Struct):
-    """In cells of the world. Its rows go up from (x, y), each further left by `slant`, and fainter."""
+class Streak(Struct):
+    """A line that goes up from its head, and grows fainter."""
 
-    next: int
-    x: int
+    next: int  # the index of the next streak in its band, or -1
+    x: int  # the left end of its head, in cells
     y: int
-    width: int
-    rows: int
-    color: int
-    slant: float
+    width: int  # in cells
+    rows: int  # its height, in cells
+    color: int  # of its head, packed
+    slant: float  # how many cells further left each row is than the one below
 
 
-class SpecksStruct(Struct):
-    heads: int
-    specks: int
-    room: int
-    count: int
-    x: int
+class StreakList(Struct):
+    """The streaks in one view."""
+
+    heads: Address  # of an int32 for each band: the index of its first streak, or -1
+    streaks: Address  # of the `Streak`s
+    capacity: int  # how many fit there
+    count: int = 0  # how many were added, including any that did not fit
+    x: int  # the view, in pixels of the world
     y: int
     width: int
     height: int
-    pixel: int
-    left: int  # the view, in the world's cells of `pixel`
+    pixel: int  # the side of a cell
+    left: int  # the view, in cells
     top: int
     right: int
     bottom: int
-    period: float
+    period: float  # the length of the scene's loop in seconds, or 0
 
 
-class Specks:
-    """One instance's specks, which last until it next lists any."""
+class StreakBuffer:
+    """Owns the memory of a `StreakList`, whose contents last until the next `fill`."""
 
     def __init__(self, pixel: int, period: float = 0) -> None:
         self._pixel, self._period = pixel, period
-        self._record = np.zeros(1, SpecksStruct)
-        self.address = address_of(self._record)
-        self._heads, self._specks = np.zeros(0, int32), np.zeros(0, SpeckStruct)
-        self._memory = 0, 0, 0
+        self._list = np.zeros(1, StreakList)
+        self.address = address_of(self._list)
+        self._heads, self._streaks = np.zeros(0, int32), np.zeros(0, Streak)
+        self._heads_address = self._streaks_address = 0
 
     def fill(self, draw_list: DrawList, run: Callable[..., int], *arguments: Any) -> int:
-        """Run a kernel that takes a `SpecksStruct`, adds to it and returns its `count`."""
+        """Call `run(streak_list, *arguments)`, which adds streaks and returns the list's `count`.
+
+        If they do not all fit, the buffer grows and `run` is called again.
+        """
         x, y, width, height = draw_list.x, draw_list.y, draw_list.width, draw_list.height
         pixel, needed = self._pixel, 0
-        cells = x // pixel, y // pixel, (x + width) // pixel + 1, (y + height) // pixel + 1
         while True:
-            if needed > len(self._specks) or height > STRIP * len(self._heads):
-                self._heads = np.zeros(height // STRIP + 1, int32)
-                self._specks = np.zeros(2 * needed + 256, SpeckStruct)
-                self._memory = address_of(self._heads), address_of(self._specks), len(self._specks)
+            if needed > len(self._streaks) or height > BLOCK_HEIGHT * len(self._heads):
+                self._heads = np.zeros(height // BLOCK_HEIGHT + 1, int32)
+                self._streaks = np.zeros(2 * needed + 256, Streak)
+                self._heads_address = address_of(self._heads)
+                self._streaks_address = address_of(self._streaks)
             self._heads.fill(-1)
-            self._record[0] = *self._memory, 0, x, y, width, height, pixel, *cells, self._period
-            needed = run(self._record, *arguments)
-            if needed <= len(self._specks):
+            self._list[0] = StreakList(
+                heads=self._heads_address,
+                streaks=self._streaks_address,
+                capacity=len(self._streaks),
+                x=x,
+                y=y,
+                width=width,
+                height=height,
+                pixel=pixel,
+                left=x // pixel,
+                top=y // pixel,
+                right=(x + width) // pixel + 1,
+                bottom=(y + height) // pixel + 1,
+                period=self._period,
+            )
+            needed = run(self._list, *arguments)
+            if needed <= len(self._streaks):
                 return needed
-
-
-def packed(color: RGBA, opacity: float = 1) -> int:
-    """A colour as a premultiplied pixel."""
-    red, green, blue, alpha = color
-    share = alpha * min(opacity, 1) / 255
-    low = int(red * share + 0.5) | int(green * share + 0.5) << 8
-    return low | int(blue * share + 0.5) << 16 | int(255 * share + 0.5) << 24
-
-
-@inline
-def faded(color: int, opacity: float) -> int:
-    """A premultiplied pixel, times an opacity from 0 to 1."""
-    gain = int64(maximum(minimum(opacity, 1.0), 0.0) * 256)
-    return (color & 0xFF00FF) * gain >> 8 & 0xFF00FF | (color >> 8 & 0xFF00FF) * gain & 0xFF00FF00
 
 
 @inline
 def add_streak(
-    specks: Record, x: int, y: int, width: int, rows: int, slant: float, color: int
+    out: StreakList, x: int, y: int, width: int, rows: int, slant: float, color: int
 ) -> None:
-    """Add a speck to each strip that it reaches."""
-    top, bottom = (y + 1 - rows) * specks.pixel - specks.y, (y + 1) * specks.pixel - specks.y
-    heads = array_at(specks.heads, specks.height // STRIP + 1, int32)
-    for strip in range(maximum(top, 0) >> 4, (minimum(bottom, specks.height) - 1 >> 4) + 1):
-        if specks.count < specks.room:
-            speck = array_at(specks.specks, specks.room, SpeckStruct)[specks.count]
-            speck.x, speck.y, speck.width, speck.rows = x, y, width, rows
-            speck.slant, speck.color = slant, color
-            speck.next, heads[strip] = heads[strip], specks.count
-        specks.count += 1
+    """Add a copy of a streak to each band that it overlaps."""
+    top, bottom = (y + 1 - rows) * out.pixel - out.y, (y + 1) * out.pixel - out.y
+    heads = array_at(out.heads, out.height // BLOCK_HEIGHT + 1, int32)
+    last_band = (minimum(bottom, out.height) - 1) // BLOCK_HEIGHT
+    for band in range(maximum(top, 0) // BLOCK_HEIGHT, last_band + 1):
+        if out.count < out.capacity:
+            streak = array_at(out.streaks, out.capacity, Streak)[out.count]
+            streak.x, streak.y, streak.width, streak.rows = x, y, width, rows
+            streak.slant, streak.color = slant, color
+            streak.next, heads[band] = heads[band], out.count
+        out.count += 1
 
 
 @inline
-def add_speck(specks: Record, x: int, y: int, width: int, color: int) -> None:
-    add_streak(specks, x, y, width, 1, 0.0, color)
+def add_dash(out: StreakList, x: int, y: int, width: int, color: int) -> None:
+    """Add a streak that is one cell high."""
+    add_streak(out, x, y, width, 1, 0.0, color)
 
 
 @inline
-def lay_speck(speck: Record, pixel: int, canvas: Record, roofs: Record) -> None:
-    """Paint what lies on a block of the roofs' mask, where that is not set."""
-    if abs((speck.x * pixel - roofs.x) * 2 - roofs.width) > roofs.width + 2 * pixel * (
-        speck.rows + speck.width
-    ):
+def draw_streak(streak: Streak, pixel: int, canvas: Canvas, roofs: Canvas) -> None:
+    """Draw the part of a streak that lies on the block `roofs`, except where that mask is set."""
+    twice_from_middle = abs((streak.x * pixel - roofs.x) * 2 - roofs.width)
+    if twice_from_middle > roofs.width + 2 * pixel * (streak.rows + streak.width):
         return
-    fading, bottom = 0.8 / speck.rows, (speck.y + 1) * pixel - canvas.y
-    north = roofs.y - canvas.y
-    below, above = bottom - north - roofs.height, bottom - north - 1
+    fade_per_row, bottom = 0.8 / streak.rows, (streak.y + 1) * pixel - canvas.y
+    block_top = roofs.y - canvas.y
+    first_row, last_row = bottom - block_top - roofs.height, bottom - block_top - 1
     if pixel > 1:
-        below, above = below // pixel, above // pixel
-    for up in range(maximum(below, 0), minimum(above + 1, speck.rows)):
-        top = bottom - (up + 1) * pixel
-        left = (speck.x - math.floor(speck.slant * up + 0.5)) * pixel - canvas.x
-        for y in range(maximum(top, north), minimum(top + pixel, north + roofs.height)):
-            color = faded(speck.color, 1 - fading * up)
-            lay_run(canvas, roofs, left, left + speck.width * pixel, y, color, False)
-
-
-@inline
-def lay_run(
-    canvas: Record, mask: Record, left: int, right: int, y: int, color: int, inside: bool
-) -> None:
-    """Blend part of a row of the canvas that lies on a mask: where that is set, or where not."""
-    west, row, over = mask.x - canvas.x, y + canvas.y - mask.y, splat(uint32(color), 1)
-    over = swap_red_and_blue(over) if canvas.bgr else over
-    stop = minimum(right, west + mask.width) if 0 <= row < mask.height else 0
-    start = maximum(left, west)
-    while start + LANES <= stop:
-        wide = splat(lane(over, 0), LANES)
-        if mask.touched:
-            covers = load(array_at(pixel_address(mask, start - west, row), LANES, uint32), 0, LANES)
-            wide = where(covers & 128 == 128 * inside, wide, 0)
-        if mask.touched or not inside:
-            blend_at(canvas, ALPHA, wide, pixel_address(canvas, start, y), LANES)
-        start += LANES
-    for x in range(start, stop):
-        cover = array_at(pixel_address(mask, x - west, row), 1, uint32)
-        if (mask.touched != 0 and cover[0] & 128 != 0) == inside:
-            pixel = array_at(pixel_address(canvas, x, y), 1, uint32)
-            store(
-                pixel, 0, blend_pixels(ALPHA, over, load(pixel, 0, 1), canvas.opaque, canvas.spare)
-            )
+        first_row, last_row = first_row // pixel, last_row // pixel
+    for row in range(maximum(first_row, 0), minimum(last_row + 1, streak.rows)):  # from the head up
+        top = bottom - (row + 1) * pixel
+        left = (streak.x - math.floor(streak.slant * row + 0.5)) * pixel - canvas.x
+        for y in range(maximum(top, block_top), minimum(top + pixel, block_top + roofs.height)):
+            color = faded(streak.color, 1 - fade_per_row * row)
+            blend_masked_run(canvas, roofs, left, left + streak.width * pixel, y, color, False)

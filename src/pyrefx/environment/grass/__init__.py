@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def _read_overlay(value: Any, folder: Path) -> Any:
+    """A map's overlay is kept as it is. Anything else is read as a picture or a sheet."""
     return value if is_mask_source(value) else as_art(value, folder)
 
 

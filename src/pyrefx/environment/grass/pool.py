@@ -1,4 +1,4 @@
-"""Growing grass."""
+"""The plan and pools of grass: one pool for generated blades, and one for overlay art."""
 
 import math
 
@@ -14,13 +14,21 @@ from ...engine.mask_region import Region, Repeat
 from ...engine.pool import LoopNeeds, Plan, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
+from ...native.structs import Address
 from .. import footsteps
-from ..streaks import packed
-from . import Grass, blades, overlay, tuft_atlas
+from ..packed_color import packed
+from . import Grass, blades, overlay
+from .tuft_atlas import build_atlas
 
 _WHITE = 255, 255, 255, 255
-_FLATTENING = 170
+_FLATTENING_WIND = 170
 """The wind, in pixels a second, that bends grass most of the way."""
+
+_GUST_WIND_GAIN = 1.3
+"""Gusts cross the grass at this many times the wind's speed."""
+
+_CALM_GUST_SPEED = 16
+"""Gusts also move right by this many pixels of a blade a second, so grass sways with no wind."""
 
 
 class GrassPlan(Plan):
@@ -31,40 +39,56 @@ class GrassPlan(Plan):
         self.mask = art if is_mask_source(art) else effect.mask
         self.texture = None if art is None or is_mask_source(art) else Repeat(art)
         if art is None:
-            self._atlas = atlas = tuft_atlas.draw(effect)
-            gusts = noise.smooth(11, (blades.NOISE, blades.NOISE), (26, 30), (1, 0.3))
-            self._noise = np.pad(gusts, ((0, 0), (0, 1)), "wrap")
-            apart = math.sqrt(effect.height / effect.pixel / 11 / effect.density)
-            self.spacing = [max(2, round(side * apart)) * effect.pixel for side in (5.6, 3.6)]
-            self.height = atlas.height
-            tables = map(address_of, (atlas.pixels, atlas.strips, atlas.starts, self._noise))
-            looks = atlas.height, atlas.work, atlas.is_opaque
-            self.fixed = *tables, *looks, *self.spacing, effect.pixel
+            self.atlas = build_atlas(effect)
+            self.atlas_address = address_of(self.atlas.pixels)
+            self.strips_address = address_of(self.atlas.strips)
+            self.first_strips_address = address_of(self.atlas.first_strips)
+            cells = noise.smooth(11, (blades.NOISE_SIZE, blades.NOISE_SIZE), (26, 30), (1, 0.3))
+            self._noise = np.pad(cells, ((0, 0), (0, 1)), "wrap")
+            self.noise_address = address_of(self._noise)
+            spread = math.sqrt(effect.height / effect.pixel / 11 / effect.density)  # 1 by default
+            self.spacing_x = max(2, round(5.6 * spread)) * effect.pixel
+            self.spacing_y = max(2, round(3.6 * spread)) * effect.pixel
 
     def kernels(self) -> list[Kernel]:
-        own = overlay if self.effect.overlay is not None else blades
-        return [own.gather, own.paint, footsteps.track, *Region.kernels(self.mask)]
+        module = overlay if self.effect.overlay is not None else blades
+        return [module.add_items, module.paint, footsteps.track, *Region.kernels(self.mask)]
 
     def new_pool(self) -> Pool:
         return (BladesPool if self.effect.overlay is None else OverlayPool)(self.effect, self)
 
     def loop_needs(self) -> LoopNeeds:
-        return LoopNeeds(3)
+        return LoopNeeds(min_seconds=3)
 
 
-class BladesPool(footsteps.TroddenPool):
+class BladesPool(footsteps.GroundPool):
     effect: Grass
     plan: GrassPlan
     needs_margin = True
-    record = blades.GrassStruct
-    _strides = 5, 0
+    record = blades.BladesParams
+    walking_interval = 5
+    idle_interval = 0
 
     def __init__(self, effect: Grass, plan: GrassPlan) -> None:
         super().__init__(effect, plan)
-        self._tufts: dict[int, tuple[Records, int]] = {}
+        self._tufts: dict[int, tuple[Records, Address]] = {}
+        """For each slot, the array for its tufts in view, and that array's address."""
 
     def _start(self, slot: int) -> None:
-        self._tufts[slot] = np.zeros(0, blades.TuftStruct), 0
+        self._tufts[slot] = np.zeros(0, blades.Tuft), 0
+
+    def _gust_offset(self, time: float, context: SimulationContext) -> tuple[float, float]:
+        """How far the pattern of gusts has moved, in pixels."""
+        calm_speed = _CALM_GUST_SPEED * self.effect.pixel
+        if not self.period:
+            dx, dy = context.drift_at(time)
+            return _GUST_WIND_GAIN * dx + calm_speed * time, _GUST_WIND_GAIN * dy
+        wind_x, wind_y = context.mean_wind(time)
+        side = blades.NOISE_SIZE * blades.NOISE_CELL * self.effect.pixel
+        return (
+            travel(_GUST_WIND_GAIN * wind_x + calm_speed, time, side, self.period, 0),
+            travel(_GUST_WIND_GAIN * wind_y, time, side, self.period, 0),
+        )
 
     def add_to(
         self,
@@ -74,41 +98,62 @@ class BladesPool(footsteps.TroddenPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        effect, plan, time = self.effect, self.plan, draw_list.time
+        effect, plan, atlas, time = self.effect, self.plan, self.plan.atlas, draw_list.time
         if not (tint := packed(self.tinted(slot, _WHITE), self.strength(slot, time))):
             return
-        rows = (draw_list.height + plan.height) // plan.spacing[1] + 2
-        columns = (draw_list.width + 2 * plan.height + 8 * effect.pixel) // plan.spacing[0] + 2
+        rows = (draw_list.height + atlas.height) // plan.spacing_y + 2
+        columns = (draw_list.width + 2 * atlas.height + 8 * effect.pixel) // plan.spacing_x + 2
         if len(self._tufts[slot][0]) < rows * columns:
-            more = np.zeros(rows * columns, blades.TuftStruct)
-            self._tufts[slot] = more, address_of(more)
-        found, address = self._tufts[slot]
-        right, down = context.drift_at(time)
-        gusts = 1.3 * right + 16 * effect.pixel * time, 1.3 * down
-        if period := self.period:
-            (right, down), side = context.mean_wind(time), blades.NOISE * 6 * effect.pixel
-            right = travel(1.3 * right + 16 * effect.pixel, time, side, period, 0)
-            gusts = right, travel(1.3 * down, time, side, period, 0)
-        lean = (
-            math.tanh(context.breeze[0] / _FLATTENING / effect.pixel) * 0.7 * min(effect.sway, 1.5)
+            larger = np.zeros(rows * columns, blades.Tuft)
+            self._tufts[slot] = larger, address_of(larger)
+        tufts, tufts_address = self._tufts[slot]
+        gusts_x, gusts_y = self._gust_offset(time, context)
+        wind_strength = math.tanh(context.breeze[0] / _FLATTENING_WIND / effect.pixel)
+        footsteps_address, footstep_count = self.trails[slot].recent(time)
+        params = blades.BladesParams(
+            atlas=plan.atlas_address,
+            strips=plan.strips_address,
+            first_strips=plan.first_strips_address,
+            noise=plan.noise_address,
+            tuft_height=atlas.height,
+            tuft_work=atlas.work,
+            is_opaque=atlas.is_opaque,
+            spacing_x=plan.spacing_x,
+            spacing_y=plan.spacing_y,
+            pixel=effect.pixel,
+            rasterizer=blades.paint.address,
+            mask=self.mask_address(slot),
+            seed=self.instances["seed"].item(slot),
+            has_host_sprites=context.has_host_sprites,
+            tint=tint,
+            tufts=tufts_address,
+            sort_key=sort_key,
+            footsteps=footsteps_address,
+            footstep_count=footstep_count,
+            view_x=draw_list.x,
+            view_y=draw_list.y,
+            view_width=draw_list.width,
+            view_height=draw_list.height,
+            depth=depth,
+            time=time,
+            flutter_phase=travel(0.7, time, 1, self.period, 0.25),
+            lean=wind_strength * 0.7 * min(effect.sway, 1.5),
+            sway=effect.sway,
+            gusts_x=gusts_x,
+            gusts_y=gusts_y,
+            push=effect.push,
         )
-        grass = self.write(
-            slot,
-            *plan.fixed,
-            *(blades.paint.address, self.stencil(slot), self.instances["seed"].item(slot)),
-            *(context.has_host_sprites, tint, address, sort_key, *self._trails[slot].since(time)),
-            *(draw_list.x, draw_list.y, draw_list.width, draw_list.height, depth, time),
-            *(travel(0.7, time, 1, period, 0.25), lean, effect.sway, *gusts, effect.push),
-        )
+        address = self.write(slot, *params)  # type: ignore[misc]
         draw_list.reserve(rows)
-        draw_list.added(*blades.gather.run(grass, found, draw_list.items, draw_list.count))
+        count, work = blades.add_items.run(address, tufts, draw_list.items, draw_list.count)
+        draw_list.added(count, work)
 
 
-class OverlayPool(footsteps.TroddenPool):
+class OverlayPool(footsteps.GroundPool):
     effect: Grass
     plan: GrassPlan
     tracks = False
-    record = overlay.OverlayStruct
+    record = overlay.OverlayParams
 
     def add_to(
         self,
@@ -118,11 +163,22 @@ class OverlayPool(footsteps.TroddenPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        if tint := packed(self.tinted(slot, _WHITE), self.strength(slot, draw_list.time)):
-            texture = self.plan.texture
-            own = overlay.paint.address, self.stencil(slot), round(self.effect.height), tint
-            art = texture.words(draw_list.time, self.period) if texture else (0, 1, 1)
-            record = self.write(slot, *own, *art)
-            draw_list.reserve(draw_list.count + 1)
-            view = draw_list.count, draw_list.width, draw_list.height
-            draw_list.added(overlay.gather.run(record, draw_list.items, *view), 0)
+        art, time = self.plan.texture, draw_list.time
+        if not (tint := packed(self.tinted(slot, _WHITE), self.strength(slot, time))):
+            return
+        texture, width, height = art.words(time, self.period) if art else (0, 1, 1)
+        params = overlay.OverlayParams(
+            rasterizer=overlay.paint.address,
+            mask=self.mask_address(slot),
+            height=round(self.effect.height),
+            tint=tint,
+            texture=texture,
+            texture_width=width,
+            texture_height=height,
+        )
+        address = self.write(slot, *params)  # type: ignore[misc]
+        draw_list.reserve(draw_list.count + 1)
+        count = overlay.add_items.run(
+            address, draw_list.items, draw_list.count, draw_list.width, draw_list.height
+        )
+        draw_list.added(count, 0)

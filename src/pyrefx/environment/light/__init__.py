@@ -13,7 +13,7 @@ from .controls import DaylightControls
 if TYPE_CHECKING:
     from ...engine.pool import Plan
 
-_HOURS = {
+_COLORS_BY_HOUR = {
     0: "#4858a6",
     4: "#4858a6",
     5.3: "#7c6c9e",
@@ -27,8 +27,8 @@ _HOURS = {
     20.6: "#5660aa",
     22: "#4858a6",
 }
-_DAY = Palette.gradient(
-    [(round(hour / 24 * 256), color) for hour, color in _HOURS.items()], cyclic=True
+_DEFAULT_PALETTE = Palette.gradient(
+    [(round(hour / 24 * 256), color) for hour, color in _COLORS_BY_HOUR.items()], cyclic=True
 )
 
 
@@ -66,7 +66,7 @@ class Daylight(Filter):
     def _make_plan(self) -> "Plan":
         from .pool import DaylightPlan
 
-        return DaylightPlan(self, as_palette(self.palette or _DAY))
+        return DaylightPlan(self, as_palette(self.palette or _DEFAULT_PALETTE))
 
 
 class Light(Filter):

@@ -16,8 +16,8 @@ class DaylightControls(Controls):
 
     @hour.setter
     def hour(self, hour: float) -> None:
-        days = self._layers(DaylightControls, "hour")
+        layers = self._layers(DaylightControls, "hour")
         hour_and_time = validation.number("hour", hour), self._simulation.time
         self._running.overrides["hour"] = hour_and_time
-        for pool, slot in days:
+        for pool, slot in layers:
             pool.set_hour(slot, *hour_and_time)

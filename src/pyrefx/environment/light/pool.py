@@ -1,4 +1,4 @@
-"""Running daylight, and lights."""
+"""The plans and pools of `Daylight` and `Light`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from ...engine.filter_pool import FilterPool
 from ...engine.loop_time import travel
 from ...engine.pool import LoopNeeds, Plan, PointLight, Pool
 from ...native.jit import Kernel
-from . import Daylight, Light, lightmap
+from . import Daylight, Light, lighting_pass
 
 
 class DaylightPlan(Plan):
@@ -22,7 +22,7 @@ class DaylightPlan(Plan):
         self.effect, self.colors = effect, (palette.colors[:, :3] / 255).tolist()
 
     def kernels(self) -> list[Kernel]:
-        return [*lightmap.KERNELS]
+        return [*lighting_pass.KERNELS]
 
     def new_pool(self) -> Pool:
         return DaylightPool(self.effect, self)
@@ -37,29 +37,28 @@ class DaylightPool(FilterPool):
 
     def __init__(self, effect: Daylight, plan: DaylightPlan) -> None:
         super().__init__(effect, plan)
-        self._shade = lightmap.Shade(effect.steps or 0)
-        self._pace = 24 / effect.day if effect.day else 0
-        self._set: dict[int, tuple[float, float]] = {}
+        self._lighting = lighting_pass.LightingPass(rings=effect.steps or 0)
+        self._hours_per_second = 24 / effect.day if effect.day else 0
+        self._clock_settings: dict[int, tuple[float, float]] = {}
         """For each slot, an hour and the scene's time at that hour."""
 
     def _start(self, slot: int) -> None:
         self.set_hour(slot, self.effect.hour, self.instances["born"].item(slot) / RATE)
 
     def set_hour(self, slot: int, hour: float, time: float) -> None:
-        self._set[slot] = hour, time
+        self._clock_settings[slot] = hour, time
 
     def hour(self, slot: int, time: float) -> float:
-        hour, then = self._set[slot]
-        return (hour + travel(self._pace, time - then, 24, self.period, 0)) % 24
+        hour, set_at = self._clock_settings[slot]
+        return (hour + travel(self._hours_per_second, time - set_at, 24, self.period, 0)) % 24
 
     def sky(self, slot: int, time: float) -> Sky:
-        """What it multiplies the picture by."""
+        """The red, green and blue by which this instance multiplies the picture."""
         colors, strength = self.plan.colors, self.strength(slot, time)
-        entry, share = divmod(self.hour(slot, time) / 24 * len(colors), 1)
+        entry, t = divmod(self.hour(slot, time) / 24 * len(colors), 1)
         first, second = colors[int(entry) % len(colors)], colors[(int(entry) + 1) % len(colors)]
         red, green, blue = [
-            max(1 + (a + (b - a) * share - 1) * strength, 0)
-            for a, b in zip(first, second, strict=True)
+            max(1 + (a + (b - a) * t - 1) * strength, 0) for a, b in zip(first, second, strict=True)
         ]
         return red, green, blue
 
@@ -71,7 +70,7 @@ class DaylightPool(FilterPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        self._shade.add_to(draw_list, (self, slot), sort_key, depth, context)
+        self._lighting.add_to(draw_list, (self, slot), sort_key, depth, context)
 
     def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
         if "hour" in overrides:
@@ -85,7 +84,14 @@ class LightPlan(Plan):
         self.effect, (*color, alpha) = effect, rgba(effect.color)
         red, green, blue = (channel * alpha / 255**2 for channel in color)
         self.point_light = PointLight(
-            effect.radius, 0, 0, red, green, blue, effect.flicker, effect.fade * RATE
+            radius=effect.radius,
+            length=0,
+            lift=0,
+            red=red,
+            green=green,
+            blue=blue,
+            flicker=effect.flicker,
+            fade=effect.fade * RATE,
         )
 
     def kernels(self) -> list[Kernel]:
@@ -95,8 +101,10 @@ class LightPlan(Plan):
         return LightPool(self.effect, self)
 
     def loop_needs(self) -> LoopNeeds:
-        return LoopNeeds(2 if self.effect.flicker else 0.5)
+        return LoopNeeds(min_seconds=2 if self.effect.flicker else 0.5)
 
 
 class LightPool(FilterPool):
+    """Adds no draw items. The lighting pass reads its instances, through `Plan.point_light`."""
+
     lists = False

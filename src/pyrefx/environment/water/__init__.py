@@ -1,4 +1,4 @@
-"""Water: waves what is drawn within a mask, and mirrors what stands by it."""
+"""Water, which ripples the picture within a mask and reflects what stands beside it."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 
 MAX_KEYS = 64
 MAX_SHIFT = 16
+"""The most pixels that a wave may move a row sideways."""
 MAX_BLUR = 3
-_HOLES = {(255, 0, 255, 255), (0, 0, 0, 0)}
-_WAVES = {"smooth": (1.3, 13), "bands": (2, 8), "wander": (8, 8)}
+_HOLE_COLORS = {(255, 0, 255, 255), (0, 0, 0, 0)}
+"""Key colours that mark a hole in the art, so that the water needs a texture of its own."""
+_WAVE_DEFAULTS = {"smooth": (1.3, 13), "bands": (2, 8), "wander": (8, 8)}
 """The default amplitude and wavelength of each kind of wave."""
 
 
@@ -121,10 +123,10 @@ class Water(Ground):
     def surface(self) -> Any:
         """The `texture`, or `ripples` where a magenta or transparent key leaves holes."""
         keys: Any = self.key
-        return self.texture or ("ripples" if _HOLES.intersection(keys) else None)
+        return self.texture or ("ripples" if _HOLE_COLORS.intersection(keys) else None)
 
     def effective_lengths(self) -> dict[str, Any]:
-        amplitude, wavelength = _WAVES[self.wave]
+        amplitude, wavelength = _WAVE_DEFAULTS[self.wave]
         return {
             "amplitude": amplitude if self.amplitude is None else self.amplitude,
             "wavelength": self.wavelength or wavelength,

@@ -1,4 +1,4 @@
-"""Running water."""
+"""The plan and pool of water."""
 
 import colorsys
 import math
@@ -19,13 +19,15 @@ from ...engine.pool import LoopNeeds, Plan, Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from .. import footsteps
-from ..streaks import packed
-from . import MAX_SHIFT, Water, reflection
-from .surface import LOOP_SIZE
+from ..packed_color import packed
+from . import MAX_SHIFT, Water, rasterize, reflection
+from .params import WaterParams, Wave
+from .surface import GLINT_LOOP_HEIGHT, GLINT_LOOP_WIDTH
+from .waves import SWELL_LENGTH, WANDER_ROWS
 
 
 def _ripples(effect: Water) -> Any:
-    """Four flat tones of the colour, in streaks."""
+    """The built-in texture: streaks in four flat tones of the water's colour."""
     red, green, blue, alpha = rgba(effect.color)
     hue, light, saturation = colorsys.rgb_to_hls(red / 255, green / 255, blue / 255)
     tones = [
@@ -42,7 +44,7 @@ class WaterPlan(Plan):
     effect: Water
 
     def __init__(self, effect: Water) -> None:
-        self.effect, wave = effect, reflection.WAVES.index(effect.wave)
+        self.effect, self.wave = effect, int(Wave[effect.wave.upper()])
         self.mask = effect.mask
         keys: Any = effect.key
         art = effect.surface
@@ -50,50 +52,53 @@ class WaterPlan(Plan):
         self.keys = np.array([packed(key) for key in keys], np.uint32)
         lengths = effect.effective_lengths()
         self.amplitude, self.wavelength = lengths["amplitude"], lengths["wavelength"]
-        self.fixed = address_of(self.keys), len(self.keys), wave, effect.blur, effect.pixel
+        self.keys_address = address_of(self.keys)
 
     def kernels(self) -> list[Kernel]:
-        return [*reflection.KERNELS, footsteps.track, *Region.kernels(self.mask)]
+        drawing = rasterize.paint, reflection.paint_reflections, reflection.add_highlights
+        return [*drawing, footsteps.track, *Region.kernels(self.mask)]
 
     def new_pool(self) -> Pool:
         return WaterPool(self.effect, self)
 
     def loop_needs(self) -> LoopNeeds:
         texture = self.texture
-        sides = texture.words(0)[1:] if texture else (np.inf, np.inf)
-        flows = [
-            flow for flow in np.divide(self.effect.flow, sides) if abs(flow) * LONGEST_LOOP >= 1
-        ]
+        _, width, height = texture.words(0) if texture else (0, np.inf, np.inf)
+        rates = np.divide(self.effect.flow, (width, height))
+        flows = [rate for rate in rates if abs(rate) * LONGEST_LOOP >= 1]
         beats = [1 / texture.length] if texture and texture.length else []
-        return LoopNeeds(3, [self.effect.speed / self.wavelength, *flows], beats)
+        drifts = [self.effect.speed / self.wavelength, *flows]
+        return LoopNeeds(min_seconds=3, drifts=drifts, beats=beats)
 
 
-class WaterPool(footsteps.TroddenPool):
+class WaterPool(footsteps.GroundPool):
     effect: Water
     plan: WaterPlan
-    record = reflection.WaterStruct
-    _strides = 13, 75
+    record = WaterParams
+    walking_interval = 13
+    idle_interval = 75
 
     def __init__(self, effect: Water, plan: WaterPlan) -> None:
         super().__init__(effect, plan)
         self.needs_margin = effect.reflection > 0
-        # A key is known only from the picture, so it cannot tell who is wading.
+        self._item_flags = int(ItemFlag.HIGHLIGHTS) if effect.reflection > 0 else 0
+        # Keyed water is found only in the picture, so without a mask nobody is known to be wading.
         self.tracks = effect.mask is not None or not (effect.key or effect.texture)
-        self._tint = rgba(effect.reflection_tint)
+        self._reflection_tint = rgba(effect.reflection_tint)
         self._foam = rgba(effect.foam)
 
-    def _flow(self, time: float, width: int, height: int) -> tuple[int, int]:
+    def _looping_flow(self, time: float, width: int, height: int) -> tuple[int, int]:
         """In a loop, how far a pattern of this size has drifted."""
-        right = travel(self.effect.flow[0], time, width, self.period, 0.1)
-        down = travel(self.effect.flow[1], time, height, self.period, 0.1)
-        return math.floor(right), math.floor(down)
+        dx = travel(self.effect.flow[0], time, width, self.period, 0.1)
+        dy = travel(self.effect.flow[1], time, height, self.period, 0.1)
+        return math.floor(dx), math.floor(dy)
 
-    def _travel(self, time: float) -> float:
+    def _wave_travel(self, time: float) -> float:
         """How far the crests have moved; or for wandering bands, how many ticks have passed."""
         if self.effect.wave != "wander":
             return travel(self.effect.speed, time, self.plan.wavelength, self.period, 0)
         rate = RATE * self.effect.speed / Water.speed * 8 / self.plan.wavelength
-        return travel(rate, time, reflection.WANDER_ROWS, self.period, 0)
+        return travel(rate, time, WANDER_ROWS, self.period, 0)
 
     def add_to(
         self,
@@ -106,28 +111,62 @@ class WaterPool(footsteps.TroddenPool):
         effect, plan, time = self.effect, self.plan, draw_list.time
         if not (presence := self.presence(slot, time)):
             return
-        _, seed, _, _, intensity, *_ = self.instances.item(slot)
+        intensity, period = self.instances["intensity"].item(slot), self.period
         rain_seed, rain, roofs = context.rain(time)
-        period, length = self.period, plan.wavelength
-        texture = plan.texture.words(time, period) if plan.texture else (0, 1, 1)
-        flow = drift = math.floor(effect.flow[0] * time), math.floor(effect.flow[1] * time)
+        footsteps_address, footstep_count = self.trails[slot].recent(time)
+        texture, width, height = plan.texture.words(time, period) if plan.texture else (0, 1, 1)
         if period:
-            flow = self._flow(time, *texture[1:])
-            drift = self._flow(time, *(side * effect.pixel for side in LOOP_SIZE))
-        address = self.write(
-            slot,
-            reflection.mirror.address,
-            *(self.stencil(slot), context.has_host_sprites, *self._trails[slot].since(time)),
-            *(packed(self.tinted(slot, self._foam), presence), seed, rain_seed, roofs),
-            *(*texture, *flow, *drift),
-            packed(self.tinted(slot, self._tint), effect.reflection**0.7),
-            round(255 * effect.reflection**0.3 * presence) * 0x01010101,
-            *plan.fixed,
-            min(plan.amplitude * presence * intensity, MAX_SHIFT),
-            *(length, self._travel(time)),
-            travel(0.7 * effect.speed, time, 2.7 * length, period, 0.25),
-            *(effect.sparkle * min(intensity, 2), rain, period),
+            texture_dx, texture_dy = self._looping_flow(time, width, height)
+            glints_dx, glints_dy = self._looping_flow(
+                time, GLINT_LOOP_WIDTH * effect.pixel, GLINT_LOOP_HEIGHT * effect.pixel
+            )
+        else:
+            texture_dx = glints_dx = math.floor(effect.flow[0] * time)
+            texture_dy = glints_dy = math.floor(effect.flow[1] * time)
+        swell_length = SWELL_LENGTH * plan.wavelength
+        # Most reflections are multiplied by both the tint and the opacity, whose exponents add up
+        # to 1. Luminous ones get only the opacity, and so are stronger.
+        params = WaterParams(
+            paint_reflections=reflection.paint_reflections.address,
+            mask=self.mask_address(slot),
+            has_host_sprites=context.has_host_sprites,
+            footsteps=footsteps_address,
+            footstep_count=footstep_count,
+            foam=packed(self.tinted(slot, self._foam), presence),
+            seed=self.instances["seed"].item(slot),
+            rain_seed=rain_seed,
+            roofs=roofs,
+            texture=texture,
+            texture_width=width,
+            texture_height=height,
+            texture_dx=texture_dx,
+            texture_dy=texture_dy,
+            glints_dx=glints_dx,
+            glints_dy=glints_dy,
+            reflection_tint=packed(
+                self.tinted(slot, self._reflection_tint), effect.reflection**0.7
+            ),
+            reflection_opacity=round(255 * effect.reflection**0.3 * presence) * 0x01010101,
+            keys=plan.keys_address,
+            key_count=len(plan.keys),
+            wave=plan.wave,
+            blur=effect.blur,
+            pixel=effect.pixel,
+            amplitude=min(plan.amplitude * presence * intensity, MAX_SHIFT),
+            wavelength=plan.wavelength,
+            wave_travel=self._wave_travel(time),
+            swell_travel=travel(0.7 * effect.speed, time, swell_length, period, 0.25),
+            sparkle=effect.sparkle * min(intensity, 2),
+            rain=rain,
+            period=period,
         )
-        paint, flags = reflection.paint.address, ItemFlag.HIGHLIGHTS * self.needs_margin
-        gleam = reflection.gleam.address
-        draw_list.add(paint, address, sort_key, depth, pixel_work=1.5, slot=gleam, flags=flags)
+        address = self.write(slot, *params)  # type: ignore[misc]
+        draw_list.add(
+            rasterize.paint.address,
+            address,
+            sort_key,
+            depth,
+            pixel_work=1.5,
+            slot=reflection.add_highlights.address,
+            flags=self._item_flags,
+        )

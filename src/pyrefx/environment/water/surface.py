@@ -1,108 +1,118 @@
-"""What lies on water: glints, and rings from rain and from feet. Each is painted within a mask."""
+"""Draws what lies on the water's surface: glints, and rings from rain and from feet.
+
+They are measured in *cells*: squares of the world whose side is the water's `pixel` setting.
+"""
 
 import math
 
+from ...draw.canvas import Canvas
 from ...draw.offscreen import is_set
-from ...draw.primitives import Record
 from ...engine.loop_time import recurrence, wrapped
 from ...native.hashing import hash3
 from ...native.jit import inline, int64
 from ...native.memory import array_at
 from ...native.simd import maximum, minimum
-from ..footsteps import LASTS, Footstep
-from ..raindrops import FALL, PERIOD, PLOT, drop
-from ..streaks import faded, lay_run
+from ..blocks import blend_masked_run
+from ..footsteps import FOOTSTEP_SECONDS, Footstep
+from ..packed_color import faded
+from ..raindrops import DROP_INTERVAL, DROP_SPACING, FALL_SECONDS, drop
+from .params import WaterParams
 
 _SQUASH = 0.45
 """A ring's height over its width."""
 
-LOOP_SIZE = 192, 128
-"""In a loop the glints repeat after this many cells across and down, so that they can flow."""
-
-Cells = tuple[int, int, int, int]
-"""The left, top, right and bottom of a part of the world, in cells of the water's `pixel`."""
+GLINT_LOOP_WIDTH, GLINT_LOOP_HEIGHT = 192, 128
+"""In a loop, the pattern of glints repeats after this many cells, so that it can flow."""
 
 
 @inline
-def _dash(
-    water: Record, canvas: Record, mask: Record, x: int, y: int, width: int, color: int
+def _draw_dash(
+    water: WaterParams, canvas: Canvas, mask: Canvas, x: int, y: int, width: int, color: int
 ) -> None:
+    """Draw a row of cells, within the mask."""
     left, top = x * water.pixel - canvas.x, y * water.pixel - canvas.y
-    north = mask.y - canvas.y
-    for row in range(maximum(top, north), minimum(top + water.pixel, north + mask.height)):
-        lay_run(canvas, mask, left, left + width * water.pixel, row, color, mask.touched != 0)
+    right, block_top = left + width * water.pixel, mask.y - canvas.y
+    for row in range(maximum(top, block_top), minimum(top + water.pixel, block_top + mask.height)):
+        blend_masked_run(canvas, mask, left, right, row, color, mask.touched != 0)
 
 
 @inline
-def _ring(
-    water: Record, canvas: Record, mask: Record, x: int, y: int, radius: float, color: int
+def _draw_ring(
+    water: WaterParams, canvas: Canvas, mask: Canvas, x: int, y: int, radius: float, color: int
 ) -> None:
-    """The outline of an ellipse, one cell thick."""
+    """Draw the outline of an ellipse, one cell thick."""
     rows, inner = int64(radius * _SQUASH + 0.5), 0
-    for row in range(rows, -1, -1):
-        height = maximum(row - 0.25, 0.0) / (rows + 0.01)
-        outer = int64(radius * math.sqrt(1 - height * height) + 0.5)
+    for dy in range(rows, -1, -1):
+        v = maximum(dy - 0.25, 0.0) / (rows + 0.01)
+        outer = int64(radius * math.sqrt(1 - v * v) + 0.5)
         start = minimum(inner, outer)
-        for quarter in range(4 if row else 2):
-            left, width = x - outer if quarter & 1 else x + start, outer - start + 1
-            line = y - row if quarter & 2 else y + row
-            _dash(water, canvas, mask, left, line, width - (quarter & 1 and start == 0), color)
+        for quadrant in range(4 if dy else 2):
+            is_left, is_above = quadrant & 1, quadrant & 2
+            left, row = x - outer if is_left else x + start, y - dy if is_above else y + dy
+            overlap = 1 if is_left and start == 0 else 0  # the middle cell is drawn only once
+            _draw_dash(water, canvas, mask, left, row, outer - start + 1 - overlap, color)
         inner = outer + 1
 
 
 @inline
-def _glints(water: Record, canvas: Record, mask: Record, cells: Cells) -> None:
-    """Dashes that open and close, at most one in each plot of 16 by 8 cells."""
-    right, down = water.glints_right // water.pixel, water.glints_down // water.pixel
-    period = water.period
-    columns, rows = (LOOP_SIZE[0] >> 4, LOOP_SIZE[1] >> 3) if period else (0, 0)
-    for row in range(cells[1] - down >> 3, (cells[3] - 1 - down >> 3) + 1):
-        for column in range(cells[0] - right - 4 >> 4, (cells[2] - right + 4 >> 4) + 1):
-            own = hash3(water.seed, wrapped(row, rows), wrapped(column, columns))
-            turn, share = recurrence(0.6, canvas.time, own / 2**32, period)
-            bits = hash3(own, turn, 1)
+def _draw_glints(
+    water: WaterParams, canvas: Canvas, mask: Canvas, left: int, top: int, right: int, bottom: int
+) -> None:
+    """Draw dashes that grow and shrink: at most one in each tile of 16 by 8 cells."""
+    dx, dy, period = water.glints_dx // water.pixel, water.glints_dy // water.pixel, water.period
+    columns, rows = (GLINT_LOOP_WIDTH >> 4, GLINT_LOOP_HEIGHT >> 3) if period else (0, 0)
+    for row in range(top - dy >> 3, (bottom - 1 - dy >> 3) + 1):
+        for column in range(left - dx - 4 >> 4, (right - dx + 4 >> 4) + 1):
+            tile_hash = hash3(water.seed, wrapped(row, rows), wrapped(column, columns))
+            cycle, t = recurrence(0.6, canvas.time, tile_hash / 2**32, period)
+            bits = hash3(tile_hash, cycle, 1)
             if bits >> 24 < water.sparkle * 128:
-                shine = (4 * share * (1 - share)) ** 2
-                width = 1 + int64(shine * (1.5 + (bits >> 8 & 3)))
-                x, y = 16 * column + right + (bits & 15), 8 * row + down + (bits >> 4 & 7)
-                _dash(water, canvas, mask, x - (width >> 1), y, width, faded(water.foam, shine))
+                brightness = (4 * t * (1 - t)) ** 2
+                width = 1 + int64(brightness * (1.5 + (bits >> 8 & 3)))
+                x, y = 16 * column + dx + (bits & 15), 8 * row + dy + (bits >> 4 & 7)
+                color = faded(water.foam, brightness)
+                _draw_dash(water, canvas, mask, x - (width >> 1), y, width, color)
 
 
 @inline
-def paint_marks(water: Record, canvas: Record, mask: Record, west: int, east: int) -> None:
-    """Paint all that lies on the mask's block between two columns of the world."""
+def draw_glints_and_rings(
+    water: WaterParams, canvas: Canvas, mask: Canvas, wet_left: int, wet_right: int
+) -> None:
+    """Draw those on the mask's block, whose water lies between two x coordinates of the world."""
     pixel, time = water.pixel, canvas.time
-    cells = (
-        west // pixel,
-        mask.y // pixel,
-        east // pixel + 1,
-        (mask.y + mask.height - 1) // pixel + 1,
-    )
+    left, right = wet_left // pixel, wet_right // pixel + 1
+    top, bottom = mask.y // pixel, (mask.y + mask.height - 1) // pixel + 1
     if water.sparkle:
-        _glints(water, canvas, mask, cells)
-    steps = array_at(water.steps, water.step_count, Footstep)
-    left, top = (cells[0] - 8) // PLOT, (cells[1] - 4) // PLOT
-    columns, rows = (cells[2] + 8) // PLOT + 1 - left, (cells[3] + 3) // PLOT + 1 - top
+        _draw_glints(water, canvas, mask, left, top, right, bottom)
+    footsteps = array_at(water.footsteps, water.footstep_count, Footstep)
+    first_column, first_row = (left - 8) // DROP_SPACING, (top - 4) // DROP_SPACING
+    columns = (right + 8) // DROP_SPACING + 1 - first_column
+    rows = (bottom + 3) // DROP_SPACING + 1 - first_row
     row = column = 0
-    for number in range(len(steps) + (columns * rows if water.rain else 0)):
-        if number < len(steps):
-            step = steps[number]
-            x, y = math.floor(step.x / pixel), math.floor(step.y / pixel)
-            share, first, last = (time - step.time) / LASTS, 4 * step.size, 15 * step.size
+    # One loop covers footsteps and then raindrops, so that `_draw_ring` is inlined only once.
+    for i in range(len(footsteps) + (columns * rows if water.rain else 0)):
+        is_footstep = i < len(footsteps)
+        if is_footstep:
+            footstep = footsteps[i]
+            x, y = math.floor(footstep.x / pixel), math.floor(footstep.y / pixel)
+            t = (time - footstep.time) / FOOTSTEP_SECONDS
+            first_radius, last_radius = 4 * footstep.size, 15 * footstep.size
         else:
+            square_x, square_y = first_column + column, first_row + row
             x, y, age, bits = drop(
-                water.rain_seed, left + column, top + row, time, water.rain, water.period
+                water.rain_seed, square_x, square_y, time, water.rain, water.period
             )
             row, column = (row + 1, 0) if column + 1 == columns else (row, column + 1)
-            share = age / (PERIOD - FALL) if bits & 6 == 2 else 1.0
-            first, last = 1.0, 4.0 + (bits >> 14)
-        radius = first + (last - first) * share * (2 - share)
-        across, down = radius + 1, radius * _SQUASH + 1
+            makes_ring = bits & 6 == 2  # one drop in four, from among those that do not splash
+            t = age / (DROP_INTERVAL - FALL_SECONDS) if makes_ring else 1.0
+            first_radius, last_radius = 1.0, 4.0 + (bits >> 14)
+        radius = first_radius + (last_radius - first_radius) * t * (2 - t)
+        margin_x, margin_y = radius + 1, radius * _SQUASH + 1
         if (
-            0 <= share < 1
-            and cells[0] - across < x < cells[2] + across
-            and cells[1] - down < y < cells[3] + down
+            0 <= t < 1
+            and left - margin_x < x < right + margin_x
+            and top - margin_y < y < bottom + margin_y
         ):
-            sheltered = number >= len(steps) and water.roofs != 0
-            if not (sheltered and is_set(water.roofs, x * pixel, y * pixel, time)):
-                _ring(water, canvas, mask, x, y, radius, faded(water.foam, 0.9 * (1 - share)))
+            may_be_sheltered = not is_footstep and water.roofs != 0
+            if not (may_be_sheltered and is_set(water.roofs, x * pixel, y * pixel, time)):
+                _draw_ring(water, canvas, mask, x, y, radius, faded(water.foam, 0.9 * (1 - t)))

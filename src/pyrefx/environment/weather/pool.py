@@ -1,9 +1,9 @@
-"""Running weather."""
+"""The plan and pool of weather: its easing, gusts, lightning and sound, and its draw items."""
 
 import math
 import random
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ...core.clock import RATE
 from ...core.color import rgba
@@ -16,25 +16,32 @@ from ...engine.pool import LoopNeeds, Plan, Pool, Timing
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...sound import RainSound
-from ..light import lightmap
-from ..raindrops import PERIOD
-from ..streaks import Specks, packed
+from ..light import lighting_pass
+from ..packed_color import packed
+from ..raindrops import DROP_INTERVAL
+from ..streaks import StreakBuffer
 from . import Weather, fog, precipitation
 
-_KINDS: dict[str, dict[str, Any]] = {
+_DEFAULTS_BY_KIND: dict[str, dict[str, Any]] = {
     "rain": {"amount": 1, "color": "#d2e4ffb4", "gloom": 0.25, "wind": 0, "lightning": 0},
     "storm": {"amount": 2, "color": "#d8e6ffc0", "gloom": 0.52, "wind": 75, "lightning": 10},
     "snow": {"amount": 1, "color": "#ffffff", "gloom": 0.08, "wind": 0, "lightning": 0},
     "fog": {"amount": 1, "color": "#dde4ee", "gloom": 0.08, "wind": 0, "lightning": 0},
 }
 _GLOOM = 0.86, 0.78, 0.6
-"""The share of red, green and blue that the deepest gloom takes."""
+"""The fraction of red, green and blue that the deepest gloom removes."""
 
-FLASH = 0.3
+FLASH_SECONDS = 0.3
 """The seconds for which a stroke of lightning lights the view."""
 
-RETURN = 11
+RETURN_STROKE_TICKS = 11
 """The ticks from a strike's first stroke to its second."""
+
+SLOW_GUST_RATE, QUICK_GUST_RATE = 0.9, 2.3
+"""Of the two sines that make gusts, in radians a second."""
+
+_LONG_AGO = -(1 << 40)
+"""A tick before any other."""
 
 
 class WeatherPlan(Plan):
@@ -43,21 +50,25 @@ class WeatherPlan(Plan):
     def __init__(self, effect: Weather) -> None:
         self.effect, self.warm_up = effect, effect.ease + 0.5
         self.history_seconds = 0
-        own = {key: getattr(effect, key) for key in _KINDS["rain"]}
-        own = {key: _KINDS[effect.kind][key] if own[key] is None else own[key] for key in own}
-        self.amount, self.gloom, self.wind = own["amount"], own["gloom"], own["wind"]
-        self.color, self.lightning = rgba(own["color"]), own["lightning"]
+        values = {
+            name: default if getattr(effect, name) is None else getattr(effect, name)
+            for name, default in _DEFAULTS_BY_KIND[effect.kind].items()
+        }
+        self.amount, self.gloom, self.wind = values["amount"], values["gloom"], values["wind"]
+        self.color, self.lightning = rgba(values["color"]), values["lightning"]
         self.rains = effect.kind in ("rain", "storm")
-        self.fall = precipitation.rain if self.rains else precipitation.snow
-        self.fog = address_of(fog.sheet()) if effect.kind == "fog" else 0
-        self.sounds = effect.volume > 0 and (self.rains or self.lightning > 0)
-        if self.sounds:
+        self.precipitation_kernel = precipitation.rain if self.rains else precipitation.snow
+        self.fog_noise = address_of(fog.noise_sheet()) if effect.kind == "fog" else 0
+        self.has_sound = effect.volume > 0 and (self.rains or self.lightning > 0)
+        if self.has_sound:
             RainSound().prepare()
 
     def kernels(self) -> list[Kernel]:
-        own = [fog.paint] if self.fog else [self.fall]
-        own += [precipitation.bolt] * (self.lightning > 0)
-        return [*own, precipitation.paint, *lightmap.KERNELS, *Region.kernels(self.effect.roofs)]
+        kernels = [fog.paint if self.fog_noise else self.precipitation_kernel]
+        if self.lightning > 0:
+            kernels.append(precipitation.bolt)
+        roofs = Region.kernels(self.effect.roofs)
+        return [*kernels, precipitation.paint, *lighting_pass.KERNELS, *roofs]
 
     def new_pool(self) -> Pool:
         return WeatherPool(self.effect, self)
@@ -70,162 +81,214 @@ class WeatherPlan(Plan):
         return pool
 
     def loop_needs(self) -> LoopNeeds:
-        drifts = [self.rains / PERIOD, self.lightning / 60]
-        return LoopNeeds(1.5 if self.rains else 4, drifts)
+        drifts = [1 / DROP_INTERVAL if self.rains else 0, self.lightning / 60]
+        return LoopNeeds(min_seconds=1.5 if self.rains else 4, drifts=drifts)
 
     def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
         return super().steady_changes(period, seconds, kept) | {"ease": 0, "volume": 0}
 
 
+class _Ramp(NamedTuple):
+    """A steady change in an instance's intensity."""
+
+    start_level: float
+    start_time: float
+    target: float
+
+
 @dataclass
-class _Spell:
-    """One instance."""
+class _WeatherInstance:
+    """The state of one instance that is kept in Python."""
 
     roofs: Region
-    specks: Specks
-    bolt: Specks
-    chance: random.Random
+    streaks: StreakBuffer
+    """Its rain or snow."""
+    bolt: StreakBuffer
+    rng: random.Random
+    """Times its lightning."""
     sound: RainSound | None
-    easing: tuple[float, float, float]
-    """The level that it left, when it did, and the level that it is going to."""
+    ramp: _Ramp
     ease: float
-    ends: float = math.inf
+    """The seconds that the ramp takes."""
+    end_time: float = math.inf
+    """When it finishes, once `end` has been called."""
     charge: float = 0.7
     """Lightning strikes when this reaches 1."""
-    charged: int = -(1 << 40)
-    """The last tick that has added to it."""
-    struck: int = -(1 << 40)
+    charged_tick: int = _LONG_AGO
+    """The last tick that has added to the charge."""
+    strike_tick: int = _LONG_AGO
+    """When lightning last struck."""
     strokes: list[float] = field(default_factory=list)
     """The times of the last strike's flashes."""
 
 
 class WeatherPool(FilterPool):
     timing = Timing.STEPPED
-    record = fog.FogStruct
+    record = fog.FogParams
     effect: Weather
     plan: WeatherPlan
 
     def __init__(self, effect: Weather, plan: WeatherPlan) -> None:
         super().__init__(effect, plan)
-        self._spells: dict[int, _Spell] = {}
-        self._shade, self._stepped = lightmap.Shade(0), 0.0
+        self._states: dict[int, _WeatherInstance] = {}
+        self._lighting, self._last_step_time = lighting_pass.LightingPass(rings=0), 0.0
 
     def begin(self, slot: int, context: SimulationContext) -> None:
-        effect, (_, seed, born, _, intensity, *_) = self.effect, self.instances.item(slot)
-        self._spells[slot] = _Spell(
-            Region(effect.roofs or context.roofs, effect.cell, context.y_up),
-            Specks(effect.pixel, self.period),
-            Specks(effect.pixel),
-            random.Random(seed),
-            RainSound() if self.plan.sounds else None,
-            (0, born / RATE, intensity),
-            effect.ease,
+        effect, instance = self.effect, self.instances[slot]
+        start_time, intensity = int(instance["born"]) / RATE, float(instance["intensity"])
+        self._states[slot] = _WeatherInstance(
+            roofs=Region(effect.roofs or context.roofs, effect.cell, context.y_up),
+            streaks=StreakBuffer(effect.pixel, self.period),
+            bolt=StreakBuffer(effect.pixel),
+            rng=random.Random(int(instance["seed"])),
+            sound=RainSound() if self.plan.has_sound else None,
+            ramp=_Ramp(start_level=0, start_time=start_time, target=intensity),
+            ease=effect.ease,
         )
 
     def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
-        spell, was = self._spells[slot], old._spells[old_slot]
-        if was.easing[1] > old.instances["born"].item(old_slot) / RATE:
-            spell.easing = was.easing
-        if was.ends < math.inf:
-            spell.easing, spell.ease, spell.ends = was.easing, was.ease, was.ends
-        if spell.sound and was.sound:
-            spell.sound, was.sound = was.sound, spell.sound
+        state, old_state = self._states[slot], old._states[old_slot]
+        if old_state.ramp.start_time > old.instances["born"].item(old_slot) / RATE:
+            state.ramp = old_state.ramp
+        if old_state.end_time < math.inf:
+            state.ramp, state.ease = old_state.ramp, old_state.ease
+            state.end_time = old_state.end_time
+        if state.sound and old_state.sound:
+            state.sound, old_state.sound = old_state.sound, state.sound
         if not whole:
-            spell.chance, spell.charge, spell.struck = was.chance, was.charge, was.struck
-            spell.strokes, spell.charged = was.strokes, was.charged
+            state.rng, state.strokes = old_state.rng, old_state.strokes
+            state.charge, state.charged_tick = old_state.charge, old_state.charged_tick
+            state.strike_tick = old_state.strike_tick
 
     def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
-        """Only its lightning has a past."""
-        spell, time = self._spells[slot], tick / RATE
-        self._stepped = time
-        if tick > spell.charged:
-            spell.charged, level = tick, self.strength(slot, time)
-            spell.charge += min(self.plan.lightning * level * level, 60) / 60 / RATE
-            if spell.charge >= 1:
-                spell.charge, spell.struck = spell.chance.uniform(-0.6, 0.6), tick
-                spell.strokes = []
-            if tick - spell.struck in (0, RETURN) and context.may_flash(tick):
-                spell.strokes.append(time)
-        return spell.ends <= time or self.instances["stop"].item(slot) + self._fade <= tick
+        """Step an instance's lightning, which is the only part of weather that has a history."""
+        state, time = self._states[slot], tick / RATE
+        self._last_step_time = time
+        if tick > state.charged_tick:
+            state.charged_tick, level = tick, self.strength(slot, time)
+            state.charge += min(self.plan.lightning * level * level, 60) / 60 / RATE
+            if state.charge >= 1:
+                state.charge, state.strike_tick = state.rng.uniform(-0.6, 0.6), tick
+                state.strokes = []
+            if tick - state.strike_tick in (0, RETURN_STROKE_TICKS) and context.may_flash(tick):
+                state.strokes.append(time)
+        return state.end_time <= time or self.instances["stop"].item(slot) + self._fade <= tick
 
     def set_intensity(self, slot: int, intensity: float) -> None:
         super().set_intensity(slot, intensity)
-        if slot in self._spells and intensity != self._spells[slot].easing[2]:
-            now = max(self._stepped, self.instances["born"].item(slot) / RATE)
-            self._spells[slot].easing = self._eased(slot, now), now, intensity
+        if slot in self._states and intensity != self._states[slot].ramp.target:
+            now = max(self._last_step_time, self.instances["born"].item(slot) / RATE)
+            self._states[slot].ramp = _Ramp(self._eased_intensity(slot, now), now, intensity)
 
     def end(self, slot: int, time: float, seconds: float) -> None:
         """Die away over this long, whatever the effect's own `ease` and `fade`."""
-        spell = self._spells[slot]
-        spell.easing, spell.ease = (self._eased(slot, time), time, 0), seconds
-        spell.ends = time + seconds
+        state = self._states[slot]
+        state.ramp, state.ease = _Ramp(self._eased_intensity(slot, time), time, 0), seconds
+        state.end_time = time + seconds
 
     def release(self, slot: int) -> None:
         super().release(slot)
-        if sound := self._spells.pop(slot).sound:
+        if sound := self._states.pop(slot).sound:
             sound.close()
 
-    def _eased(self, slot: int, time: float) -> float:
-        spell = self._spells[slot]
-        start, then, end = spell.easing
-        share = min(max(time - then, 0) / spell.ease, 1) if spell.ease else 1
-        return start + (end - start) * share
+    def _eased_intensity(self, slot: int, time: float) -> float:
+        """An instance's intensity at this point of its ramp."""
+        state = self._states[slot]
+        start_level, start_time, target = state.ramp
+        t = min(max(time - start_time, 0) / state.ease, 1) if state.ease else 1
+        return start_level + (target - start_level) * t
 
     def strength(self, slot: int, time: float) -> float:
-        return self.presence(slot, time) * self._eased(slot, time)
+        return self.presence(slot, time) * self._eased_intensity(slot, time)
 
     def gust(self, slot: int, time: float) -> float:
-        """What it adds to the wind."""
+        """What an instance adds to the wind's x at this moment, in pixels a second."""
         if not self.plan.wind:
             return 0
-        slow, quick = self._swell(time)
+        slow, quick = self._gust_phases(time)
         return self.wind(slot, time) * (1 + 0.3 * math.sin(slow) + 0.15 * math.sin(quick + 1))
 
     def wind(self, slot: int, time: float) -> float:
-        """The mean of its gusts."""
+        """The mean of `gust` over time."""
         return float(self.plan.wind * min(self.strength(slot, time), 3))
 
-    def _swell(self, time: float) -> tuple[float, float]:
-        return 0.9 * time, 2.3 * time
+    def _gust_phases(self, time: float) -> tuple[float, float]:
+        """The angles of the slow and the quick sine that make gusts."""
+        return SLOW_GUST_RATE * time, QUICK_GUST_RATE * time
 
     def rain(self, slot: int, time: float) -> tuple[int, float, int]:
-        """Its seed, how hard it rains, and the stencil of its roofs."""
-        amount = self.plan.rains * self.plan.amount * self.strength(slot, time)
+        """An instance's seed, how hard it rains, and the address of its roofs' mask."""
+        amount = self.plan.amount * self.strength(slot, time) if self.plan.rains else 0.0
         return self.instances["seed"].item(slot), amount, self._roofs(slot)
 
     def _roofs(self, slot: int) -> int:
-        return self._spells[slot].roofs.at(self.place(slot))
+        return self._states[slot].roofs.at(self.place(slot))
 
     def flash(self, slot: int, time: float) -> float:
-        """How bright its lightning is, from 0 to 1."""
-        ages = [time - stroke + 1e-9 for stroke in self._spells[slot].strokes]
-        return max([(1 - age / FLASH) ** 2 for age in ages if 0 <= age < FLASH], default=0)
+        """How bright an instance's lightning is, from 0 to 1."""
+        ages = [time - stroke + 1e-9 for stroke in self._states[slot].strokes]
+        return max(
+            [(1 - age / FLASH_SECONDS) ** 2 for age in ages if 0 <= age < FLASH_SECONDS], default=0
+        )
 
     def sky(self, slot: int, time: float) -> Sky:
+        """The red, green and blue by which an instance's gloom multiplies the picture."""
         gloom = min(self.plan.gloom * self.strength(slot, time), 1)
         return 1 - gloom * _GLOOM[0], 1 - gloom * _GLOOM[1], 1 - gloom * _GLOOM[2]
 
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         plan, time = self.plan, tick / RATE
-        ended = [slot for slot in self._spells if self.replay(slot, tick, context)]
-        for slot, spell in self._spells.items():
-            if spell.sound and left == 1:
+        ended = [slot for slot in self._states if self.replay(slot, tick, context)]
+        for slot, state in self._states.items():
+            if state.sound and left == 1:  # the last tick of this frame
                 level = self.strength(slot, time)
-                loudness = plan.rains * min(math.sqrt(plan.amount * level / 2), 1)
-                spell.sound.set_volume(self.effect.volume * loudness)
-            if spell.sound and tick == spell.struck + RATE // 3 and left < RATE:
-                spell.sound.thunder(self.effect.volume)
+                loudness = min(math.sqrt(plan.amount * level / 2), 1) if plan.rains else 0
+                state.sound.set_volume(self.effect.volume * loudness)
+            # Thunder follows a strike by a third of a second, unless time is being skipped.
+            if state.sound and tick == state.strike_tick + RATE // 3 and left < RATE:
+                state.sound.thunder(self.effect.volume)
         return ended
 
-    def _sheets(self, time: float, context: SimulationContext) -> tuple[float, ...]:
-        """How far right and down each sheet of fog has slid."""
-        right, down = context.drift_at(time)
-        return right * 0.5 + 5 * time, down * 0.5, right * 0.8 - 3 * time, down * 0.8 + time
+    def _fog_offsets(self, time: float, context: SimulationContext) -> tuple[float, ...]:
+        """How far fog has slid: the dx and dy of its first sheet, and then those of its second."""
+        dx, dy = context.drift_at(time)
+        return dx * 0.5 + 5 * time, dy * 0.5, dx * 0.8 - 3 * time, dy * 0.8 + time
 
-    def _fall(self, slot: int, draw_list: DrawList, look: Any, context: SimulationContext) -> int:
-        """Work out the drops or flakes in view, and return how many specks they make."""
-        wind = context.breeze[:1] if self.plan.rains else context.drift_at(draw_list.time)
-        return self._spells[slot].specks.fill(draw_list, self.plan.fall.run, *look, *wind)
+    def _list_streaks(
+        self, slot: int, draw_list: DrawList, color: int, amount: float, context: SimulationContext
+    ) -> int:
+        """List the drops or flakes in view, and return how many streaks they make."""
+        time, seed = draw_list.time, self.instances["seed"].item(slot)
+        run = self.plan.precipitation_kernel.run
+        wind = context.breeze[:1] if self.plan.rains else context.drift_at(time)
+        return self._states[slot].streaks.fill(draw_list, run, seed, color, time, amount, *wind)
+
+    def _write_fog(self, slot: int, amount: float, time: float, context: SimulationContext) -> int:
+        """Fill an instance's `FogParams`, and return their address."""
+        start = self.instances["seed"].item(slot) % 1024
+        first_dx, first_dy, second_dx, second_dy = (
+            math.floor(offset) + start for offset in self._fog_offsets(time, context)
+        )
+        params = fog.FogParams(
+            noise=self.plan.fog_noise,
+            color=packed(self.tinted(slot, self.plan.color), 0.9 * math.sqrt(amount)),
+            threshold=int(max(200 - 90 * amount, 0)),
+            first_dx=first_dx,
+            first_dy=first_dy,
+            second_dx=second_dx,
+            second_dy=second_dy,
+        )
+        return self.write(slot, *params)  # type: ignore[misc]
+
+    def _streak_color(self, slot: int, time: float, context: SimulationContext) -> int:
+        """Rain and snow are drawn after the lighting and only half dimmed, or night hides them."""
+        *color, alpha = self.tinted(slot, self.plan.color)
+        sky = (1, 1, 1) if self.effect.emissive else context.sky(time)
+        red, green, blue = (
+            round(channel * min(0.5 + 0.5 * light, 1))
+            for channel, light in zip(color, sky, strict=True)
+        )
+        return packed((red, green, blue, alpha))
 
     def add_to(
         self,
@@ -235,38 +298,22 @@ class WeatherPool(FilterPool):
         depth: float,
         context: SimulationContext,
     ) -> None:
-        plan, spell, time = self.plan, self._spells[slot], draw_list.time
-        amount, seed = plan.amount * self.strength(slot, time), self.instances["seed"].item(slot)
-        own = self.tinted(slot, plan.color)
-        if amount and plan.fog:
-            sheets = (math.floor(each) + seed % 1024 for each in self._sheets(time, context))
-            color, clear = packed(own, 0.9 * math.sqrt(amount)), max(200 - 90 * amount, 0)
-            address = self.write(slot, plan.fog, color, clear, *sheets)
-            draw_list.add(
-                fog.paint.address, address, sort_key + RenderPass.FOG - RenderPass.WEATHER, depth
-            )
+        plan, state, time = self.plan, self._states[slot], draw_list.time
+        amount = plan.amount * self.strength(slot, time)
+        layer_key = sort_key - RenderPass.WEATHER  # fog and gloom go in passes of their own
+        if amount and plan.fog_noise:
+            address = self._write_fog(slot, amount, time, context)
+            draw_list.add(fog.paint.address, address, layer_key + RenderPass.FOG, depth)
         elif amount:
-            # What falls is drawn after the light, and only half dimmed, or night would hide it.
-            dimmed = zip(
-                own, (1, 1, 1) if self.effect.emissive else context.sky(time), strict=False
-            )
-            red, green, blue = (round(part * min(0.5 + 0.5 * sky, 1)) for part, sky in dimmed)
-            look = seed, packed((red, green, blue, own[3])), time, amount
-            if self._fall(slot, draw_list, look, context):
-                rasterizer, roofs = precipitation.paint.address, self._roofs(slot)
-                draw_list.add(
-                    rasterizer, spell.specks.address, sort_key, depth, pixel_work=0.2, slot=roofs
-                )
-        self._shade.add_to(
-            draw_list,
-            (self, slot),
-            sort_key + RenderPass.LIGHT - RenderPass.WEATHER,
-            depth,
-            context,
-        )
-        if (flash := self.flash(slot, time) * context.flashes) > 0.3:
+            color = self._streak_color(slot, time, context)
+            if self._list_streaks(slot, draw_list, color, amount, context):
+                paint, address = precipitation.paint.address, state.streaks.address
+                roofs = self._roofs(slot)
+                draw_list.add(paint, address, sort_key, depth, pixel_work=0.2, slot=roofs)
+        self._lighting.add_to(draw_list, (self, slot), layer_key + RenderPass.LIGHT, depth, context)
+        if context.flashes and (flash := self.flash(slot, time)) > 0.3:
+            seed = self.instances["seed"].item(slot) + state.strike_tick
             color = packed((245, 245, 255, 255), 1.5 * flash)
-            spell.bolt.fill(draw_list, precipitation.bolt.run, seed + spell.struck, color)
-            draw_list.add(
-                precipitation.paint.address, spell.bolt.address, sort_key, depth, pixel_work=0
-            )
+            state.bolt.fill(draw_list, precipitation.bolt.run, seed, color)
+            paint = precipitation.paint.address
+            draw_list.add(paint, state.bolt.address, sort_key, depth, pixel_work=0)

@@ -1,4 +1,8 @@
-"""Works out the specks of rain, snow and lightning in a view, and paints them outside roofs."""
+"""Lists the streaks of rain, snow and lightning in a view, and draws them except under roofs.
+
+Lengths are in cells: see `streaks`. Each listing kernel takes an array of one `StreakList`, and
+returns its `count`.
+"""
 
 import math
 
@@ -7,131 +11,144 @@ from numpy import int32, uint32
 from ...draw.blending import LANES
 from ...draw.canvas import Canvas, DrawItem
 from ...draw.offscreen import paint_mask, start_offscreen
-from ...draw.primitives import Record, Records
+from ...draw.primitives import Records
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, Callback, array, inline, int64, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import maximum, minimum, splat, store
-from ..raindrops import FALL, PLOT, drop
-from ..streaks import (
-    CHUNK,
-    STRIP,
-    SpecksStruct,
-    SpeckStruct,
-    add_speck,
-    add_streak,
-    faded,
-    lay_speck,
-)
+from ...native.structs import Address
+from ..blocks import BLOCK_HEIGHT, BLOCK_PIXELS, BLOCK_WIDTH
+from ..packed_color import faded
+from ..raindrops import DROP_SPACING, FALL_SECONDS, drop
+from ..streaks import Streak, StreakList, add_dash, add_streak, draw_streak
 
 _RAIN_SPEED = 300
-_SPLASH = 0.21
-_BLOCK = CHUNK * STRIP
+"""Of the nearest drops, in cells a second."""
+
+_DIAGONAL_WIND = 170
+"""The wind, in cells a second, that slants rain by 45°. It slants no further."""
+
+_SPLASH_SECONDS = 0.21
+
+_FORK_SPACING, _FORK_START = 67, 30
+"""A bolt forks once in every 67 rows, at row 30 of them. The fork fades out over the rest."""
 
 
 @inline
-def _splash(specks: Record, x: int, y: int, share: float, color: int) -> None:
-    """A dash that throws up two droplets."""
-    if share < 0.25:
-        add_speck(specks, x - 1, y, 3, color)
+def _add_splash(out: StreakList, x: int, y: int, t: float, color: int) -> None:
+    """A dash, which then throws up two droplets. `t` goes from 0 to 1 over its life."""
+    if t < 0.25:
+        add_dash(out, x - 1, y, 3, color)
         return
-    out, up = 1 + int64(2.9 * share), 1 + int64(8 * share * (1 - share) + 0.3)
+    dx, height = 1 + int64(2.9 * t), 1 + int64(8 * t * (1 - t) + 0.3)
     for side in range(-1, 2, 2):
-        add_speck(specks, x + side * out, y - up, 1, faded(color, 1.3 - share))
+        add_dash(out, x + side * dx, y - height, 1, faded(color, 1.3 - t))
 
 
-@kernel(array(SpecksStruct), INT, INT, *[FLOAT] * 3)
-def rain(
-    all_specks: Records, seed: int, color: int, time: float, amount: float, wind: float
-) -> int:
-    specks = all_specks[0]
-    slant = maximum(minimum(wind / specks.pixel / 170, 1.0), -1.0)
-    height = int64(FALL * _RAIN_SPEED) + 16
-    aside = int64(slant * height)
-    left, right = specks.left + minimum(aside, 0) - 4, specks.right + maximum(aside, 0) + 4
-    for row in range(specks.top // PLOT, (specks.bottom + height) // PLOT + 1):
-        for column in range(left // PLOT, right // PLOT + 1):
-            x, y, age, bits = drop(seed, column, row, time, amount, specks.period)
+@kernel(array(StreakList), INT, INT, *[FLOAT] * 3)
+def rain(lists: Records, seed: int, color: int, time: float, amount: float, wind: float) -> int:
+    """A streak for each falling drop, and a splash for half of those that have just landed."""
+    out = lists[0]
+    slant = maximum(minimum(wind / out.pixel / _DIAGONAL_WIND, 1.0), -1.0)
+    # Drops that will land below the view, or downwind of it, may be passing through it now.
+    margin_y = int64(FALL_SECONDS * _RAIN_SPEED) + 16
+    margin_x = int64(slant * margin_y)
+    left, right = out.left + minimum(margin_x, 0) - 4, out.right + maximum(margin_x, 0) + 4
+    for row in range(out.top // DROP_SPACING, (out.bottom + margin_y) // DROP_SPACING + 1):
+        for column in range(left // DROP_SPACING, right // DROP_SPACING + 1):
+            x, y, age, bits = drop(seed, column, row, time, amount, out.period)
             if bits and age < 0:
-                near = (bits >> 8) / 255
-                head, length = int64(-age * _RAIN_SPEED * (0.7 + 0.3 * near)), 7 + int64(8 * near)
-                shade = faded(color, (0.5 + 0.5 * near) * minimum(4 * (age + FALL) / FALL, 1.0))
-                add_streak(
-                    specks, x - math.floor(slant * head + 0.5), y - head, 1, length, slant, shade
-                )
-            elif bits & 4 and age < _SPLASH:
-                _splash(specks, x, y, age / _SPLASH, color)
-    return specks.count
+                nearness = (bits >> 8) / 255  # nearer drops are faster, longer and brighter
+                height = int64(-age * _RAIN_SPEED * (0.7 + 0.3 * nearness))
+                fade_in = minimum(4 * (age + FALL_SECONDS) / FALL_SECONDS, 1.0)
+                drop_color = faded(color, (0.5 + 0.5 * nearness) * fade_in)
+                head_x, length = x - math.floor(slant * height + 0.5), 7 + int64(8 * nearness)
+                add_streak(out, head_x, y - height, 1, length, slant, drop_color)
+            elif bits & 4 and age < _SPLASH_SECONDS:
+                _add_splash(out, x, y, age / _SPLASH_SECONDS, color)
+    return out.count
 
 
-@kernel(array(SpecksStruct), INT, INT, *[FLOAT] * 4)
+@kernel(array(StreakList), INT, INT, *[FLOAT] * 4)
 def snow(
-    all_specks: Records,
+    lists: Records,
     seed: int,
     color: int,
     time: float,
     amount: float,
-    right: float,
-    down: float,
+    drift_x: float,
+    drift_y: float,
 ) -> int:
-    """Three sheets of flakes slide over the world. The nearest is the largest and fastest."""
-    specks = all_specks[0]
+    """Three sheets of flakes slide over the world. The last is the nearest, largest and fastest.
+
+    A sheet is a grid with at most one flake in each square. The drift is how many pixels the wind
+    has moved the air.
+    """
+    out = lists[0]
     for sheet in range(3):
-        side, pace = 13 + 7 * sheet * sheet, (0.5 + 0.25 * sheet) / specks.pixel
-        east, south = right * pace, down * pace + time * (15 + 12 * sheet)
-        left, top = math.floor((specks.left - east) / side), math.floor((specks.top - south) / side)
-        for row in range(top - 1, top + (specks.bottom - specks.top) // side + 3):
-            for column in range(left - 1, left + (specks.right - specks.left) // side + 3):
+        spacing, drift_gain = 13 + 7 * sheet * sheet, (0.5 + 0.25 * sheet) / out.pixel
+        dx, dy = drift_x * drift_gain, drift_y * drift_gain + time * (15 + 12 * sheet)
+        left, top = math.floor((out.left - dx) / spacing), math.floor((out.top - dy) / spacing)
+        for row in range(top - 1, top + (out.bottom - out.top) // spacing + 3):
+            for column in range(left - 1, left + (out.right - out.left) // spacing + 3):
                 bits = hash3(seed + sheet, row, column)
-                shows = (amount * 0.4 - (bits >> 24) / 256) * 16
-                if shows > 0:
-                    turn = time * (0.8 + (bits >> 16 & 15) / 12) + (bits >> 20 & 15)
-                    x = (column + (bits & 255) / 256) * side + math.sin(turn) * (3 + 2 * sheet)
-                    y = math.floor((row + (bits >> 8 & 255) / 256) * side + south)
-                    shade = faded(color, minimum(shows, 1.0) * (0.7 + 0.15 * sheet))
-                    add_speck(specks, math.floor(x + east) - (sheet >> 1), y, 1 + sheet, shade)
+                opacity = (amount * 0.4 - (bits >> 24) / 256) * 16  # fades in as the amount grows
+                if opacity > 0:
+                    sway_phase = time * (0.8 + (bits >> 16 & 15) / 12) + (bits >> 20 & 15)
+                    sway = math.sin(sway_phase) * (3 + 2 * sheet)
+                    x = math.floor((column + (bits & 255) / 256) * spacing + sway + dx)
+                    y = math.floor((row + (bits >> 8 & 255) / 256) * spacing + dy)
+                    flake_color = faded(color, minimum(opacity, 1.0) * (0.7 + 0.15 * sheet))
+                    # The three sheets' flakes are a dot, a square of 2 by 2, and a cross.
+                    add_dash(out, x - (sheet >> 1), y, 1 + sheet, flake_color)
                     for line in range(sheet):
-                        add_speck(specks, math.floor(x + east), y + 1 - 2 * line, 3 - sheet, shade)
-    return specks.count
+                        add_dash(out, x, y + 1 - 2 * line, 3 - sheet, flake_color)
+    return out.count
 
 
-@kernel(array(SpecksStruct), INT, INT)
-def bolt(all_specks: Records, seed: int, color: int) -> int:
-    """A jagged line down from the top of the view, with forks."""
-    specks, bits = all_specks[0], hash3(seed, 0, 0)
-    x = fork = specks.left + (specks.right - specks.left) * (0.15 + 0.7 * (bits & 255) / 255)
-    rows = int64((specks.bottom - specks.top) * (0.45 + 0.35 * (bits >> 8 & 255) / 255))
+@kernel(array(StreakList), INT, INT)
+def bolt(lists: Records, seed: int, color: int) -> int:
+    """A jagged line down from the top of the view, with a faint halo and with forks."""
+    out, bits = lists[0], hash3(seed, 0, 0)
+    x = fork_x = out.left + (out.right - out.left) * (0.15 + 0.7 * (bits & 255) / 255)
+    rows = int64((out.bottom - out.top) * (0.45 + 0.35 * (bits >> 8 & 255) / 255))
     for row in range(rows):
-        jag, bough, y = hash3(seed, row // 9, 1), hash3(seed, row // 41, 2), specks.top + row
-        move = ((jag & 255) - 128) / 110 + ((bough & 255) - 128) / 330
-        x += move
-        width = 1 + (row < 0.8 * rows) + (abs(move) > 1)
-        add_speck(specks, math.floor(x) - 1, y, width + 2, faded(color, 0.3))
-        add_speck(specks, math.floor(x), y, width, color)
-        fork = x if row % 67 == 30 else fork + ((jag >> 8 & 255) - 128) / 150 + (bough >> 31) - 0.5
-        if row % 67 > 30:
-            add_speck(specks, math.floor(fork), y, 1, faded(color, (67 - row % 67) / 40))
-    return specks.count
+        fine, coarse, y = hash3(seed, row // 9, 1), hash3(seed, row // 41, 2), out.top + row
+        dx = ((fine & 255) - 128) / 110 + ((coarse & 255) - 128) / 330
+        x += dx
+        width = 1 + (row < 0.8 * rows) + (abs(dx) > 1)  # thinner at the tip, wider where it veers
+        add_dash(out, math.floor(x) - 1, y, width + 2, faded(color, 0.3))
+        add_dash(out, math.floor(x), y, width, color)
+        fork_row = row % _FORK_SPACING
+        if fork_row == _FORK_START:
+            fork_x = x
+        else:
+            fork_x = fork_x + ((fine >> 8 & 255) - 128) / 150 + (coarse >> 31) - 0.5
+        if fork_row > _FORK_START:
+            add_dash(out, math.floor(fork_x), y, 1, faded(color, (_FORK_SPACING - fork_row) / 40))
+    return out.count
 
 
 @Callback
-def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
-    """The item's batch is a `SpecksStruct`, and its slot the stencil of the roofs, or 0."""
+def paint(item_at: Address, canvas_at: Address, top: int, bottom: int) -> None:
+    """Draw the `StreakList` at the item's `batch`. The item's `slot` is the roofs' mask, or 0."""
     canvases, item = stack_array(1, Canvas), array_at(item_at, 1, DrawItem)[0]
     canvases[0] = array_at(canvas_at, 1, Canvas)[0]
-    canvas, specks = canvases[0], array_at(item.batch, 1, SpecksStruct)[0]
-    blocks, pixels, roofs = stack_array(1, Canvas), stack_array(_BLOCK, uint32), item.slot
-    chunk, soiled = CHUNK if roofs else canvas.width, _BLOCK if roofs else 0
-    for first in range(top, bottom, STRIP):
-        for left in range(0, canvas.width, chunk):
-            width, rows = minimum(chunk, canvas.width - left), minimum(STRIP, bottom - first)
-            for i in range(0, soiled, LANES):  # most blocks have no roof, and so stay clear
-                store(pixels, i, splat(uint32(0), LANES))
-            block = start_offscreen(blocks, canvas, pixels, left, first, width, 0)
+    canvas, streak_list = canvases[0], array_at(item.batch, 1, StreakList)[0]
+    blocks, mask, roofs = stack_array(1, Canvas), stack_array(BLOCK_PIXELS, uint32), item.slot
+    block_width = BLOCK_WIDTH if roofs else canvas.width
+    dirty_pixels = BLOCK_PIXELS if roofs else 0
+    for band in range(top, bottom, BLOCK_HEIGHT):
+        for left in range(0, canvas.width, block_width):
+            width = minimum(block_width, canvas.width - left)
+            rows = minimum(BLOCK_HEIGHT, bottom - band)
+            for i in range(0, dirty_pixels, LANES):  # most blocks have no roof, and so stay clear
+                store(mask, i, splat(uint32(0), LANES))
+            block = start_offscreen(blocks, canvas, mask, left, band, width, 0)
             block.height = rows
-            soiled = rows * block.pitch >> 2 if roofs and paint_mask(roofs, block) else 0
-            number = array_at(specks.heads + 4 * (first >> 4), 1, int32)[0]
-            while number >= 0:
-                speck = array_at(specks.specks, specks.room, SpeckStruct)[number]
-                lay_speck(speck, specks.pixel, canvas, block)
-                number = speck.next
+            dirty_pixels = rows * block.pitch >> 2 if roofs and paint_mask(roofs, block) else 0
+            index = array_at(streak_list.heads + 4 * (band // BLOCK_HEIGHT), 1, int32)[0]
+            while index >= 0:
+                streak = array_at(streak_list.streaks, streak_list.capacity, Streak)[index]
+                draw_streak(streak, streak_list.pixel, canvas, block)
+                index = streak.next

@@ -1,0 +1,89 @@
+"""Adds the one draw item that lights a view, however many skies and lights the scene has."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from ...draw.draw_list import DrawList
+from ...engine.context import SimulationContext, Sky
+from ...native.memory import address_of
+from . import lightmap
+from .params import UNIT_LIGHT, LightingParams, PointLightParams, VisibleLight
+from .point_lights import gather_lights
+
+KERNELS = gather_lights, lightmap.paint
+
+_MAX_LIGHT = 1.08
+"""Lights may make the picture this much brighter than it is by day."""
+
+_WHITENING = 0.36, 0.1, 0.34
+"""How far red, green and blue are moved towards white in full darkness. 2 is all the way."""
+
+_FULL_DAYLIGHT = UNIT_LIGHT * 0x01010101
+
+
+def _pack_light(*channels: float) -> int:
+    return int.from_bytes([min(round(UNIT_LIGHT * channel), 255) for channel in channels], "little")
+
+
+@functools.lru_cache(16)
+def _levels(sky: Sky) -> tuple[int, int, int]:
+    """The `ambient`, `ceiling` and `whitening` of `LightingParams`, under this sky."""
+    ceiling = [max(channel, min(_MAX_LIGHT, 2 - channel)) for channel in sky]
+    whitening = [max(1 - sum(sky) / 3, 0) * channel for channel in _WHITENING]
+    return _pack_light(*sky, 1), _pack_light(*ceiling, 1), _pack_light(*whitening)
+
+
+class LightingPass:
+    """Every pool of daylight or weather has one, but only the scene's last sky draws with it."""
+
+    def __init__(self, rings: int) -> None:
+        self._rings = rings
+        self._params = np.zeros(1, LightingParams)
+        self._lights = np.zeros(1, VisibleLight)
+        self._source = np.zeros(1, PointLightParams)
+        self._address, self._lights_address = address_of(self._params), address_of(self._lights)
+
+    def add_to(
+        self,
+        draw_list: DrawList,
+        owner: tuple[Any, int],
+        sort_key: int,
+        depth: float,
+        context: SimulationContext,
+    ) -> None:
+        """`owner` is the pool and slot of the daylight or weather that is calling."""
+        if owner != context.skies[-1]:
+            return
+        sky_red, sky_green, sky_blue = sky = context.sky(draw_list.time)
+        ambient, ceiling, whitening = _levels(sky)
+        if ambient == _FULL_DAYLIGHT:
+            return
+        needed = 1 + sum([len(pool.instances) for pool in context.light_pools])
+        if len(self._lights) < needed:
+            self._lights = np.zeros(2 * needed, VisibleLight)
+            self._lights_address = address_of(self._lights)
+        self._params[0] = LightingParams(
+            lights=self._lights_address,
+            ambient=ambient,
+            ceiling=ceiling,
+            whitening=whitening,
+            rings=self._rings,
+            over_backdrop=context.over_backdrop,
+            view_x=draw_list.x,
+            view_y=draw_list.y,
+            view_width=draw_list.width,
+            view_height=draw_list.height,
+            time=draw_list.time,
+            period=owner[0].period,
+            sky_red=sky_red,
+            sky_green=sky_green,
+            sky_blue=sky_blue,
+        )
+        params, lights, source = self._params, self._lights, self._source
+        for pool in context.light_pools:
+            source[0] = pool.plan.point_light
+            burning = pool.burning()
+            gather_lights.run(params, lights, source, pool.transforms, pool.instances, burning)
+        draw_list.add(lightmap.paint.address, self._address, sort_key, depth, pixel_work=1.5)

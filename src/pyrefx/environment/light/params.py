@@ -1,0 +1,50 @@
+"""What the lighting kernels are told about the sky and the lights."""
+
+from ...native.structs import Address, Struct
+
+UNIT_LIGHT = 128
+"""Light is packed like a pixel, with a byte a channel. This value leaves the picture as it is."""
+
+
+class PointLightParams(Struct):
+    """A plan's `PointLight`, as a kernel reads it. The two have the same fields, in one order."""
+
+    radius: float  # in pixels, at scale 1
+    length: float  # it is at full brightness for this far to each side
+    lift: float  # the height of its centre above the instance's position
+    red: float  # its colour, from 0 to 1
+    green: float
+    blue: float
+    flicker: float  # how unsteady it is, where a fire's is 1
+    fade: float  # the ticks that it takes to go out, once the instance is stopped
+
+
+class VisibleLight(Struct):
+    """One point light that reaches the view."""
+
+    color: int  # the packed light that it adds at its centre
+    x: float  # its centre, on the canvas
+    y: float
+    radius: float  # in pixels
+    half_length: float  # it is at full brightness for this far to each side of x
+
+
+class LightingParams(Struct):
+    """The lighting of one view."""
+
+    lights: Address  # of the `VisibleLight`s
+    light_count: int = 0
+    ambient: int  # the sky's light, packed
+    ceiling: int  # the most light that any pixel may get, packed
+    whitening: int  # how far each channel is moved towards white before it is lit, packed
+    rings: int  # the number of flat rings in each light, or 0 for a smooth falloff
+    over_backdrop: int  # whether the canvas is a plain backdrop, in place of a host's frame
+    view_x: int  # the view, in the world
+    view_y: int
+    view_width: int
+    view_height: int
+    time: float  # in seconds
+    period: float  # the length of the scene's loop in seconds, or 0
+    sky_red: float  # the sky's light again, where 1 leaves the picture as it is
+    sky_green: float
+    sky_blue: float

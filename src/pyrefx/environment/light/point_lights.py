@@ -1,0 +1,148 @@
+"""Finds the point lights in a view, and adds their light to a block of the lightmap."""
+
+import math
+
+import numpy.typing as npt
+from numpy import float32, int32, uint8, uint16, uint32
+
+from ...core.clock import RATE
+from ...draw.blending import LANES, plus, swap_red_and_blue
+from ...draw.canvas import Canvas, pixel_address
+from ...draw.primitives import Records, Transform
+from ...engine.loop_time import cycles_in, recurrence, wrapped
+from ...engine.pool import InstanceState
+from ...native.hashing import hash3
+from ...native.jit import array, inline, int64, kernel
+from ...native.memory import array_at
+from ...native.simd import (
+    absolute,
+    convert,
+    counting,
+    floor,
+    load,
+    maximum,
+    minimum,
+    multiply_high,
+    shuffle,
+    splat,
+    store,
+    view,
+)
+from ..blocks import Span
+from .params import UNIT_LIGHT, LightingParams, PointLightParams, VisibleLight
+
+
+@inline
+def _flicker_noise(seed: int, rate: float, lighting: LightingParams) -> float:
+    """Smooth noise from -1 to 1, which takes `rate` new random values a second."""
+    index, t = recurrence(rate, lighting.time, 0.0, lighting.period)
+    next_index = wrapped(index + 1, cycles_in(rate, lighting.period))
+    first, second = hash3(seed, index, 9) / 2**31 - 1, hash3(seed, next_index, 9) / 2**31 - 1
+    return first + (second - first) * t * t * (3 - 2 * t)
+
+
+@inline
+def _light_byte(channel: float, tint: int, sky: float, strength: float) -> int:
+    """What a light adds to one channel of the lightmap. The low byte of `tint` is that channel's.
+
+    A light makes up only what the sky lacks, so it does not show by day.
+    """
+    wanted = channel * (tint & 255) / 255 * (1 + 0.14 * minimum(2 - 2 * sky, 1.0))
+    return int64(maximum(minimum((wanted - sky) * strength * UNIT_LIGHT, 255.0), 0.0))
+
+
+@kernel(
+    array(LightingParams),
+    array(VisibleLight),
+    array(PointLightParams),
+    array(Transform),
+    array(InstanceState),
+    array(float32),
+)
+def gather_lights(
+    lightings: Records,
+    lights: Records,
+    sources: Records,
+    transforms: Records,
+    instances: Records,
+    burning: npt.NDArray[float32],
+) -> None:
+    """Append to `lights` those of a pool's instances that reach the view.
+
+    `lightings` and `sources` have one row each. `burning` scales each instance's strength, unless
+    it is empty.
+    """
+    lighting, source, now = lightings[0], sources[0], lightings[0].time * RATE + 1e-6
+    half_width, half_height = lighting.view_width / 2, lighting.view_height / 2
+    for slot in range(len(instances)):
+        instance, transform, light = instances[slot], transforms[slot], lights[lighting.light_count]
+        scale = transform.scale
+        margin = (2 * source.radius + source.length + abs(source.lift)) * scale + 2
+        outside_x = abs(transform.x - lighting.view_x - half_width) - half_width
+        outside_y = abs(transform.y - lighting.view_y - half_height) - half_height
+        if maximum(outside_x, outside_y) > margin:
+            continue
+        presence = 1 - maximum(now - instance.stop, 0.0) / maximum(source.fade, 1e-9)
+        strength = presence * instance.intensity * (burning[slot] if len(burning) else 1)
+        born = instance.born
+        if not instance.alive or now < born or instance.stop <= born or strength <= 0:
+            continue
+        noise = _flicker_noise(instance.seed, 2.3, lighting)
+        noise += 0.6 * _flicker_noise(~instance.seed, 9.0, lighting)
+        light.x = math.floor(transform.x) - lighting.view_x
+        light.y = math.floor(transform.y) - lighting.view_y - source.lift * scale
+        light.radius = source.radius * scale * (1 + 0.035 * source.flicker * noise)
+        light.radius *= math.sqrt(0.5 + 0.5 * minimum(strength, 4.0))
+        light.half_length = source.length * scale
+        tint = int64(transform.tint)
+        strength = minimum(strength, 1.5) * (1 + 0.05 * source.flicker * noise) * (tint >> 24) / 255
+        light.color = _light_byte(source.red, tint, lighting.sky_red, strength)
+        light.color |= _light_byte(source.green, tint >> 8, lighting.sky_green, strength) << 8
+        light.color |= _light_byte(source.blue, tint >> 16, lighting.sky_blue, strength) << 16
+        outside_x = abs(light.x - half_width) - half_width - light.half_length
+        outside_y = abs(light.y - half_height) - half_height
+        if light.color and light.radius > 0.5 and maximum(outside_x, outside_y) < light.radius:
+            lighting.light_count += 1
+
+
+@inline
+def _add_light(light: VisibleLight, block: Canvas, x: float, y: float, rings: int) -> None:
+    """Add a light whose centre is at (x, y) of a block."""
+    color, scale = splat(uint32(light.color), LANES), 1 / light.radius
+    color, half_length = swap_red_and_blue(color) if block.bgr else color, light.half_length
+    # The even bytes and the odd bytes, each in 8.8 fixed point.
+    even, odd = view(color, uint16) << 8 | 128, view(color, uint16) & 0xFF00 | 128
+    for row in range(block.height):
+        peak = 1 - ((row + 0.5 - y) * scale) ** 2  # 1 - distance², in radii, at the row's middle
+        half_width = math.sqrt(maximum(peak, 0.0)) * light.radius + half_length
+        pixels = array_at(pixel_address(block, 0, row), block.pitch >> 2, uint32)
+        stop = minimum(math.ceil(x + half_width), block.width) if peak > 0 else 0
+        for column in range(maximum(math.floor(x - half_width), 0) & -LANES, stop, LANES):
+            dx = absolute(convert(counting(int32, LANES) + column, float32) + (0.5 - x))
+            dx = maximum(dx - half_length, 0) * scale
+            falloff = maximum(peak - dx * dx, 0)
+            falloff = falloff * falloff * (0.35 + 0.65 * falloff * falloff)
+            if rings:
+                falloff = floor(falloff * rings + 0.8) * (1 / rings)
+            gain = shuffle(view(convert(falloff * 65535, int32), uint16), 2, "00")
+            new = view(multiply_high(even, gain) >> 8 | multiply_high(odd, gain) & 0xFF00, uint8)
+            # Where lights meet, the lesser adds only a quarter, so their colours do not wash out.
+            old = view(load(pixels, column, LANES), uint8)
+            brighter, dimmer = view(maximum(new, old), uint32), view(minimum(new, old), uint32)
+            store(pixels, column, plus(brighter, dimmer >> 2 & 0x3F3F3F3F))
+
+
+@inline
+def add_lights(lighting: LightingParams, canvas: Canvas, block: Canvas) -> Span:
+    """Add the lights that reach a block. Returns the columns that they may have changed."""
+    lights = array_at(lighting.lights, lighting.light_count, VisibleLight)
+    start, stop = block.width, 0
+    for i in range(len(lights)):
+        light = lights[i]
+        x, y = light.x + (canvas.x - block.x), light.y + (canvas.y - block.y)
+        radius_x, radius_y = light.radius + light.half_length, light.radius
+        if -radius_y < y < block.height + radius_y and -radius_x < x < block.width + radius_x:
+            _add_light(light, block, x, y, lighting.rings)
+            start = minimum(start, math.floor(x - radius_x))
+            stop = maximum(stop, math.ceil(x + radius_x))
+    return start, stop
