@@ -17,7 +17,7 @@ from ..draw.draw_list import DrawList
 from ..native.jit import inline
 from ..native.memory import address_of, array_at
 from ..native.simd import maximum, minimum
-from ..native.structs import Address, Struct
+from ..native.structs import Address, Struct, packer
 from .blocks import BLOCK_HEIGHT, blend_masked_run
 from .packed_color import faded
 
@@ -53,13 +53,16 @@ class StreakList(Struct):
     period: float  # the length of the scene's loop in seconds, or 0
 
 
+_pack_list = packer(StreakList)
+
+
 class StreakBuffer:
     """Owns the memory of a `StreakList`, whose contents last until the next `fill`."""
 
     def __init__(self, pixel: int, period: float = 0) -> None:
         self._pixel, self._period = pixel, period
         self._list = np.zeros(1, StreakList)
-        self.address = address_of(self._list)
+        self.address, self._list_bytes = address_of(self._list), self._list.view(np.uint8).data
         self._heads, self._streaks = np.zeros(0, int32), np.zeros(0, Streak)
         self._heads_address = self._streaks_address = 0
 
@@ -77,7 +80,9 @@ class StreakBuffer:
                 self._heads_address = address_of(self._heads)
                 self._streaks_address = address_of(self._streaks)
             self._heads.fill(-1)
-            self._list[0] = StreakList(
+            _pack_list(
+                self._list_bytes,
+                0,
                 heads=self._heads_address,
                 streaks=self._streaks_address,
                 capacity=len(self._streaks),

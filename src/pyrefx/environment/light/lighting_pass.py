@@ -8,6 +8,7 @@ import numpy as np
 from ...draw.draw_list import DrawList
 from ...engine.context import SimulationContext, Sky
 from ...native.memory import address_of
+from ...native.structs import packer
 from . import lightmap
 from .params import UNIT_LIGHT, LightingParams, PointLightParams, VisibleLight
 from .point_lights import gather_lights
@@ -21,6 +22,8 @@ _WHITENING = 0.36, 0.1, 0.34
 """How far red, green and blue are moved towards white in full darkness. 2 is all the way."""
 
 _FULL_DAYLIGHT = UNIT_LIGHT * 0x01010101
+
+_pack_params = packer(LightingParams)
 
 
 def _pack_light(*channels: float) -> int:
@@ -41,6 +44,7 @@ class LightingPass:
     def __init__(self, rings: int) -> None:
         self._rings = rings
         self._params = np.zeros(1, LightingParams)
+        self._params_bytes = self._params.view(np.uint8).data
         self._lights = np.zeros(1, VisibleLight)
         self._source = np.zeros(1, PointLightParams)
         self._address, self._lights_address = address_of(self._params), address_of(self._lights)
@@ -64,7 +68,9 @@ class LightingPass:
         if len(self._lights) < needed:
             self._lights = np.zeros(2 * needed, VisibleLight)
             self._lights_address = address_of(self._lights)
-        self._params[0] = LightingParams(
+        _pack_params(
+            self._params_bytes,
+            0,
             lights=self._lights_address,
             ambient=ambient,
             ceiling=ceiling,
