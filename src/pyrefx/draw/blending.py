@@ -1,4 +1,6 @@
-"""Arithmetic on vectors of packed 32-bit pixels, alpha in the top byte, and the blend modes."""
+"""The blend modes, and arithmetic on vectors of 32-bit pixels with alpha in the top byte."""
+
+import enum
 
 import numpy as np
 import numpy.typing as npt
@@ -21,13 +23,27 @@ from ..native.simd import (
     view,
     where,
 )
-from .primitives import BLENDS, Record
+from .canvas import Canvas
 
-ALPHA, ADD, MULTIPLY, SCREEN, COPY, REPLACE = range(len(BLENDS) + 1)
-"""`COPY` skips clear pixels, as a sprite needs. `REPLACE` does not, as a field needs."""
+
+class BlendMode(enum.IntEnum):
+    """How a source pixel is combined with the one under it. The first five match `BLENDS`."""
+
+    ALPHA = 0  # source over destination
+    ADD = 1  # adds colour, and leaves alpha
+    MULTIPLY = 2  # darkens by the source's colour
+    SCREEN = 3  # brightens, but less where the destination is already bright
+    COPY = 4  # overwrites, except with clear pixels, as a sprite needs
+    REPLACE = 5  # overwrites even with clear pixels, as an indexed image needs
+
 
 RGB, OPAQUE = 0x00FFFFFF, 0xFF000000
+"""Masks for a pixel's colour bytes and for its alpha byte."""
+
 LANES = 8
+"""The pixels in one vector."""
+
+_UNPREMULTIPLY_SCALE = float(255 << 16)
 
 Pixels = npt.NDArray[np.uint32]
 
@@ -65,53 +81,63 @@ def premultiply(pixels: Vec) -> Vec:
 
 @inline
 def unpremultiply(pixels: Vec) -> Vec:
-    """Back to straight alpha. Added light has colour but no alpha, so it gets enough to show."""
+    """Convert to straight alpha. Added light has no alpha, so it is given enough to show."""
     value = view(pixels, int32)
     red, green, blue = value & 255, value >> 8 & 255, value >> 16 & 255
     alpha = maximum(maximum(red, green), maximum(blue, value >> 24 & 255))
-    gain = convert(16711680.0 / convert(maximum(alpha, 1), float32), int32)  # 255 << 16
+    gain = convert(
+        _UNPREMULTIPLY_SCALE / convert(maximum(alpha, 1), float32), int32
+    )  # in 16.16 fixed point
     red, green, blue = red * gain + 32768, green * gain + 32768, blue * gain + 32768
     return view(red >> 16 | green >> 8 & 0xFF00 | blue & 0xFF0000 | alpha << 24, uint32)
 
 
 @inline
 def blend_pixels(mode: int, source: Vec, under: Vec, opaque: int, spare: int) -> Vec:
-    """Premultiplied `source` blended onto `under`, whose `opaque` bits must stay as `spare`."""
-    if mode == ALPHA:
+    """Blend premultiplied `source` onto `under`.
+
+    `opaque` and `spare` are the canvas's: the result's bits in `opaque` are set to `spare`.
+    """
+    if mode == BlendMode.ALPHA:
         result = plus(source, times(under, alphas(source) ^ -1))
-    elif mode == ADD:
+    elif mode == BlendMode.ADD:
         result = plus(source & RGB, under)
-    elif mode == SCREEN:
+    elif mode == BlendMode.SCREEN:
         result = plus(source & RGB, times(under, source & RGB ^ -1))
-    elif mode == MULTIPLY:
+    elif mode == BlendMode.MULTIPLY:
         under |= opaque
         product = times(under, plus(source, alphas(source) ^ -1))
         result = plus(product, times(source, alphas(under) ^ -1))
     else:
-        result = where(source == 0, under, source) if mode == COPY else source
+        result = where(source == 0, under, source) if mode == BlendMode.COPY else source
     return result & ~opaque | spare
 
 
 @inline
-def blend_at(canvas: Record, mode: int, pixels: Vec, address: int, room: int) -> None:
-    """Blend a vector onto the canvas at `address`, touching no more than `room` pixels."""
-    target = array_at(address, room, uint32)
-    under = load(target, 0, LANES) if room >= LANES else load_some(target, 0, LANES, room)
+def blend_at(canvas: Canvas, mode: int, pixels: Vec, address: int, limit: int) -> None:
+    """Blend a vector onto the canvas at `address`, touching at most `limit` pixels."""
+    target = array_at(address, limit, uint32)
+    under = load(target, 0, LANES) if limit >= LANES else load_some(target, 0, LANES, limit)
     pixels = blend_pixels(mode, pixels, under, canvas.opaque, canvas.spare)
-    if room >= LANES:
+    if limit >= LANES:
         store(target, 0, pixels)
     else:
-        store_some(target, 0, pixels, room)
+        store_some(target, 0, pixels, limit)
 
 
 @inline
-def blend_span(canvas: Record, mode: int, source: Pixels, address: int, count: int) -> None:
-    """Blend the first `count` of `source`; quickly, where they are clear or solid."""
+def blend_span(canvas: Canvas, mode: int, source: Pixels, address: int, count: int) -> None:
+    """Blend `count` pixels of `source` at `address`, with fast paths for clear and opaque ones."""
     target, opaque, spare = array_at(address, count, uint32), canvas.opaque, canvas.spare
     for x in range(0, count, LANES):
         pixels = load(source, x, LANES)
-        covers = mode == REPLACE or (mode == ALPHA and not nonzero(pixels & OPAQUE ^ OPAQUE))
-        if covers and x + LANES <= count:
+        overwrites = mode == BlendMode.REPLACE or (
+            mode == BlendMode.ALPHA and not nonzero(pixels & OPAQUE ^ OPAQUE)
+        )
+        if overwrites and x + LANES <= count:
             store(target, x, pixels & ~opaque | spare)
-        elif covers or nonzero(pixels):
+        elif overwrites or nonzero(pixels):
             blend_at(canvas, mode, pixels, address + 4 * x, count - x)
+
+
+ALPHA, ADD, MULTIPLY, SCREEN, COPY, REPLACE = BlendMode  # former name

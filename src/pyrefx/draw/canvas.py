@@ -2,21 +2,8 @@
 
 import enum
 
-import numpy as np
-import numpy.typing as npt
-
 from ..native.jit import inline
 from ..native.structs import Address, Struct
-from .primitives import Record
-
-Data = npt.NDArray[np.float32]
-"""The rows of one group of sprites, end to end."""
-
-Integers = npt.NDArray[np.int32]
-
-Hits = tuple[Data, int, Integers, Integers, npt.NDArray[np.uint32], bool]
-"""A group's data; a bit for each sprite to paint; the x and y of the pixel that holds each; their
-colours, in the canvas's order; and whether it is the instance's last group."""
 
 
 class Canvas(Struct):
@@ -48,7 +35,7 @@ class DrawItem(Struct):
     """One entry of a draw list: a box, and the function that draws in it."""
 
     rasterizer: Address  # called with (item, canvas, first row, row after the last)
-    batch: Address  # of the rasterizer's own parameters
+    batch: Address  # of the rasterizer's parameters
     place: Address = 0  # of the instance's `Transform`, or of a `Sprite`
     slot: int  # the instance's row in its pool
     left: int  # the box on the canvas, not clipped to it
@@ -73,13 +60,12 @@ class ItemFlag(enum.IntFlag):
     HOST_DRAWN = 1 << 6  # the game has already drawn it, so filters leave its pixels alone
     FLAME = 1 << 7  # its reflection is as bright as that of added light
     ACTOR = 1 << 8  # an actor or a game's sprite, and not part of a map
-    HIGHLIGHTS = 1 << 9  # water, whose `slot` is a function that draws what shines in it
+    HIGHLIGHTS = 1 << 9  # water: its `slot` holds a rasterizer for reflected lights
     EMISSIVE = 1 << 10  # darkness leaves its pixels as they are
-    BRIGHT_ONLY = 1 << 11  # with EMISSIVE: only its bright pixels are left so
-    ONSCREEN_ONLY = 1 << 12  # looks for its own place in the list, so cannot be drawn off screen
+    BRIGHT_ONLY = 1 << 11  # with EMISSIVE: only its bright pixels escape darkness
+    ONSCREEN_ONLY = 1 << 12  # reads its neighbours in the list, so cannot be drawn off screen
 
 
 @inline
-def pixel_address(canvas: Record, x: int, y: int) -> int:
-    address: int = canvas.address + y * canvas.pitch + 4 * x
-    return address
+def pixel_address(canvas: Canvas, x: int, y: int) -> int:
+    return canvas.address + y * canvas.pitch + 4 * x

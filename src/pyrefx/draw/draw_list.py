@@ -1,4 +1,4 @@
-"""The list of what is to be painted in one view. Sources add to it, and the renderer paints it."""
+"""The draw list: the items to draw in one view. Sources add to it, and the renderer draws it."""
 
 from collections.abc import Callable
 
@@ -9,58 +9,62 @@ from ..native.jit import inline
 from ..native.simd import maximum, minimum
 from ..native.structs import packer
 from .canvas import DrawItem, ItemFlag
-from .primitives import Record, Records
+from .primitives import Records
 
-REACH = 512
-"""How far from the view a thing may stand and still be mirrored in it, or cast a shadow on it."""
+CULL_MARGIN = 512
+"""How far outside the view an object may be and still be reflected in it, or shadow it."""
 
+_ROW_OVERHEAD = 64
+"""Starting a row takes about as long as drawing this many pixels."""
 
-_pack_item, _ITEM_BYTES = packer(DrawItem), DrawItem.itemsize
+_pack_item = packer(DrawItem)
 _BARRIER = int(ItemFlag.BARRIER)  # in Python, arithmetic on an IntFlag is slow
 
 
 class DrawList:
-    """It is used again for each view. Boxes are on the canvas: the world less `x` and `y`."""
+    """The `DrawItem`s of one view. The same list is cleared and refilled for each view.
+
+    Items' boxes are in canvas coordinates, which are world coordinates minus (`x`, `y`).
+    """
 
     x: int
     y: int
+    """With `x`, the world position of the canvas's top left pixel."""
     width: int
     height: int
     frame: Box
-    """The whole target, on the canvas, which is only the part inside its clip rectangle."""
+    """The whole target's box. The canvas covers only the part inside the clip rectangle."""
     time: float
     """In seconds."""
     reach: int
-    """How far outside the view mirrored and shadowed things are wanted: 0, or `REACH`."""
+    """How far outside the view to keep items that reflect or cast shadows: 0, or `CULL_MARGIN`."""
 
     def __init__(self) -> None:
-        self._hold(np.zeros(16, DrawItem))
+        self._set_items(np.zeros(16, DrawItem))
         self.clear()
 
-    def _hold(self, items: Records) -> None:
-        """NumPy is slow to take a field of records, or to copy them, so views are kept."""
+    def _set_items(self, items: Records) -> None:
+        """Store `items`, with views of it, because NumPy is slow to index or copy records."""
         self.items, self._rows = items, items.view(np.int64).reshape(len(items), -1)
-        self._sort_keys, self._depths, self._flags = (
-            items["sort_key"],
-            items["depth"],
-            items["flags"],
-        )
+        self._sort_keys = items["sort_key"]
+        self._depths = items["depth"]
+        self._flags = items["flags"]
         self._memory = self._rows.data
 
     def clear(self) -> None:
         self.count = self.bottom = 0
         self.top = 1 << 30
         self.work = self.band_work = 0.0
-        """The time to paint it all, and what each band adds, in units of one plain pixel."""
-        self.waits = False
+        """The time to draw every item, and the extra time per band, where one pixel takes 1."""
+        self._has_barriers = False
 
     def reserve(self, more: int) -> None:
-        """Make `items` hold this many after the first `count`."""
+        """Make room for `more` items after the first `count`."""
         if len(self.items) < self.count + more:
-            self._hold(np.resize(self.items, 2 * (self.count + more)))
+            self._set_items(np.resize(self.items, 2 * (self.count + more)))
 
     def added(self, count: int, work: float, top: int = 0, bottom: int = 1 << 30) -> None:
-        """A kernel has filled `items` up to `count`, with things that lie between these rows."""
+        """Accept the items that a kernel has written, up to `count`, which lie in these rows."""
         self.count = count
         self.work += work
         if top < self.top:
@@ -80,18 +84,18 @@ class DrawList:
         slot: int = 0,
         flags: int = 0,
     ) -> None:
-        """Add one item, over `box` or the whole view, unless it is out of sight.
+        """Add one item that covers `box`, or the whole view, unless it is out of sight.
 
-        The memory at `batch` must last until the list has been painted.
+        The memory at `batch` must last until the list has been drawn.
         """
         left, top, right, bottom = box or (0, 0, self.width, self.height)
-        across = (right if right < self.width else self.width) - (left if left > 0 else 0)
-        down = (bottom if bottom < self.height else self.height) - (top if top > 0 else 0)
-        if across > 0 and down > 0:
+        visible_width = (right if right < self.width else self.width) - (left if left > 0 else 0)
+        visible_height = (bottom if bottom < self.height else self.height) - (top if top > 0 else 0)
+        if visible_width > 0 and visible_height > 0:
             self.reserve(1)
             _pack_item(
                 self._memory,
-                self.count * _ITEM_BYTES,
+                self.count * DrawItem.itemsize,
                 rasterizer=rasterizer,
                 batch=batch,
                 slot=slot,
@@ -104,41 +108,48 @@ class DrawList:
                 ground_y=bottom,
                 flags=flags,
             )
-            self.added(self.count + 1, across * down * pixel_work, top, bottom)
-            self.waits |= int(flags) & _BARRIER != 0
+            self.added(self.count + 1, visible_width * visible_height * pixel_work, top, bottom)
+            self._has_barriers |= int(flags) & _BARRIER != 0
 
     def sort(self) -> None:
-        """By sort key, then depth, then the order in which they were added."""
+        """Sort the items by sort key, then depth, then the order in which they were added."""
         if (count := self.count) > 1:
             order = np.lexsort((self._depths[:count], self._sort_keys[:count]))
             self._rows[:count] = self._rows.take(order, 0)
 
-    def waiting(self) -> list[int]:
-        """The numbers of the items that wait for others."""
-        found = (self._flags[: self.count] & _BARRIER).nonzero()[0].tolist() if self.waits else []
-        return found[1:] if found and not found[0] else found
+    def barriers(self) -> list[int]:
+        """The indices of the items that must wait until all earlier items are fully drawn."""
+        if not self._has_barriers:
+            return []
+        found = (self._flags[: self.count] & _BARRIER).nonzero()[0].tolist()
+        return found[1:] if found and found[0] == 0 else found  # the first has nothing to wait for
 
 
-Source = Callable[[DrawList], object]
-
-
-@inline
-def shown_pixels(item: Record, width: int, height: int) -> int:
-    """About how many of an item's pixels are in a view of this size; 0 only if none are."""
-    across = minimum(item.right, width) - maximum(item.left, 0)
-    down = minimum(item.bottom, height) - maximum(item.top, 0)
-    return (across + 64) * down if across > 0 and down > 0 else 0
+DrawSource = Callable[[DrawList], object]
+"""A function that adds items to a draw list."""
 
 
 @inline
-def is_near(item: Record, width: int, height: int, reach: int) -> bool:
+def shown_pixels(item: DrawItem, width: int, height: int) -> int:
+    """The cost in pixels of an item's part in a view of this size; 0 if no part is in view."""
+    columns = minimum(item.right, width) - maximum(item.left, 0)
+    rows = minimum(item.bottom, height) - maximum(item.top, 0)
+    return (columns + _ROW_OVERHEAD) * rows if columns > 0 and rows > 0 else 0
+
+
+@inline
+def is_within_margin(item: DrawItem, width: int, height: int, cull_margin: int) -> bool:
     """Whether an item's reflection or shadow may be in view."""
-    margin = minimum(reach, 2 * (item.ground_y - item.top) + 64)
-    across = item.right + margin > 0 and item.left - margin < width
-    down = item.ground_y + margin > 0 and item.top - margin < height
+    margin = minimum(cull_margin, 2 * (item.ground_y - item.top) + 64)
+    near_x = item.right + margin > 0 and item.left - margin < width
+    near_y = item.ground_y + margin > 0 and item.top - margin < height
     return (
-        reach > 0
+        cull_margin > 0
         and item.flags & (ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW) != 0
-        and across
-        and down
+        and near_x
+        and near_y
     )
+
+
+REACH, is_near = CULL_MARGIN, is_within_margin  # former name
+Source = DrawSource  # former name

@@ -1,4 +1,4 @@
-"""Paints a `IndexedImage`: looks its cells up in the palette, enlarges them, and blends them."""
+"""Rasterizes an `IndexedImage`: looks its cells up in the palette, scales and blends them."""
 
 from typing import Any
 
@@ -6,16 +6,14 @@ import numpy as np
 import numpy.typing as npt
 from numpy import uint8, uint32
 
-from ..native.jit import Callback, inline
+from ..native.jit import Callback, inline, int64
 from ..native.memory import address_of, array_at, call, prefetch, stack_array, start_of
 from ..native.simd import convert, gather, load, maximum, minimum, nonzero, splat, store
-from ..native.structs import Struct
+from ..native.structs import Address, Struct
 from .blending import (
-    ALPHA,
-    COPY,
     LANES,
     OPAQUE,
-    REPLACE,
+    BlendMode,
     Pixels,
     blend_span,
     premultiply,
@@ -23,57 +21,69 @@ from .blending import (
     times,
 )
 from .canvas import Canvas, DrawItem, pixel_address
-from .primitives import BLENDS, IndexedImage, Record, Transform
+from .primitives import BLENDS, IndexedImage, Transform
 
 Bytes = npt.NDArray[np.uint8]
 
 
-class FieldBatchStruct(Struct):
-    cells: int
-    cells_step: int
-    cells_pitch: int
-    mask: int
-    mask_step: int
+class IndexedImageParams(Struct):
+    """An `IndexedImage`, as kernels read it. Strides and pitches are in bytes."""
+
+    cells: Address
+    cells_stride: int  # from one slot to the next, or 0 if all slots share one grid
+    cells_pitch: int  # from one row to the next
+    mask: Address  # or 0 for no mask
+    mask_stride: int  # as for the cells
     mask_pitch: int
-    palettes: int
-    palettes_step: int
-    rows: int
+    palettes: Address
+    palettes_stride: int  # as for the cells
+    rows: int  # the size of one grid, in cells
     columns: int
-    pixel: int
-    mode: int
-    reserved: int
-    filler: int
-    filler_argument: int
+    pixel: int  # the side of one cell, in pixels
+    mode: int  # a `BlendMode`
+    reserved: int  # the first reserved palette entry of an 8-bit target, or -1
+    row_generator: Address  # of a callback that computes rows of cells on demand, or 0
+    generator_argument: int  # that callback's first argument
 
 
-_CHUNK = 2048
-_AHEAD = 1024
-_ROOM = _CHUNK + LANES
+_SPAN = 2048
+"""A row is drawn this many pixels at a time, so that its buffers fit on the stack."""
+_PREFETCH_BYTES = 1024
+_PADDED_SPAN = _SPAN + LANES
 
 
-def pack(field: IndexedImage) -> tuple[int, ...]:
-    """The field as the integers that `paint` reads."""
-    return (
-        *_locate(field.cells),
-        *((0, 0, 0) if field.mask is None else _locate(field.mask)),
-        *_locate(field.palettes)[:2],
-        *field.cells.shape[1:],
-        field.pixel,
-        BLENDS.index(field.blend),
-        -1 if field.reserved is None else field.reserved.start,
-        *field.filler,
+def pack(image: IndexedImage) -> npt.NDArray[np.void]:
+    """The image as one row of `IndexedImageParams`."""
+    mask, (row_generator, generator_argument) = image.mask, image.filler
+    params = IndexedImageParams(
+        cells=address_of(image.cells),
+        cells_stride=_slot_stride(image.cells),
+        cells_pitch=image.cells.strides[1],
+        mask=0 if mask is None else address_of(mask),
+        mask_stride=0 if mask is None else _slot_stride(mask),
+        mask_pitch=0 if mask is None else mask.strides[1],
+        palettes=address_of(image.palettes),
+        palettes_stride=_slot_stride(image.palettes),
+        rows=image.cells.shape[1],
+        columns=image.cells.shape[2],
+        pixel=image.pixel,
+        mode=BLENDS.index(image.blend),
+        reserved=-1 if image.reserved is None else image.reserved.start,
+        row_generator=row_generator,
+        generator_argument=generator_argument,
     )
+    return np.array([params], IndexedImageParams)
 
 
-def _locate(array: npt.NDArray[Any]) -> tuple[int, int, int]:
-    return address_of(array), array.strides[0] if len(array) > 1 else 0, array.strides[1]
+def _slot_stride(array: Bytes) -> int:
+    return array.strides[0] if len(array) > 1 else 0
 
 
 @inline
-def prepare_palette(palette: Pixels, place: Record, bgr: int, colors: Pixels) -> bool:
+def prepare_palette(palette: Pixels, transform: Transform, bgr: int, colors: Pixels) -> bool:
     """Tint, premultiply and reorder the palette into `colors`. Returns whether it is opaque."""
-    tint = np.int64(place.tint)
-    alpha = np.int64((tint >> 24) * place.opacity + 0.5)
+    tint = int64(transform.tint)
+    alpha = np.int64((tint >> 24) * transform.opacity + 0.5)
     tints = splat(uint32(tint & 0xFFFFFF | alpha << 24), LANES)
     common = tints
     for i in range(0, 256, LANES):
@@ -85,12 +95,14 @@ def prepare_palette(palette: Pixels, place: Record, bgr: int, colors: Pixels) ->
 
 @inline
 def _look_up(cells: Bytes, colors: Pixels, out: Pixels) -> None:
-    """`out[x] = colors[cells[x]]`, quick where the cells are cold."""
-    x, cold = 0, splat(colors[0], 32)
+    """`out[x] = colors[cells[x]]`, with a fast path for runs of zeros, as in most of a fire."""
+    x, background = 0, splat(colors[0], 32)
     while x + 32 <= len(cells):
-        prefetch(start_of(out) + 4 * x + _AHEAD)
-        prefetch(start_of(out) + 4 * x + _AHEAD + 64)
-        store(out, x, gather(colors, cells, x, 32, 1) if nonzero(load(cells, x, 32)) else cold)
+        prefetch(start_of(out) + 4 * x + _PREFETCH_BYTES)
+        prefetch(start_of(out) + 4 * x + _PREFETCH_BYTES + 64)
+        store(
+            out, x, gather(colors, cells, x, 32, 1) if nonzero(load(cells, x, 32)) else background
+        )
         x += 32
     while x + LANES <= len(cells):
         store(out, x, gather(colors, cells, x, LANES, 1))
@@ -108,65 +120,66 @@ def _stretch(values: Any, columns: Pixels, count: int, out: Any) -> None:
 
 
 @inline
-def row_at(field: Record, item: Record, y: int, zoom: float) -> int:
-    """The row of cells that shows at `y`."""
-    return maximum(field.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)
+def row_at(image: IndexedImageParams, item: DrawItem, y: int, zoom: float) -> int:
+    """The row of cells that shows at row `y` of the canvas, if a cell is `zoom` pixels high."""
+    return maximum(image.rows - 1 - int((item.bottom - y - 0.5) / zoom), 0)
 
 
 @Callback
 def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
+    """Draw the rows from `top` to `bottom` of one instance."""
     item, canvas = array_at(item_at, 1, DrawItem)[0], array_at(canvas_at, 1, Canvas)[0]
-    field, place = (
-        array_at(item.batch, 1, FieldBatchStruct)[0],
-        array_at(item.place, 1, Transform)[0],
-    )
-    colors, columns = stack_array(256, uint32), stack_array(_ROOM, uint32)
-    line, bytes_line = stack_array(_ROOM, uint32), stack_array(_ROOM, uint8)
+    image = array_at(item.batch, 1, IndexedImageParams)[0]
+    transform = array_at(item.place, 1, Transform)[0]
+    colors, columns = stack_array(256, uint32), stack_array(_PADDED_SPAN, uint32)
+    line, byte_line = stack_array(_PADDED_SPAN, uint32), stack_array(_PADDED_SPAN, uint8)
 
-    palette = array_at(field.palettes + item.slot * field.palettes_step, 256, uint32)
-    solid = prepare_palette(palette, place, canvas.bgr, colors)
-    covers = field.mode == COPY or (solid and field.mode == ALPHA and not field.mask)
-    mode = REPLACE if covers else field.mode
-    zoom = field.pixel * place.scale
-    plain = zoom == 1 and not field.mask
-    direct = plain and covers
+    palette = array_at(image.palettes + item.slot * image.palettes_stride, 256, uint32)
+    is_opaque = prepare_palette(palette, transform, canvas.bgr, colors)
+    overwrites = image.mode == BlendMode.COPY or (
+        is_opaque and image.mode == BlendMode.ALPHA and not image.mask
+    )
+    mode = BlendMode.REPLACE if overwrites else image.mode
+    zoom = image.pixel * transform.scale
+    one_to_one = zoom == 1 and not image.mask
+    direct = one_to_one and overwrites  # colours can be looked up straight into the canvas
     if direct:
         for i in range(0, 256, LANES):
             store(colors, i, load(colors, i, LANES) & ~canvas.opaque | canvas.spare)
-    indexed = canvas.indices != 0 and field.reserved >= 0
-    if field.filler:
-        first, last = row_at(field, item, top, zoom), row_at(field, item, bottom - 1, zoom)
-        call(field.filler, (field.filler_argument, item.slot, first, last + 1))
+    indexed = canvas.indices != 0 and image.reserved >= 0
+    if image.row_generator:
+        first, last = row_at(image, item, top, zoom), row_at(image, item, bottom - 1, zoom)
+        call(image.row_generator, (image.generator_argument, item.slot, first, last + 1))
 
-    for left in range(maximum(item.left, 0), minimum(item.right, canvas.width), _CHUNK):
-        count = minimum(_CHUNK, minimum(item.right, canvas.width) - left)
+    for left in range(maximum(item.left, 0), minimum(item.right, canvas.width), _SPAN):
+        count = minimum(_SPAN, minimum(item.right, canvas.width) - left)
         first = left - item.left
-        if indexed or not plain:
+        if indexed or not one_to_one:
             for x in range(count + LANES):
-                columns[x] = minimum(np.int64((first + x + 0.5) / zoom), field.columns - 1)
-        shown = -1
+                columns[x] = minimum(np.int64((first + x + 0.5) / zoom), image.columns - 1)
+        previous_row = -1
         for y in range(top, bottom):
-            row = row_at(field, item, y, zoom)
-            cells_at = field.cells + item.slot * field.cells_step + row * field.cells_pitch
-            cells = array_at(cells_at, field.columns, uint8)
+            row = row_at(image, item, y, zoom)
+            cells_at = image.cells + item.slot * image.cells_stride + row * image.cells_pitch
+            cells = array_at(cells_at, image.columns, uint8)
             target = array_at(pixel_address(canvas, left, y), count, uint32)
-            if row != shown:
-                shown = row
-                if not plain:
-                    _stretch(cells, columns, count, bytes_line)
-                start = cells_at + first if plain else start_of(bytes_line)
+            if row != previous_row:  # otherwise `line` still holds this row's colours
+                previous_row = row
+                if not one_to_one:
+                    _stretch(cells, columns, count, byte_line)
+                start = cells_at + first if one_to_one else start_of(byte_line)
                 _look_up(array_at(start, count, uint8), colors, target if direct else line)
-                if field.mask:
-                    mask_at = field.mask + item.slot * field.mask_step + row * field.mask_pitch
-                    _stretch(array_at(mask_at, field.columns, uint8), columns, count, bytes_line)
+                if image.mask:
+                    mask_at = image.mask + item.slot * image.mask_stride + row * image.mask_pitch
+                    _stretch(array_at(mask_at, image.columns, uint8), columns, count, byte_line)
                     for x in range(0, count, LANES):
-                        cover = convert(load(bytes_line, x, LANES), uint32) * 0x01010101
-                        store(line, x, times(load(line, x, LANES), cover))
+                        coverage = convert(load(byte_line, x, LANES), uint32) * 0x01010101
+                        store(line, x, times(load(line, x, LANES), coverage))
             if not direct:
                 blend_span(canvas, mode, line, start_of(target), count)
-            if indexed:
+            if indexed:  # where a palette colour came through unchanged, write its reserved index
                 indices = array_at(canvas.indices + y * canvas.indices_pitch + left, count, uint8)
                 for x in range(count):
                     cell = cells[columns[x]]
                     if (target[x] ^ palette[cell]) & 0xFFFFFF == 0 and colors[cell] >> 24 == 255:
-                        indices[x] = field.reserved + cell
+                        indices[x] = image.reserved + cell

@@ -1,5 +1,6 @@
-"""What effects hand to a renderer."""
+"""The primitives: what effects hand to a renderer, as indexed images or batches of particles."""
 
+import enum
 import typing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -12,7 +13,9 @@ from ..native.structs import Float32, Int32, Struct, UInt32
 if TYPE_CHECKING:
     from .particles.texture import Texture
 
-Form = Literal["block", "line", "stamp", "quad"]
+ParticleForm = Literal["block", "line", "stamp", "quad"]
+"""How particles are rasterized: as squares, lines, pre-scaled sprites or textured quads."""
+
 Blend = Literal["alpha", "add", "multiply", "screen", "copy"]
 BLENDS: tuple[Blend, ...] = typing.get_args(Blend)
 
@@ -40,14 +43,14 @@ class Transform(Struct):
     work: Float32 = 0  # for the whole instance
     band_work: float = 0  # for each band of rows that it is cut into
     z: float = 0  # its position along z, for a 3D camera
-    unit: float = 1  # the world length of one of its own units, for a 3D camera
+    unit: float = 1  # the world length of one of the effect's units, for a 3D camera
     ground: float = 0  # the y of its effect's position, without the layer's offset
 
 
 class DrawOrderEntry(Struct):
     """One instance's place in a scene's draw order."""
 
-    batch: Int32  # the number of its primitive
+    batch: Int32  # the index of its primitive
     slot: Int32 = 0  # its row in that primitive's arrays
     flags: Int32  # `ItemFlag`s
     y_sorted: Int32 = 0  # whether it is sorted by its `ground` plus `depth`, not by `depth` alone
@@ -57,42 +60,46 @@ class DrawOrderEntry(Struct):
 
 @dataclass(frozen=True, eq=False)
 class _Packed:
+    """The base of the primitives, which lets the renderer cache its packed form of each."""
+
     batch: list[Any] = field(default_factory=list, init=False)
-    """Once it has been drawn: the address of the renderer's record of it, and that record."""
+    """Empty until first drawn. Then the packed record's address, and the array that holds it."""
 
 
 @dataclass(frozen=True, eq=False)
 class IndexedImage(_Packed):
-    """8-bit grids and their palettes, for all instances of one description.
+    """8-bit grids and their palettes, for all instances of one effect.
 
-    It lasts from frame to frame, while its arrays' contents change.
-    `cells`, `palettes` and `mask` each have one entry a slot, or one that all slots share.
+    The same object is drawn every frame, while its arrays' contents change. `cells`, `palettes` and
+    `mask` each have one entry per slot, or a single entry that all slots share.
     """
 
     transforms: Records
     cells: npt.NDArray[np.uint8]
-    """`(slots, rows, columns)`. A grid's bottom left corner is that of its place's box."""
+    """`(slots, rows, columns)`. A grid's bottom left corner is that of its transform's box."""
     palettes: npt.NDArray[np.uint8]
     """`(slots, 256, 4)`, straight RGBA."""
     pixel: int
+    """The side of one cell, in pixels."""
     blend: Blend
     mask: npt.NDArray[np.uint8] | None = None
     """`(slots, rows, columns)`: how much of each cell shows."""
     reserved: range | None = None
-    """The palette entries of an 8-bit target that take the cells as they are."""
+    """The palette entries of an 8-bit target that are set aside for this image's colours."""
     filler: tuple[int, int] = 0, 0
-    """For cells that are worked out only when shown: the address of a callback, and its first
-    argument. The others are the slot, and the first row and the row after the last to fill."""
+    """For cells that are computed only when shown: a callback's address, and its first argument.
+    Its other arguments are the slot, the first row to fill, and the row after the last."""
 
 
 CHUNK_SIZE = 64
+"""Particles are stored in chunks of this many, so one 64-bit mask covers a chunk."""
 
 
 class ParticleChunk(Struct):
     """Up to `CHUNK_SIZE` particles of one instance."""
 
     next: int  # the instance's next chunk, or -1
-    used: int  # how many of its places have been filled
+    used: int  # how many of its entries have been filled
     x: int  # the pixel of the world that its particles' positions are relative to
     y: int
     left: Float32  # the box that they cover, relative to (x, y)
@@ -103,47 +110,60 @@ class ParticleChunk(Struct):
     spare: Float32  # padding
 
 
-X, Y, COLOR, REACH, WIDTH, HEIGHT, COS, SIN, FRAME = range(9)
-"""The rows of a group's data. `COLOR` holds the bits of a premultiplied pixel, and is zero for a
-sprite that does not show. No part of a sprite is further than `REACH` from its position along
-either axis. Unless it is `shaped`, a sprite has only these four rows: it is upright, shows frame 0,
-and its longer side is twice `REACH`."""
+class BatchRow(enum.IntEnum):
+    """The rows of one chunk of `ParticleBatch.data`. Each row has a value for every particle.
 
-TAIL = WIDTH + 1
-"""A line has no later rows but pairs of x and y from here on: the points that it runs through."""
+    Only a `shaped` batch has the rows from `WIDTH` to `FRAME`. In any other, a textured particle is
+    upright and shows frame 0, and its longer side is twice `RADIUS`.
+    """
+
+    X = 0  # relative to the chunk's origin
+    Y = 1
+    COLOR = 2  # the bits of a premultiplied pixel; zero for a hidden particle
+    RADIUS = 3  # no part of the particle is further than this from its position, along x or y
+    WIDTH = 4  # in pixels; for a line, its thickness
+    HEIGHT = 5
+    COS = 6  # of its rotation
+    SIN = 7
+    FRAME = 8  # of the texture
+    TAIL = WIDTH + 1  # lines only: from here on, rows of x and y for each point of the tail
 
 
 @dataclass(frozen=True, eq=False)
 class ParticleBatch(_Packed):
-    """Many small pictures, for all instances of one description. It lasts as a `IndexedImage` does."""
+    """The particles of all instances of one effect. Like an `IndexedImage`, it is reused."""
 
     transforms: Records
-    """Only their boxes and costs count: position, scale and tint are already in the sprites."""
+    """Only their boxes and costs are used: `data` already includes position, scale and tint."""
     heads: npt.NDArray[np.int64]
-    """Each slot's first group, or -1."""
+    """Each slot's first chunk, or -1."""
     groups: Records
+    """`ParticleChunk`s, which form one linked list for each slot."""
     data: npt.NDArray[np.float32]
-    """`(groups, rows, CHUNK_SIZE)`."""
-    form: Form
+    """`(chunks, rows, CHUNK_SIZE)`: see `BatchRow`."""
+    form: ParticleForm
     blend: Blend
     texture: "Texture"
-    """Blocks and lines have a white one, for 3D."""
+    """Blocks and lines have a white one, because in 3D everything is a textured quad."""
     snap: bool
-    """Whether positions and sizes go to whole pixels."""
+    """Whether positions and sizes are rounded to whole pixels."""
     shaped: bool
+    """Whether `data` has rows for each particle's size, rotation and frame."""
     points: int
-    """Of a line's tail."""
+    """How many points a line's tail has, or 0 for other forms."""
     threshold: float
     """A quad's pixels with less alpha than this are dropped."""
     # The rest matter only to a 3D camera.
     deep: bool
-    """Whether two more rows follow: z, and how far its tail or stretch runs along z."""
+    """Whether `data` ends with two more rows: z, and how far the tail or stretch runs along z."""
     aligned: bool
+    """Whether particles are stretched along their direction of movement."""
     lift: float
-    """How far it is moved towards the eye."""
+    """How far each particle is moved towards the eye."""
     soft: float
-    """The depth over which it fades into the host's scene, over its height."""
+    """The depth over which a particle fades into the host's scene, as a fraction of its height."""
     normals: bool
+    """Whether to draw each particle's normal, for debugging."""
 
 
 Primitive = IndexedImage | ParticleBatch
@@ -151,3 +171,8 @@ Primitive = IndexedImage | ParticleBatch
 NOT_3D = (
     "camera: a 3D camera draws only particles and smoke. Put other effects on a layer of their own."
 )
+
+
+Form = ParticleForm  # former name
+X, Y, COLOR, REACH, WIDTH, HEIGHT, COS, SIN, FRAME = BatchRow  # former name
+TAIL = BatchRow.TAIL  # former name

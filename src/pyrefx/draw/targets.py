@@ -1,5 +1,6 @@
-"""Finds out how a target's pixels lie in memory."""
+"""Targets: finds out how the pixels of a pygame surface or NumPy array lie in memory."""
 
+import enum
 import functools
 import sys
 from dataclasses import dataclass
@@ -10,26 +11,38 @@ import numpy.typing as npt
 
 from ..core.errors import Error, quote
 from ..native.memory import address_of
+from ..native.structs import Address
 
-BYTES, BITS, INDEXED = range(3)
-"""Layouts: a byte for each channel; channels packed into 16 bits; an 8-bit index."""
+
+class PixelLayout(enum.IntEnum):
+    """How one pixel is stored."""
+
+    BYTES = 0  # a byte for each channel
+    BITS = 1  # all channels packed into 16 bits
+    INDEXED = 2  # an 8-bit palette index
 
 
 @dataclass(frozen=True)
 class PixelFormat:
-    layout: int
+    """How a target stores its pixels."""
+
+    layout: PixelLayout
     step: int
     """Bytes from one pixel to the next."""
     channels: tuple[int, ...]
-    """Red, green, blue and alpha: byte offsets, or for `BITS`, masks."""
+    """Red, green, blue and alpha: byte offsets, or bit masks if the layout is `BITS`."""
     has_alpha: bool
     spare: int | None = None
-    """What a fourth byte that is not alpha must hold, or `None` if it is not ours to write."""
+    """The value that a fourth byte which is not alpha must keep, or `None` if it is off limits."""
+
+    @functools.cached_property
+    def is_indexed(self) -> bool:
+        return self.layout == PixelLayout.INDEXED
 
     @functools.cached_property
     def ordered(self) -> bool:
         """Whether a pixel starts with the bytes R, G, B or B, G, R."""
-        return self.layout == BYTES and self.channels[:3] in ((0, 1, 2), (2, 1, 0))
+        return self.layout == PixelLayout.BYTES and self.channels[:3] in ((0, 1, 2), (2, 1, 0))
 
     @functools.cached_property
     def bgr(self) -> bool:
@@ -37,25 +50,25 @@ class PixelFormat:
 
     @functools.cached_property
     def in_place(self) -> bool:
-        """Whether rasterizers can work on such pixels as they are."""
+        """Whether rasterizers can draw on such pixels directly, with no staging buffer."""
         return self.ordered and self.step == 4 and self.spare is not None
 
 
 class Target(NamedTuple):
     """The part of a surface or array that may be drawn on. Give it to `close` when done."""
 
-    address: int
-    pitch: int
-    left: int
+    address: Address  # of that part's top left pixel
+    pitch: int  # the bytes from one row to the next
+    left: int  # that part's box: a surface's clip rectangle, or all of an array
     top: int
     width: int
     height: int
     format: PixelFormat
-    surface: Any = None
+    surface: Any = None  # the locked surface, or `None` for an array
 
 
 def open_target(target: Any) -> Target:
-    """Hold a surface or array still, and describe it."""
+    """Describe a surface or array. A surface is locked, so that its pixels stay in place."""
     pygame = sys.modules.get("pygame")
     if isinstance(target, np.ndarray):
         return _open_array(target)
@@ -63,28 +76,29 @@ def open_target(target: Any) -> Target:
         raise Error(f"target: expected a pygame.Surface or a NumPy array, not {quote(target)}.")
     try:
         # On macOS the display's format has an alpha byte, though the window is opaque.
-        blends = target.get_flags() & pygame.SRCALPHA != 0
-        blends = blends and target.get_abs_parent() is not pygame.display.get_surface()
-        form = _surface_format(target.get_bitsize(), target.get_masks(), blends)
+        uses_alpha = target.get_flags() & pygame.SRCALPHA != 0
+        uses_alpha = uses_alpha and target.get_abs_parent() is not pygame.display.get_surface()
+        pixel_format = _surface_format(target.get_bitsize(), target.get_masks(), uses_alpha)
         left, top, width, height = target.get_clip()
         target.lock()
     except pygame.error as error:
         raise Error(f"target: cannot draw on this surface: {error}.") from None
     pitch = target.get_pitch()
-    address = target._pixels_address + top * pitch + left * form.step
+    address = target._pixels_address + top * pitch + left * pixel_format.step  # noqa: SLF001
     # Calling `Target` would add a third to this function's time.
-    return tuple.__new__(Target, (address, pitch, left, top, width, height, form, target))
+    return tuple.__new__(Target, (address, pitch, left, top, width, height, pixel_format, target))
 
 
-def open_picture(picture: Any) -> Target:
-    """All of a surface, whatever its clip rectangle; or of an array, which may be read-only."""
-    if isinstance(picture, np.ndarray):
-        return _array_target(picture)
-    part = open_target(picture)
-    if part[4:6] == (size := picture.get_size()):
-        return part
-    address = picture._pixels_address
-    return Target(address, part.pitch, 0, 0, size[0], size[1], part.format, picture)
+def open_unclipped(image: Any) -> Target:
+    """Like `open_target`, but ignores a clip rectangle, and accepts a read-only array."""
+    if isinstance(image, np.ndarray):
+        return _array_target(image)
+    clipped = open_target(image)
+    width, height = image.get_size()
+    if clipped.width == width and clipped.height == height:
+        return clipped
+    address = image._pixels_address  # noqa: SLF001
+    return Target(address, clipped.pitch, 0, 0, width, height, clipped.format, image)
 
 
 def close(target: Target) -> None:
@@ -104,25 +118,40 @@ def _open_array(array: npt.NDArray[Any]) -> Target:
 
 
 def _array_target(array: npt.NDArray[Any]) -> Target:
-    height, width, depth = array.shape
-    pitch, step, across = array.strides
-    form = _array_format(step, across, depth)
-    return Target(address_of(array) - form.channels[0], pitch, 0, 0, width, height, form)
+    height, width, channel_count = array.shape
+    pitch, step, channel_step = array.strides
+    pixel_format = _array_format(step, channel_step, channel_count)
+    return Target(
+        address_of(array) - pixel_format.channels[0], pitch, 0, 0, width, height, pixel_format
+    )
 
 
 @functools.lru_cache
-def _array_format(step: int, across: int, depth: int) -> PixelFormat:
-    lowest = min(0, across * (depth - 1))
-    return PixelFormat(BYTES, step, tuple(across * i - lowest for i in range(4)), depth == 4)
+def _array_format(step: int, channel_step: int, channel_count: int) -> PixelFormat:
+    """The format for these strides. `channel_step` is negative in a view such as `a[..., ::-1]`."""
+    lowest = min(0, channel_step * (channel_count - 1))
+    return PixelFormat(
+        PixelLayout.BYTES,
+        step,
+        tuple(channel_step * i - lowest for i in range(4)),
+        channel_count == 4,
+    )
 
 
 @functools.cache
-def _surface_format(bits: int, masks: tuple[int, ...], blends: bool) -> PixelFormat:
+def _surface_format(bits: int, masks: tuple[int, ...], uses_alpha: bool) -> PixelFormat:
     masks, step = tuple(mask & 0xFFFFFFFF for mask in masks), (bits + 7) // 8
-    has_alpha = blends and masks[3] != 0
+    has_alpha = uses_alpha and masks[3] != 0
     if bits < 8 or (step > 2 and masks[0].bit_count() != 8):
         raise Error("target: this surface's pixel format is not supported. Draw on its .convert().")
     if step < 3:
-        return PixelFormat(INDEXED if step == 1 else BITS, step, masks, has_alpha)
+        return PixelFormat(
+            PixelLayout.INDEXED if step == 1 else PixelLayout.BITS, step, masks, has_alpha
+        )
     channels = tuple((mask.bit_length() - 1) // 8 for mask in masks)
-    return PixelFormat(BYTES, step, channels, has_alpha, None if has_alpha else masks[3])
+    return PixelFormat(
+        PixelLayout.BYTES, step, channels, has_alpha, None if has_alpha else masks[3]
+    )
+
+
+open_picture = open_unclipped  # former name

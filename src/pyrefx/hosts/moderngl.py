@@ -11,8 +11,8 @@ require("moderngl")
 import moderngl  # noqa: E402
 import numpy as np  # noqa: E402
 
-from ..draw.gl import context as driver  # noqa: E402
-from . import base  # noqa: E402
+from ..draw.gl.context import DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING, SCISSOR_TEST  # noqa: E402
+from . import base, cameras  # noqa: E402
 
 if TYPE_CHECKING:
     from ..scene.scene import Scene
@@ -48,33 +48,36 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         """
         gl_renderer = self._ready(scene)
         if projection is None and view is None:
-            eye = base.from_corner(scene, (0, 0) if camera is None else camera, zoom)
+            converted = cameras.from_corner(scene, (0, 0) if camera is None else camera, zoom)
         elif camera is None and zoom == 1:
-            eye = base.from_matrices(scene, np.eye(4) if view is None else view, projection)
+            converted = cameras.from_matrices(
+                scene, np.eye(4) if view is None else view, projection
+            )
         else:
             raise Error("camera: give a camera and zoom, or a view and projection, but not both.")
-        with self._driver.borrowed():
+        with self._gl.borrowed():
             if framebuffer is not None:
                 self._bind(framebuffer)
-            self._draw(gl_renderer, scene, eye, layer, depth)
+            self._draw(gl_renderer, scene, converted, layer, depth)
 
     def _bind(self, framebuffer: moderngl.Framebuffer) -> None:
+        """Bind a framebuffer with its viewport and scissor, unless it is bound already."""
         if not isinstance(framebuffer, moderngl.Framebuffer):
             raise Error(f"framebuffer: expected a moderngl.Framebuffer, not {quote(framebuffer)}.")
         if _is_released(framebuffer):
             raise Error("framebuffer: it has been released. Give one that is in use.")
-        if framebuffer.glo != self._driver.number(driver.DRAW_BINDING):
-            self._driver.glBindFramebuffer(driver.DRAW_FRAMEBUFFER, framebuffer.glo)
-            self._driver.glViewport(*framebuffer.viewport)
-            self._driver.glScissor(*framebuffer.scissor)
+        if framebuffer.glo != self._gl.get_integer(DRAW_FRAMEBUFFER_BINDING):
+            self._gl.glBindFramebuffer(DRAW_FRAMEBUFFER, framebuffer.glo)
+            self._gl.glViewport(*framebuffer.viewport)
+            self._gl.glScissor(*framebuffer.scissor)
             if framebuffer.scissor == (0, 0, *framebuffer.size):
-                self._driver.glDisable(driver.SCISSOR_TEST)
+                self._gl.glDisable(SCISSOR_TEST)
             else:
-                self._driver.glEnable(driver.SCISSOR_TEST)
+                self._gl.glEnable(SCISSOR_TEST)
 
     def _is_open(self) -> bool:
         return not _is_released(self._context)
 
 
-def _is_released(thing: Any) -> bool:
-    return type(thing.mglo).__name__ == "InvalidObject"
+def _is_released(gl_object: Any) -> bool:
+    return type(gl_object.mglo).__name__ == "InvalidObject"

@@ -11,7 +11,7 @@ require("pyglet")
 import pyglet  # noqa: E402
 
 from ..draw.gl import context  # noqa: E402
-from . import base  # noqa: E402
+from . import base, cameras  # noqa: E402
 
 if TYPE_CHECKING:
     from ..scene.scene import Scene
@@ -28,11 +28,11 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         if window.context is None:
             raise Error("window: it is closed, and has no OpenGL context. Open a new one.")
         self._window, self._context = window, window.context
-        before = self._enter()
+        previous = self._make_current()
         try:
             super().__init__()
         finally:
-            self._leave(before)
+            self._restore_current(previous)
 
     def draw(
         self,
@@ -49,38 +49,38 @@ class Renderer(base.BaseRenderer, FixedAttributes):
         """
         gl_renderer, window = self._ready(scene), self._window
         if camera is not None:
-            eye = base.from_corner(scene, camera, zoom, self._ratio())
+            converted = cameras.from_corner(scene, camera, zoom, self._pixel_ratio())
         elif zoom == 1:
-            eye = base.from_matrices(scene, window.view, window.projection, window.height)
+            converted = cameras.from_matrices(scene, window.view, window.projection, window.height)
         else:
             raise Error("zoom: goes with camera=(x, y). Give that too, or zoom the window's view.")
-        with self._driver.borrowed():
-            self._draw(gl_renderer, scene, eye, layer, depth)
+        with self._gl.borrowed():
+            self._draw(gl_renderer, scene, converted, layer, depth)
 
     def close(self) -> None:
-        before = self._enter()
+        previous = self._make_current()
         try:
             super().close()
         finally:
-            self._leave(before)
+            self._restore_current(previous)
 
-    def _ratio(self) -> float:
-        """The pixels of the bound framebuffer to one of the window's."""
-        if self._driver.number(context.DRAW_BINDING):
+    def _pixel_ratio(self) -> float:
+        """How many pixels of the bound framebuffer there are to one of the window's."""
+        if self._gl.get_integer(context.DRAW_FRAMEBUFFER_BINDING):
             return 1
         return float(self._window.get_framebuffer_size()[1] / max(self._window.height, 1)) or 1
 
     def _is_open(self) -> bool:
         return self._window.context is self._context
 
-    def _enter(self) -> Any:
-        """Make the window's context current. Returns any other that was."""
-        before = pyglet.gl.current_context
-        if before is self._context or not self._is_open():
+    def _make_current(self) -> Any:
+        """Make the window's context current. Returns the context that it replaced, or `None`."""
+        previous = pyglet.gl.current_context
+        if previous is self._context or not self._is_open():
             return None
         self._context.set_current()
-        return before
+        return previous
 
-    def _leave(self, before: Any) -> None:
-        if before is not None:
-            before.set_current()
+    def _restore_current(self, previous: Any) -> None:
+        if previous is not None:
+            previous.set_current()

@@ -1,1 +1,1 @@
-"""The OpenGL renderer: a second consumer of the primitives, in a game's own context."""
+"""The OpenGL renderer: draws the same primitives as the CPU does, in a game's own context."""

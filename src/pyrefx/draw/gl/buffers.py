@@ -1,5 +1,6 @@
-"""Memory on the GPU. It grows at once, and is given back when it has long been idle."""
+"""Memory on the GPU. It grows as soon as it must, and shrinks after it has long been idle."""
 
+import itertools
 import math
 import weakref
 from collections.abc import Sequence
@@ -8,61 +9,91 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import Error
+from ...native.structs import packer
 from ..blending import Pixels
 from ..particles.texture import Texture
 from ..primitives import ParticleBatch, Primitive, Records
-from . import records
-from .records import ADDRESS, EDGED, ROW_BITS, SMALLEST, SMOOTH, THRESHOLD, StyleStruct
+from .records import (
+    LEVEL_SIZE,
+    OFFSET_SHIFT,
+    ROW_BITS,
+    THRESHOLD_SHIFT,
+    BlendFunction,
+    LevelFlag,
+    QuadFlag,
+    QuadKind,
+    QuadStyle,
+)
 
-PATIENCE = 120
-"""The draws for which memory that is not needed is kept, in case it is needed again."""
+IDLE_DRAW_LIMIT = 120
+"""For how many draws unneeded memory is kept, in case it is needed again."""
 
-ROW = 1 << ROW_BITS
+_ROW_LENGTH = 1 << ROW_BITS
 _NEAREST = 0x2600
-_FLAGS = {"add": records.ADDS, "multiply": records.MULTIPLIES}
-_KINDS = {"block": records.BLOCK, "line": records.LINE, "stamp": records.STAMP}
+_pack_style = packer(QuadStyle)
+
+# These are used for each primitive in each frame, so they hold plain integers, which are faster.
+_BLENDS = {
+    "alpha": (int(BlendFunction.OVER), 0),
+    "add": (int(BlendFunction.OVER), int(QuadFlag.ADDS)),
+    "multiply": (int(BlendFunction.MULTIPLY), int(QuadFlag.MULTIPLIES)),
+    "screen": (int(BlendFunction.SCREEN), 0),
+    "copy": (int(BlendFunction.COPY), 0),
+}
+_KINDS = {
+    "block": int(QuadKind.BLOCK),
+    "line": int(QuadKind.LINE),
+    "stamp": int(QuadKind.PRESCALED),
+    "quad": int(QuadKind.TEXTURED),
+}
+_INDEXED, _SNAPS = int(QuadKind.INDEXED), int(QuadFlag.SNAPS)
 
 _Key = tuple[weakref.ref[Texture], float]
 """A texture and its threshold. The reference is weak, so a texture is freed with its effect."""
 
 
-class Words:
-    """A list of 32-bit words in a texture, and a copy of it to write in."""
+class DataTexture:
+    """An array of 32-bit values that shaders read from a texture.
 
-    def __init__(self, context: Any, most_rows: int) -> None:
+    Write to `values`, which is the CPU's copy, and then call `upload`.
+    """
+
+    def __init__(self, context: Any, max_rows: int) -> None:
         self._context, self._buffer = context, context.buffer(reserve=4, dynamic=True)
-        self._most = min(most_rows * ROW, 1 << 32 - ADDRESS)
+        self._max_count = min(max_rows * _ROW_LENGTH, 1 << 32 - OFFSET_SHIFT)
         self.texture: Any = None
-        self._idle = 0
+        self._idle_draws = 0
         self.resize(0)
 
     def resize(self, count: int) -> None:
-        """Make room for this many and some more. What it held is lost."""
-        if count > self._most:
+        """Make room for `count` values and some more. The old contents are lost."""
+        if count > self._max_count:
             raise Error(
                 f"This view needs {count >> 18:,} MB of textures, and the most is "
-                f"{self._most >> 18:,}. Zoom in, or draw it a layer at a time."
+                f"{self._max_count >> 18:,}. Zoom in, or draw it a layer at a time."
             )
-        rows = min(3 * count // 2 // ROW + 1, self._most // ROW)
+        rows = min(3 * count // 2 // _ROW_LENGTH + 1, self._max_count // _ROW_LENGTH)
         if self.texture:
             self.texture.release()
-        self.texture = self._context.texture((ROW, rows), 1, dtype="u4")
+        self.texture = self._context.texture((_ROW_LENGTH, rows), 1, dtype="u4")
         self.texture.filter = _NEAREST, _NEAREST
-        self.words: Pixels = np.zeros(rows * ROW, np.uint32)
-        self._idle = 0
+        self.values: Pixels = np.zeros(rows * _ROW_LENGTH, np.uint32)
+        self._idle_draws = 0
 
-    def is_wasted(self, needed: int) -> bool:
-        """Call it once a draw."""
-        self._idle = self._idle + 1 if len(self.words) > 4 * needed + ROW else 0
-        return self._idle > PATIENCE
+    def is_oversized(self, needed: int) -> bool:
+        """Whether it has long been much larger than `needed`. Call this once for each draw."""
+        self._idle_draws = (
+            self._idle_draws + 1 if len(self.values) > 4 * needed + _ROW_LENGTH else 0
+        )
+        return self._idle_draws > IDLE_DRAW_LIMIT
 
-    def send(self, start: int, end: int) -> None:
-        """Through fresh memory, so that nothing waits for the draws that read the old words."""
-        first, stop = start // ROW, -(-end // ROW)
+    def upload(self, start: int, end: int) -> None:
+        """Copy these values to the GPU through a fresh buffer, so no earlier draw blocks it."""
+        first, stop = start // _ROW_LENGTH, -(-end // _ROW_LENGTH)
         if stop > first:
-            self._buffer.orphan(4 * ROW * (stop - first))
-            self._buffer.write(self.words[first * ROW : stop * ROW])
-            self.texture.write(self._buffer, (0, first, ROW, stop - first))
+            self._buffer.orphan(4 * _ROW_LENGTH * (stop - first))
+            self._buffer.write(self.values[first * _ROW_LENGTH : stop * _ROW_LENGTH])
+            self.texture.write(self._buffer, (0, first, _ROW_LENGTH, stop - first))
             self._buffer.orphan(4)
 
     def release(self) -> None:
@@ -70,70 +101,91 @@ class Words:
         self._buffer.release()
 
 
-class Art(Words):
-    """The textures of all running effects, end to end, so that one draw call can use them all."""
+class TextureAtlas(DataTexture):
+    """All running effects' textures, end to end, so that one draw call can use them all."""
 
-    def __init__(self, context: Any, most_rows: int) -> None:
-        super().__init__(context, most_rows)
+    def __init__(self, context: Any, max_rows: int) -> None:
+        super().__init__(context, max_rows)
         self._draws = 0
-        self.empty()
+        self.clear()
 
-    def empty(self) -> None:
+    def clear(self) -> None:
         """Forget every texture."""
-        self._places: dict[_Key, int] = {}
-        self._seen: dict[_Key, int] = {}
+        self._offsets: dict[_Key, int] = {}
+        self._last_drawn: dict[_Key, int] = {}
         self._end = 0
         self.resize(0)
 
     def styles(self, primitives: Sequence[Primitive]) -> Records:
-        """Call it once a draw. It sends the textures that are new, and drops those long unused."""
+        """A `QuadStyle` for each primitive. Call this once for each draw.
+
+        It uploads the textures that are new, and drops those that have long been unused.
+        """
         self._draws += 1
         keys = [_key(each) for each in primitives if isinstance(each, ParticleBatch)]
-        self._seen |= dict.fromkeys(keys, self._draws)
+        self._last_drawn |= dict.fromkeys(keys, self._draws)
         textures: dict[_Key, Texture] = {}
-        for key, draw in list(self._seen.items()):
-            if draw >= self._draws - PATIENCE and (texture := key[0]()):
+        for key, draw in list(self._last_drawn.items()):
+            if draw >= self._draws - IDLE_DRAW_LIMIT and (texture := key[0]()):
                 textures[key] = texture
             else:
-                del self._seen[key]
-                self._places.pop(key, None)
+                del self._last_drawn[key]
+                self._offsets.pop(key, None)
         sizes = {key: _length(texture) for key, texture in textures.items()}
-        new, needed = [key for key in sizes if key not in self._places], sum(sizes.values())
-        if self.is_wasted(needed) or self._end + sum(map(sizes.__getitem__, new)) > len(self.words):
+        new, needed = [key for key in sizes if key not in self._offsets], sum(sizes.values())
+        if self.is_oversized(needed) or self._end + sum(map(sizes.__getitem__, new)) > len(
+            self.values
+        ):
             self.resize(needed + 1)
             new, self._end = list(sizes), 0
         start = self._end
         for key in new:
             self._add(textures[key], key[1])
         if new:
-            self.send(start, self._end)
-        return np.array([self._style(each) for each in primitives], StyleStruct)
+            self.upload(start, self._end)
+        memory = bytearray(len(primitives) * QuadStyle.itemsize)
+        for offset, primitive in zip(itertools.count(0, QuadStyle.itemsize), primitives):
+            self._write_style(memory, offset, primitive)
+        return np.frombuffer(memory, QuadStyle)
 
     def _add(self, texture: Texture, threshold: float) -> None:
-        self.words[0] = 0xFFFFFFFF  # the texel of a normal
+        """Append a texture's texels, and then its table of mip levels: see `LEVEL_SIZE`."""
+        self.values[0] = 0xFFFFFFFF  # the white texel that normals are drawn with
         start, levels = max(self._end, 1), texture.levels
-        traits = SMOOTH * texture.smooth | math.ceil(255 * threshold) << THRESHOLD
+        flags = LevelFlag.SMOOTH * texture.smooth | math.ceil(255 * threshold) << THRESHOLD_SHIFT
         sides = levels["width"] | levels["height"].astype(np.int32) << 16
-        columns = start + levels["start"], sides, levels["pitch"], traits | EDGED * levels["edged"]
+        edge_flags = int(LevelFlag.TOUCHES_EDGE) * levels["touches_edge"]
+        columns = start + levels["start"], sides, levels["pitch"], flags | edge_flags
         table = np.stack(columns, axis=-1).astype(np.uint32)
-        table[:, -1, 3] |= SMALLEST
-        self._places[weakref.ref(texture), threshold] = start
+        table[:, -1, 3] |= int(LevelFlag.SMALLEST)
+        self._offsets[weakref.ref(texture), threshold] = start
         self._end = start + _length(texture)
-        self.words[start : self._end] = np.concatenate([texture.texels[0], table.ravel()])
+        self.values[start : self._end] = np.concatenate([texture.texels[0], table.ravel()])
 
-    def _style(self, primitive: Primitive) -> tuple[int, ...]:
-        blend, flags = records.BLENDS[primitive.blend], _FLAGS.get(primitive.blend, 0)
+    def _write_style(self, memory: bytearray, offset: int, primitive: Primitive) -> None:
+        blend, flags = _BLENDS[primitive.blend]
         if not isinstance(primitive, ParticleBatch):
-            return records.FIELD, blend, flags, 0, 0, 0, 0
-        texture, kind = primitive.texture, _KINDS.get(primitive.form, records.QUAD)
-        start = self._places[_key(primitive)]
-        levels = start + texture.texels.shape[1], 4 * texture.levels.shape[1]
-        return kind, blend, flags | records.SNAPS * primitive.snap, start, *levels, 0
+            _pack_style(memory, offset, kind=_INDEXED, blend=blend, flags=flags)
+            return
+        texture, start = primitive.texture, self._offsets[_key(primitive)]
+        _pack_style(
+            memory,
+            offset,
+            kind=_KINDS[primitive.form],
+            blend=blend,
+            flags=flags | _SNAPS if primitive.snap else flags,
+            texels=start,
+            levels=start + texture.texels.shape[1],
+            frame_stride=LEVEL_SIZE * texture.levels.shape[1],
+        )
 
 
-def _key(sprites: ParticleBatch) -> _Key:
-    return weakref.ref(sprites.texture), sprites.threshold
+def _key(particles: ParticleBatch) -> _Key:
+    return weakref.ref(particles.texture), particles.threshold
 
 
 def _length(texture: Texture) -> int:
-    return texture.texels.shape[1] + 4 * texture.levels.size
+    return texture.texels.shape[1] + LEVEL_SIZE * texture.levels.size
+
+
+PATIENCE = IDLE_DRAW_LIMIT  # former name

@@ -1,6 +1,6 @@
-"""The current OpenGL context, and the part of its state that drawing borrows.
+"""The current OpenGL context, and saving and restoring the state that drawing changes.
 
-moderngl can set state but not read it, so that goes straight to the driver.
+moderngl can set state but not read it, so these calls go straight to the driver.
 """
 
 import ctypes
@@ -13,34 +13,58 @@ from typing import Any
 
 from ...core.errors import Error
 
+# OpenGL's constants, without their GL_ prefix.
 BLEND, DEPTH_TEST, SCISSOR_TEST, LEQUAL, FUNC_ADD = 0x0BE2, 0x0B71, 0x0C11, 0x0203, 0x8006
-VIEWPORT, SCISSOR_BOX, DRAW_BINDING, DRAW_FRAMEBUFFER = 0x0BA2, 0x0C10, 0x8CA6, 0x8CA9
-_RENDERER, _VERSION, _TEXTURE0, _UNPACK_BUFFER = 0x1F01, 0x1F02, 0x84C0, 0x88EC
-MAX_TEXTURE_SIZE, _PROGRAM = 0x0D33, 0x8B8D
-_UNITS = 2
+VIEWPORT, SCISSOR_BOX, MAX_TEXTURE_SIZE = 0x0BA2, 0x0C10, 0x0D33
+DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING = 0x8CA9, 0x8CA6
+_READ_FRAMEBUFFER, _READ_FRAMEBUFFER_BINDING = 0x8CA8, 0x8CAA
+_RENDERER, _VERSION, _CURRENT_PROGRAM = 0x1F01, 0x1F02, 0x8B8D
+_TEXTURE0, _ACTIVE_TEXTURE, _SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
+_TEXTURE_2D, _TEXTURE_BINDING_2D = 0x0DE1, 0x8069
+_ARRAY_BUFFER, _ARRAY_BUFFER_BINDING, _VERTEX_ARRAY_BINDING = 0x8892, 0x8894, 0x85B5
+_PIXEL_UNPACK_BUFFER, _PIXEL_UNPACK_BUFFER_BINDING = 0x88EC, 0x88EF
+_BLEND_SRC_RGB, _BLEND_DST_RGB, _BLEND_SRC_ALPHA, _BLEND_DST_ALPHA = 0x80C9, 0x80C8, 0x80CB, 0x80CA
+_BLEND_EQUATION_RGB, _BLEND_EQUATION_ALPHA = 0x8009, 0x883D
+_DEPTH_FUNC, _DEPTH_WRITEMASK = 0x0B74, 0x0B72
+_CULL_FACE, _FRAMEBUFFER_SRGB, _SAMPLE_ALPHA_TO_COVERAGE = 0x0B44, 0x8DB9, 0x809E
+_UNPACK_ROW_LENGTH, _UNPACK_SKIP_ROWS, _UNPACK_SKIP_PIXELS = 0x0CF2, 0x0CF3, 0x0CF4
+_UNPACK_ALIGNMENT, _PACK_ALIGNMENT = 0x0CF5, 0x0D05
+_TEXTURE_CUBE_MAP_SEAMLESS, _PRIMITIVE_RESTART = 0x884F, 0x8F9D
+_PRIMITIVE_RESTART_INDEX, _PRIMITIVE_RESTART_FIXED_INDEX = 0x8F9E, 0x8D69
 
-_OFF = 0x0B44, 0x8DB9, 0x809E, DEPTH_TEST
-"""Culling, conversion to sRGB, alpha to coverage, and the depth test."""
-_ROWS = 0x0CF2, 0x0CF3, 0x0CF4
-"""The length of unpacked rows, and the rows and pixels to skip."""
+_TEXTURE_UNITS = 2
+"""How many the shaders use."""
+_DISABLED = _CULL_FACE, _FRAMEBUFFER_SRGB, _SAMPLE_ALPHA_TO_COVERAGE, DEPTH_TEST
+"""The capabilities that are switched off for drawing."""
+_ZEROED = _UNPACK_ROW_LENGTH, _UNPACK_SKIP_ROWS, _UNPACK_SKIP_PIXELS
+"""The pixel storage modes that are set to 0 for uploading."""
 
-# A function, its first arguments, and the names of the state that makes up the rest.
-_Setting = tuple[str, tuple[int, ...], tuple[int, ...]]
-_SETTINGS: list[_Setting] = [
-    ("glActiveTexture", (), (0x84E0,)),
-    ("glBindVertexArray", (), (0x85B5,)),
-    ("glBindBuffer", (0x8892,), (0x8894,)),
-    ("glBindBuffer", (_UNPACK_BUFFER,), (0x88EF,)),
-    ("glBindFramebuffer", (DRAW_FRAMEBUFFER,), (DRAW_BINDING,)),
-    ("glBindFramebuffer", (0x8CA8,), (0x8CAA,)),
-    ("glBlendFuncSeparate", (), (0x80C9, 0x80C8, 0x80CB, 0x80CA)),
-    ("glBlendEquationSeparate", (), (0x8009, 0x883D)),
-    ("glDepthFunc", (), (0x0B74,)),
-    ("glDepthMask", (), (0x0B72,)),
-    *(("glPixelStorei", (name,), (name,)) for name in (*_ROWS, 0x0CF5, 0x0D05)),
+# How to restore each piece of state: the function to call, its first arguments, and the names of
+# the values to save, which are its other arguments.
+_Restorer = tuple[str, tuple[int, ...], tuple[int, ...]]
+_RESTORERS: list[_Restorer] = [
+    ("glActiveTexture", (), (_ACTIVE_TEXTURE,)),
+    ("glBindVertexArray", (), (_VERTEX_ARRAY_BINDING,)),
+    ("glBindBuffer", (_ARRAY_BUFFER,), (_ARRAY_BUFFER_BINDING,)),
+    ("glBindBuffer", (_PIXEL_UNPACK_BUFFER,), (_PIXEL_UNPACK_BUFFER_BINDING,)),
+    ("glBindFramebuffer", (DRAW_FRAMEBUFFER,), (DRAW_FRAMEBUFFER_BINDING,)),
+    ("glBindFramebuffer", (_READ_FRAMEBUFFER,), (_READ_FRAMEBUFFER_BINDING,)),
+    (
+        "glBlendFuncSeparate",
+        (),
+        (_BLEND_SRC_RGB, _BLEND_DST_RGB, _BLEND_SRC_ALPHA, _BLEND_DST_ALPHA),
+    ),
+    ("glBlendEquationSeparate", (), (_BLEND_EQUATION_RGB, _BLEND_EQUATION_ALPHA)),
+    ("glDepthFunc", (), (_DEPTH_FUNC,)),
+    ("glDepthMask", (), (_DEPTH_WRITEMASK,)),
+    *(
+        ("glPixelStorei", (name,), (name,))
+        for name in (*_ZEROED, _UNPACK_ALIGNMENT, _PACK_ALIGNMENT)
+    ),
 ]
 
-# A library, and its functions for the current context and for the address of a function.
+# Each library's path, and the names of its functions that get the current context and that look up
+# another function's address.
 _LIBRARIES = {
     "win32": [("opengl32", "wglGetCurrentContext", "wglGetProcAddress")],
     "darwin": [("/System/Library/Frameworks/OpenGL.framework/OpenGL", "CGLGetCurrentContext", "")],
@@ -51,37 +75,45 @@ _LIBRARIES = {
         ("libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"),
     ],
 )
-_FUNCTION = ctypes.CFUNCTYPE  # Numba is 64-bit, where Windows has no other convention
+_FUNCTION = ctypes.CFUNCTYPE  # Numba needs 64 bits, where Windows has one calling convention
 
 
 @functools.cache
-def _systems() -> list[tuple[Any, Callable[[], int | None], Any]]:
+def _load_libraries() -> list[tuple[Any, Callable[[], int | None], Any]]:
+    """Each OpenGL library that loads, with its two functions from `_LIBRARIES`."""
     found: list[Any] = []
     for path, current, lookup in _LIBRARIES:
         with suppress(OSError):
             library = ctypes.CDLL(path)
-            ask = _FUNCTION(ctypes.c_void_p)((current, library))
-            find = lookup and _FUNCTION(ctypes.c_void_p, ctypes.c_char_p)((lookup, library))
-            found.append((library, ask, find))
+            get_current = _FUNCTION(ctypes.c_void_p)((current, library))
+            get_address = lookup and _FUNCTION(ctypes.c_void_p, ctypes.c_char_p)((lookup, library))
+            found.append((library, get_current, get_address))
     return found
 
 
 def has_context() -> bool:
-    return any(ask() for _, ask, _ in _systems())
+    return any(get_current() for _, get_current, _ in _load_libraries())
 
 
 class GLContext:
-    """The context that is current when it is made. Its functions of integers are attributes."""
+    """The OpenGL context that is current when this object is made.
+
+    Any OpenGL function whose arguments are integers can be called as a method, such as `glEnable`.
+    """
 
     def __init__(self) -> None:
-        current = [system for system in _systems() if system[1]()]
+        current = [library for library in _load_libraries() if library[1]()]
         if not current:
             raise Error("No OpenGL context is current. Open the window, then make the renderer.")
-        self._library, self._ask, self._find = current[0]
-        self._context = self._ask()
-        self._numbers = (ctypes.c_int * 4)()
-        text = _FUNCTION(ctypes.c_char_p, ctypes.c_uint)(self.load_opengl_function("glGetString"))
-        self.name, version = (text(name).decode(errors="replace") for name in (_RENDERER, _VERSION))
+        self._library, self._get_current, self._get_address = current[0]
+        self._context = self._get_current()
+        self._results = (ctypes.c_int * 4)()
+        get_string = _FUNCTION(ctypes.c_char_p, ctypes.c_uint)(
+            self.load_opengl_function("glGetString")
+        )
+        self.name, version = (
+            get_string(name).decode(errors="replace") for name in (_RENDERER, _VERSION)
+        )
         numbers = re.match(r"(\d+)\.(\d+)", version)
         self.version = (int(numbers[1]), int(numbers[2])) if numbers else (0, 0)
         if self.version < (3, 3):
@@ -91,9 +123,9 @@ class GLContext:
             )
 
     def load_opengl_function(self, name: str) -> int:
-        """Its address, or 0. This makes a driver a loader for moderngl."""
+        """A function's address, or 0. This method lets moderngl use the object as its loader."""
         address = ctypes.cast(getattr(self._library, name, 0), ctypes.c_void_p).value
-        return address or (self._find and self._find(name.encode())) or 0
+        return address or (self._get_address and self._get_address(name.encode())) or 0
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("gl"):
@@ -104,45 +136,56 @@ class GLContext:
 
     @property
     def is_current(self) -> bool:
-        return self._ask() == self._context
+        return self._get_current() == self._context
 
-    def number(self, name: int) -> int:
-        self.glGetIntegerv(name, self._numbers)
-        return self._numbers[0]
+    def get_integer(self, name: int) -> int:
+        self.glGetIntegerv(name, self._results)
+        return self._results[0]
 
-    def box(self, name: int) -> list[int]:
-        self.glGetIntegerv(name, self._numbers)
-        return self._numbers[:]
+    def get_box(self, name: int) -> list[int]:
+        self.glGetIntegerv(name, self._results)
+        return self._results[:]
 
     @contextmanager
     def borrowed(self, starting: bool = False) -> Iterator[None]:
-        """Plain state inside, and the host's again after, which keeps the host's caches true.
+        """Set the state that drawing needs, and restore the host's afterwards.
 
-        Its scissor, stencil and colour mask stay in force. `starting` adds what moderngl sets when
-        it meets a context: seamless cube maps and the restarting of primitives.
+        Hosts cache OpenGL's state, so it must come back exactly. The host's scissor, stencil and
+        colour mask stay in force. `starting` also restores what moderngl sets when it first wraps a
+        context: seamless cube maps and primitive restart.
         """
-        number, switches, settings = self.number, [*_OFF, BLEND, SCISSOR_TEST], _SETTINGS
+        get_integer = self.get_integer
+        capabilities = [*_DISABLED, BLEND, SCISSOR_TEST]
+        restorers = _RESTORERS
         if starting:
-            switches += [0x884F, 0x8F9D, *[0x8D69] * (self.version >= (4, 3))]
-            settings = [*settings, ("glPrimitiveRestartIndex", (), (0x8F9E,))]
-        calls = [(name, (*first, *map(number, state))) for name, first, state in settings]
-        calls += [("glEnable" if self.glIsEnabled(on) else "glDisable", (on,)) for on in switches]
-        calls += [("glViewport", (*self.box(VIEWPORT),)), ("glScissor", (*self.box(SCISSOR_BOX),))]
-        program = number(_PROGRAM)
+            capabilities += [_TEXTURE_CUBE_MAP_SEAMLESS, _PRIMITIVE_RESTART]
+            if self.version >= (4, 3):
+                capabilities.append(_PRIMITIVE_RESTART_FIXED_INDEX)
+            restorers = [*restorers, ("glPrimitiveRestartIndex", (), (_PRIMITIVE_RESTART_INDEX,))]
+        calls = [(name, (*first, *map(get_integer, state))) for name, first, state in restorers]
+        calls += [
+            ("glEnable" if self.glIsEnabled(name) else "glDisable", (name,))
+            for name in capabilities
+        ]
+        calls += [
+            ("glViewport", (*self.get_box(VIEWPORT),)),
+            ("glScissor", (*self.get_box(SCISSOR_BOX),)),
+        ]
+        program = get_integer(_CURRENT_PROGRAM)
         try:
-            for unit in range(_UNITS):
+            for unit in range(_TEXTURE_UNITS):
                 self.glActiveTexture(_TEXTURE0 + unit)
                 calls[:0] = [
                     ("glActiveTexture", (_TEXTURE0 + unit,)),
-                    ("glBindTexture", (0x0DE1, number(0x8069))),
-                    ("glBindSampler", (unit, number(0x8919))),
+                    ("glBindTexture", (_TEXTURE_2D, get_integer(_TEXTURE_BINDING_2D))),
+                    ("glBindSampler", (unit, get_integer(_SAMPLER_BINDING))),
                 ]
                 self.glBindSampler(unit, 0)
-            for switch in _OFF:
-                self.glDisable(switch)
-            for name in _ROWS:
+            for capability in _DISABLED:
+                self.glDisable(capability)
+            for name in _ZEROED:
                 self.glPixelStorei(name, 0)
-            self.glBindBuffer(_UNPACK_BUFFER, 0)
+            self.glBindBuffer(_PIXEL_UNPACK_BUFFER, 0)
             self.glEnable(BLEND)
             self.glBlendEquation(FUNC_ADD)
             self.glDepthFunc(LEQUAL)
@@ -156,5 +199,5 @@ class GLContext:
     def _restore(self, calls: list[tuple[str, tuple[int, ...]]], program: int) -> None:
         for function, arguments in calls:
             getattr(self, function)(*arguments)
-        # One that the host has deleted lasted only while it was in use.
+        # If the host had deleted its program, that program ceased to exist when ours replaced it.
         self.glUseProgram(program if self.glIsProgram(program) else 0)

@@ -1,4 +1,4 @@
-"""Lists the quads of a 2D view, by the CPU rasterizers' rules, in one pass over the sprites."""
+"""Lists the quads of a 2D view, following the same rules as the CPU's rasterizers."""
 
 import math
 from typing import Any
@@ -22,124 +22,149 @@ from ...native.simd import (
     store,
 )
 from ..blending import LANES, Pixels, times
-from ..canvas import Data, DrawItem
-from ..indexed_image import FieldBatchStruct, prepare_palette, row_at
+from ..canvas import DrawItem
+from ..indexed_image import IndexedImageParams, prepare_palette, row_at
 from ..particles.batch import (
-    BatchStruct,
-    data_at,
-    first_group,
-    group_at,
+    BatchParams,
+    ChunkData,
+    chunk_at,
+    chunk_data,
+    first_chunk,
     shape_of,
     snapped,
-    tail_share,
+    tail_taper,
 )
-from ..particles.prescaled import stamps_of
-from ..primitives import CHUNK_SIZE, REACH, TAIL, WIDTH, Record, Records, Transform, X, Y
-from .records import ADDRESS, BLOCK, FIELD, LINE, QUAD, STAMP, FlatStruct, StyleStruct
+from ..particles.prescaled import prescaled_sprites
+from ..primitives import CHUNK_SIZE, BatchRow, Records, Transform
+from .records import OFFSET_SHIFT, Quad2D, QuadKind, QuadStyle
 
-_TOP, _ACROSS, _DOWN, _LOOK, _END = range(CHUNK_SIZE, 6 * CHUNK_SIZE, CHUNK_SIZE)
+# The offsets of the rows of the `boxes` array, which has `Quad2D` fields for a whole chunk.
+_LEFT, _TOP, _WIDTH, _HEIGHT, _DESCRIPTOR, _END = range(0, 6 * CHUNK_SIZE, CHUNK_SIZE)
+
+_PALETTE_SIZE = 256
+
+_ViewBox = tuple[int, int, int, int]
+"""The view's x, y, width and height in the world."""
 
 
 @inline
-def _turned(
-    quad: Record, batch: Record, style: Record, data: Data, i: int, x: float, y: float
+def _textured_quad(
+    quad: Quad2D, batch: BatchParams, style: QuadStyle, data: ChunkData, i: int, x: float, y: float
 ) -> None:
+    """Fill in a `TEXTURED` quad for particle `i`, centred at (x, y)."""
     width, height, cos, sin, frame = shape_of(batch, data, i)
     if batch.snap:
         x, width = snapped(math.floor(x), width)
         y, height = snapped(math.floor(y), height)
     quad.x, quad.y, quad.width, quad.height = x, y, width, height
-    quad.a, quad.b, style.turned = cos, sin, 1
-    quad.look = QUAD | style.flags | style.levels + frame * style.frame_words << ADDRESS
+    quad.a, quad.b, style.has_textured = cos, sin, 1
+    levels = style.levels + frame * style.frame_stride
+    quad.descriptor = QuadKind.TEXTURED | style.flags | levels << OFFSET_SHIFT
 
 
 @inline
-def _line(
-    out: Records, count: int, batch: Record, flags: int, data: Data, i: int, left: int, up: int
+def _line_quads(
+    out: Records,
+    count: int,
+    batch: BatchParams,
+    flags: int,
+    data: ChunkData,
+    i: int,
+    origin_x: int,
+    origin_y: int,
 ) -> int:
-    """A quad for each stretch of the tail. The first already has the line's colour."""
+    """Write a quad for each segment of a line's tail, and return the new count.
+
+    `out[count]` must already hold the line's colour.
+    """
     color = splat(out[count].color, LANES)
-    x, y = math.floor(data[X * CHUNK_SIZE + i]), math.floor(data[Y * CHUNK_SIZE + i])
-    for point in range(batch.points):
-        across = math.floor(data[(TAIL + 2 * point) * CHUNK_SIZE + i]) - x
-        down = math.floor(data[(TAIL + 2 * point + 1) * CHUNK_SIZE + i]) - y
-        share, quad = tail_share(batch, point), out[count]
-        width = maximum(int64(data[WIDTH * CHUNK_SIZE + i] * share + 0.5), 1)
-        quad.color = lane(times(color, splat(uint32(int64(255 * share) * 0x01010101), LANES)), 0)
-        if across or down:
-            quad.x, quad.y, quad.width, quad.height = left + x, up + y, across, down
-            quad.a, quad.b, quad.look = width, minimum(point, 1), LINE | flags
+    x = math.floor(data[BatchRow.X * CHUNK_SIZE + i])
+    y = math.floor(data[BatchRow.Y * CHUNK_SIZE + i])
+    for point in range(batch.tail_points):
+        dx = math.floor(data[(BatchRow.TAIL + 2 * point) * CHUNK_SIZE + i]) - x
+        dy = math.floor(data[(BatchRow.TAIL + 2 * point + 1) * CHUNK_SIZE + i]) - y
+        fraction, quad = tail_taper(batch, point), out[count]
+        width = maximum(int64(data[BatchRow.WIDTH * CHUNK_SIZE + i] * fraction + 0.5), 1)
+        quad.color = lane(times(color, splat(uint32(int64(255 * fraction) * 0x01010101), LANES)), 0)
+        if dx or dy:
+            quad.x, quad.y, quad.width, quad.height = origin_x + x, origin_y + y, dx, dy
+            quad.a, quad.b, quad.descriptor = width, minimum(point, 1), QuadKind.LINE | flags
             count += 1
         elif not point:
-            quad.x, quad.y = left + x - (width >> 1), up + y - (width >> 1)
-            quad.width, quad.height, quad.look = width, width, BLOCK | flags
+            quad.x, quad.y = origin_x + x - (width >> 1), origin_y + y - (width >> 1)
+            quad.width, quad.height, quad.descriptor = width, width, QuadKind.BLOCK | flags
             count += 1
-        x, y = x + across, y + down
+        x, y = x + dx, y + dy
     return count
 
 
 @inline
-def _plan(batch: Record, style: Record, data: Data, i: int, x: Vec, y: Vec, boxes: Data) -> int:
-    """Work out the boxes and looks of a vector of blocks or stamps, about the pixels at x and y.
+def _fill_boxes(
+    batch: BatchParams, style: QuadStyle, data: ChunkData, i: int, x: Vec, y: Vec, boxes: ChunkData
+) -> int:
+    """Fill `boxes` for a vector of blocks or pre-scaled sprites, centred on the pixels x and y.
 
-    Returns a bit for each that has one.
+    Returns a bit for each particle that has a box. The others need a `TEXTURED` quad.
     """
-    looks = array_at(start_of(boxes) + 4 * _LOOK, CHUNK_SIZE, int32)
-    if style.kind == BLOCK:
-        across = down = maximum(
-            convert(load(data, REACH * CHUNK_SIZE + i, LANES) * 2 + 0.5, int32), 1
+    descriptors = array_at(start_of(boxes) + 4 * _DESCRIPTOR, CHUNK_SIZE, int32)
+    if style.kind == QuadKind.BLOCK:
+        width = height = maximum(
+            convert(load(data, BatchRow.RADIUS * CHUNK_SIZE + i, LANES) * 2 + 0.5, int32), 1
         )
-        look = splat(int32(BLOCK | style.flags), LANES)
+        descriptor = splat(int32(QuadKind.BLOCK | style.flags), LANES)
     else:
-        start, across, down = stamps_of(batch, data, i)
-        look = start + style.texels << ADDRESS | STAMP | style.flags
-    store(boxes, i, x - convert(across >> 1, float32))
-    store(boxes, _TOP + i, y - convert(down >> 1, float32))
-    store(boxes, _ACROSS + i, convert(across, float32))
-    store(boxes, _DOWN + i, convert(down, float32))
-    store(looks, i, look)
-    return mask_bits(across > 0) << i
+        start, width, height = prescaled_sprites(batch, data, i)
+        descriptor = (start + style.texels) << OFFSET_SHIFT | QuadKind.PRESCALED | style.flags
+    store(boxes, _LEFT + i, x - convert(width >> 1, float32))
+    store(boxes, _TOP + i, y - convert(height >> 1, float32))
+    store(boxes, _WIDTH + i, convert(width, float32))
+    store(boxes, _HEIGHT + i, convert(height, float32))
+    store(descriptors, i, descriptor)
+    return mask_bits(width > 0) << i
 
 
 @inline
-def _sprites(out: Records, count: int, item: Record, style: Record, view: Any) -> int:
-    """Returns the new count, or -1 if `out` is too short."""
-    batch, (view_x, view_y, width, height) = array_at(item.batch, 1, BatchStruct)[0], view
-    number, kind, boxes = first_group(batch, item.slot), style.kind, stack_array(_END, float32)
-    looks = array_at(start_of(boxes) + 4 * _LOOK, CHUNK_SIZE, uint32)
-    while number >= 0:
-        group = group_at(batch, number)
-        data, colors = data_at(batch, number)
-        number, left, up = group.next, group.x - view_x, group.y - view_y
-        if count + CHUNK_SIZE * maximum(batch.points, 1) > len(out):
+def _particle_quads(
+    out: Records, count: int, item: DrawItem, style: QuadStyle, view: _ViewBox
+) -> int:
+    """Write one instance's particles as quads. Returns the new count, or -1 if `out` is full."""
+    batch, (view_x, view_y, width, height) = array_at(item.batch, 1, BatchParams)[0], view
+    chunk_index, kind, boxes = first_chunk(batch, item.slot), style.kind, stack_array(_END, float32)
+    descriptors = array_at(start_of(boxes) + 4 * _DESCRIPTOR, CHUNK_SIZE, uint32)
+    while chunk_index >= 0:
+        chunk = chunk_at(batch, chunk_index)
+        data, colors = chunk_data(batch, chunk_index)
+        chunk_index, origin_x, origin_y = chunk.next, chunk.x - view_x, chunk.y - view_y
+        if count + CHUNK_SIZE * maximum(batch.tail_points, 1) > len(out):
             return -1
         bits = boxed = 0
-        for i in range(0, group.used, LANES):
-            xs = floor(load(data, X * CHUNK_SIZE + i, LANES)) + left
-            ys = floor(load(data, Y * CHUNK_SIZE + i, LANES)) + up
+        for i in range(0, chunk.used, LANES):
+            xs = floor(load(data, BatchRow.X * CHUNK_SIZE + i, LANES)) + origin_x
+            ys = floor(load(data, BatchRow.Y * CHUNK_SIZE + i, LANES)) + origin_y
             outside = maximum(maximum(0 - xs, xs - width), maximum(0 - ys, ys - height))
-            near = outside <= load(data, REACH * CHUNK_SIZE + i, LANES) + 3
+            near = outside <= load(data, BatchRow.RADIUS * CHUNK_SIZE + i, LANES) + 3
             bits |= mask_bits(near & (load(colors, i, LANES) != 0)) << i
-            if kind <= STAMP:
-                boxed |= _plan(batch, style, data, i, xs, ys, boxes)
+            if kind <= QuadKind.PRESCALED:  # or a block
+                boxed |= _fill_boxes(batch, style, data, i, xs, ys, boxes)
         while bits:
             i, bits = lowest_bit(bits), bits & bits - 1
             quad = out[count]
             quad.color = colors[i]
             if boxed >> i & 1:
-                quad.x, quad.y, quad.look = boxes[i], boxes[_TOP + i], looks[i]
-                quad.width, quad.height = boxes[_ACROSS + i], boxes[_DOWN + i]
-            elif kind == LINE:
-                count = _line(out, count, batch, style.flags, data, i, left, up) - 1
+                quad.x, quad.y, quad.descriptor = boxes[_LEFT + i], boxes[_TOP + i], descriptors[i]
+                quad.width, quad.height = boxes[_WIDTH + i], boxes[_HEIGHT + i]
+            elif kind == QuadKind.LINE:
+                count = _line_quads(out, count, batch, style.flags, data, i, origin_x, origin_y) - 1
             else:
-                x, y = data[X * CHUNK_SIZE + i] + left * 1.0, data[Y * CHUNK_SIZE + i] + up * 1.0
-                _turned(quad, batch, style, data, i, x, y)
+                x = data[BatchRow.X * CHUNK_SIZE + i] + origin_x * 1.0
+                y = data[BatchRow.Y * CHUNK_SIZE + i] + origin_y * 1.0
+                _textured_quad(quad, batch, style, data, i, x, y)
             count += 1
     return count
 
 
 @inline
-def _copy(source: int, target: int, count: int) -> None:
+def _copy_bytes(source: int, target: int, count: int) -> None:
     old, new, x = array_at(source, count, uint8), array_at(target, count, uint8), 0
     while x + 16 <= count:
         store(new, x, load(old, x, 16))
@@ -150,52 +175,60 @@ def _copy(source: int, target: int, count: int) -> None:
 
 
 @inline
-def _field(quad: Record, words: Pixels, used: int, item: Record, flags: int, view: Any) -> int:
-    """Add to `words` the palette, the byte of the cells at which each column and each row of
-    pixels starts, and the rows of cells that show, each followed by its mask.
+def _indexed_quad(
+    quad: Quad2D, stream: Pixels, used: int, item: DrawItem, flags: int, view: _ViewBox
+) -> int:
+    """Fill in the quad of an indexed image, and append its data to `stream`.
 
-    Returns the words that are then used, and adds nothing if they would not fit.
+    The data is the palette; for each column of pixels, its byte offset in a row of cells; for each
+    row of pixels, the byte offset of its row of cells; and the visible rows of cells, each followed
+    by its mask.
+
+    Returns how much of `stream` is then used. If that is more than it holds, nothing is written.
     """
-    field, place = (
-        array_at(item.batch, 1, FieldBatchStruct)[0],
-        array_at(item.place, 1, Transform)[0],
-    )
-    left, top, zoom = maximum(item.left, 0), maximum(item.top, 0), field.pixel * place.scale
+    image = array_at(item.batch, 1, IndexedImageParams)[0]
+    transform = array_at(item.place, 1, Transform)[0]
+    left, top, zoom = maximum(item.left, 0), maximum(item.top, 0), image.pixel * transform.scale
     width, height = minimum(item.right, view[2]) - left, minimum(item.bottom, view[3]) - top
-    first, last = row_at(field, item, top, zoom), row_at(field, item, top + height - 1, zoom)
-    west = minimum(int64((left - item.left + 0.5) / zoom), field.columns - 1)
-    east = minimum(int64((left - item.left + width - 0.5) / zoom), field.columns - 1)
-    cells, columns = used + 256 + width + height, east + 1 - west
-    pitch = 2 * columns if field.mask else columns
-    end = cells + (pitch * (last + 1 - first) + 3 >> 2)
-    if end > len(words):
+    first_row = row_at(image, item, top, zoom)
+    last_row = row_at(image, item, top + height - 1, zoom)
+    first_column = minimum(int64((left - item.left + 0.5) / zoom), image.columns - 1)
+    last_column = minimum(int64((left - item.left + width - 0.5) / zoom), image.columns - 1)
+    cells, columns = used + _PALETTE_SIZE + width + height, last_column + 1 - first_column
+    pitch = 2 * columns if image.mask else columns
+    end = cells + (pitch * (last_row + 1 - first_row) + 3 >> 2)
+    if end > len(stream):
         return end
 
-    palette = array_at(field.palettes + item.slot * field.palettes_step, 256, uint32)
-    prepare_palette(palette, place, 0, array_at(start_of(words) + 4 * used, 256, uint32))
+    palette = array_at(image.palettes + item.slot * image.palettes_stride, 256, uint32)
+    prepare_palette(palette, transform, 0, array_at(start_of(stream) + 4 * used, 256, uint32))
     for x in range(width):
-        column = minimum(int64((left - item.left + x + 0.5) / zoom), field.columns - 1)
-        words[used + 256 + x] = column - west
+        column = minimum(int64((left - item.left + x + 0.5) / zoom), image.columns - 1)
+        stream[used + _PALETTE_SIZE + x] = column - first_column
     for y in range(height):
-        words[cells - height + y] = 4 * cells + (row_at(field, item, top + y, zoom) - first) * pitch
-    if field.filler:
-        call(field.filler, (field.filler_argument, item.slot, first, last + 1))
-    for row in range(first, last + 1):
-        target = start_of(words) + 4 * cells + (row - first) * pitch
-        source = field.cells + item.slot * field.cells_step + row * field.cells_pitch
-        _copy(source + west, target, columns)
-        if field.mask:
-            source = field.mask + item.slot * field.mask_step + row * field.mask_pitch
-            _copy(source + west, target + columns, columns)
+        stream[cells - height + y] = (
+            4 * cells + (row_at(image, item, top + y, zoom) - first_row) * pitch
+        )
+    if image.row_generator:
+        call(image.row_generator, (image.generator_argument, item.slot, first_row, last_row + 1))
+    for row in range(first_row, last_row + 1):
+        target = start_of(stream) + 4 * cells + (row - first_row) * pitch
+        source = image.cells + item.slot * image.cells_stride + row * image.cells_pitch
+        _copy_bytes(source + first_column, target, columns)
+        if image.mask:
+            source = image.mask + item.slot * image.mask_stride + row * image.mask_pitch
+            _copy_bytes(source + first_column, target + columns, columns)
     quad.x, quad.y, quad.width, quad.height = left, top, width, height
-    quad.a, quad.b, quad.look = pitch - columns, 0, FIELD | flags | used << ADDRESS
+    quad.a = pitch - columns
+    quad.b = 0
+    quad.descriptor = QuadKind.INDEXED | flags | used << OFFSET_SHIFT
     return end
 
 
 @kernel(
     array(DrawItem),
-    array(StyleStruct),
-    array(FlatStruct),
+    array(QuadStyle),
+    array(Quad2D),
     array(uint32),
     array(np.int64),
     *[INT] * 4,
@@ -204,26 +237,27 @@ def list_quads(
     items: Records,
     styles: Records,
     out: Records,
-    words: Pixels,
+    stream: Pixels,
     ends: Any,
     x: int,
     y: int,
     width: int,
     height: int,
 ) -> tuple[int, int]:
-    """Each item has a style, and gets in `ends` the count of quads up to its last.
+    """Write the quads of all `items` to `out`. `styles` has a `QuadStyle` for each item.
 
-    Returns the count, or -1 if `out` is too short, and the words that are needed.
+    `ends[i]` is set to the count of quads up to and including those of item `i`. Returns the count
+    of quads, or -1 if `out` is too short, and the length that `stream` needs.
     """
     count, used, view = 0, 0, (x, y, width, height)
     for i in range(len(items)):
         if count == len(out):
             return -1, used
-        if styles[i].kind == FIELD:
-            used = _field(out[count], words, used, items[i], styles[i].flags, view)
+        if styles[i].kind == QuadKind.INDEXED:
+            used = _indexed_quad(out[count], stream, used, items[i], styles[i].flags, view)
             count += 1
         else:
-            count = _sprites(out, count, items[i], styles[i], view)
+            count = _particle_quads(out, count, items[i], styles[i], view)
             if count < 0:
                 break
         ends[i] = count

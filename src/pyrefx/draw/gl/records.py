@@ -1,77 +1,116 @@
-"""What the kernels write and the shaders read."""
+"""The records and constants that kernels write and shaders read."""
 
+import enum
 from typing import Annotated
 
 import numpy as np
 
 from ...native.structs import Array, Float32, Struct, UInt32
 
-BLOCK, STAMP, QUAD, LINE, FIELD, SHADE, LIGHT, NORMAL = range(8)
-"""The kinds of quad. A `SHADE` and then a `LIGHT` lay a picture from the CPU over the frame."""
 
-ADDS, MULTIPLIES, SNAPS, ADDRESS = 8, 16, 32, 6
-"""A quad's `look` is its kind, three flags, and an address that is shifted by `ADDRESS` bits."""
+class QuadKind(enum.IntEnum):
+    """What the fragment shader draws in a quad."""
 
-_LAST = [("color", np.uint32), ("look", np.uint32)]
+    BLOCK = 0  # a flat colour
+    PRESCALED = 1  # a pre-scaled sprite, texel for pixel
+    TEXTURED = 2  # a sampled texture, at any size and rotation
+    LINE = 3  # one segment of a line
+    INDEXED = 4  # an indexed image
+    SHADE = 5  # multiplies the frame by what an image from the CPU lets through
+    LIGHT = 6  # then adds that image's own light
+    NORMAL = 7  # in 3D, a particle's normal, for debugging
 
 
-class FlatStruct(Struct):
-    """A quad in 2D, in the world's pixels from the view's corner. Most kinds are a box, from x and y.
+class QuadFlag(enum.IntFlag):
+    """These lie above the `QuadKind` in a quad's `descriptor`."""
 
-    A `QUAD` is about x and y, and `a` and `b` are its cosine and sine. A `LINE` runs from x and y by
-    `width` and `height`; `a` is its thickness and `b` its first step. A `FIELD` with a mask has in
-    `a` the bytes from a cell to its share of the mask. A `SHADE` has the second backdrop's level in
-    `a`, and shows the gain above `b`, since one blend cannot both dim and brighten.
-    """
+    ADDS = 1 << 3  # additive blending
+    MULTIPLIES = 1 << 4  # multiply blending
+    SNAPS = 1 << 5  # its edges are not antialiased
 
-    x: Float32
-    y: Float32
-    width: Float32
+
+KIND_MASK, OFFSET_SHIFT = 7, 6
+"""A quad's `descriptor` is its `QuadKind`, its `QuadFlag`s, and from bit `OFFSET_SHIFT` up, the
+offset of its data: in the stream for an indexed image, and otherwise in the atlas."""
+
+
+class Quad2D(Struct):
+    """One instance of the 2D programs, in world pixels from the view's top left."""
+
+    x: Float32 = 0  # its top left; a `TEXTURED` quad's centre; a `LINE`'s start
+    y: Float32 = 0
+    width: Float32  # for a `LINE`, the vector from its start to its end
     height: Float32
-    a: Float32
-    b: Float32
-    color: UInt32
-    look: UInt32
+    # TEXTURED: the cosine of its rotation. LINE: its thickness. INDEXED: the bytes from a cell to
+    # its mask value, or 0. SHADE: the grey level of the second backdrop.
+    a: Float32 = 0
+    # TEXTURED: the sine. LINE: the first step to draw. SHADE: only the gain above this is applied,
+    # because one blend cannot both dim and brighten.
+    b: Float32 = 0
+    color: UInt32 = 0  # premultiplied RGBA
+    descriptor: UInt32  # see `OFFSET_SHIFT`
 
 
-class DeepStruct(Struct):
-    """A quad in 3D, in the camera's axes."""
+class Quad3D(Struct):
+    """One instance of the 3D program, in camera space."""
 
     centre: Annotated[Array, np.float32, 3]
-    lift: Float32
-    along: Annotated[Array, np.float32, 3]
-    is_tail: Float32
-    width: Float32
+    lift: Float32  # how far it is moved along its normal
+    stretch: Annotated[Array, np.float32, 3]  # the vector that it is stretched along
+    is_tail: Float32  # whether `stretch` is its whole length, and not added to its width
+    width: Float32  # in world units
     height: Float32
-    cos: Float32
+    cos: Float32  # of its rotation, if it is not stretched
     sin: Float32
-    color: UInt32
-    look: UInt32
+    color: UInt32  # premultiplied RGBA
+    descriptor: UInt32  # see `OFFSET_SHIFT`
 
 
 BACKDROPS = 0, 128
-"""The greys that a picture is painted over. White would hide added light, and would itself glow."""
+"""The greys over which the CPU draws what OpenGL cannot: see `GLRenderer.draw_cpu_image`.
 
-BLENDS = {"alpha": 0, "add": 0, "multiply": 1, "screen": 2, "copy": 3}
-"""The number of the blend function for each mode."""
-
-
-class StyleStruct(Struct):
-    """One primitive: the addresses of its texels and of its levels, and the words of a frame's levels.
-    It is `turned` once a sprite has needed a `QUAD`.
-    A level is four words: its first texel, its width and height, its pitch, and its traits."""
-
-    kind: int
-    blend: int
-    flags: int
-    texels: int
-    levels: int
-    frame_words: int
-    turned: int
+White would hide added light, and would itself glow.
+"""
 
 
-SMOOTH, EDGED, SMALLEST, THRESHOLD = 1, 2, 4, 3
-"""A level's traits: three flags, and the alpha threshold, shifted by `THRESHOLD` bits."""
+class BlendFunction(enum.IntEnum):
+    """A setting of `glBlendFuncSeparate`. Each change of it costs a draw call."""
+
+    OVER = 0  # premultiplied alpha, which also does additive blending
+    MULTIPLY = 1
+    SCREEN = 2
+    COPY = 3
+    DIM = 4  # for the part of a `SHADE`'s gain that is below 1
+    BRIGHTEN = 5  # for the part that is above 1
+
+
+class QuadStyle(Struct):
+    """How one primitive's quads are drawn. Offsets and strides are in 32-bit values."""
+
+    kind: int  # a `QuadKind`
+    blend: int  # a `BlendFunction`
+    flags: int  # `QuadFlag`s
+    texels: int = 0  # the offset of its texels in the atlas
+    levels: int = 0  # the offset of its table of mip levels in the atlas
+    frame_stride: int = 0  # from one frame's mip levels to the next frame's
+    has_textured: int = 0  # set by `list_quads` once a particle has needed a `TEXTURED` quad
+
+
+LEVEL_SIZE = 4
+"""A mip level in the atlas is this many 32-bit values: its first texel; its width, with its height
+in the high half; its pitch; and its `LevelFlag`s, with the alpha threshold above them."""
+
+
+class LevelFlag(enum.IntFlag):
+    """How a mip level is sampled."""
+
+    SMOOTH = 1 << 0  # bilinear, not nearest
+    TOUCHES_EDGE = 1 << 1  # something shows in its outermost texels, so edges need coverage
+    SMALLEST = 1 << 2  # the frame has no further level
+
+
+THRESHOLD_SHIFT = 3
+"""Where the alpha threshold starts, above the `LevelFlag`s."""
 
 ROW_BITS = 12
-"""Words lie in a texture whose rows hold 2 to this power."""
+"""The textures that hold the atlas and the stream are 2 to this power wide."""

@@ -1,1 +1,1 @@
-"""Rasterises particles: rectangles, lines, pre-scaled sprites and textured quads."""
+"""Rasterizes particles: rectangles, lines, pre-scaled sprites and textured quads."""

@@ -1,97 +1,100 @@
-"""`ParticleBatch` as kernels read them, on the CPU and for OpenGL."""
+"""A `ParticleBatch` as kernels read it, for both the CPU and OpenGL."""
 
 import numpy as np
+import numpy.typing as npt
 from numpy import float32, uint32
 
 from ...native.jit import inline, int64
 from ...native.memory import array_at
 from ...native.simd import maximum, minimum
-from ...native.structs import Struct
+from ...native.structs import Address, Struct
 from ..blending import Pixels
-from ..canvas import Data
 from ..primitives import (
     CHUNK_SIZE,
-    COLOR,
-    COS,
-    FRAME,
-    HEIGHT,
-    REACH,
-    SIN,
-    WIDTH,
+    BatchRow,
     ParticleChunk,
-    Record,
 )
 
+ChunkData = npt.NDArray[np.float32]
+"""The rows of one chunk, end to end: see `BatchRow`."""
 
-class BatchStruct(Struct):
-    heads: int
-    groups: int
-    data: int
-    rows: int
-    mode: int
-    snap: int
-    shaped: int
-    points: int
-    deep: int
-    aligned: int
-    normals: int
-    paint_quad: int
-    style: int
-    plain_style: int
-    texels: int
-    texel_count: int
-    stamps: int
-    stamp_count: int
-    frames: int
-    width: float  # the first two are of an upright sprite whose reach is 1
+Integers = npt.NDArray[np.int32]
+
+VisibleParticles = tuple[ChunkData, int, Integers, Integers, Pixels, bool]
+"""The particles of one chunk that a band must draw. In order: the chunk's data; a bit for each
+particle to draw; the x and the y of the canvas pixel that holds each; their colours, in the
+canvas's channel order; and whether this is the instance's last chunk."""
+
+
+class BatchParams(Struct):
+    """A packed `ParticleBatch`. That class explains the fields which the two have in common."""
+
+    heads: Address  # of each slot's first chunk index
+    chunks: Address  # of the `ParticleChunk`s
+    data: Address  # of the first chunk's rows
+    rows: int  # how many rows each chunk has
+    mode: int  # a `BlendMode`
+    snap: int  # whether to round to whole pixels
+    shaped: int  # whether there are rows for size, rotation and frame
+    tail_points: int  # how many points a line's tail has
+    is_3d: int  # whether the last two rows are for z
+    aligned: int  # whether particles stretch along their movement
+    normals: int  # whether to draw normals
+    paint_quad: Address  # of the compiled `textured_quad.paint`, or 0 if it is not needed
+    material: Address  # of the `Material` for quads
+    white_material: Address  # of the `Material` for normals
+    texels: Address  # of the texture's RGB texels, which its BGR texels follow
+    texel_count: int  # how many there are of each
+    prescaled: Address  # of `Texture.prescaled`
+    prescaled_count: int  # that table's entries for each frame: the greatest width, plus 1
+    frames: int  # how many frames the texture has
+    width: float  # the size of an upright particle whose radius is 1
     height: float
-    lift: float
-    soft: float
-
-
-_GROUP_BYTES = ParticleChunk.itemsize
+    lift: float  # how far particles move towards the eye
+    soft: float  # the depth over which a particle fades, as a fraction of its height
 
 
 @inline
-def first_group(batch: Record, slot: int) -> int:
-    """The number of an instance's first group, or -1."""
+def first_chunk(batch: BatchParams, slot: int) -> int:
+    """The index of an instance's first chunk, or -1."""
     return array_at(batch.heads + 8 * slot, 1, np.int64)[0]
 
 
 @inline
-def group_at(batch: Record, number: int) -> Record:
-    return array_at(batch.groups + number * _GROUP_BYTES, 1, ParticleChunk)[0]
+def chunk_at(batch: BatchParams, index: int) -> ParticleChunk:
+    return array_at(batch.chunks + index * ParticleChunk.itemsize, 1, ParticleChunk)[0]
 
 
 @inline
-def data_at(batch: Record, number: int) -> tuple[Data, Pixels]:
-    """A group's data, and its row of colours as pixels."""
+def chunk_data(batch: BatchParams, index: int) -> tuple[ChunkData, Pixels]:
+    """A chunk's data, and its row of colours as pixels."""
     length = batch.rows * CHUNK_SIZE
-    address = batch.data + 4 * number * length
-    colors = array_at(address + 4 * COLOR * CHUNK_SIZE, CHUNK_SIZE, uint32)
+    address = batch.data + 4 * index * length
+    colors = array_at(address + 4 * BatchRow.COLOR * CHUNK_SIZE, CHUNK_SIZE, uint32)
     return array_at(address, length, float32), colors
 
 
 @inline
-def shape_of(batch: Record, data: Data, i: int) -> tuple[float, float, float, float, int]:
-    """A textured sprite's width, height, cosine, sine and frame."""
+def shape_of(batch: BatchParams, data: ChunkData, i: int) -> tuple[float, float, float, float, int]:
+    """A textured particle's width, height, cosine, sine and frame."""
     if not batch.shaped:
-        reach = data[REACH * CHUNK_SIZE + i]
-        return reach * batch.width, reach * batch.height, 1.0, 0.0, int64(0)
-    width, height = data[WIDTH * CHUNK_SIZE + i] * 1.0, data[HEIGHT * CHUNK_SIZE + i] * 1.0
-    cos, sin = data[COS * CHUNK_SIZE + i] * 1.0, data[SIN * CHUNK_SIZE + i] * 1.0
-    frame = minimum(maximum(int64(data[FRAME * CHUNK_SIZE + i]), 0), batch.frames - 1)
+        radius = data[BatchRow.RADIUS * CHUNK_SIZE + i]
+        return radius * batch.width, radius * batch.height, 1.0, 0.0, int64(0)
+    width = data[BatchRow.WIDTH * CHUNK_SIZE + i] * 1.0
+    height = data[BatchRow.HEIGHT * CHUNK_SIZE + i] * 1.0
+    cos, sin = data[BatchRow.COS * CHUNK_SIZE + i] * 1.0, data[BatchRow.SIN * CHUNK_SIZE + i] * 1.0
+    frame = minimum(maximum(int64(data[BatchRow.FRAME * CHUNK_SIZE + i]), 0), batch.frames - 1)
     return width, height, cos, sin, frame
 
 
 @inline
 def snapped(pixel: int, length: float) -> tuple[float, float]:
-    """Along one axis, the middle and the whole length of a sprite that lies about this pixel."""
-    whole = maximum(int64(length + 0.5), 1)
-    return pixel + (whole & 1) / 2, whole * 1.0
+    """Along one axis, the centre and whole-pixel length of a particle snapped to `pixel`."""
+    rounded = maximum(int64(length + 0.5), 1)
+    return pixel + (rounded & 1) / 2, rounded * 1.0
 
 
 @inline
-def tail_share(batch: Record, point: int) -> float:
-    """How much of its width and opacity a tail has on its way to this point."""
-    return 1 - (point / batch.points) ** 2
+def tail_taper(batch: BatchParams, point: int) -> float:
+    """The fraction of its width and opacity that a tail has in the segment up to `point`."""
+    return 1 - (point / batch.tail_points) ** 2

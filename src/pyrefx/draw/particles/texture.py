@@ -1,11 +1,11 @@
-"""Textures as rasterizers read them: premultiplied, with mipmaps and ready-scaled stamps."""
+"""Particle textures as rasterizers read them: premultiplied, mipmapped and pre-scaled."""
 
 import copy
 import functools
 import math
 import weakref
 from collections.abc import Callable, Iterable
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -13,55 +13,66 @@ from PIL import Image
 
 from ...assets.image import premultiplied
 from ...native.memory import address_of, aligned_zeros
-from ...native.structs import Int32, Struct
+from ...native.structs import Address, Int32, Struct
 
 Frames = npt.NDArray[np.uint8]
 """`(frames, height, width, 4)`, straight RGBA."""
 
 
-class ImageStruct(Struct):
-    """Where one picture lies among the texels. A width of 0 means that there is no such picture.
-    Nothing shows further from its centre than `radius`, in 1,024ths of a texel. It is `edged` if
-    anything shows in its outermost texels.
-    """
+class TextureImage(Struct):
+    """Where one mip level or pre-scaled sprite lies among a texture's texels."""
 
-    start: Int32
-    width: Annotated[int, np.int16]
+    start: Int32  # the index of its first texel
+    width: Annotated[int, np.int16]  # in texels; 0 if there is no such image
     height: Annotated[int, np.int16]
-    pitch: Annotated[int, np.int16]
-    edged: Annotated[int, np.int16]
-    radius: Int32
+    pitch: Annotated[int, np.int16]  # the texels from one row to the next
+    touches_edge: Annotated[int, np.int16]  # whether anything shows in its outermost texels
+    radius: Int32  # nothing shows further than this from its centre, in 1,024ths of a texel
 
 
-_Padded = tuple[npt.NDArray[np.uint8], tuple[int, ...]]
-"""A picture's texels, and its `ImageStruct` but for the start."""
-
-
-class StyleStruct(Struct):
+class Material(Struct):
     """How quads are textured and blended."""
 
-    mode: int
-    threshold: int
-    smooth: int
-    texels: int
-    texel_count: int
-    levels: int
-    level_count: int
+    mode: int  # a `BlendMode`
+    threshold: int  # pixels with less alpha than this, out of 255, are dropped
+    smooth: int  # whether sampling is bilinear, not nearest
+    texels: Address  # of the texture's RGB texels, which its BGR texels follow
+    texel_count: int  # how many there are of each
+    levels: Address  # of `Texture.levels`
+    level_count: int  # the mip levels of each frame
 
 
-MAX_STAMP = 256
-_STAMP_TEXELS = 1 << 21
-_KEPT_TEXELS = 128 * 128
+class _Padded(NamedTuple):
+    """An image that is ready to join a texture. The later fields are as in `TextureImage`."""
+
+    texels: npt.NDArray[np.uint8]
+    width: int
+    height: int
+    pitch: int
+    touches_edge: bool
+    radius: int
+
+
+MAX_PRESCALED_WIDTH = 256
+
+_PRESCALED_BUDGET = 1 << 21
+"""The most texels that one texture spends on pre-scaled sprites."""
+
+_MAX_CACHED_TEXELS = 128 * 128
+"""Larger images are not kept in the cache of padded images."""
 
 
 class Texture:
-    """`levels[frame, level]` halve in size. `stamps[frame, width]` can be blended as they are.
+    """A particle's frames, with every image that is made from them, in one array of texels.
 
-    A stamp is made for each of `widths` that fits a memory budget: by `draw`, or else by scaling.
+    `levels[frame, level]` are the mip levels, each half the size of the one before.
+    `prescaled[frame, width]` are sprites that can be blended with no sampling. One is made for each
+    of `widths` that fits a memory budget: by `draw` if that is given, or else by scaling.
     `texels[0]` is in RGB order, and `texels[1]` in BGR.
     """
 
-    _original: "Texture"
+    original: "Texture"
+    """Of a tinted copy: the untinted texture, kept alive for the next colour."""
 
     def __init__(
         self,
@@ -73,100 +84,129 @@ class Texture:
         self.smooth, self.aspect = smooth, frames.shape[1] / frames.shape[2]
         self._parts: list[npt.NDArray[np.uint8]] = []
         self._length = 0
-        self._styles: dict[tuple[int, float], npt.NDArray[np.void]] = {}
+        self._materials: dict[tuple[int, float], npt.NDArray[np.void]] = {}
         self._tinted = weakref.WeakValueDictionary[tuple[int, ...], Texture]()
         images = [_as_image(frame) for frame in frames]
-        self.levels = np.array([self._add_levels(image) for image in images], ImageStruct)
+        self.levels = np.array([self._add_levels(image) for image in images], TextureImage)
 
         wanted: list[int] = []
-        budget = _STAMP_TEXELS
+        budget = _PRESCALED_BUDGET
         for width in widths:
             budget -= len(frames) * (width + 8) * self._height(width)
-            if 1 <= width <= MAX_STAMP and (
+            if 1 <= width <= MAX_PRESCALED_WIDTH and (
                 budget >= 0 or (not wanted and width == frames.shape[2])
             ):
                 wanted.append(width)
-        self.stamps = np.zeros((len(frames), max(wanted, default=0) + 1), ImageStruct)
-        how = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
+        self.prescaled = np.zeros((len(frames), max(wanted, default=0) + 1), TextureImage)
+        resampling = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
         for width in wanted:
             if draw:
-                stamps = [_drawn_stamp(draw, width)]
+                sprites = [_draw_prescaled(draw, width)]
             else:
-                stamps = [_stamp(each.resize((width, self._height(width)), how)) for each in images]
-            self.stamps[:, width] = [self._add(*stamp) for stamp in stamps]
+                sprites = [
+                    _pad_prescaled(each.resize((width, self._height(width)), resampling))
+                    for each in images
+                ]
+            self.prescaled[:, width] = [self._add(sprite) for sprite in sprites]
 
         self.texels = aligned_zeros((2, -(-(self._length + 8) // 16) * 16), np.uint32)
-        np.concatenate(self._parts, out=self._channels()[0, : self._length])
+        np.concatenate(self._parts, out=_channels(self.texels)[0, : self._length])
         self._parts.clear()
-        self._fill_bgr()
-
-    def _channels(self) -> npt.NDArray[np.uint8]:
-        return self.texels.view(np.uint8).reshape(2, -1, 4)
-
-    def _fill_bgr(self) -> None:
-        rgb, bgr = self._channels()
-        self.texels[1] = self.texels[0]
-        bgr[:, 0], bgr[:, 2] = rgb[:, 2], rgb[:, 0]
+        _fill_bgr(self.texels)
 
     def tinted(self, tint: tuple[int, ...]) -> "Texture":
-        """A copy that is multiplied by a premultiplied colour, which painting then need not do."""
+        """A copy multiplied by a premultiplied colour, which saves tinting each pixel drawn."""
         if (tinted := self._tinted.get(tint)) is None:
-            tinted = copy.copy(self)
-            tinted.texels, tinted._styles = aligned_zeros(self.texels.shape, np.uint32), {}
-            tinted._original = self  # kept alive for the next colour
+            texels = aligned_zeros(self.texels.shape, np.uint32)
             for channel, factor in enumerate(tint):
-                product = self._channels()[0, :, channel].astype(np.uint16) * factor
-                tinted._channels()[0, :, channel] = (product + 127) // 255
-            tinted._fill_bgr()
+                product = _channels(self.texels)[0, :, channel].astype(np.uint16) * factor
+                _channels(texels)[0, :, channel] = (product + 127) // 255
+            _fill_bgr(texels)
+            tinted = copy.copy(self)
+            tinted.texels, tinted.original = texels, self
             self._tinted[tint] = tinted
         return tinted
 
-    def style(self, mode: int, threshold: float) -> int:
-        """The address of a `StyleStruct` record that lasts as long as the texture."""
-        tables = (
-            n for table in (self.texels, self.levels) for n in (address_of(table), table.shape[1])
+    def __copy__(self) -> "Texture":
+        """A copy shares everything but materials, which hold the address of the texels."""
+        twin = object.__new__(Texture)
+        vars(twin).update(vars(self), _materials={})
+        return twin
+
+    def material(self, mode: int, threshold: float) -> Address:
+        """The address of a `Material` that lasts as long as the texture."""
+        material = Material(
+            mode=mode,
+            threshold=math.ceil(255 * threshold),
+            smooth=self.smooth,
+            texels=address_of(self.texels),
+            texel_count=self.texels.shape[1],
+            levels=address_of(self.levels),
+            level_count=self.levels.shape[1],
         )
-        style = np.array([(mode, math.ceil(255 * threshold), self.smooth, *tables)], StyleStruct)
-        return address_of(self._styles.setdefault((mode, threshold), style))
+        rows = np.array([material], Material)
+        return address_of(self._materials.setdefault((mode, threshold), rows))
 
     def _height(self, width: int) -> int:
         return max(1, int(width * self.aspect + 0.5))
 
-    def _add_levels(self, image: Image.Image) -> list[tuple[int, ...]]:
+    def _add_levels(self, image: Image.Image) -> list[TextureImage]:
         # The last row and column are repeated, so that the texel after any texel can be read.
-        levels = [self._add(*_texels(image, 1, 1, "edge"))]
+        levels = [self._add(_pad(image, 1, 1, "edge"))]
         while self.smooth and max(image.size) > 1:
             image = image.resize(
                 (max(1, image.width // 2), max(1, image.height // 2)), Image.Resampling.BOX
             )
-            levels.append(self._add(*_texels(image, 1, 1, "edge")))
+            levels.append(self._add(_pad(image, 1, 1, "edge")))
         return levels
 
-    def _add(self, texels: npt.NDArray[np.uint8], entry: tuple[int, ...]) -> tuple[int, ...]:
-        self._parts.append(texels)
-        self._length += len(texels)
-        return self._length - len(texels), *entry
+    def _add(self, image: _Padded) -> TextureImage:
+        start = self._length
+        self._parts.append(image.texels)
+        self._length += len(image.texels)
+        return TextureImage(
+            start=start,
+            width=image.width,
+            height=image.height,
+            pitch=image.pitch,
+            touches_edge=image.touches_edge,
+            radius=image.radius,
+        )
 
 
-@functools.lru_cache(MAX_STAMP)
-def _drawn_stamp(draw: Callable[[int], npt.NDArray[np.uint8]], width: int) -> _Padded:
-    """These are kept, since shapes of different sizes need mostly the same stamps."""
-    return _stamp(_as_image(draw(width)))
+def _channels(texels: npt.NDArray[np.uint32]) -> npt.NDArray[np.uint8]:
+    return texels.view(np.uint8).reshape(2, -1, 4)
 
 
-def _stamp(image: Image.Image) -> _Padded:
-    """Clear texels, which blend as if not there, fill each row out to whole vectors."""
-    return _texels(image, 0, -image.width % 8, "constant")
+def _fill_bgr(texels: npt.NDArray[np.uint32]) -> None:
+    """Make `texels[1]` a copy of `texels[0]` with red and blue swapped."""
+    rgb, bgr = _channels(texels)
+    texels[1] = texels[0]
+    bgr[:, 0], bgr[:, 2] = rgb[:, 2], rgb[:, 0]
 
 
-def _texels(image: Image.Image, rows: int, columns: int, fill: str) -> _Padded:
-    make = _padded if image.width * image.height <= _KEPT_TEXELS else _padded.__wrapped__
+@functools.lru_cache(MAX_PRESCALED_WIDTH)
+def _draw_prescaled(draw: Callable[[int], npt.NDArray[np.uint8]], width: int) -> _Padded:
+    """Cached, because shapes with different ranges of sizes need mostly the same sprites."""
+    return _pad_prescaled(_as_image(draw(width)))
+
+
+def _pad_prescaled(image: Image.Image) -> _Padded:
+    """Pad each row to whole vectors with clear texels, which change nothing when blended."""
+    return _pad(image, 0, -image.width % 8, "constant")
+
+
+def _pad(image: Image.Image, rows: int, columns: int, fill: str) -> _Padded:
+    """Add rows and columns, which are clear if `fill` is "constant", or repeats if "edge"."""
+    make = (
+        _pad_bytes if image.width * image.height <= _MAX_CACHED_TEXELS else _pad_bytes.__wrapped__
+    )
     return make(image.tobytes(), image.size, rows, columns, fill)
 
 
 @functools.lru_cache(256)
-def _padded(data: bytes, size: tuple[int, int], rows: int, columns: int, fill: str) -> _Padded:
-    """These are kept, since a size that is being dragged needs much the same for every frame."""
+def _pad_bytes(data: bytes, size: tuple[int, int], rows: int, columns: int, fill: str) -> _Padded:
+    """Cached, because dragging a size in the editor asks for much the same images each frame."""
     width, height = size
     pixels = np.frombuffer(data, np.uint8).reshape(height, width, 4)
     count = (height + rows) * (width + columns)
@@ -177,10 +217,10 @@ def _padded(data: bytes, size: tuple[int, int], rows: int, columns: int, fill: s
         padded[-1, :-1], padded[:, -1] = pixels[-1], padded[:, -2]
         padded[-1, -1] = pixels[-1, -1]
     x, y = (np.abs(np.arange(side) - (side - 1) / 2) + 1 for side in size)
-    shows = pixels.view(np.uint32)[..., 0] != 0
-    radius = np.hypot((shows * x).max(axis=1), y * shows.any(axis=1)).max()
-    edged = shows[[0, -1]].any() or shows[:, [0, -1]].any()
-    return texels, (width, height, padded.shape[1], edged, int(1024 * radius))
+    visible = pixels.view(np.uint32)[..., 0] != 0
+    radius = np.hypot((visible * x).max(axis=1), y * visible.any(axis=1)).max()
+    touches_edge = visible[[0, -1]].any() or visible[:, [0, -1]].any()
+    return _Padded(texels, width, height, padded.shape[1], touches_edge, int(1024 * radius))
 
 
 def _as_image(frame: npt.NDArray[np.uint8]) -> Image.Image:
@@ -189,3 +229,6 @@ def _as_image(frame: npt.NDArray[np.uint8]) -> Image.Image:
 
 
 WHITE = Texture(np.full((1, 1, 1, 4), 255, np.uint8), smooth=False)
+
+
+MAX_STAMP = MAX_PRESCALED_WIDTH  # former name

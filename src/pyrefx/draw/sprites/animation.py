@@ -1,7 +1,8 @@
-"""Figures: animated pictures that stand anywhere, such as actors and a map's tile objects."""
+"""Animated sprites, such as actors and a map's tile objects: their clips and draw items."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -10,17 +11,19 @@ from ...assets.image import premultiplied
 from ...native.jit import FLOAT, INT, array, inline, int64, kernel
 from ...native.memory import address_of, array_at, start_of
 from ...native.simd import maximum, minimum
+from ...native.structs import Address
 from ..canvas import DrawItem
-from ..draw_list import DrawList, is_near, shown_pixels
-from ..primitives import Record, Records
+from ..draw_list import DrawList, is_within_margin, shown_pixels
+from ..primitives import Records
 from . import blit
 from .blit import Sprite, SpriteFrame, extent
 
-_FIGURE_BYTES, _FRAME_BYTES = Sprite.itemsize, SpriteFrame.itemsize
-
 
 class TrimmedFrame:
-    """An RGBA picture, ready to paint: premultiplied, and without its clear border."""
+    """An RGBA image, ready to draw: premultiplied, and without its clear border.
+
+    `size` is that of the whole image, and `box` is the part of it that `pixels` holds.
+    """
 
     def __init__(self, pixels: npt.NDArray[np.uint8], is_premultiplied: bool = False) -> None:
         shown = pixels.max(axis=2) if is_premultiplied else pixels[..., 3]
@@ -32,44 +35,75 @@ class TrimmedFrame:
         left, top, right, bottom = self.box
         trimmed = pixels[top:bottom, left:right]
         self.pixels = trimmed.copy() if is_premultiplied else premultiplied(trimmed)
-        self.words = address_of(self.pixels), left, top, right - left, bottom - top
+        self.address = address_of(self.pixels)
+        self.words: tuple[int, ...] = (self.address,)  # former name
+
+    def as_row(self) -> SpriteFrame:
+        left, top, right, bottom = self.box
+        return SpriteFrame(
+            pixels=self.address, left=left, top=top, width=right - left, height=bottom - top
+        )
+
+
+class ClipFields(NamedTuple):
+    """The fields of a `Sprite` that come from its animation clip."""
+
+    frames: Address
+    frame_count: int
+    left: int
+    top: int
+    right: int
+    bottom: int
 
 
 class AnimationClip:
-    """Pictures that show in turn, each for its own seconds. Keep it while a figure shows it."""
+    """Frames that show in turn, each for its own duration in seconds.
+
+    Sprites hold only its address, so keep it alive while any sprite shows it.
+    """
 
     def __init__(
         self, trimmed_frames: Sequence[TrimmedFrame], durations: Sequence[float] = (1,)
     ) -> None:
         self.trimmed_frames = trimmed_frames
-        self.frames = np.array([(*each.words, 0) for each in trimmed_frames], SpriteFrame)
+        self.frames = np.array([each.as_row() for each in trimmed_frames], SpriteFrame)
         self.frames["end"] = np.cumsum(durations)
         boxes = [each.box for each in trimmed_frames if each.box[2]] or [(0, 0, 0, 0)]
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        box = min(lefts), min(tops), max(rights), max(bottoms)
-        self.words = address_of(self.frames), len(trimmed_frames), *box
-        """For the fields of a figure that `ANIMATION_CLIP` names."""
+        self.words = ClipFields(
+            frames=address_of(self.frames),
+            frame_count=len(trimmed_frames),
+            left=min(lefts),
+            top=min(tops),
+            right=max(rights),
+            bottom=max(bottoms),
+        )
+        """To make a sprite show this clip, assign these to its `CLIP_FIELD_NAMES`."""
 
 
-ANIMATION_CLIP = list(Sprite.dtype.names or ())[:6]
+CLIP_FIELD_NAMES = ["frames", "count", "left", "top", "right", "bottom"]
+"""The names that `Sprite` has for `ClipFields`, in the same order."""
 
-PLAIN = np.zeros((), Sprite)
-"""A figure to start from: untinted, upright, and with its picture's top left at its position."""
-PLAIN["tint"], PLAIN["speed"], PLAIN["xx"], PLAIN["yy"] = 0xFFFFFFFF, 1, 1, 1
+DEFAULT_SPRITE = np.array(Sprite(), Sprite)
+"""A sprite to start from: untinted, upright, and with its image's top left at its position."""
+
+_TIME_EPSILON = 1e-7
+"""Keeps rounding errors from holding a frame past its end."""
 
 
 @inline
-def frame_number(figure: Record, time: float) -> int:
-    """Which of its animation clip's frames a figure shows."""
-    frames, last = array_at(figure.frames, figure.count, SpriteFrame), figure.count - 1
-    length = figure.delay * figure.count if figure.delay else frames[last].end
-    elapsed = (time - figure.start) * figure.speed + 1e-7
-    if length <= 0 or (figure.once and elapsed >= length):
-        return last if figure.once else 0
+def frame_number(sprite: Sprite, time: float) -> int:
+    """The index of the frame that a sprite shows at `time`."""
+    frames, last = array_at(sprite.frames, sprite.count, SpriteFrame), sprite.count - 1
+    length = sprite.delay * sprite.count if sprite.delay else frames[last].end
+    elapsed = (time - sprite.start) * sprite.speed + _TIME_EPSILON
+    if length <= 0 or (sprite.once and elapsed >= length):
+        return last if sprite.once else 0
     elapsed -= math.floor(elapsed / length) * length
-    if figure.delay:
-        return minimum(int64(elapsed / figure.delay), last)
-    low, high = 0, last
+    if sprite.delay:
+        return minimum(int64(elapsed / sprite.delay), last)
+
+    low, high = 0, last  # a binary search for the first frame that has not ended
     while low < high:
         middle = low + high >> 1
         if frames[middle].end <= elapsed:
@@ -80,18 +114,18 @@ def frame_number(figure: Record, time: float) -> int:
 
 
 @inline
-def place_item(figure: Record, item: Record, x: int, y: int) -> None:
-    """Give an item a figure's box, on a canvas whose top left is at (x, y)."""
-    west, north, east, south = extent(figure)
-    x, y = math.floor(figure.x) - x, math.floor(figure.y) - y
-    item.left, item.right = x + west, x + east
-    item.top, item.bottom = y + north, y + south
-    item.ground_y, item.flags = y + math.floor(figure.ground_y), figure.flags
+def place_item(sprite: Sprite, item: DrawItem, x: int, y: int) -> None:
+    """Give an item a sprite's box and flags, on a canvas whose top left is at (x, y)."""
+    left, top, right, bottom = extent(sprite)
+    x, y = math.floor(sprite.x) - x, math.floor(sprite.y) - y
+    item.left, item.right = x + left, x + right
+    item.top, item.bottom = y + top, y + bottom
+    item.ground_y, item.flags = y + math.floor(sprite.ground_y), sprite.flags
 
 
 @kernel(array(Sprite), array(np.int64), array(DrawItem), *[INT] * 8, FLOAT)
-def _list(
-    figures: Records,
+def _cull_sprites(
+    sprites: Records,
     rows: npt.NDArray[np.int64],
     items: Records,
     count: int,
@@ -101,27 +135,32 @@ def _list(
     y: int,
     width: int,
     height: int,
-    reach: int,
+    cull_margin: int,
     time: float,
 ) -> tuple[int, int]:
+    """Write an item for each of these `rows` of `sprites` that the view needs.
+
+    Returns the new count of items, and the time to draw the new ones.
+    """
     work = 0
     for i in range(len(rows)):
-        figure, item = figures[rows[i]], items[count]
-        place_item(figure, item, x, y)
+        sprite, item = sprites[rows[i]], items[count]
+        place_item(sprite, item, x, y)
         shown = shown_pixels(item, width, height)
-        if figure.tint >> 24 and figure.right and (shown or is_near(item, width, height, reach)):
-            item.rasterizer, item.place = rasterizer, start_of(figures) + rows[i] * _FIGURE_BYTES
-            item.batch = figure.frames + frame_number(figure, time) * _FRAME_BYTES
-            item.sort_key = sort_key + figure.sort_key
-            item.depth = (math.floor(figure.y) + figure.ground_y) * figure.y_sorted + figure.depth
+        has_pixels = sprite.tint >> 24 != 0 and sprite.right != 0
+        if has_pixels and (shown or is_within_margin(item, width, height, cull_margin)):
+            item.rasterizer, item.place = rasterizer, start_of(sprites) + rows[i] * Sprite.itemsize
+            item.batch = sprite.frames + frame_number(sprite, time) * SpriteFrame.itemsize
+            item.sort_key = sort_key + sprite.sort_key
+            item.depth = (math.floor(sprite.y) + sprite.ground_y) * sprite.y_sorted + sprite.depth
             count, work = count + 1, work + shown
     return count, work
 
 
 def add_sprites(
-    draw_list: DrawList, figures: Records, rows: npt.NDArray[np.int64], sort_key: int
+    draw_list: DrawList, sprites: Records, rows: npt.NDArray[np.int64], sort_key: int
 ) -> None:
-    """List those of these rows that the view needs, in this order."""
+    """Add to the draw list, in order, those of these `rows` of `sprites` that are in view."""
     draw_list.reserve(len(rows))
     view = (
         draw_list.x,
@@ -133,23 +172,30 @@ def add_sprites(
     )
     rasterizer = blit.paint.address
     draw_list.added(
-        *_list.run(figures, rows, draw_list.items, draw_list.count, rasterizer, sort_key, *view)
+        *_cull_sprites.run(
+            sprites, rows, draw_list.items, draw_list.count, rasterizer, sort_key, *view
+        )
     )
 
 
 @kernel(array(Sprite))
-def keep_order(figures: Records) -> None:
-    """Raise the depths of upright figures until each is drawn over the earlier ones that it
-    overlaps."""
-    for i in range(len(figures)):
-        own = figures[i]
-        x, y = math.floor(own.x), math.floor(own.y)
+def preserve_overlap_order(sprites: Records) -> None:
+    """Raise the depths of upright sprites, so each is drawn over earlier ones that it overlaps."""
+    for i in range(len(sprites)):
+        sprite = sprites[i]
+        x, y = math.floor(sprite.x), math.floor(sprite.y)
         for j in range(i):
-            other = figures[j]
+            other = sprites[j]
             dx, dy = math.floor(other.x) - x, math.floor(other.y) - y
-            across = dx + other.left < own.right and dx + other.right > own.left
-            if across and dy + other.top < own.bottom and dy + other.bottom > own.top:
-                own.depth = maximum(own.depth, dy + other.ground_y + other.depth - own.ground_y)
+            overlaps_x = dx + other.left < sprite.right and dx + other.right > sprite.left
+            if overlaps_x and dy + other.top < sprite.bottom and dy + other.bottom > sprite.top:
+                sprite.depth = maximum(
+                    sprite.depth, dy + other.ground_y + other.depth - sprite.ground_y
+                )
 
 
-KERNELS = _list, keep_order, blit.paint
+KERNELS = _cull_sprites, preserve_overlap_order, blit.paint
+
+
+PLAIN, ANIMATION_CLIP = DEFAULT_SPRITE, CLIP_FIELD_NAMES  # former name
+keep_order = preserve_overlap_order  # former name

@@ -1,0 +1,105 @@
+"""Turns the instances of primitives into draw items, leaving out those that are not in view."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from ..native.jit import INT, array, inline, kernel
+from ..native.memory import address_of, array_at
+from ..native.simd import maximum, minimum
+from ..native.structs import Address, Struct
+from . import indexed_image
+from .canvas import DrawItem
+from .draw_list import DrawList, is_within_margin, shown_pixels
+from .particles import rasterize
+from .primitives import DrawOrderEntry, IndexedImage, Primitive, Records, Transform
+
+
+class BatchHeader(Struct):
+    """The start of a packed primitive. The rasterizer's parameters follow it in memory."""
+
+    rasterizer: Address
+    transforms: Address  # of the primitive's `Transform`s, one for each slot
+
+
+def batch_addresses(primitives: Sequence[Primitive]) -> npt.NDArray[np.int64]:
+    """The address of each primitive's `BatchHeader`. A primitive is packed when first drawn."""
+    return np.array([(each.batch or _pack(each))[0] for each in primitives], np.int64)
+
+
+def _pack(primitive: Primitive) -> list[Any]:
+    if isinstance(primitive, IndexedImage):
+        rasterizer, params = indexed_image.paint, indexed_image.pack(primitive)
+    else:
+        rasterizer, params = rasterize.RASTERIZERS[primitive.form], rasterize.pack(primitive)
+    header = BatchHeader(rasterizer=rasterizer.address, transforms=address_of(primitive.transforms))
+    packed = np.concatenate([np.array([header], BatchHeader).view(np.int64), params.view(np.int64)])
+    primitive.batch[:] = address_of(packed), packed
+    return primitive.batch
+
+
+@inline
+def _edge(origin: float, offset: float, scale: float) -> int:
+    """One side of an instance's box, as a pixel of the world.
+
+    The origin is floored by itself, so the box keeps its size as the instance or camera moves.
+    """
+    return math.floor(origin) + math.floor(offset * scale + 0.5)
+
+
+@kernel(array(DrawOrderEntry), array(np.int64), array(DrawItem), *[INT] * 6)
+def cull(
+    order: Records,
+    batches: npt.NDArray[np.int64],
+    items: Records,
+    count: int,
+    x: int,
+    y: int,
+    width: int,
+    height: int,
+    cull_margin: int,
+) -> tuple[int, float, int, int, float]:
+    """Write an item for each instance that this view needs, after the first `count` items.
+
+    Returns the new count, the time to draw the new items, the top and bottom of the rows that they
+    cover, and the time that each band adds.
+    """
+    top, bottom, work, band_work = height, 0, 0.0, 0.0
+    for i in range(len(order)):
+        entry, item = order[i], items[count]
+        header_at = batches[entry.batch]
+        header = array_at(header_at, 1, BatchHeader)[0]
+        item.rasterizer, item.batch = header.rasterizer, header_at + BatchHeader.itemsize
+        item.slot = entry.slot
+        item.place = header.transforms + item.slot * Transform.itemsize
+        transform = array_at(item.place, 1, Transform)[0]
+        item.left = _edge(transform.x, transform.left, transform.scale) - x
+        item.right = _edge(transform.x, transform.right, transform.scale) - x
+        item.top = _edge(transform.y, transform.top, transform.scale) - y
+        item.bottom = _edge(transform.y, transform.bottom, transform.scale) - y
+        ground = math.floor(transform.ground) + entry.depth * entry.y_sorted
+        item.sort_key, item.depth = entry.sort_key, ground if entry.y_sorted else entry.depth
+        item.ground_y, item.flags = math.floor(ground) - y, entry.flags
+        shown = shown_pixels(item, width, height)
+        if transform.opacity > 0 and shown:
+            count += 1
+            top, bottom = minimum(top, item.top), maximum(bottom, item.bottom)
+            work += shown * transform.pixel_work + transform.work
+            band_work += transform.band_work
+        elif transform.opacity > 0 and is_within_margin(item, width, height, cull_margin):
+            count += 1
+    return count, work, top, bottom, band_work
+
+
+def add_visible(primitives: Sequence[Primitive], order: Records, draw_list: DrawList) -> None:
+    """Add to the draw list the instances that its view needs. `order` holds `DrawOrderEntry`s."""
+    draw_list.reserve(len(order))
+    count, work, top, bottom, band_work = cull.run(
+        order, batch_addresses(primitives), draw_list.items, draw_list.count,
+        draw_list.x, draw_list.y, draw_list.width, draw_list.height, draw_list.reach,
+    )  # fmt: skip
+    draw_list.added(count, work, top, bottom)
+    draw_list.band_work += band_work
