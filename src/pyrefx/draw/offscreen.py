@@ -20,10 +20,10 @@ from .primitives import Record, Records
 class MaskSource:
     """Draws part of the world on an off-screen tile: usually a mask, with 255 where it is set.
 
-    `words[0]` is a rasterizer, which is called with the addresses of `words` and of the tile's
-    `Canvas`. The tile starts as zeros, and its `x`, `y`, `width`, `height` and `time` say what to
-    draw. A mask goes in each pixel's low byte. The rasterizer sets the tile's `touched`, unless it
-    has set no pixel.
+    `words` holds a rasterizer's address, and then its arguments. The rasterizer is called
+    with the addresses of that array and of the tile's `Canvas`. The tile starts as zeros, and its
+    `x`, `y`, `width`, `height` and `time` say what to draw. A mask goes in each pixel's low byte.
+    The rasterizer sets the tile's `touched`, unless it has set no pixel.
     """
 
     def __init__(self, rasterizer: Kernel, arguments: Sequence[int], keep: object = None) -> None:
