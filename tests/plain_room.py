@@ -19,7 +19,7 @@ def before(values, axis, steps=1):
 
 
 def sweep(values, speed, axis, advective):
-    speed = speed.clip(-advection.FASTEST, advection.FASTEST)
+    speed = speed.clip(-advection.MAX_SPEED, advection.MAX_SPEED)
     near = values - before(values, axis)
     far = np.where(speed > 0, before(near, axis), before(near, axis, -1))
     product = near * far
@@ -34,7 +34,8 @@ def sweep(values, speed, axis, advective):
 class PlainRoom:
     def __init__(self, air, solver, seed=0, reduction=pressure.REDUCTION):
         level = air.plan.levels[0]
-        names = "U", "V", "SMOKE", "HEAT", "PRESSURE", "OPEN_X", "OPEN_Y", "KEEP", "INVERSE"
+        names = ["U", "V", "SMOKE", "HEAT", "PRESSURE"]
+        names += ["OPEN_X", "OPEN_Y", "INDOORS", "INVERSE_DIAGONAL"]
         (
             self.u,
             self.v,
@@ -43,10 +44,10 @@ class PlainRoom:
             guess,
             self.open_x,
             self.open_y,
-            self.keep,
+            self.indoors,
             air_cells,
-        ) = (grid.cells(air.planes[getattr(grid, name)], level, RING).copy() for name in names)
-        self.rules, self.feeds, self.steps = air.plan.rules[0], air.feeds, air.steps
+        ) = (grid.cells(air.fields[grid.Field[name]], level, RING).copy() for name in names)
+        self.params, self.feeds, self.steps = air.plan.params[0], air.injections, air.steps
         self.fed = tuple(np.add(divmod(self.feeds["cell"] - level["start"], level["pitch"]), RING))
         self.seed, self.reduction, self.air = seed, reduction, air_cells > 0
         self.pressure = guess[self.air]
@@ -59,7 +60,7 @@ class PlainRoom:
             + self.open_y
             + before(self.open_y, DOWN, -1)
         )
-        matrix = scipy.sparse.diags_array(sides[self.air] + grid.GIVE, dtype=float)
+        matrix = scipy.sparse.diags_array(sides[self.air] + grid.REGULARIZATION, dtype=float)
         for axis in DOWN, ACROSS:
             linked = self.air & before(self.air, axis)
             pairs = number[linked], before(number, axis)[linked]
@@ -94,17 +95,19 @@ class PlainRoom:
             chance = np.array([hash3(self.seed, self.steps >> 3, patch) for patch in patches])[each]
         self.smoke[at] += feeds["smoke"]
         self.heat[at] += feeds["heat"]
-        self.u[at] += (feeds["u"] - self.u[at]) * feeds["grip"] + (chance % 256 - 127.5) * feeds[
-            "shake"
+        self.u[at] += (feeds["u"] - self.u[at]) * feeds["blend"] + (chance % 256 - 127.5) * feeds[
+            "jitter"
         ]
-        self.v[at] += (feeds["v"] - self.v[at]) * feeds["grip"] + (chance // 2**24 - 127.5) * feeds[
-            "shake"
-        ]
+        self.v[at] += (feeds["v"] - self.v[at]) * feeds["blend"] + (
+            chance // 2**24 - 127.5
+        ) * feeds["jitter"]
 
     def push(self):
-        buoyancy, weight, swirl, keep_speed, keep_heat, keep_smoke = self.rules.item()
-        self.smoke = (self.smoke * self.keep * keep_smoke).clip(0)
-        self.heat = (self.heat * self.keep * keep_heat).clip(-advection.HOTTEST, advection.HOTTEST)
+        buoyancy, weight, swirl, keep_speed, keep_heat, keep_smoke = self.params.item()
+        self.smoke = (self.smoke * self.indoors * keep_smoke).clip(0)
+        self.heat = (self.heat * self.indoors * keep_heat).clip(
+            -advection.MAX_HEAT, advection.MAX_HEAT
+        )
         curl = self.v - before(self.v, ACROSS) - self.u + before(self.u, DOWN)
         down, across = (
             before(abs(curl), axis, -1) - before(abs(curl), axis) for axis in (DOWN, ACROSS)
@@ -113,9 +116,11 @@ class PlainRoom:
         u = self.u * keep_speed + (down * force + before(down * force, DOWN, -1)) / 2
         v = self.v * keep_speed - (across * force + before(across * force, ACROSS, -1)) / 2
         v -= buoyancy * (self.heat + before(self.heat, DOWN)) / 2
-        v += weight * np.minimum((self.smoke + before(self.smoke, DOWN)) / 2, advection.HOTTEST)
-        self.u = u.clip(-advection.FASTEST, advection.FASTEST) * self.open_x
-        self.v = v.clip(-advection.FASTEST, advection.FASTEST) * self.open_y
+        v += weight * np.minimum(
+            (self.smoke + before(self.smoke, DOWN)) / 2, advection.MAX_HEAVY_SMOKE
+        )
+        self.u = u.clip(-advection.MAX_SPEED, advection.MAX_SPEED) * self.open_x
+        self.v = v.clip(-advection.MAX_SPEED, advection.MAX_SPEED) * self.open_y
 
     def project(self):
         inflow = (self.u - before(self.u, ACROSS, -1) + self.v - before(self.v, DOWN, -1))[self.air]

@@ -8,6 +8,7 @@ from plain_room import PlainRoom
 
 import pyrefx as fx
 from pyrefx.effects.room import grid, pressure
+from pyrefx.effects.room.grid import Field
 
 FIRE = fx.Fixture(name="fire", at=(30, 72), size=(10, 6), smoke=120)
 DOOR = fx.Fixture(kind="door", name="door", at=(61, 50), size=(2, 56), on=False)
@@ -21,11 +22,11 @@ def two_rooms(*fixtures, **settings):
 
 def air_of(handle):
     pool, slot = handle._running.layers[0]
-    return pool._airs[slot]
+    return pool.air(slot)
 
 
 def smoke_of(handle):
-    return air_of(handle).cells(grid.SMOKE)
+    return air_of(handle).cells(Field.SMOKE)
 
 
 def test_a_step_matches_plain_numpy_and_scipy():
@@ -39,11 +40,11 @@ def test_a_step_matches_plain_numpy_and_scipy():
         plain.step()
         scene.update(TICK)
         for name in "smoke", "heat":
-            assert air.cells(getattr(grid, name.upper())) == pytest.approx(
+            assert air.cells(Field[name.upper()]) == pytest.approx(
                 getattr(plain, name)[3:-3, 3:-3], abs=2e-5
             )
         assert (
-            np.abs(air.cells(grid.V) - plain.v[3:-3, 3:-3]).max()
+            np.abs(air.cells(Field.V) - plain.v[3:-3, 3:-3]).max()
             < 0.1 * np.abs(plain.v - before).max()
         )
 
@@ -141,15 +142,17 @@ def test_projection_cuts_divergence_by_the_stated_factor(rows, columns, crowding
     walls = random.random((rows, columns)) < crowding
     walls[:, columns // 2], walls[0] = True, False
     air = air_of(started(fx.Room(walls=walls, pixel=1, sealed=sealed, fixtures=[]))[1])
-    for plane, opening in (grid.U, grid.OPEN_X), (grid.V, grid.OPEN_Y):
-        air.planes[plane] = air.planes[opening] * random.normal(0.1, 0.1, air.plan.length)
+    for field, opening in (Field.U, Field.OPEN_X), (Field.V, Field.OPEN_Y):
+        air.fields[field] = air.fields[opening] * random.normal(0.1, 0.1, air.plan.field_length)
 
     def divergence():
-        u, v = (grid.cells(air.planes[plane], air.plan.levels[0], 1) for plane in (grid.U, grid.V))
+        u, v = (
+            grid.cells(air.fields[field], air.plan.levels[0], 1) for field in (Field.U, Field.V)
+        )
         return np.linalg.norm((u[1:-1, 2:] - u[1:-1, 1:-1] + v[2:, 1:-1] - v[1:-1, 1:-1])[~walls])
 
     before = divergence()
-    pressure.project.run(air.planes, air.plan.levels)
+    pressure.project.run(air.fields, air.plan.levels)
     assert divergence() <= before / 30
 
 
@@ -167,8 +170,8 @@ def test_it_stays_bounded_for_100_000_steps():
     _, handle = started(effect, 100_000 * TICK)
     air = air_of(handle)
     assert air.steps == 100_000
-    assert np.abs(air.planes[[grid.U, grid.V]]).max() < 3
-    assert np.abs(air.planes[grid.HEAT]).max() <= 8
+    assert np.abs(air.fields[[Field.U, Field.V]]).max() < 3
+    assert np.abs(air.fields[Field.HEAT]).max() <= 8
     assert handle.density() == pytest.approx(100_000 * TICK, rel=0.02)
 
 

@@ -1,4 +1,8 @@
-"""A room that fills with smoke: a 2D fluid on a grid. It is for visuals, not fire-safety design."""
+"""A room that fills with smoke: a 2D fluid on a grid. It is for visuals, not fire-safety design.
+
+This module declares the settings. `plan` converts them to cells and steps, and `pool` keeps an
+`Air` for each instance. A step is `advection` and then `pressure`; `shading` draws the result.
+"""
 
 import functools
 import textwrap
@@ -27,6 +31,7 @@ Mask = npt.NDArray[np.bool_]
 
 
 def _read_walls(value: Any, folder: Path) -> Picture:
+    """Walls as a picture, from rows of text, a grid or a picture."""
     if isinstance(value, str) and "\n" in value:
         value = textwrap.dedent("\n".join(filter(str.strip, value.splitlines()))).splitlines()
     if isinstance(value, list | tuple) and any(isinstance(row, str) for row in value):
@@ -173,6 +178,7 @@ class Room(IndexedLayer):
 
     @functools.cached_property
     def box_size(self) -> tuple[int, int]:
+        """The width and height in pixels."""
         if self.walls is None:
             return self.size or (160, 200)
         return self.walls.size[0] * self.tile, self.walls.size[1] * self.tile
@@ -184,29 +190,27 @@ class Room(IndexedLayer):
 
     @functools.cached_property
     def solid(self) -> Mask:
-        """The cells with any wall in them, so that no thin wall is lost."""
+        """Which cells are wall. Any wall in a cell counts, so that no thin wall is lost."""
         if self.walls is None:
             return np.zeros(self.shape, bool)
         pixels = self.walls.pixels
-        walls = (
-            pixels[..., 3] >= 128
-            if pixels[..., 3].min() < 255
-            else pixels[..., :3].mean(axis=2) < 128
-        )
+        has_alpha = pixels[..., 3].min() < 255
+        walls = pixels[..., 3] >= 128 if has_alpha else pixels[..., :3].mean(axis=2) < 128
         for axis in range(2):
             walls = walls.repeat(self.tile, axis)
             walls = np.logical_or.reduceat(walls, np.arange(0, walls.shape[axis], self.pixel), axis)
         return walls
 
     def cells_of(self, fixture: Fixture) -> Mask:
-        """The cells whose centres it covers; always at least one."""
+        """The cells whose centres a fixture covers; always at least one."""
         (rows, columns), (width, height) = self.shape, self.box_size
         x, y = fixture.at or (width / 2, 0.88 * height)
-        across = np.abs((np.arange(columns) + 0.5) * self.pixel - x) / fixture.size[0] * 2
-        down = np.abs((np.arange(rows)[:, None] + 0.5) * self.pixel - y) / fixture.size[1] * 2
+        # Each cell's distance from the fixture's centre, where 1 is the fixture's edge.
+        dx = np.abs((np.arange(columns) + 0.5) * self.pixel - x) / fixture.size[0] * 2
+        dy = np.abs((np.arange(rows)[:, None] + 0.5) * self.pixel - y) / fixture.size[1] * 2
         if fixture.kind == "source":
-            return np.hypot(across, down) <= max(1, np.hypot(across.min(), down.min()))
-        return (across <= max(1, across.min())) & (down <= max(1, down.min()))
+            return np.hypot(dx, dy) <= max(1, np.hypot(dx.min(), dy.min()))
+        return (dx <= max(1, dx.min())) & (dy <= max(1, dy.min()))
 
     def effective_lengths(self) -> dict[str, Any]:
         return {"size": self.box_size} if self.walls is None else {}
@@ -236,11 +240,11 @@ class Room(IndexedLayer):
 
     @property
     def grid_bytes(self) -> int:
-        """Twenty planes of floats, and a third as much again for the pressure's coarser grids."""
+        """Twenty fields of floats, and a third as much again for the coarser multigrid levels."""
         return 108 * self.shape[0] * self.shape[1]
 
     def _make_plan(self) -> "Plan":
-        from .pool import RoomPlan
+        from .plan import RoomPlan
 
         return RoomPlan(self)
 

@@ -1,212 +1,183 @@
-"""Carries smoke, heat and momentum along with the air, applies the forces, and draws the cells.
+"""Carries smoke, heat and momentum along with the air, and applies the forces.
 
 Whatever leaves a cell through a side enters its neighbour, and nothing passes a closed side. So
-smoke is conserved, and no wall leaks, however thin.
+smoke is conserved, and no wall leaks, however thin. Lengths are in cells, and times in steps.
 """
 
-import numpy as np
-import numpy.typing as npt
-from numpy import float32, int32, uint8
+from numpy import float32
 
 from ...draw.primitives import Records
 from ...native.hashing import hash3
 from ...native.jit import FLOAT, INT, array, inline, kernel
 from ...native.memory import stack_array
-from ...native.simd import Vec, absolute, convert, load, maximum, minimum, square_root, store, where
+from ...native.simd import Vec, absolute, maximum, minimum, square_root, where
 from ...native.structs import Struct
-from .grid import (
-    FIRST,
-    HEAT,
-    KEEP,
-    LANES,
-    OPEN_X,
-    OPEN_Y,
-    SECOND,
-    SHADES,
-    SHOWN,
-    SMOKE,
-    THIRD,
-    LevelStruct,
-    Planes,
-    U,
-    V,
-)
+from .grid import LANES, Field, Fields, GridLevel, read, write
 
-FASTEST, HOTTEST = 0.9, 8
-_TRACE = 1e-12
+MAX_SPEED = 0.9
+"""Advection is stable only below one cell a step."""
+MAX_HEAT = 8.0
+_MAX_SMOKE = 1e9
+MAX_HEAVY_SMOKE = 8
+"""Smoke that is thicker than this weighs no more."""
+_NEGLIGIBLE = 1e-12
 """Less than this is dropped, before it decays into denormal numbers, which are slow."""
 
 
-class RulesStruct(Struct):
-    """In cells and steps."""
+class AirParams(Struct):
+    """A room's settings, for one step."""
 
-    buoyancy: float
-    weight: float
-    swirl: float
-    keep_speed: float
-    keep_heat: float
-    keep_smoke: float
+    buoyancy: float  # the upward acceleration of air of heat 1
+    weight: float  # the downward acceleration of smoke of density 1
+    swirl: float  # the strength of vorticity confinement
+    keep_speed: float  # the fraction of the velocity that drag leaves
+    keep_heat: float  # the fraction of the heat that cooling leaves
+    keep_smoke: float  # the fraction of the smoke that clearing leaves
 
 
-class FeedStruct(Struct):
-    """What a running source or fan does to one cell in a step. `grip` is the share of the way that it
-    takes the velocity to (u, v); cells of one `patch` are shaken alike."""
+class Injection(Struct):
+    """What a running source or fan does to one cell in a step."""
 
-    cell: int
-    patch: int
-    smoke: float
-    heat: float
-    grip: float
+    cell: int  # its index in a field
+    patch: int  # cells with the same number get the same random push
+    smoke: float  # the amount added
+    heat: float  # the amount added
+    blend: float  # the fraction of the way that the velocity is taken to (u, v)
     u: float
     v: float
-    shake: float
+    jitter: float  # multiplies the random push, which is from -127.5 to 127.5
 
 
 @inline
-def _tidy(value: Vec, least: float, most: float) -> Vec:
-    return where(absolute(value) < _TRACE, 0, minimum(maximum(value, least), most))
+def _clamped(value: Vec, low: float, high: float) -> Vec:
+    return where(absolute(value) < _NEGLIGIBLE, 0, minimum(maximum(value, low), high))
 
 
 @inline
-def _carrier(planes: Planes, plane: int, i: int, stagger: int) -> Vec:
-    speed = (load(planes, (plane, i), LANES) + load(planes, (plane, i - stagger), LANES)) * 0.5
-    return minimum(maximum(speed, -FASTEST), FASTEST)
+def _speed_at(fields: Fields, velocity: int, i: int, stagger: int) -> Vec:
+    """The speed that carries a field into cell `i`: the mean of two sides `stagger` apart."""
+    speed = (read(fields, velocity, i) + read(fields, velocity, i - stagger)) * 0.5
+    return minimum(maximum(speed, -MAX_SPEED), MAX_SPEED)
 
 
 @inline
-def _sweep(
-    planes: Planes, plane: int, carrier: int, step: int, stagger: int, start: int, end: int
+def _advect(
+    fields: Fields, field: int, velocity: int, stride: int, stagger: int, start: int, end: int
 ) -> None:
-    """Move a quantity along one axis: upwind, with van Leer's limited slope to keep it sharp."""
-    for i in range(start, end + step + LANES - 1, LANES):
-        speed = _carrier(planes, carrier, i, stagger)
-        before, after = load(planes, (plane, i - step), LANES), load(planes, (plane, i), LANES)
-        near = after - before
-        far = where(
+    """Move a field along one axis: upwind, with van Leer's slope limiter to keep it sharp.
+
+    `velocity` is the field with the speeds along that axis, and `stride` the distance between
+    neighbours on it. `stagger` is 0 for a field at the cells' centres. For one on their sides, it
+    is the distance between the two cells that share a side.
+    """
+    for i in range(start, end + stride + LANES - 1, LANES):
+        speed = _speed_at(fields, velocity, i, stagger)
+        before, after = read(fields, field, i - stride), read(fields, field, i)
+        difference = after - before
+        upwind_difference = where(
             speed > 0,
-            before - load(planes, (plane, i - 2 * step), LANES),
-            load(planes, (plane, i + step), LANES) - after,
+            before - read(fields, field, i - 2 * stride),
+            read(fields, field, i + stride) - after,
         )
-        slope = where(near * far > 0, near * far / (near + far), 0) * (1 - absolute(speed))
-        store(planes, (THIRD, i), speed * where(speed > 0, before + slope, after - slope))
+        product = difference * upwind_difference
+        slope = where(product > 0, product / (difference + upwind_difference), 0)
+        slope *= 1 - absolute(speed)
+        flux = speed * where(speed > 0, before + slope, after - slope)
+        write(fields, Field.TEMP, i, flux)
     for i in range(start, end, LANES):
-        value = load(planes, (plane, i), LANES)
-        if stagger:  # velocity is not piled up by the squeeze of one axis alone
-            value += value * (
-                _carrier(planes, carrier, i + step, stagger) - _carrier(planes, carrier, i, stagger)
-            )
-        store(
-            planes,
-            (plane, i),
-            value + (load(planes, (THIRD, i), LANES) - load(planes, (THIRD, i + step), LANES)),
-        )
+        value = read(fields, field, i)
+        if stagger:  # velocity must not pile up where the flow converges along this axis alone
+            speed_out = _speed_at(fields, velocity, i + stride, stagger)
+            value += value * (speed_out - _speed_at(fields, velocity, i, stagger))
+        net_flux = read(fields, Field.TEMP, i) - read(fields, Field.TEMP, i + stride)
+        write(fields, field, i, value + net_flux)
+
+
+@inline
+def _inject(fields: Fields, injections: Records, seed: int, step: int, intensity: float) -> None:
+    for number in range(len(injections)):
+        each: Injection = injections[number]
+        cell, random = each.cell, hash3(seed, step >> 3, each.patch)  # a push lasts eight steps
+        push_x = ((random & 255) - 127.5) * each.jitter * intensity
+        push_y = ((random >> 24) - 127.5) * each.jitter * intensity
+        fields[Field.SMOKE, cell] += each.smoke * intensity
+        fields[Field.HEAT, cell] += each.heat * intensity
+        fields[Field.U, cell] += (each.u - fields[Field.U, cell]) * each.blend + push_x
+        fields[Field.V, cell] += (each.v - fields[Field.V, cell]) * each.blend + push_y
 
 
 @kernel(
     array(float32, 2),
-    array(LevelStruct),
-    array(RulesStruct),
-    array(FeedStruct),
+    array(GridLevel),
+    array(AirParams),
+    array(Injection),
     INT,
     INT,
     FLOAT,
     FLOAT,
     FLOAT,
 )
-def move(
-    planes: Planes,
+def step_air(
+    fields: Fields,
     levels: Records,
-    all_rules: Records,
-    feeds: Records,
+    params_array: Records,
+    injections: Records,
     seed: int,
     step: int,
-    strength: float,
+    intensity: float,
     wind_x: float,
     wind_y: float,
 ) -> None:
-    """All of a step but the projection."""
-    own = stack_array(1, RulesStruct)  # a copy, which LLVM can see that the loops do not change
-    own[0], rules, pitch = all_rules[0], own[0], levels[0].pitch
-    start, end = levels[0].start, levels[0].start + (levels[0].rows + 1) * pitch
+    """Advect, inject, decay and apply forces: all of a step except `pressure.project`."""
+    # LLVM can see that the loops do not change a copy on the stack, so it reads each field once.
+    params_copy = stack_array(1, AirParams)
+    params_copy[0] = params_array[0]
+    params: AirParams = params_copy[0]
+    start, pitch = levels[0].start, levels[0].pitch
+    end = start + (levels[0].rows + 1) * pitch
+
+    # Advect `U`, `V`, `SMOKE` and `HEAT` by a copy of the velocity, along each axis in turn.
     for i in range(start - 2 * pitch, end + 2 * pitch, LANES):
-        store(planes, (FIRST, i), load(planes, (U, i), LANES))
-        store(planes, (SECOND, i), load(planes, (V, i), LANES))
-    for turn in range(8):
-        plane, down = turn >> 1, (turn ^ step) & 1  # the axes take turns to go first
-        stagger = 1 if plane == U else pitch if plane == V else 0
-        _sweep(planes, plane, FIRST + down, pitch if down else 1, stagger, start, end)
+        write(fields, Field.TEMP_X, i, read(fields, Field.U, i))
+        write(fields, Field.TEMP_Y, i, read(fields, Field.V, i))
+    for sweep in range(2 * (Field.HEAT + 1)):
+        field, axis = sweep >> 1, (sweep ^ step) & 1  # the axes take turns to go first
+        stagger = 1 if field == Field.U else pitch if field == Field.V else 0
+        _advect(fields, field, Field.TEMP_X + axis, pitch if axis else 1, stagger, start, end)
 
-    for number in range(len(feeds)):
-        feed = feeds[number]
-        cell, chance = feed.cell, hash3(seed, step >> 3, feed.patch)
-        planes[SMOKE, cell] += feed.smoke * strength
-        planes[HEAT, cell] += feed.heat * strength
-        planes[U, cell] += (feed.u - planes[U, cell]) * feed.grip + (
-            (chance & 255) - 127.5
-        ) * feed.shake * strength
-        planes[V, cell] += (feed.v - planes[V, cell]) * feed.grip + (
-            (chance >> 24) - 127.5
-        ) * feed.shake * strength
+    _inject(fields, injections, seed, step, intensity)
 
-    # Vorticity confinement, at the cells' top left corners: a push round each eddy's centre.
+    # Find the curl at the cells' top left corners, and let smoke and heat decay.
     for i in range(start - pitch, end + pitch, LANES):
-        curl = load(planes, (V, i), LANES) - load(planes, (V, i - 1), LANES)
-        store(
-            planes,
-            (THIRD, i),
-            curl - load(planes, (U, i), LANES) + load(planes, (U, i - pitch), LANES),
-        )
-        keep = load(planes, (KEEP, i), LANES)
-        store(
-            planes,
-            (SMOKE, i),
-            _tidy(load(planes, (SMOKE, i), LANES) * keep * rules.keep_smoke, 0.0, 1e9),
-        )
-        store(
-            planes,
-            (HEAT, i),
-            _tidy(
-                load(planes, (HEAT, i), LANES) * keep * rules.keep_heat,
-                -1.0 * HOTTEST,
-                1.0 * HOTTEST,
-            ),
-        )
-    for i in range(start, end, LANES):
-        across = absolute(load(planes, (THIRD, i + 1), LANES)) - absolute(
-            load(planes, (THIRD, i - 1), LANES)
-        )
-        down = absolute(load(planes, (THIRD, i + pitch), LANES)) - absolute(
-            load(planes, (THIRD, i - pitch), LANES)
-        )
-        push = (
-            load(planes, (THIRD, i), LANES)
-            * rules.swirl
-            / (square_root(across * across + down * down) + 1e-4)
-        )
-        store(planes, (FIRST, i), down * push)
-        store(planes, (SECOND, i), across * push)
-    drift_x, drift_y = wind_x * (1 - rules.keep_speed), wind_y * (1 - rules.keep_speed)
-    for i in range(start, end, LANES):
-        heat = load(planes, (HEAT, i), LANES) + load(planes, (HEAT, i - pitch), LANES)
-        smoke = load(planes, (SMOKE, i), LANES) + load(planes, (SMOKE, i - pitch), LANES)
-        u = load(planes, (U, i), LANES) * rules.keep_speed + drift_x
-        v = load(planes, (V, i), LANES) * rules.keep_speed + drift_y
-        u += (load(planes, (FIRST, i), LANES) + load(planes, (FIRST, i + pitch), LANES)) * 0.5
-        v -= (load(planes, (SECOND, i), LANES) + load(planes, (SECOND, i + 1), LANES)) * 0.5
-        v += minimum(smoke * 0.5, HOTTEST) * rules.weight - heat * (0.5 * rules.buoyancy)
-        store(planes, (U, i), _tidy(u, -FASTEST, FASTEST) * load(planes, (OPEN_X, i), LANES))
-        store(planes, (V, i), _tidy(v, -FASTEST, FASTEST) * load(planes, (OPEN_Y, i), LANES))
+        dv_dx = read(fields, Field.V, i) - read(fields, Field.V, i - 1)
+        curl = dv_dx - read(fields, Field.U, i) + read(fields, Field.U, i - pitch)
+        write(fields, Field.TEMP, i, curl)
+        indoors = read(fields, Field.INDOORS, i)
+        smoke = read(fields, Field.SMOKE, i) * indoors * params.keep_smoke
+        write(fields, Field.SMOKE, i, _clamped(smoke, 0.0, _MAX_SMOKE))
+        heat = read(fields, Field.HEAT, i) * indoors * params.keep_heat
+        write(fields, Field.HEAT, i, _clamped(heat, -MAX_HEAT, MAX_HEAT))
 
+    # Vorticity confinement: push round each eddy's centre, across the gradient of the curl's size.
+    for i in range(start, end, LANES):
+        left, right = read(fields, Field.TEMP, i - 1), read(fields, Field.TEMP, i + 1)
+        above, below = read(fields, Field.TEMP, i - pitch), read(fields, Field.TEMP, i + pitch)
+        dx, dy = absolute(right) - absolute(left), absolute(below) - absolute(above)
+        push = read(fields, Field.TEMP, i) * params.swirl / (square_root(dx * dx + dy * dy) + 1e-4)
+        write(fields, Field.TEMP_X, i, dy * push)
+        write(fields, Field.TEMP_Y, i, dx * push)
 
-@kernel(array(float32, 2), array(LevelStruct), FLOAT, array(uint8, 2))
-def shade(planes: Planes, levels: Records, glow: float, cells: npt.NDArray[np.uint8]) -> None:
-    """Each cell's palette entry. Smoke or heat of 1 gets three quarters of its share."""
-    for y in range(levels[0].rows):
-        for x in range(0, levels[0].columns, LANES):
-            i = levels[0].start + y * levels[0].pitch + x
-            shown = load(planes, (SHOWN, i), LANES)
-            smoke = 1 + load(planes, (SMOKE, i), LANES) * maximum(shown, 0)
-            heat = 1 + maximum(load(planes, (HEAT, i), LANES), 0) * maximum(shown, 0)
-            share = 1 - (1 - glow) / (smoke * smoke) - glow / (heat * heat)
-            entry = where(shown < 0, 0 - shown, minimum(maximum(share * SHADES, 0), SHADES - 1))
-            store(cells, (y, x), convert(convert(entry, int32), uint8))
+    # Apply drag towards the wind, that push, weight and buoyancy.
+    drift_x, drift_y = wind_x * (1 - params.keep_speed), wind_y * (1 - params.keep_speed)
+    for i in range(start, end, LANES):
+        heat_sum = read(fields, Field.HEAT, i) + read(fields, Field.HEAT, i - pitch)
+        smoke_sum = read(fields, Field.SMOKE, i) + read(fields, Field.SMOKE, i - pitch)
+        u = read(fields, Field.U, i) * params.keep_speed + drift_x
+        v = read(fields, Field.V, i) * params.keep_speed + drift_y
+        u += (read(fields, Field.TEMP_X, i) + read(fields, Field.TEMP_X, i + pitch)) * 0.5
+        v -= (read(fields, Field.TEMP_Y, i) + read(fields, Field.TEMP_Y, i + 1)) * 0.5
+        sinking = minimum(smoke_sum * 0.5, MAX_HEAVY_SMOKE) * params.weight
+        v += sinking - heat_sum * (0.5 * params.buoyancy)
+        u, v = _clamped(u, -MAX_SPEED, MAX_SPEED), _clamped(v, -MAX_SPEED, MAX_SPEED)
+        write(fields, Field.U, i, u * read(fields, Field.OPEN_X, i))
+        write(fields, Field.V, i, v * read(fields, Field.OPEN_Y, i))

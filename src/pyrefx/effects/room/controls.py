@@ -9,6 +9,8 @@ from ...engine.controls import Controls
 
 
 class RoomControls(Controls):
+    """The methods that a room adds to a handle."""
+
     __slots__ = ()
 
     def open(self, name: str) -> None:
@@ -26,6 +28,7 @@ class RoomControls(Controls):
         return any(pool.is_on(slot, name) for pool, slot in self._rooms_with(name))
 
     def _rooms_with(self, name: str) -> list[tuple[Any, int]]:
+        """The pool and slot of each running room, after checking that a fixture has this name."""
         rooms = self._layers(RoomControls, "a fixture's name")
         names = [each for part in self._running.effect.parts for each in part.switch_names]
         if name not in names:
@@ -34,11 +37,12 @@ class RoomControls(Controls):
 
     def stir(self, at: PointLike, velocity: PointLike, radius: float = 16) -> None:
         """Drag a room's air round a world position towards this velocity."""
-        point, pull = self._internal_point("at", at), self._internal_point("velocity", velocity)
+        point = self._internal_point("at", at)
+        velocity = self._internal_point("velocity", velocity)
         radius = validation.number("radius", radius, 0)
-        self._simulation.recover()  # since this runs a kernel
+        self._simulation.recover()  # stirring runs a kernel, so first repair any interrupted update
         for pool, slot in self._layers(RoomControls, "stir"):
-            pool.stir(slot, point, pull, radius)
+            pool.stir(slot, point, velocity, radius)
 
     def density(self, at: PointLike | None = None) -> float:
         """A room's smoke at a world position, where 1 is thick; or its total, in px² of that."""

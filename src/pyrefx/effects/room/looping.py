@@ -1,6 +1,6 @@
-"""Rooms in a scene that loops. A fluid never repeats, so its end is blended into its start."""
+"""Rooms in a scene that loops. A fluid never repeats, so its end is cross-faded into its start."""
 
-import copy
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,68 +8,69 @@ from ...core.clock import RATE
 from ...draw.primitives import Primitive
 from ...engine.context import SimulationContext
 from ...engine.loop_time import cycles_in
-from ...engine.pool import grown
 from ...native.memory import aligned_zeros
-from . import advection, grid
-from .pool import Air, RoomPlan, RoomPool
+from .air import Air
+from .grid import Field
+from .pool import RoomPool
+from .shading import shade
 
-WARM = 20
-"""The seconds from its start to the stretch that is played over and over."""
+if TYPE_CHECKING:
+    from .plan import RoomPlan
 
-_BLEND = 2
-"""The most seconds that a blend takes."""
+WARM_UP_SECONDS = 20
+"""How long a room runs before the stretch that is played over and over."""
 
-
-def _copy(air: Air) -> Air:
-    other = copy.copy(air)
-    other.planes = grown(air.planes, len(air.planes))
-    return other
+_MAX_FADE_SECONDS = 2
 
 
 class LoopingRoomPool(RoomPool):
-    """Each period starts from the same air, while that of the period before runs on and gives way.
+    """Each period restarts from a snapshot, while the last period's air runs on and fades out.
 
-    Smoke and heat are blended, and then coloured.
+    The cross-fade is of smoke and heat, before they are shaded.
     """
 
-    def __init__(self, plan: RoomPlan, period: float) -> None:
+    def __init__(self, plan: "RoomPlan", period: float) -> None:
         super().__init__(plan)
-        self._ticks, self._steps = round(period * RATE), cycles_in(plan.effect.rate, period)
-        self._blend = min(self._ticks, _BLEND * RATE)
+        self._period_ticks = round(period * RATE)
+        self._period_steps = cycles_in(plan.effect.rate, period)
+        self._fade_ticks = min(self._period_ticks, _MAX_FADE_SECONDS * RATE)
         self._ages: dict[int, int] = {}
-        """In ticks, from the end of `WARM`."""
-        self._firsts: dict[int, Air] = {}
-        self._olds: dict[int, Air] = {}
-        self._mixed = aligned_zeros((grid.PLANES, plan.length), np.float32)
+        """By slot: the ticks since the warm-up ended."""
+        self._snapshots: dict[int, Air] = {}
+        self._fading: dict[int, Air] = {}
+        self._blended = aligned_zeros((len(Field), plan.field_length), np.float32)
 
     def _start(self, slot: int) -> None:
         super()._start(slot)
-        self._ages[slot] = -WARM * RATE
+        self._ages[slot] = -WARM_UP_SECONDS * RATE
 
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        period, wind = self._period_ticks, self._wind(context)
         for slot, air in self._airs.items():
             self._ages[slot] = age = self._ages[slot] + 1
-            _, seed, _, _, intensity, *_ = self.instances[slot].item()
-            for each in filter(None, (air, self._olds.get(slot))):
-                for _ in range(*(at * self._steps // self._ticks for at in (age - 1, age))):
-                    each.step(seed, intensity, self._wind(context))
-            if age % self._ticks == self._blend:
-                self._olds.pop(slot, None)
+            steps = age * self._period_steps // period - (age - 1) * self._period_steps // period
+            seed = self.instances["seed"].item(slot)
+            intensity = self.instances["intensity"].item(slot)
+            for each in filter(None, (air, self._fading.get(slot))):
+                for _ in range(steps):
+                    each.step(seed, intensity, wind)
+            if age % period == self._fade_ticks:
+                self._fading.pop(slot, None)
             if age == 0:
-                self._firsts[slot] = _copy(air)
-            elif age > 0 and age % self._ticks == 0:
-                self._olds[slot], self._airs[slot] = air, _copy(self._firsts[slot])
+                self._snapshots[slot] = air.copy()
+            elif age > 0 and age % period == 0:
+                self._fading[slot], self._airs[slot] = air, self._snapshots[slot].copy()
         return []
 
     def primitive(self, now: float) -> Primitive:
         for slot, air in self._airs.items():
-            planes = air.planes
-            if old := self._olds.get(slot):
-                share = self._ages[slot] % self._ticks / self._blend
-                share *= share * (3 - 2 * share)
-                planes = self._mixed
-                for plane in grid.SMOKE, grid.HEAT, grid.SHOWN:
-                    before = old.planes[plane]
-                    planes[plane] = before + (air.planes[plane] - before) * share
-            advection.shade.run(planes, self.plan.levels, self.effect.glow, self._cells[slot])
+            fields = air.fields
+            if old := self._fading.get(slot):
+                t = self._ages[slot] % self._period_ticks / self._fade_ticks
+                t *= t * (3 - 2 * t)  # smoothstep
+                fields = self._blended
+                for field in Field.SMOKE, Field.HEAT, Field.VISIBILITY:
+                    before = old.fields[field]
+                    fields[field] = before + (air.fields[field] - before) * t
+            shade.run(fields, self.plan.levels, self.effect.glow, self._cells[slot])
         return self._primitives[0]

@@ -6,49 +6,33 @@ its coarse levels cannot see; conjugate gradients make up for that.
 
 from numpy import float32
 
-from ...draw.primitives import Record, Records
+from ...draw.primitives import Records
 from ...native.jit import array, inline, kernel
-from ...native.simd import Vec, lane, load, shuffle, splat, store, where
-from .grid import (
-    DIAGONAL,
-    DIRECTION,
-    FIRST,
-    GUESS,
-    INVERSE,
-    LANES,
-    LINK_X,
-    LINK_Y,
-    OPEN_X,
-    OPEN_Y,
-    PRESSURE,
-    RESIDUAL,
-    SPARE,
-    LevelStruct,
-    Planes,
-    U,
-    V,
-)
+from ...native.simd import Vec, lane, load, shuffle, splat, where
+from .grid import LANES, Field, Fields, GridLevel, read, write
 
 REDUCTION = 30
 """A projection cuts the root-mean-square divergence by at least this factor."""
 
-_STILL = 1e-7
-"""Divergence, in cells a step, below which floats have no more to give."""
+_MIN_DIVERGENCE = 1e-7
+"""In cells a step. Below this, 32-bit floats are too coarse to make progress."""
 
-_MOST_ROUNDS = 60
-_GENTLE, _STRONG = 0.562, 1.39
+_MAX_ITERATIONS = 60
+_LOW_WEIGHT, _HIGH_WEIGHT = 0.562, 1.39
 """Two Jacobi sweeps with these weights damp the upper half of the spectrum best."""
+
+_HALF_LANES = LANES // 2
 
 
 @inline
-def _apply(planes: Planes, plane: int, i: int, pitch: int) -> Vec:
-    """The Laplacian, negated."""
-    result = load(planes, (DIAGONAL, i), LANES) * load(planes, (plane, i), LANES)
-    across = load(planes, (LINK_X, i), LANES) * load(planes, (plane, i - 1), LANES)
-    across += load(planes, (LINK_X, i + 1), LANES) * load(planes, (plane, i + 1), LANES)
-    down = load(planes, (LINK_Y, i), LANES) * load(planes, (plane, i - pitch), LANES)
-    down += load(planes, (LINK_Y, i + pitch), LANES) * load(planes, (plane, i + pitch), LANES)
-    return result - across - down
+def _apply_matrix(fields: Fields, field: int, i: int, pitch: int) -> Vec:
+    """The pressure matrix times a field: minus that field's Laplacian."""
+    center = read(fields, Field.DIAGONAL, i) * read(fields, field, i)
+    horizontal = read(fields, Field.LINK_X, i) * read(fields, field, i - 1)
+    horizontal += read(fields, Field.LINK_X, i + 1) * read(fields, field, i + 1)
+    vertical = read(fields, Field.LINK_Y, i) * read(fields, field, i - pitch)
+    vertical += read(fields, Field.LINK_Y, i + pitch) * read(fields, field, i + pitch)
+    return center - horizontal - vertical
 
 
 @inline
@@ -60,106 +44,114 @@ def _sum(vector: Vec) -> float:
 
 
 @inline
-def _smooth(planes: Planes, level: Record, source: int, into: int, weight: float) -> None:
+def _jacobi(fields: Fields, level: GridLevel, source: int, target: int, weight: float) -> None:
+    """One weighted Jacobi sweep, which improves the estimate in `source` and writes `target`."""
     pitch = level.pitch
     for i in range(level.start, level.start + level.rows * pitch, LANES):
-        wrong = load(planes, (RESIDUAL, i), LANES) - _apply(planes, source, i, pitch)
-        store(
-            planes,
-            (into, i),
-            load(planes, (source, i), LANES) + wrong * load(planes, (INVERSE, i), LANES) * weight,
-        )
+        error = read(fields, Field.RESIDUAL, i) - _apply_matrix(fields, source, i, pitch)
+        change = error * read(fields, Field.INVERSE_DIAGONAL, i) * weight
+        write(fields, target, i, read(fields, source, i) + change)
 
 
 @inline
-def _cycle(planes: Planes, levels: Records) -> None:
-    """`GUESS` at the pressure that would undo `RESIDUAL`."""
+def _restrict(fields: Fields, fine: GridLevel, coarse: GridLevel) -> None:
+    """Sum the residual that `CORRECTION` leaves on the fine level, 2 by 2, into the coarse one."""
+    pitch = fine.pitch
+    for y in range(coarse.rows):
+        row = fine.start + 2 * y * pitch
+        for i in range(row, row + pitch - LANES, LANES):
+            total = read(fields, Field.RESIDUAL, i)
+            total -= _apply_matrix(fields, Field.CORRECTION, i, pitch)
+            total += read(fields, Field.RESIDUAL, i + pitch)
+            total -= _apply_matrix(fields, Field.CORRECTION, i + pitch, pitch)
+            pair_sums = shuffle(total, 2, "0") + shuffle(total, 2, "1")
+            target = coarse.start + y * coarse.pitch + ((i - row) >> 1)
+            write(fields, Field.RESIDUAL, target, pair_sums)
+
+
+@inline
+def _prolong(fields: Fields, fine: GridLevel, coarse: GridLevel) -> None:
+    """Add each coarse cell's `CORRECTION` to those of its four fine cells that are air."""
+    for y in range(fine.rows):
+        row, coarse_row = fine.start + y * fine.pitch, coarse.start + (y >> 1) * coarse.pitch
+        for x in range(0, fine.columns, LANES):
+            values = load(fields, (Field.CORRECTION, coarse_row + (x >> 1)), _HALF_LANES)
+            is_air = read(fields, Field.INVERSE_DIAGONAL, row + x) > 0
+            added = where(is_air, shuffle(values, 1, "00"), 0)
+            total = read(fields, Field.CORRECTION, row + x) + added
+            write(fields, Field.CORRECTION, row + x, total)
+
+
+@inline
+def _v_cycle(fields: Fields, levels: Records) -> None:
+    """Set `CORRECTION` to an estimate of the pressure that would cancel `RESIDUAL`."""
+    coarsest = len(levels) - 1
     for number in range(len(levels)):
         level = levels[number]
+        # The first Jacobi sweep starts from zero, so it is only a product.
         for i in range(level.start, level.start + level.rows * level.pitch, LANES):
-            store(
-                planes,
-                (SPARE, i),
-                load(planes, (RESIDUAL, i), LANES) * load(planes, (INVERSE, i), LANES) * _GENTLE,
-            )
-        _smooth(planes, level, SPARE, GUESS, _STRONG)
-        if number + 1 == len(levels):
-            break
-        coarse, pitch = levels[number + 1], level.pitch
-        for y in range(coarse.rows):
-            fine = level.start + 2 * y * pitch
-            for i in range(fine, fine + pitch - LANES, LANES):
-                upper = load(planes, (RESIDUAL, i), LANES) - _apply(planes, GUESS, i, pitch)
-                both = (
-                    upper
-                    + load(planes, (RESIDUAL, i + pitch), LANES)
-                    - _apply(planes, GUESS, i + pitch, pitch)
-                )
-                at = coarse.start + y * coarse.pitch + (i - fine >> 1)
-                store(planes, (RESIDUAL, at), shuffle(both, 2, "0") + shuffle(both, 2, "1"))
-    for number in range(len(levels) - 1, -1, -1):
-        level, coarse = levels[number], levels[number + 1 if number + 1 < len(levels) else number]
-        for y in range(level.rows if number + 1 < len(levels) else 0):
-            fine, rough = level.start + y * level.pitch, coarse.start + (y >> 1) * coarse.pitch
-            for x in range(0, level.columns, LANES):
-                fix = shuffle(load(planes, (GUESS, rough + (x >> 1)), 4), 1, "00")
-                fix = where(load(planes, (INVERSE, fine + x), LANES) > 0, fix, 0)
-                store(planes, (GUESS, fine + x), load(planes, (GUESS, fine + x), LANES) + fix)
-        _smooth(planes, level, GUESS, SPARE, _STRONG)
-        _smooth(planes, level, SPARE, GUESS, _GENTLE)
+            estimate = read(fields, Field.RESIDUAL, i) * read(fields, Field.INVERSE_DIAGONAL, i)
+            write(fields, Field.SMOOTHED, i, estimate * _LOW_WEIGHT)
+        _jacobi(fields, level, Field.SMOOTHED, Field.CORRECTION, _HIGH_WEIGHT)
+        if number < coarsest:
+            _restrict(fields, level, levels[number + 1])
+    for number in range(coarsest, -1, -1):
+        level = levels[number]
+        if number < coarsest:
+            _prolong(fields, level, levels[number + 1])
+        _jacobi(fields, level, Field.CORRECTION, Field.SMOOTHED, _HIGH_WEIGHT)
+        _jacobi(fields, level, Field.SMOOTHED, Field.CORRECTION, _LOW_WEIGHT)
 
 
-@kernel(array(float32, 2), array(LevelStruct))
-def project(planes: Planes, levels: Records) -> None:
-    """Take the divergence out of `U` and `V`, from the last pressure."""
+@kernel(array(float32, 2), array(GridLevel))
+def project(fields: Fields, levels: Records) -> None:
+    """Remove the divergence from `U` and `V`. The solver starts from the last step's pressure."""
     start, pitch = levels[0].start, levels[0].pitch
     end, zero = start + levels[0].rows * pitch, splat(float32(0), LANES)
-    before = left = zero
+    inflow_squares = residual_squares = zero
     for i in range(start, end, LANES):
-        inflow = load(planes, (U, i), LANES) - load(planes, (U, i + 1), LANES)
-        inflow += load(planes, (V, i), LANES) - load(planes, (V, i + pitch), LANES)
-        inflow = where(load(planes, (INVERSE, i), LANES) > 0, inflow, 0)
-        residual = inflow - _apply(planes, PRESSURE, i, pitch)
-        store(planes, (RESIDUAL, i), residual)
-        before, left = before + inflow * inflow, left + residual * residual
+        inflow = read(fields, Field.U, i) - read(fields, Field.U, i + 1)
+        inflow += read(fields, Field.V, i) - read(fields, Field.V, i + pitch)
+        inflow = where(read(fields, Field.INVERSE_DIAGONAL, i) > 0, inflow, 0)
+        residual = inflow - _apply_matrix(fields, Field.PRESSURE, i, pitch)
+        write(fields, Field.RESIDUAL, i, residual)
+        inflow_squares += inflow * inflow
+        residual_squares += residual * residual
 
-    enough = _sum(before) / (1.1 * REDUCTION**2) + (end - start) * _STILL**2
-    agreement = 0.0
-    rounds = 0
-    while _sum(left) > enough and rounds < _MOST_ROUNDS:
-        _cycle(planes, levels)
-        total = zero
+    # Preconditioned conjugate gradients, with the usual names `rho`, `alpha` and `beta`.
+    tolerance = _sum(inflow_squares) / (1.1 * REDUCTION**2) + (end - start) * _MIN_DIVERGENCE**2
+    rho, iterations = 0.0, 0
+    while _sum(residual_squares) > tolerance and iterations < _MAX_ITERATIONS:
+        _v_cycle(fields, levels)
+        dot = zero
         for i in range(start, end, LANES):
-            total += load(planes, (RESIDUAL, i), LANES) * load(planes, (GUESS, i), LANES)
-        carried, agreement, total = _sum(total) / agreement if rounds else 0.0, _sum(total), zero
+            dot += read(fields, Field.RESIDUAL, i) * read(fields, Field.CORRECTION, i)
+        last_rho, rho = rho, _sum(dot)
+        beta = rho / last_rho if iterations else 0.0
         for i in range(start, end, LANES):
-            store(
-                planes,
-                (DIRECTION, i),
-                load(planes, (GUESS, i), LANES) + load(planes, (DIRECTION, i), LANES) * carried,
-            )
+            direction = read(fields, Field.CORRECTION, i) + read(fields, Field.DIRECTION, i) * beta
+            write(fields, Field.DIRECTION, i, direction)
+        dot = zero
         for i in range(start, end, LANES):
-            effect = _apply(planes, DIRECTION, i, pitch)
-            store(planes, (FIRST, i), effect)
-            total += effect * load(planes, (DIRECTION, i), LANES)
-        if not (_sum(total) > 0 and agreement > 0):
+            product = _apply_matrix(fields, Field.DIRECTION, i, pitch)
+            write(fields, Field.TEMP_X, i, product)
+            dot += product * read(fields, Field.DIRECTION, i)
+        curvature = _sum(dot)
+        if not (curvature > 0 and rho > 0):  # rounding has used up all of the progress
             break
-        stride, left, rounds = agreement / _sum(total), zero, rounds + 1
+        alpha, residual_squares = rho / curvature, zero
         for i in range(start, end, LANES):
-            store(
-                planes,
-                (PRESSURE, i),
-                load(planes, (PRESSURE, i), LANES) + load(planes, (DIRECTION, i), LANES) * stride,
-            )
-            residual = load(planes, (RESIDUAL, i), LANES) - load(planes, (FIRST, i), LANES) * stride
-            store(planes, (RESIDUAL, i), residual)
-            left += residual * residual
+            pressure = read(fields, Field.PRESSURE, i) + read(fields, Field.DIRECTION, i) * alpha
+            write(fields, Field.PRESSURE, i, pressure)
+            residual = read(fields, Field.RESIDUAL, i) - read(fields, Field.TEMP_X, i) * alpha
+            write(fields, Field.RESIDUAL, i, residual)
+            residual_squares += residual * residual
+        iterations += 1
 
+    # Subtract the pressure's gradient from the velocity, on the sides that are open.
     for i in range(start, end + pitch, LANES):
-        here = load(planes, (PRESSURE, i), LANES)
-        across = here - load(planes, (PRESSURE, i - 1), LANES)
-        down = here - load(planes, (PRESSURE, i - pitch), LANES)
-        store(
-            planes, (U, i), load(planes, (U, i), LANES) - across * load(planes, (OPEN_X, i), LANES)
-        )
-        store(planes, (V, i), load(planes, (V, i), LANES) - down * load(planes, (OPEN_Y, i), LANES))
+        pressure = read(fields, Field.PRESSURE, i)
+        dx = pressure - read(fields, Field.PRESSURE, i - 1)
+        dy = pressure - read(fields, Field.PRESSURE, i - pitch)
+        write(fields, Field.U, i, read(fields, Field.U, i) - dx * read(fields, Field.OPEN_X, i))
+        write(fields, Field.V, i, read(fields, Field.V, i) - dy * read(fields, Field.OPEN_Y, i))

@@ -1,0 +1,103 @@
+"""Turns a room's description into the parameters and tables that its kernels read."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...assets.palette import as_palette
+from ...core.clock import RATE
+from ...draw import indexed_image
+from ...draw.primitives import Records
+from ...engine.pool import LoopNeeds, Plan, Pool, centred, palette_table
+from ...native.jit import Kernel
+from . import Fixture, Room, advection, grid, pressure, shading
+from .advection import MAX_SPEED, AirParams, Injection
+from .looping import WARM_UP_SECONDS, LoopingRoomPool
+from .pool import RoomPool
+
+_FAN_BLEND = 0.3
+"""The fraction of the way to its own velocity that a fan takes the air in one step."""
+
+_PATCH_SIDE = 4
+"""A source gives the same random push to squares of this many cells a side."""
+
+
+class RoomPlan(Plan):
+    """A room's settings, converted to cells and steps."""
+
+    effect: Room
+
+    def __init__(self, effect: Room) -> None:
+        self.effect, rate, (rows, columns) = effect, effect.rate, effect.shape
+        left, top, _, _ = centred(*effect.box_size)
+        self.box = left, top, left + columns * effect.pixel, top + rows * effect.pixel
+        self.warm_up = self.history_seconds = 4
+        self.levels, self.field_length = grid.levels_for(rows, columns)
+        self.speed_unit = 1 / (effect.pixel * rate)
+        """Turns pixels a second into cells a step."""
+        params = AirParams(
+            buoyancy=effect.buoyancy * self.speed_unit / rate,
+            weight=effect.weight * self.speed_unit / rate,
+            swirl=6 * effect.swirl / max(rate, 30),
+            keep_speed=math.exp(-effect.drag / rate),
+            keep_heat=math.exp(-effect.cooling / rate),
+            keep_smoke=math.exp(-effect.clearing / rate),
+        )
+        self.params = np.array([params], AirParams)
+        shades = as_palette(effect.palette).resized(grid.SHADES).colors
+        colors = np.vstack([shades, effect.door_color, effect.wall_color])
+        self.palettes = palette_table(colors.astype(np.uint8))
+        self.injections = [self._injections_of(fixture) for fixture in effect.fixtures]
+        self.switches: dict[int, list[tuple[int, bool]]] = {}
+        """By step: the number of each fixture that is switched then, and whether it is put on."""
+        for number, fixture in enumerate(effect.fixtures):
+            on = fixture.on
+            for time in fixture.switches:
+                on = not on
+                self.switches.setdefault(round(time * rate), []).append((number, on))
+
+    def _injections_of(self, fixture: Fixture) -> Records:
+        """An `Injection` for each cell of air that a source or fan covers."""
+        effect, level = self.effect, self.levels[0]
+        if fixture.kind not in ("source", "fan"):
+            return np.zeros(0, Injection)
+        y, x = np.nonzero(effect.cells_of(fixture) & ~effect.solid)
+        rows: Records = np.zeros(len(x), Injection)
+        rows["cell"] = level["start"] + y * level["pitch"] + x
+        rows["patch"] = (y // _PATCH_SIDE) << 16 | (x // _PATCH_SIDE)
+        velocity = np.multiply(fixture.velocity, self.speed_unit)
+        rows["u"], rows["v"] = velocity.clip(-MAX_SPEED, MAX_SPEED)
+        if fixture.kind == "fan" or any(fixture.velocity):
+            rows["blend"] = _FAN_BLEND
+        if fixture.kind == "source":
+            rows["smoke"] = fixture.smoke / (len(x) * effect.pixel**2 * effect.rate)
+            rows["heat"] = fixture.heat / effect.rate
+            rows["jitter"] = 0.025 / effect.rate * effect.swirl
+        return rows
+
+    def kernels(self) -> list[Kernel]:
+        return [advection.step_air, pressure.project, shading.shade, indexed_image.paint]
+
+    def new_pool(self) -> Pool:
+        return RoomPool(self)
+
+    def looping_pool(self, period: float) -> Pool:
+        return LoopingRoomPool(self, period)
+
+    def loop_needs(self) -> LoopNeeds:
+        return LoopNeeds(4)
+
+    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
+        return {"delay": 0, "fixtures": [_without_switches(each) for each in self.effect.fixtures]}
+
+    def ticks_until_periodic(self, period_ticks: int) -> int:
+        return WARM_UP_SECONDS * RATE + period_ticks
+
+
+def _without_switches(fixture: Fixture) -> Fixture:
+    """For a loop: a door or vent is as its last switch left it; any other is on if it ever is."""
+    switches = len(fixture.switches)
+    if fixture.kind in ("door", "vent"):
+        return fixture.updated(on=fixture.on != bool(switches % 2), switches=())
+    return fixture.updated(on=fixture.on or switches > 0, switches=())
