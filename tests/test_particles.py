@@ -233,12 +233,9 @@ def test_survivors_keep_their_order_and_memory_follows_the_living():
     effect = fx.Particles(rate=6000, speed=600, angle=0, life=(-30, 3))
     _, handle = started(effect, 6)
     assert (np.diff(places(handle)[:, 0]) < 0).all()
-    holds = handle._running.layers[0][0]._holds
-    assert (
-        0
-        < np.count_nonzero(holds["slot"][: handle._running.layers[0][0]._high[0]] == 0) * 16
-        < handle.count + 200
-    )
+    store = handle._running.layers[0][0]._store
+    headers = store.headers[: store.free_list["high_water"][0]]
+    assert 0 < np.count_nonzero(headers["slot"] == 0) * 16 < handle.count + 200
 
 
 def test_a_removed_instance_gives_its_memory_back_and_disturbs_no_other():
@@ -252,7 +249,7 @@ def test_a_removed_instance_gives_its_memory_back_and_disturbs_no_other():
     reference = alone.spawn(effect, seed=5)
     alone.advance(10)
     assert (places(kept) == places(reference)).all()
-    assert len(kept._running.layers[0][0]._groups) < 40
+    assert len(kept._running.layers[0][0]._store.chunks) < 40
 
 
 def test_slow_motion_is_smooth_a_million_pixels_out():

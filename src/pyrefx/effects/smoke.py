@@ -1,9 +1,14 @@
 """Plumes of smoke: textured puffs that follow a fourth-power law. They run as particles.
 
-left = 1 - elapsed / duration              life = dissipation / density · left
-interval = puff interval / left            t = age / life, and fade = t⁴
-radius = r · (1 - fade) + r · expansion · fade
-opacity = 1 - fade                         colour = begin + t · (end - begin)
+    remaining = 1 - elapsed / duration
+    life      = dissipation / density · remaining
+    time from one puff to the next = interval / remaining
+
+For each puff, with t = age / life:
+
+    size      = 2 · radius · (1 + (expansion - 1) · t⁴)
+    opacity   = 1 - t⁴
+    colour    = begin + t · (end - begin)
 """
 
 import functools
@@ -23,12 +28,17 @@ from ..core.errors import Error, quote, suggest
 from ..core.files import find_input
 from ..core.settings import Requirement, setting
 from ..engine.effect import BlendedLayer
-from .particles import MAX_FRAMES, MAX_PARTICLES, Particles
+from .particles import Particles
+from .particles.limits import MAX_FRAMES, MAX_PARTICLES
 
 if TYPE_CHECKING:
     from ..engine.pool import Plan
 
 _SHAPES = {"smoke": "puff", "fire": "flame"}
+"""The particle shape for each built-in texture."""
+
+_SHARED_SETTINGS = "threshold", "windage", "debug", "dimensions", "z", "soft", "gravity", "drag"
+"""These mean the same to `Particles`, as do the settings of every layer."""
 
 
 def _read_direction(value: Any, _folder: Path) -> tuple[float, float, float]:
@@ -39,6 +49,7 @@ def _read_direction(value: Any, _folder: Path) -> tuple[float, float, float]:
 
 
 def _read_texture(value: Any, folder: Path) -> Any:
+    """A picture, or the name of a built-in texture."""
     if not isinstance(value, str) or "." in value or find_input(value, folder).is_file():
         return as_picture(value, folder)
     if value.lower() not in _SHAPES:
@@ -126,61 +137,51 @@ class Smoke(BlendedLayer):
 
     @functools.cached_property
     def particles(self) -> Particles:
-        """The emitter that it runs as."""
+        """The emitter that draws this smoke."""
         x, y, z = self.direction
-        level = math.hypot(x, z) if self.is_3d else x
-        angle = math.degrees(math.atan2(y, level))
-        vary = np.array([1 - self.variation, 1 + self.variation])
-        texture = (
-            {"shape": _SHAPES[self.texture]}
-            if isinstance(self.texture, str)
-            else {"texture": self.texture, "frames": self.frames}
-        )
-        shades = [(round(255 * (1 - self.variation * step / 10)),) * 3 for step in range(7)]
-        shared = (
-            *BlendedLayer.settings(),
-            "threshold",
-            "windage",
-            "debug",
-            "dimensions",
-            "z",
-            "soft",
-            "gravity",
-            "drag",
-        )
-        settings = (
-            {name: getattr(self, name) for name in shared}
-            | texture
-            | {
-                "rate": 1 / self.interval,
-                "life": self.dissipation / self.density,
-                "wane": True,
-                "angle": (angle - self.spread, angle + self.spread),
-                "heading": math.degrees(math.atan2(z, x)),
-                "speed": np.minimum(self.speed * (1 + vary) / 2, 100_000),
-                "turbulence": Curve(0, self.turbulence) if self.turbulence else 0,
-                "eddy": max(1, 3 * self.radius),
-                "size": self._sizes(2 * self.radius * vary),
-                "color": self._colors(),
-                "tints": None if self.texture == "fire" else shades,
-                "opacity": Curve(1, 0, power=4),
-                "rotation": (-self.tumble, self.tumble),
-                "spin": (-self.spin, self.spin),
-                "frame_rate": 0,
-                "snap": False,
-                "lift": self.radius,
-            }
-        )
+        horizontal = math.hypot(x, z) if self.is_3d else x
+        angle = math.degrees(math.atan2(y, horizontal))
+        size_range = np.array([1 - self.variation, 1 + self.variation])
+        greys = [(round(255 * (1 - self.variation * step / 10)),) * 3 for step in range(7)]
+
+        shared = *BlendedLayer.settings(), *_SHARED_SETTINGS
+        settings = {name: getattr(self, name) for name in shared}
+        if isinstance(self.texture, str):
+            settings["shape"] = _SHAPES[self.texture]
+        else:
+            settings |= {"texture": self.texture, "frames": self.frames}
+        settings |= {
+            "rate": 1 / self.interval,
+            "life": self.dissipation / self.density,
+            "wane": True,
+            "angle": (angle - self.spread, angle + self.spread),
+            "heading": math.degrees(math.atan2(z, x)),
+            # Speed varies half as much as size.
+            "speed": np.minimum(self.speed * (1 + size_range) / 2, 100_000),
+            "turbulence": Curve(0, self.turbulence) if self.turbulence else 0,
+            "eddy": max(1, 3 * self.radius),
+            "size": self._size_curve(2 * self.radius * size_range),
+            "color": self._color_ramp(),
+            "tints": None if self.texture == "fire" else greys,
+            "opacity": Curve(1, 0, power=4),
+            "rotation": (-self.tumble, self.tumble),
+            "spin": (-self.spin, self.spin),
+            "frame_rate": 0,
+            "snap": False,
+            "lift": self.radius,
+        }
         return Particles.from_table(settings, Path())
 
-    def _sizes(self, first: Any) -> Curve:
+    def _size_curve(self, initial_range: Any) -> Curve:
+        """A puff's width over its life, given the least and the most that it starts with."""
         if not self.emerge:
-            return Curve(first, first * self.expansion, power=4)
+            return Curve(initial_range, initial_range * self.expansion, power=4)
         t = np.linspace(0, 1, MAX_KEYS)
-        grown = 1 - 0.75 * (1 - np.interp(t, (0, self.emerge), (0, 1))) ** 1.5
-        return Curve(*np.outer(grown * (1 + (self.expansion - 1) * t**4), first))
+        emerged = 1 - 0.75 * (1 - np.interp(t, (0, self.emerge), (0, 1))) ** 1.5
+        return Curve(*np.outer(emerged * (1 + (self.expansion - 1) * t**4), initial_range))
 
-    def _colors(self) -> Palette:
+    def _color_ramp(self) -> Palette:
+        """A puff's colour over its life. One that emerges also fades in quickly."""
         t = (np.arange(256)[:, None] + 0.5) / 256
         colors = np.add(self.begin, t * np.subtract(self.end, self.begin))
         if self.emerge:
@@ -202,10 +203,10 @@ class Smoke(BlendedLayer):
             )
         if 2 * self.radius * max(self.expansion, 1) * (1 + self.variation) > MAX_SIDE:
             raise Error(f"expansion: puffs would grow past {MAX_SIDE} pixels. Lower it, or radius.")
-        _ = self.particles
+        _ = self.particles  # building the emitter validates its settings too
 
     def _make_plan(self) -> "Plan":
-        return self.particles._make_plan()
+        return self.particles._make_plan()  # noqa: SLF001
 
     @property
     def is_3d(self) -> bool:

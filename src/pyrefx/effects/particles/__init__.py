@@ -1,48 +1,45 @@
-"""Particles: many small things that are born, move, and die."""
+"""Particles: many small things that are born, move, and die.
+
+This module declares the settings. `plan` turns them into the structs of `records`, and `pool` runs
+these kernels on the particles, which are stored in `chunks`:
+
+    each tick   emission        decides how many are born, and when
+                sub_emitters    adds the bursts that another layer's particles trigger
+                spawning        gives the new particles their first state
+                integrate       moves them all, and calls `forces` and `collisions` if needed
+    each frame  build_sprites   turns them into sprites, in the form that `render_mode` picks
+
+To add a setting: declare it here, say in `checks` what it depends on, give it a field in
+`ParticleParams`, fill that field in `plan`, and read it in a kernel.
+"""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ...assets.image import MAX_SIDE, PictureLike, as_picture
-from ...assets.palette import Palette, PaletteLike, as_palette, exact_palette
+from ...assets.palette import PaletteLike, exact_palette
 from ...core.clock import RATE
 from ...core.color import ColorLike
 from ...core.curve import Ranged, Varying, extremes, varying
-from ...core.errors import Error
 from ...core.settings import Description, ListOf, Requirement, setting
 from ...engine.effect import BlendedLayer
-from . import procedural_shapes
-from .controls import MAX_PARTICLES as MAX_PARTICLES
+from . import checks, procedural_shapes
 from .controls import ParticleControls
-from .shapes import read_texture
+from .limits import MAX_ATTRACTORS, MAX_FRAMES
+from .limits import MAX_PARTICLES as MAX_PARTICLES
+from .readers import read_color_ramp, read_texture
 
 if TYPE_CHECKING:
     from ...engine.pool import Plan
 
-MAX_ATTRACTORS = 8
-MAX_FRAMES = 1024
 EVENTS = "on_birth", "on_death", "on_collision"
-_FAR, _FAST = 100_000, 100_000
-_SHAPE_SIZES = {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": procedural_shapes.SIZE}
+"""The settings that name a sub-emitter."""
 
+# The bounds of every setting that is a distance, and of every speed, acceleration or angle.
+_FAR = _FAST = 100_000
 
-def _read_color(value: Any, folder: Path) -> Palette:
-    """One colour, or anything that makes a palette."""
-    channels = (
-        hasattr(value, "__len__") and len(value) in (3, 4) and not isinstance(value, dict | Palette)
-    )
-    if channels and all(
-        hasattr(channel, "__index__") and not hasattr(channel, "__len__") for channel in value
-    ):
-        return Palette([value])
-    if (
-        isinstance(value, str)
-        and "." not in value
-        and value.lower() not in set(Palette.names()) - {"grey"}
-    ):
-        return Palette([value])
-    return as_palette(value, folder)
+_DEFAULT_SIZES = {"pixel": 1, "line": 1, "trail": 1, "block": 2, "bolt": procedural_shapes.SIZE}
+_DEFAULT_ROUND_SIZE = 8
 
 
 class Attractor(Description):
@@ -68,6 +65,7 @@ class Particles(BlendedLayer):
     Angles are clockwise on screen from the right, so -90 is up.
     """
 
+    # Births.
     rate: float | None = setting(
         None,
         "Steady births. If not set: 40, unless there is a burst, spacing or picture.",
@@ -151,6 +149,7 @@ class Particles(BlendedLayer):
         0, "The share of the emitter's velocity that they take.", -10, 10, usual=(0, 1)
     )
 
+    # Motion.
     gravity: tuple[float, float] = setting(
         (0, 0), "A steady pull; y is down.", -_FAST, _FAST, "px/s²"
     )
@@ -191,6 +190,7 @@ class Particles(BlendedLayer):
         (), "Points that pull them.", read=ListOf(Attractor, MAX_ATTRACTORS)
     )
 
+    # Collisions.
     floor: Ranged | None = varying(
         None,
         "A level this far below where the emitter was at birth.",
@@ -211,6 +211,7 @@ class Particles(BlendedLayer):
     )
     friction: float = setting(0.2, "The share of speed along it that a bounce takes.", 0, 1)
 
+    # Sub-emitters.
     on_birth: str | None = setting(
         None, "The name of a layer that bursts where each is born.", forms=("layer",)
     )
@@ -224,6 +225,7 @@ class Particles(BlendedLayer):
         False, "As a sub-emitter, take the tint of the one that set it off."
     )
 
+    # Appearance.
     shape: (
         Literal[
             "pixel",
@@ -252,7 +254,7 @@ class Particles(BlendedLayer):
     color: ColorLike | PaletteLike = setting(
         "white",
         "One colour, or a gradient or palette from birth to death.",
-        read=_read_color,
+        read=read_color_ramp,
         forms=("gradient", "palette", "color"),
     )
     colors: int | None = setting(
@@ -305,7 +307,6 @@ class Particles(BlendedLayer):
     sampling: Literal["nearest", "bilinear"] | None = setting(
         None, "How a scaled or turned picture is read. If not set: nearest for a snapped sprite."
     )
-
     threshold: float = setting(
         0, "A texture's pixels that come out with less alpha are dropped.", 0, 1
     )
@@ -313,6 +314,7 @@ class Particles(BlendedLayer):
         False, "Draw plain squares in place of a texture, and in 3D their normals."
     )
 
+    # 3D.
     dimensions: Literal[2, 3] = setting(
         2, "In 3D, `angle` makes a cone, and the source lies on the ground."
     )
@@ -349,29 +351,35 @@ class Particles(BlendedLayer):
 
     @property
     def steady_rate(self) -> float:
+        """`rate`, or its default."""
         if self.rate is not None:
             return self.rate
-        return 40 if self.burst is self.spacing is self.picture is None else 0
+        return 40 if self.burst is None and self.spacing is None and self.picture is None else 0
 
     @property
     def burst_count(self) -> Ranged:
-        if self.burst is None and self.picture is not None and self.rate is self.spacing is None:
-            # Even a clear picture makes its burst, of nothing, and so comes to an end.
+        """`burst`, or its default."""
+        is_continuous = self.rate is not None or self.spacing is not None
+        if self.burst is None and self.picture is not None and not is_continuous:
+            # A clear picture still counts as one burst, so that its effect comes to an end.
             return max(int((self.picture.pixels[..., 3] > 0).sum()), 1)
         return self.burst or 0
 
     @property
     def source_kind(self) -> str:
+        """`source`, or its default."""
         return self.source or ("picture" if self.picture else "rectangle" if self.area else "point")
 
     @property
     def shape_kind(self) -> str:
+        """`shape`, or its default."""
         return self.shape or (
             "sprite" if self.texture else "pixel" if self.picture and not self.size else "block"
         )
 
     @property
     def source_area(self) -> tuple[float, float]:
+        """`area`, or its default."""
         return self.area or (32, 0 if self.source_kind == "line" else 32)
 
     @property
@@ -381,10 +389,11 @@ class Particles(BlendedLayer):
             return self.size
         if self.texture:
             return float(self.texture.size[0] // self.frames[0])
-        return _SHAPE_SIZES.get(self.shape_kind, 8)
+        return _DEFAULT_SIZES.get(self.shape_kind, _DEFAULT_ROUND_SIZE)
 
     @property
     def is_upright(self) -> bool:
+        """Whether its sprites are never rotated."""
         return self.rotation == self.spin == 0 and not self.align and not self.stretch
 
     @property
@@ -399,7 +408,7 @@ class Particles(BlendedLayer):
 
     @property
     def population(self) -> float:
-        """About the most particles that its rate and bursts keep alive, capacity aside."""
+        """Roughly the most particles that its rate and bursts keep alive, ignoring `capacity`."""
         life = max(extremes(self.life)[1], 0)
         seconds = life if self.duration is None else min(life, self.duration)
         bursts = min(1 + seconds // self.interval, self.repeats or 1e9) if self.interval else 1
@@ -434,88 +443,10 @@ class Particles(BlendedLayer):
         return lengths
 
     def _requirements(self) -> Iterator[Requirement]:
-        source, shape = self.source_kind, self.shape_kind
-        yield Requirement("interval repeats", self.burst_count, "a burst")
-        yield Requirement("wane", self.duration, "a duration")
-        yield Requirement(
-            "area",
-            source not in ("point", "picture"),
-            "a line, rectangle, disc or ring as the source",
-        )
-        yield Requirement("outward", source != "point", "a source other than a point, or an area")
-
-        goes_outward = self.outward and source != "point"
-        places_by_angle = self.orbit_radius is not None or (
-            self.outward and source in ("disc", "ring")
-        )
-        if goes_outward:
-            yield Requirement("angle even", places_by_angle, "outward off, or a disc or ring")
-            yield Requirement("heading", False, "dimensions = 3, and outward off")
-        else:
-            yield Requirement("even", places_by_angle or not self.is_3d, "dimensions = 2")
-            yield Requirement("heading", self.is_3d, "dimensions = 3")
-        yield Requirement("orbit_squash", self.orbit_radius is not None, "an orbit_radius")
-        yield Requirement("sway_rate", any(self.sway), "a sway")
-        yield Requirement("eddy", self.turbulence != 0, "a turbulence")
-
-        yield Requirement("bounce friction", self.collide == "bounce", 'collide = "bounce"')
-        yield Requirement(
-            "collide bounce friction on_collision", self.collides, "a floor, bounds or solids"
-        )
-
-        is_line = shape in ("line", "trail")
-        has_frames = shape in procedural_shapes.SHAPES or (self.texture and self.frames != (1, 1))
-        yield Requirement(
-            "colors", len(as_palette(self.color)) > 1, "a gradient or palette as color"
-        )
-        yield Requirement(
-            "rotation spin align snap", not is_line, "a shape other than line or trail"
-        )
-        yield Requirement("stretch", shape != "trail", "a shape other than trail")
-        yield Requirement("trail", shape == "trail", 'shape = "trail"')
-        yield Requirement("frames", self.texture, "a texture")
-        yield Requirement(
-            "frame_rate", has_frames, "a texture with frames, or a puff, flame or bolt"
-        )
-        yield Requirement(
-            "sampling threshold",
-            not is_line and not self.is_plain_block,
-            "a texture, or a shape such as disc",
-        )
+        return checks.requirements(self)
 
     def _validate(self) -> None:
-        for chosen, needed, name in (
-            (self.source_kind, "picture", "picture"),
-            (self.shape_kind, "sprite", "texture"),
-        ):
-            if (chosen == needed) != (getattr(self, name) is not None):
-                setting = "source" if name == "picture" else "shape"
-                raise Error(
-                    f"{name}: goes with {setting} = {needed!r}. Set both, or leave {setting} out."
-                )
-        if extremes(self.life)[1] <= 0:
-            raise Error("life: must be above 0, or none would ever show.")
-        if self.repeats and not self.interval:
-            raise Error("repeats: needs an interval between the bursts.")
-        if self.bounds and not (
-            self.bounds[0] < self.bounds[2] and self.bounds[1] < self.bounds[3]
-        ):
-            raise Error("bounds: expected [left, top, right, bottom], each pair in rising order.")
-        if self.capacity is None and self.population > MAX_PARTICLES:
-            raise Error(
-                f"rate: with this life and burst, {self.population:,.0f} particles would live at "
-                f"once, past the limit of {MAX_PARTICLES:,}. Lower them, or set capacity."
-            )
-        if self.texture:
-            (width, height), (columns, rows) = self.texture.size, self.frames
-            uneven = (width % columns or height % rows) and self.texture.pixels[..., 3].any()
-            if uneven or columns * rows > MAX_FRAMES:
-                raise Error(
-                    f"frames: a {width}x{height} texture does not divide into {columns}x{rows} "
-                    f"equal frames, up to {MAX_FRAMES} in all."
-                )
-        if self.name and self.name.lower() in map(str.lower, self.links.values()):
-            raise Error(f"the sub-emitter {self.name!r} names itself, so would never end.")
+        checks.validate(self)
 
     def _make_plan(self) -> "Plan":
         from .plan import ParticlePlan

@@ -1,158 +1,186 @@
-"""Collisions with the floor, the bounds and the scene's solids."""
+"""The optional stage for collisions with the floor, the bounds and the scene's solids."""
 
+import enum
 import math
 
 from numpy import float32, float64, uint8, uint32
 
-from ...draw.primitives import CHUNK_SIZE, Record
+from ...draw.primitives import CHUNK_SIZE
 from ...native.jit import Callback, inline, int64
-from ...native.memory import array_at, stack_array
-from ...native.simd import floor, load, lowest_bit, mask_bits, maximum, minimum, splat, store, view
+from ...native.memory import array_at, stack_array, start_of
+from ...native.simd import floor, load, lowest_bit, mask_bits, maximum, minimum, splat, store
+from ...native.structs import Address
 from .records import (
-    AGE,
-    BOUNCE,
-    COLLISION,
-    DEATH,
-    DIE,
-    HOME_Y,
-    ID,
+    JUST_EXPIRED,
     LANES,
-    LAST_X,
-    LAST_Y,
-    PACE,
     STUCK,
-    VX,
-    VY,
     ChunkHeader,
     EmitterState,
+    Event,
+    Floats,
     ParticleParams,
-    X,
-    Y,
+    Response,
+    Row,
+    SolidGrid,
 )
-from .vector_math import TICK, between, elapsed, origin
+from .vector_math import TICK, Salt, chunk_origin, load_ids, time_step, uniform_between
 
-_MOST_CELLS = 16_384
+_MAX_TRACED_CELLS = 16_384
+
 _GAP = 0.02
 """How far short of a surface a particle stops, so that rounding cannot carry it in."""
 
+_RESTING_SPEED = 15
+"""A bounce slower than this, plus two ticks of gravity, does not trigger a sub-emitter."""
+
+
+class Axis(enum.IntFlag):
+    """The directions in which a particle's move was blocked."""
+
+    NONE = 0
+    X = 1  # by a wall at its side
+    Y = 2  # by a floor or ceiling
+
 
 @inline
-def _solid(rules: Record, column: int, row: int) -> bool:
-    rows, columns = rules.grid[1], rules.grid[2]
-    inside = 0 <= column < columns and 0 <= row < rows
-    return inside and array_at(rules.grid[0], rows * columns, uint8)[row * columns + column] != 0
+def _is_solid(grid: SolidGrid, column: int, row: int) -> bool:
+    cells = array_at(grid.cells, grid.rows * grid.columns, uint8)
+    is_inside = 0 <= column < grid.columns and 0 <= row < grid.rows
+    return is_inside and cells[row * grid.columns + column] != 0
 
 
 @inline
 def _trace(
-    rules: Record, x: float, y: float, to_x: float, to_y: float, gap: float
+    grid: SolidGrid, x: float, y: float, to_x: float, to_y: float, gap: float
 ) -> tuple[int, float, float]:
-    """Walk a line through every cell that it crosses, so that no wall is too thin to stop it.
+    """Walk a line through every cell that it crosses (DDA), so that no wall is too thin to stop it.
 
-    Returns the axis (1 for x, 2 for y) along which it first enters a solid from open space, and the
-    place just before that; or 0. All are in cells.
+    Returns the `Axis` along which the line first enters a solid from open space, and the point
+    `gap` short of that; or `Axis.NONE` and the line's end. All lengths are in cells.
     """
-    column, row, across, down = math.floor(x), math.floor(y), to_x - x, to_y - y
-    next_x = (column + (across > 0) - x) / across if across else 2.0
-    next_y = (row + (down > 0) - y) / down if down else 2.0
-    free = not _solid(rules, column, row)
-    for _ in range(
-        minimum(abs(math.floor(to_x) - column) + abs(math.floor(to_y) - row), _MOST_CELLS)
-    ):
-        sideways, share = next_x < next_y, minimum(next_x, next_y)
-        new_column = column + (1 if across > 0 else -1) * sideways
-        new_row = row + (1 if down > 0 else -1) * (not sideways)
-        solid = _solid(rules, new_column, new_row)
-        if solid and free:
-            x = minimum(maximum(x + across * share, column + gap), column + 1 - gap)
-            return 2 - sideways, x, minimum(maximum(y + down * share, row + gap), row + 1 - gap)
-        next_x, next_y = (
-            (next_x + 1 / abs(across), next_y) if sideways else (next_x, next_y + 1 / abs(down))
-        )
-        column, row, free = new_column, new_row, not solid
-    return 0, to_x, to_y
+    column, row, dx, dy = math.floor(x), math.floor(y), to_x - x, to_y - y
+    # The fractions of the line at which it next crosses into another column and row; 2 is never.
+    next_x = (column + (dx > 0) - x) / dx if dx else 2.0
+    next_y = (row + (dy > 0) - y) / dy if dy else 2.0
+    was_open = not _is_solid(grid, column, row)
+    crossings = abs(math.floor(to_x) - column) + abs(math.floor(to_y) - row)
+    for _ in range(minimum(crossings, _MAX_TRACED_CELLS)):
+        t, new_column, new_row = minimum(next_x, next_y), column, row
+        if next_x < next_y:
+            axis, new_column = Axis.X, column + (1 if dx > 0 else -1)
+            next_x += 1 / abs(dx)
+        else:
+            axis, new_row = Axis.Y, row + (1 if dy > 0 else -1)
+            next_y += 1 / abs(dy)
+        is_solid = _is_solid(grid, new_column, new_row)
+        if is_solid and was_open:
+            x = minimum(maximum(x + dx * t, column + gap), column + 1 - gap)
+            y = minimum(maximum(y + dy * t, row + gap), row + 1 - gap)
+            return int64(axis), x, y
+        column, row, was_open = new_column, new_row, not is_solid
+    return int64(Axis.NONE), to_x, to_y
+
+
+@inline
+def _respond(params: ParticleParams, data: Floats, i: int, axes: int, x: float, y: float) -> None:
+    """Bounce, kill or stick particle `i`, which was blocked along `axes` and stops at (x, y)."""
+    if params.response == Response.BOUNCE:
+        for row, is_blocked, pushed_back in (
+            (Row.VX, axes & Axis.X, x - data[Row.X + i]),
+            (Row.VY, axes & Axis.Y, y - data[Row.Y + i]),
+        ):
+            if not is_blocked:
+                data[row + i] *= 1 - params.friction
+            elif data[row + i] * pushed_back < 0:  # it is heading into the surface
+                data[row + i] *= -params.bounce
+    elif params.response == Response.DIE:
+        expired = JUST_EXPIRED / data[Row.AGE + i]
+        data[Row.INVERSE_LIFE + i] = maximum(expired, data[Row.INVERSE_LIFE + i])
+    else:
+        array_at(start_of(data), len(data), uint32)[Row.ID + i] |= STUCK
+    data[Row.X + i], data[Row.Y + i] = x, y
 
 
 @Callback
-def collide(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) -> None:
-    rules, state = array_at(rules_at, 1, ParticleParams)[0], array_at(state_at, 1, EmitterState)[0]
-    hold, data = array_at(hold_at, 1, ChunkHeader)[0], array_at(data_at, rules.length, float32)
-    origin_x, origin_y = origin(rules, state, hold)
+def collide(
+    params_address: Address,
+    state_address: Address,
+    header_address: Address,
+    data_address: Address,
+    used: int,
+) -> None:
+    """Run on one chunk, after all of its motion. It records `Event.COLLISION` in the header."""
+    params: ParticleParams = array_at(params_address, 1, ParticleParams)[0]
+    state: EmitterState = array_at(state_address, 1, EmitterState)[0]
+    header: ChunkHeader = array_at(header_address, 1, ChunkHeader)[0]
+    data, grid = array_at(data_address, params.chunk_length, float32), params.solids
+
+    # The walls, in the chunk's coordinates. Each particle has its own bottom, below.
+    origin_x, origin_y = chunk_origin(params, state, header)
     emitter_x, emitter_y = (state.x - origin_x) / state.scale, (state.y - origin_y) / state.scale
-    left, right, top = emitter_x + rules.left, emitter_x + rules.right - _GAP, emitter_y + rules.top
-    # A place `p` of ours is at `p * zoom + shift` in the grid.
-    zoom, gridded = state.scale / rules.cell, rules.solids and rules.grid[1] > 0
-    shift_x = (origin_x - rules.grid_x) / rules.cell
-    shift_y = (origin_y - rules.grid_y) / rules.cell
+    left, right = emitter_x + params.wall_left, emitter_x + params.wall_right - _GAP
+    top = emitter_y + params.wall_top
+    # A position `p` in the chunk is at `p * zoom + shift` in the grid.
+    has_grid, zoom = params.hits_solids != 0 and grid.rows > 0, state.scale / grid.cell_size
+    shift_x, shift_y = (origin_x - grid.x) / grid.cell_size, (origin_y - grid.y) / grid.cell_size
 
-    # First pick out, with vectors, the few that may have hit something.
-    bottoms, suspects = stack_array(CHUNK_SIZE, float32), 0
+    # The broad phase, with vectors: find those that are past a wall, or have changed cell.
+    bottoms, candidates = stack_array(CHUNK_SIZE, float32), 0
     for i in range(0, used, LANES):
-        x, y = load(data, X + i, LANES), load(data, Y + i, LANES)
-        bottom = splat(float32(emitter_y + rules.bottom - _GAP), LANES)
-        if rules.has_floor:
-            level = between(
-                view(load(data, ID + i, LANES), uint32), 10, rules.floor_low, rules.floor_high
-            )
-            bottom = minimum(bottom, load(data, HOME_Y + i, LANES) + level - _GAP)
+        xs, ys = load(data, Row.X + i, LANES), load(data, Row.Y + i, LANES)
+        bottom = splat(float32(emitter_y + params.wall_bottom - _GAP), LANES)
+        if params.has_floor:
+            ids = load_ids(data, i)
+            level = uniform_between(ids, Salt.FLOOR, params.floor_low, params.floor_high)
+            bottom = minimum(bottom, load(data, Row.HOME_Y + i, LANES) + level - _GAP)
         store(bottoms, i, bottom)
-        suspect = (x < left) | (x > right) | (y < top) | (y > bottom)
-        for axis in range(2 * gridded):
+        may_hit = (xs < left) | (xs > right) | (ys < top) | (ys > bottom)
+        for axis in range(2 if has_grid else 0):
             shift = shift_y - math.floor(shift_y) if axis else shift_x - math.floor(shift_x)
-            now = load(data, X + axis * CHUNK_SIZE + i, LANES) * zoom + shift
-            before = load(data, LAST_X + axis * CHUNK_SIZE + i, LANES) * zoom + shift
-            suspect |= floor(minimum(now, before) - _GAP / 4 * zoom) != floor(
-                maximum(now, before) + _GAP / 4 * zoom
-            )
-        suspects |= mask_bits(suspect & (elapsed(data, i) > 0)) << i
+            now = load(data, Row.X + axis * CHUNK_SIZE + i, LANES) * zoom + shift
+            before = load(data, Row.LAST_X + axis * CHUNK_SIZE + i, LANES) * zoom + shift
+            margin = _GAP / 4 * zoom
+            may_hit |= floor(minimum(now, before) - margin) != floor(maximum(now, before) + margin)
+        candidates |= mask_bits(may_hit & (time_step(data, i) > 0)) << i
+    candidates &= header.events[Event.DEATH]  # at this stage, it marks those that were alive
 
-    suspects &= hold.events[DEATH]  # for now, those that were alive
-    bounces = rules.response == BOUNCE
-    resting = 15 + 2 * TICK * (abs(rules.gravity_x) + abs(rules.gravity_y))
-    while suspects:
-        i = lowest_bit(suspects)
-        suspects &= suspects - 1
-        from_x, from_y = data[LAST_X + i] * 1.0, data[LAST_Y + i] * 1.0
-        across, down = data[X + i] - from_x, data[Y + i] - from_y
-        x = minimum(maximum(float64(data[X + i]), left), right)
-        y = minimum(maximum(float64(data[Y + i]), top), bottoms[i])
-        axes = (x != data[X + i]) + 2 * (y != data[Y + i])
+    # The narrow phase, one particle at a time.
+    bounces = params.response == Response.BOUNCE
+    resting_speed = _RESTING_SPEED + 2 * TICK * (abs(params.gravity_x) + abs(params.gravity_y))
+    while candidates:
+        i = lowest_bit(candidates)
+        candidates &= candidates - 1
+        from_x: float = float64(data[Row.LAST_X + i])
+        from_y: float = float64(data[Row.LAST_Y + i])
+        to_x, to_y = float64(data[Row.X + i]), float64(data[Row.Y + i])
+        dx, dy = to_x - from_x, to_y - from_y
+        x, y = minimum(maximum(to_x, left), right), minimum(maximum(to_y, top), bottoms[i])
+        axes = (Axis.X if x != to_x else 0) | (Axis.Y if y != to_y else 0)
         if axes and not bounces:  # it ends where it touched, not where it would have slid to
-            share = minimum(
-                (x - from_x) / across if axes & 1 and across else 1.0,
-                (y - from_y) / down if axes & 2 and down else 1.0,
+            t = minimum(
+                (x - from_x) / dx if axes & Axis.X and dx else 1.0,
+                (y - from_y) / dy if axes & Axis.Y and dy else 1.0,
             )
-            share = minimum(maximum(share, 0.0), 1.0)
-            x = minimum(maximum(from_x + across * share, left), right)
-            y = minimum(maximum(from_y + down * share, top), bottoms[i])
-        for _ in range(2 * gridded):  # a bounce slides along one wall, and may meet another
-            ends = (
+            t = minimum(maximum(t, 0.0), 1.0)
+            x = minimum(maximum(from_x + dx * t, left), right)
+            y = minimum(maximum(from_y + dy * t, top), bottoms[i])
+        for _ in range(2 if has_grid else 0):  # a bounce slides along one wall, and may hit another
+            hit_axis, hit_x, hit_y = _trace(
+                grid,
                 from_x * zoom + shift_x,
                 from_y * zoom + shift_y,
                 x * zoom + shift_x,
                 y * zoom + shift_y,
+                minimum(_GAP * zoom, 0.4),
             )
-            axis, from_x, from_y = _trace(
-                rules, ends[0], ends[1], ends[2], ends[3], minimum(_GAP * zoom, 0.4)
-            )
-            if not axis:
+            if not hit_axis:
                 break
-            from_x, from_y, axes = (from_x - shift_x) / zoom, (from_y - shift_y) / zoom, axes | axis
-            x, y = x if bounces and axis == 2 else from_x, y if bounces and axis == 1 else from_y
-        if not axes:
-            continue
-
-        impact = maximum(abs(across) * (axes & 1), abs(down) * (axes >> 1)) / TICK
-        hold.events[COLLISION] |= int64(not bounces or impact > resting) << i
-        if bounces:
-            for row, hit, back in (
-                (VX, axes & 1, x - data[X + i]),
-                (VY, axes & 2, y - data[Y + i]),
-            ):
-                inward = data[row + i] * back < 0
-                data[row + i] *= (-rules.bounce if inward else 1.0) if hit else 1 - rules.friction
-        elif rules.response == DIE:
-            data[PACE + i] = maximum(1.000001 / data[AGE + i], data[PACE + i])
-        else:
-            array_at(data_at, rules.length, uint32)[ID + i] |= STUCK
-        data[X + i], data[Y + i] = x, y
+            axes |= hit_axis
+            from_x, from_y = (hit_x - shift_x) / zoom, (hit_y - shift_y) / zoom
+            x = x if bounces and hit_axis == Axis.Y else from_x
+            y = y if bounces and hit_axis == Axis.X else from_y
+        if axes:
+            blocked = maximum(abs(dx) if axes & Axis.X else 0.0, abs(dy) if axes & Axis.Y else 0.0)
+            is_impact = not bounces or blocked / TICK > resting_speed
+            header.events[Event.COLLISION] |= int64(is_impact) << i
+            _respond(params, data, i, axes, x, y)

@@ -4,11 +4,12 @@ from ...core import validation
 from ...core.errors import Error
 from ...core.geometry import PointLike
 from ...engine.controls import Controls
-
-MAX_PARTICLES = 4_000_000
+from .limits import MAX_PARTICLES
 
 
 class ParticleControls(Controls):
+    """The methods that particles and smoke add to a handle."""
+
     __slots__ = ()
 
     def emit(self, count: int, at: PointLike | None = None) -> None:

@@ -1,177 +1,228 @@
-"""The optional movements: pushes, orbits, sway, jitter, turbulence, attractors, spin and trails."""
+"""The optional stage for motion beyond gravity, drag and wind. It also records trails."""
 
 import math
 
-from numpy import float32, uint32
+from numpy import float32
 
-from ...draw.primitives import CHUNK_SIZE, Record
+from ...draw.primitives import CHUNK_SIZE
 from ...engine.loop_time import wrapped
 from ...native.hashing import hash3
 from ...native.jit import Callback, inline
 from ...native.memory import array_at, stack_array
-from ...native.simd import load, maximum, minimum, nonzero, square_root, store, view, where
+from ...native.simd import load, maximum, minimum, nonzero, square_root, store, where
+from ...native.structs import Address
+from .curves import evaluate_curve
 from .records import (
-    AGE,
-    EDDIES,
-    HISTORY,
-    HOME_X,
-    HOME_Y,
-    ID,
+    JUST_EXPIRED,
     LANES,
-    LAST_X,
-    LAST_Y,
-    ORBIT,
-    ORBIT_RADIUS,
-    PACE,
-    PHASE,
-    RADIAL,
-    SPIN,
-    TANGENTIAL,
-    TURBULENCE,
-    TURN,
-    VX,
-    VY,
+    TURBULENCE_WAVES,
+    AttractorParams,
+    AttractorTarget,
     ChunkHeader,
+    CurveId,
     EmitterState,
+    Floats,
     ParticleParams,
-    X,
-    Y,
-    Z,
+    Row,
 )
-from .vector_math import TICK, Floats, add, between, elapsed, evaluate, origin, sine, uniform
+from .vector_math import (
+    TICK,
+    Salt,
+    add_to,
+    chunk_origin,
+    load_ids,
+    sine,
+    time_step,
+    uniform,
+    uniform_between,
+)
 
-_VALUES = (TURBULENCE + 1) * CHUNK_SIZE
-_WAVE_X = tuple(math.cos(0.4 + 2.4 * wave) for wave in range(EDDIES))
-_WAVE_Y = tuple(math.sin(0.4 + 2.4 * wave) for wave in range(EDDIES))
+_VALUES_LENGTH = (CurveId.TURBULENCE + 1) * CHUNK_SIZE
+"""Room for the values of the curves that this stage reads."""
+
+# The directions of the turbulence waves. They are the golden angle apart, so no two line up.
+_WAVE_X = tuple(math.cos(0.4 + 2.4 * wave) for wave in range(TURBULENCE_WAVES))
+_WAVE_Y = tuple(math.sin(0.4 + 2.4 * wave) for wave in range(TURBULENCE_WAVES))
 
 
 @inline
-def _round_home(rules: Record, data: Floats, used: int, values: Floats) -> None:
-    """Radial and tangential pushes, and orbits."""
-    earlier = stack_array(_VALUES, float32)
-    if rules.swings:
-        evaluate(rules, ORBIT_RADIUS, data, used, TICK, earlier)
+def _move_about_home(params: ParticleParams, data: Floats, used: int, values: Floats) -> None:
+    """Radial and tangential acceleration, and orbits. Home is where the emitter was at birth."""
+    last_values = stack_array(_VALUES_LENGTH, float32)
+    if params.has_orbit_radius:
+        evaluate_curve(params, CurveId.ORBIT_RADIUS, data, used, TICK, last_values)
     for i in range(0, used, LANES):
-        dt = elapsed(data, i)
-        x = load(data, X + i, LANES) - load(data, HOME_X + i, LANES)
-        y = load(data, Y + i, LANES) - load(data, HOME_Y + i, LANES)
-        unit = dt / maximum(square_root(x * x + y * y), 1e-6)
-        out = load(values, RADIAL * CHUNK_SIZE + i, LANES) * unit
-        around = load(values, TANGENTIAL * CHUNK_SIZE + i, LANES) * unit
-        add(data, VX + i, x * out - y * around)
-        add(data, VY + i, y * out + x * around)
+        dt = time_step(data, i)
+        x = load(data, Row.X + i, LANES) - load(data, Row.HOME_X + i, LANES)
+        y = load(data, Row.Y + i, LANES) - load(data, Row.HOME_Y + i, LANES)
+        dt_over_distance = dt / maximum(square_root(x * x + y * y), 1e-6)
+        radial = load(values, CurveId.RADIAL * CHUNK_SIZE + i, LANES) * dt_over_distance
+        tangential = load(values, CurveId.TANGENTIAL * CHUNK_SIZE + i, LANES) * dt_over_distance
+        add_to(data, Row.VX + i, x * radial - y * tangential)
+        add_to(data, Row.VY + i, y * radial + x * tangential)
 
-        turn = load(values, ORBIT * CHUNK_SIZE + i, LANES) * dt
-        if rules.swings:
-            phase, newborn = load(data, PHASE + i, LANES), load(data, AGE + i, LANES) <= TICK
-            was = where(dt > 0, load(earlier, ORBIT_RADIUS * CHUNK_SIZE + i, LANES), 0)
-            radius = where(dt > 0, load(values, ORBIT_RADIUS * CHUNK_SIZE + i, LANES), 0)
-            store(data, PHASE + i, phase + turn)
+        angle = load(values, CurveId.ORBIT * CHUNK_SIZE + i, LANES) * dt
+        if params.has_orbit_radius:
+            # The position includes an offset on a circle. Swap the last tick's for this tick's.
+            phase = load(data, Row.ORBIT_PHASE + i, LANES)
+            is_newborn = load(data, Row.AGE + i, LANES) <= TICK
+            radius_index = CurveId.ORBIT_RADIUS * CHUNK_SIZE + i
+            last_radius = where(dt > 0, load(last_values, radius_index, LANES), 0)
+            radius = where(dt > 0, load(values, radius_index, LANES), 0)
+            store(data, Row.ORBIT_PHASE + i, phase + angle)
             for axis in range(2):
-                squash, ahead = (rules.squash, 0.0) if axis else (1.0, 0.25)
-                old, new = sine(phase + ahead) * was, sine(phase + turn + ahead) * radius
-                add(data, X + axis * CHUNK_SIZE + i, (new - where(newborn, 0, old)) * squash)
-                add(data, LAST_X + axis * CHUNK_SIZE + i, where(newborn, old, 0) * squash)
-        elif rules.used[ORBIT]:
-            sin, half = sine(turn), sine(turn * 0.5)
-            inward = half * half * -2  # cos - 1
-            add(data, X + i, x * inward - y * sin)
-            add(data, Y + i, y * inward + x * sin)
+                squash, shift = (params.orbit_squash, 0.0) if axis else (1.0, 0.25)
+                old, new = sine(phase + shift) * last_radius, sine(phase + angle + shift) * radius
+                place = axis * CHUNK_SIZE + i
+                add_to(data, Row.X + place, (new - where(is_newborn, 0, old)) * squash)
+                add_to(data, Row.LAST_X + place, where(is_newborn, old, 0) * squash)
+        elif params.is_nonzero[CurveId.ORBIT]:
+            sin, half_sin = sine(angle), sine(angle * 0.5)
+            cos_minus_one = half_sin * half_sin * -2  # this form is precise for small angles
+            add_to(data, Row.X + i, x * cos_minus_one - y * sin)
+            add_to(data, Row.Y + i, y * cos_minus_one + x * sin)
 
 
 @inline
-def _swirl(
-    rules: Record, state: Record, left: float, top: float, data: Floats, used: int, values: Floats
+def _apply_turbulence(
+    params: ParticleParams,
+    state: EmitterState,
+    origin_x: float,
+    origin_y: float,
+    data: Floats,
+    used: int,
+    values: Floats,
 ) -> None:
     """Curl noise: each wave carries particles along its own crests, so they never bunch up."""
-    for wave in range(EDDIES):
-        along_x, along_y, density = _WAVE_X[wave], _WAVE_Y[wave], (0.5 + 0.33 * wave) / rules.eddy
-        start = (left * along_x + top * along_y) / state.scale * density
-        start += wrapped(state.ticks, rules.period) * rules.churn[wave] + 0.37 * wave
-        start, slip = start - math.floor(start), rules.slip[wave]
+    for wave in range(TURBULENCE_WAVES):
+        wave_x, wave_y = _WAVE_X[wave], _WAVE_Y[wave]
+        frequency, age_rate = (0.5 + 0.33 * wave) / params.eddy_size, params.wave_age_rates[wave]
+        origin_phase = (origin_x * wave_x + origin_y * wave_y) / state.scale * frequency
+        origin_phase += wrapped(state.ticks, params.period) * params.wave_rates[wave] + 0.37 * wave
+        origin_phase -= math.floor(origin_phase)  # so that it fits a 32-bit float
         for i in range(0, used, LANES):
-            x, y = load(data, LAST_X + i, LANES), load(data, LAST_Y + i, LANES)
-            phase = x * (along_x * density) + y * (along_y * density) + start
-            flow = sine(phase + load(data, AGE + i, LANES) * slip if slip else phase)
-            flow *= load(values, TURBULENCE * CHUNK_SIZE + i, LANES) * elapsed(data, i) * 0.7
-            add(data, X + i, flow * along_y)
-            add(data, Y + i, flow * -along_x)
-            if rules.deep:
-                add(data, Z + i, flow * (state.scale * (0.7 - 1.4 * (wave & 1))))
+            x, y = load(data, Row.LAST_X + i, LANES), load(data, Row.LAST_Y + i, LANES)
+            phase = x * (wave_x * frequency) + y * (wave_y * frequency) + origin_phase
+            flow = sine(phase + load(data, Row.AGE + i, LANES) * age_rate if age_rate else phase)
+            speed = load(values, CurveId.TURBULENCE * CHUNK_SIZE + i, LANES)
+            flow *= speed * time_step(data, i) * 0.7  # the waves' RMS sum is then about `speed`
+            add_to(data, Row.X + i, flow * wave_y)
+            add_to(data, Row.Y + i, flow * -wave_x)
+            if params.is_3d:
+                add_to(data, Row.Z + i, flow * (state.scale * (-0.7 if wave & 1 else 0.7)))
+
+
+@inline
+def _sway_and_jitter(params: ParticleParams, state: EmitterState, data: Floats, used: int) -> None:
+    for axis in range(2):
+        sway = params.sway_y if axis else params.sway_x
+        jitter = params.jitter_y if axis else params.jitter_x
+        if not (sway or jitter):
+            continue
+        jitter_salt = hash3(wrapped(state.ticks, params.period), axis, 0)  # new in every tick
+        for i in range(0, used, LANES):
+            ids, dt = load_ids(data, i), time_step(data, i)
+            rate = uniform_between(
+                ids, Salt.SWAY_RATE + axis, params.sway_rate_low, params.sway_rate_high
+            )
+            phase = uniform(ids, Salt.SWAY_PHASE + axis) + rate * load(data, Row.AGE + i, LANES)
+            swayed = (sine(phase) - sine(phase - rate * dt)) * sway
+            jittered = uniform_between(ids, jitter_salt, -jitter, jitter) * dt * (1 / TICK)
+            add_to(data, Row.X + axis * CHUNK_SIZE + i, swayed + jittered)
 
 
 @inline
 def _attract(
-    rules: Record, state: Record, left: float, top: float, data: Floats, used: int
+    params: ParticleParams,
+    state: EmitterState,
+    origin_x: float,
+    origin_y: float,
+    data: Floats,
+    used: int,
 ) -> None:
-    for number in range(rules.attractors):
-        at_x = (state.x - left) / state.scale + rules.pulls[number, 0]
-        at_y = (state.y - top) / state.scale + rules.pulls[number, 1]
-        if state.pulls[number, 0]:
-            at_x = (state.pulls[number, 1] - left) / state.scale
-            at_y = (state.pulls[number, 2] - top) / state.scale
-        strength = rules.pulls[number, 2]
-        falloff = rules.pulls[number, 3]
-        swallow = rules.pulls[number, 4]
+    """Accelerate particles towards each attractor, and kill those that pass too near it."""
+    for number in range(params.attractor_count):
+        attractor: AttractorParams = params.attractors[number]
+        target: AttractorTarget = state.attractor_targets[number]
+        if target.is_set:
+            center_x = (target.x - origin_x) / state.scale
+            center_y = (target.y - origin_y) / state.scale
+        else:
+            center_x = (state.x - origin_x) / state.scale + attractor.x
+            center_y = (state.y - origin_y) / state.scale + attractor.y
+        strength, falloff, radius = attractor.strength, attractor.falloff, attractor.kill_radius
         for i in range(0, used, LANES):
-            x = at_x - load(data, X + i, LANES)
-            y = at_y - load(data, Y + i, LANES)
-            dt = elapsed(data, i)
-            distance = square_root(x * x + y * y)
+            dx = center_x - load(data, Row.X + i, LANES)
+            dy = center_y - load(data, Row.Y + i, LANES)
+            dt, distance = time_step(data, i), square_root(dx * dx + dy * dy)
             pull = maximum(1 - distance * falloff, 0) * dt * strength / maximum(distance, 1e-3)
-            add(data, VX + i, x * pull)
-            add(data, VY + i, y * pull)
-            if swallow:  # at the nearest point of the whole step, so that none jumps over it
-                across = load(data, LAST_X + i, LANES) - load(data, X + i, LANES)
-                down = load(data, LAST_Y + i, LANES) - load(data, Y + i, LANES)
-                share = (x * across + y * down) / maximum(across * across + down * down, 1e-9)
-                share = minimum(maximum(share, 0), 1)
-                x, y = x - across * share, y - down * share
-                age, pace = load(data, AGE + i, LANES), load(data, PACE + i, LANES)
-                gone = (x * x + y * y < swallow * swallow) & (dt > 0)
-                store(data, PACE + i, where(gone, maximum(1.000001 / age, pace), pace))
+            add_to(data, Row.VX + i, dx * pull)
+            add_to(data, Row.VY + i, dy * pull)
+            if radius:
+                # Test the nearest point of the whole move, so that no particle jumps over it.
+                back_x = load(data, Row.LAST_X + i, LANES) - load(data, Row.X + i, LANES)
+                back_y = load(data, Row.LAST_Y + i, LANES) - load(data, Row.Y + i, LANES)
+                t = (dx * back_x + dy * back_y) / maximum(back_x * back_x + back_y * back_y, 1e-9)
+                t = minimum(maximum(t, 0), 1)
+                dx, dy = dx - back_x * t, dy - back_y * t
+                dies = (dx * dx + dy * dy < radius * radius) & (dt > 0)
+                inverse_life = load(data, Row.INVERSE_LIFE + i, LANES)
+                expired = maximum(JUST_EXPIRED / load(data, Row.AGE + i, LANES), inverse_life)
+                store(data, Row.INVERSE_LIFE + i, where(dies, expired, inverse_life))
+
+
+@inline
+def _record_history(params: ParticleParams, state: EmitterState, data: Floats) -> None:
+    """Add the last positions to the trails' ring buffer, if a sample is due.
+
+    A newborn particle's whole buffer is filled, so that its trail starts with no length.
+    """
+    progress, entry_length = state.ticks * params.history_samples, 2 * CHUNK_SIZE
+    newest = Row.HISTORY + progress // params.history_ticks % params.history_length * entry_length
+    is_due = progress % params.history_ticks < params.history_samples
+    for i in range(0, entry_length, LANES):  # through a row of x, and on through the row of y
+        position = load(data, Row.LAST_X + i, LANES)
+        is_newborn = load(data, Row.AGE + (i & (CHUNK_SIZE - 1)), LANES) <= TICK
+        if is_due:
+            store(data, newest + i, position)
+        if nonzero(is_newborn):
+            for entry in range(Row.HISTORY + i, len(data), entry_length):
+                store(data, entry, where(is_newborn, position, load(data, entry, LANES)))
 
 
 @Callback
-def stir(rules_at: int, state_at: int, hold_at: int, data_at: int, used: int) -> None:
-    rules, state = array_at(rules_at, 1, ParticleParams)[0], array_at(state_at, 1, EmitterState)[0]
-    data, values = array_at(data_at, rules.length, float32), stack_array(_VALUES, float32)
-    left, top = origin(rules, state, array_at(hold_at, 1, ChunkHeader)[0])
-    homing = rules.used[RADIAL] | rules.used[TANGENTIAL] | rules.used[ORBIT] | rules.swings
-    for curve in range(SPIN, TURBULENCE + 1):
-        if rules.used[curve] or homing:
-            evaluate(rules, curve, data, used, 0.0, values)
-    if homing:
-        _round_home(rules, data, used, values)
-    if rules.used[TURBULENCE]:
-        _swirl(rules, state, left, top, data, used, values)
-    for axis in range(2):
-        sway, jitter = (rules.sway_y, rules.jitter_y) if axis else (rules.sway_x, rules.jitter_x)
-        shake = hash3(wrapped(state.ticks, rules.period), axis, 0)
-        for i in range(0, used if sway or jitter else 0, LANES):
-            ids, dt = view(load(data, ID + i, LANES), uint32), elapsed(data, i)
-            rate = between(ids, 6 + axis, rules.sway_low, rules.sway_high)
-            phase = uniform(ids, 8 + axis) + rate * load(data, AGE + i, LANES)
-            swing = (sine(phase) - sine(phase - rate * dt)) * sway
-            add(
-                data,
-                X + axis * CHUNK_SIZE + i,
-                swing + between(ids, shake, -jitter, jitter) * dt * (1 / TICK),
-            )
-    _attract(rules, state, left, top, data, used)
-    for i in range(0, used if rules.used[SPIN] else 0, LANES):
-        add(data, TURN + i, load(values, SPIN * CHUNK_SIZE + i, LANES) * elapsed(data, i))
-    if rules.history:
-        points = state.ticks * rules.history_points
-        row = HISTORY + points // rules.history_step % rules.history * 2 * CHUNK_SIZE
-        for i in range(0, 2 * CHUNK_SIZE, LANES):
-            before = load(data, row + i, LANES)
-            fresh = points % rules.history_step < rules.history_points
-            newborn = load(data, AGE + (i & CHUNK_SIZE - 1), LANES) <= TICK
-            store(data, row + i, load(data, LAST_X + i, LANES) if fresh else before)
-            for older in range(HISTORY + i, len(data) if nonzero(newborn) else 0, 2 * CHUNK_SIZE):
-                store(
-                    data,
-                    older,
-                    where(newborn, load(data, LAST_X + i, LANES), load(data, older, LANES)),
-                )
+def apply_forces(
+    params_address: Address,
+    state_address: Address,
+    header_address: Address,
+    data_address: Address,
+    used: int,
+) -> None:
+    """Run on one chunk, after its basic motion."""
+    params: ParticleParams = array_at(params_address, 1, ParticleParams)[0]
+    state: EmitterState = array_at(state_address, 1, EmitterState)[0]
+    data = array_at(data_address, params.chunk_length, float32)
+    origin_x, origin_y = chunk_origin(params, state, array_at(header_address, 1, ChunkHeader)[0])
+    uses_home = (
+        params.is_nonzero[CurveId.RADIAL]
+        | params.is_nonzero[CurveId.TANGENTIAL]
+        | params.is_nonzero[CurveId.ORBIT]
+        | params.has_orbit_radius
+    )
+    values = stack_array(_VALUES_LENGTH, float32)
+    for curve in range(CurveId.SPIN, CurveId.TURBULENCE + 1):
+        if params.is_nonzero[curve] or uses_home:
+            evaluate_curve(params, curve, data, used, 0.0, values)
+
+    if uses_home:
+        _move_about_home(params, data, used, values)
+    if params.is_nonzero[CurveId.TURBULENCE]:
+        _apply_turbulence(params, state, origin_x, origin_y, data, used, values)
+    _sway_and_jitter(params, state, data, used)
+    _attract(params, state, origin_x, origin_y, data, used)
+    if params.is_nonzero[CurveId.SPIN]:
+        for i in range(0, used, LANES):
+            spin = load(values, CurveId.SPIN * CHUNK_SIZE + i, LANES)
+            add_to(data, Row.SPIN_ANGLE + i, spin * time_step(data, i))
+    if params.history_length:
+        _record_history(params, state, data)

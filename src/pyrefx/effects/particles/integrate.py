@@ -1,191 +1,139 @@
-"""Moves every particle on by one tick, and reports what happened to them."""
+"""Ages and moves every particle by one tick, and records which were born, died or collided."""
 
-import numpy as np
-from numpy import float32, uint32
+from numpy import float32
 
 from ...draw.primitives import CHUNK_SIZE, ParticleChunk, Records
-from ...engine.loop_time import wrapped
 from ...native import threads
-from ...native.hashing import hash3
-from ...native.jit import INT, array, int64, kernel
-from ...native.memory import array_at, call, stack_array, start_of
-from ...native.simd import bit_count, load, lowest_bit, mask_bits, maximum, minimum, splat, store
-from .emission import STORE, Heads, burst_size
+from ...native.jit import INT, array, inline, kernel
+from ...native.memory import call, stack_array, start_of
+from ...native.simd import bit_count, load, mask_bits, minimum, store
+from .chunks import CHUNKS_PER_TASK
+from .curves import evaluate_curve
 from .records import (
-    AGE,
-    BIRTH,
-    COLLISION,
-    DEATH,
-    ID,
+    ALL_SLOTS,
     LANES,
-    LAST_X,
-    LAST_Y,
-    LAST_Z,
-    PACE,
-    SPEED,
-    TINT,
-    VX,
-    VY,
-    VZ,
     ChunkHeader,
+    CurveId,
     EmitterState,
+    Event,
+    Floats,
     ParticleParams,
-    SpawnRequest,
-    X,
-    Y,
-    Z,
+    Row,
 )
-from .vector_math import TICK, Floats, elapsed, evaluate, fetch_next, origin
+from .vector_math import TICK, prefetch_next_chunk, time_step
 
-GROUPS_PER_PART = 64
-_STATE_BYTES, _HOLD_BYTES = EmitterState.itemsize, ChunkHeader.itemsize
+DENORMAL_GUARD = 1e-12
+"""Added to speeds, so that drag does not shrink them into denormal numbers, which are slow."""
+
+
+@inline
+def _alive_bits(data: Floats, i: int) -> int:
+    """A bit for each living particle of the vector at `i`, at its place in the chunk."""
+    t = load(data, Row.AGE + i, LANES) * load(data, Row.INVERSE_LIFE + i, LANES)
+    return mask_bits(t < 1) << i
+
+
+@inline
+def _integrate(
+    params: ParticleParams, state: EmitterState, data: Floats, used: int
+) -> tuple[int, int]:
+    """Age a chunk's particles, and apply gravity, drag and wind.
+
+    Returns a bit for each particle that was alive before, and a bit for each that is born now.
+    """
+    drag = float32(params.drag)
+    gravity_x, gravity_y = float32(params.gravity_x), float32(params.gravity_y)
+    windage = params.windage / state.scale
+    wind_x, wind_y = float32(params.wind_x * windage), float32(params.wind_y * windage)
+    has_speed_curve, speed_factors = params.varies[CurveId.SPEED], stack_array(CHUNK_SIZE, float32)
+    if has_speed_curve:  # at the middle of the coming tick
+        evaluate_curve(params, CurveId.SPEED, data, used, -TICK / 2, speed_factors)
+
+    were_alive = born = 0
+    for i in range(0, used, LANES):
+        prefetch_next_chunk(data, i)
+        age = load(data, Row.AGE + i, LANES)
+        were_alive |= _alive_bits(data, i)
+        born |= mask_bits((age <= 0) & (age > -TICK)) << i
+        store(data, Row.AGE + i, age + TICK)
+        if params.wanes:
+            inverse_life = load(data, Row.INVERSE_LIFE + i, LANES) * state.wane_factor
+            store(data, Row.INVERSE_LIFE + i, minimum(inverse_life, 1e30))
+
+        dt = time_step(data, i)
+        x, vx = load(data, Row.X + i, LANES), load(data, Row.VX + i, LANES)
+        y, vy = load(data, Row.Y + i, LANES), load(data, Row.VY + i, LANES)
+        dvx, dvy = (gravity_x - vx * drag) * dt, (gravity_y - vy * drag) * dt
+        store(data, Row.VX + i, vx + dvx)
+        store(data, Row.VY + i, vy + dvy)
+        vx, vy = vx + dvx * 0.5, vy + dvy * 0.5  # the mean velocity over the tick
+        if has_speed_curve:
+            vx, vy = vx * load(speed_factors, i, LANES), vy * load(speed_factors, i, LANES)
+        store(data, Row.LAST_X + i, x)
+        store(data, Row.LAST_Y + i, y)
+        store(data, Row.X + i, x + (vx + wind_x) * dt)
+        store(data, Row.Y + i, y + (vy + wind_y) * dt)
+        if params.is_3d:
+            z, vz = load(data, Row.Z + i, LANES), load(data, Row.VZ + i, LANES)
+            dvz = vz * -drag * dt
+            store(data, Row.VZ + i, vz + dvz + DENORMAL_GUARD)
+            vz = vz + dvz * 0.5
+            if has_speed_curve:
+                vz = vz * load(speed_factors, i, LANES)
+            store(data, Row.LAST_Z + i, z)
+            store(data, Row.Z + i, z + (vz * state.scale + params.wind_z * params.windage) * dt)
+    return were_alive, born
 
 
 @kernel(
     *threads.SHARED,
+    INT,
     array(ParticleParams),
     array(EmitterState),
     array(ParticleChunk),
     array(ChunkHeader),
     array(float32, 2),
     INT,
-    INT,
 )
-def move(
+def step_particles(
     job: threads.Job,
     thread: int,
-    all_rules: Records,
+    chunk_count: int,
+    params_array: Records,
     states: Records,
-    groups: Records,
-    holds: Records,
-    data: Floats,
-    high: int,
-    only: int,
+    chunks: Records,
+    headers: Records,
+    all_data: Floats,
+    only_slot: int,
 ) -> None:
-    """Gravity, drag and wind here; then the optional stages, which are compiled only if used."""
-    rules, speeds = all_rules[0], stack_array(CHUNK_SIZE, float32)
-    drag, paced = float32(rules.drag), rules.varies[SPEED]
-    gravity_x, gravity_y = float32(rules.gravity_x), float32(rules.gravity_y)
-    part = threads.first_task(job, thread)
-    while part >= 0:
-        for number in range(part * GROUPS_PER_PART, minimum((part + 1) * GROUPS_PER_PART, high)):
-            hold, group, used = holds[number], data[number], groups[number].used
-            if hold.slot < 0 or 0 <= only != hold.slot or states[hold.slot].asleep:
-                continue
-            state = states[hold.slot]
-            carried = rules.windage / state.scale
-            wind_x, wind_y = float32(rules.wind_x * carried), float32(rules.wind_y * carried)
-            if paced:
-                evaluate(rules, SPEED, group, used, -TICK / 2, speeds)
-            lived = born = alive = 0
-            for i in range(0, used, LANES):
-                fetch_next(group, i)
-                age = load(group, AGE + i, LANES)
-                lived |= mask_bits(age * load(group, PACE + i, LANES) < 1) << i
-                born |= mask_bits((age <= 0) & (age > -TICK)) << i
-                store(group, AGE + i, age + TICK)
-                if rules.wanes:
-                    store(
-                        group, PACE + i, minimum(load(group, PACE + i, LANES) * state.waning, 1e30)
-                    )
-                dt = elapsed(group, i)
-                x, vx = load(group, X + i, LANES), load(group, VX + i, LANES)
-                y, vy = load(group, Y + i, LANES), load(group, VY + i, LANES)
-                gain_x, gain_y = (gravity_x - vx * drag) * dt, (gravity_y - vy * drag) * dt
-                store(group, VX + i, vx + gain_x)
-                store(group, VY + i, vy + gain_y)
-                vx, vy = vx + gain_x * 0.5, vy + gain_y * 0.5
-                if paced:
-                    vx, vy = vx * load(speeds, i, LANES), vy * load(speeds, i, LANES)
-                store(group, LAST_X + i, x)
-                store(group, LAST_Y + i, y)
-                store(group, X + i, x + (vx + wind_x) * dt)
-                store(group, Y + i, y + (vy + wind_y) * dt)
-                if rules.deep:
-                    z, vz = load(group, Z + i, LANES), load(group, VZ + i, LANES)
-                    gain_z = vz * -drag * dt
-                    store(group, VZ + i, vz + gain_z + 1e-12)
-                    vz = (vz + gain_z * 0.5) * (
-                        load(speeds, i, LANES) if paced else splat(float32(1), LANES)
-                    )
-                    store(group, LAST_Z + i, z)
-                    store(group, Z + i, z + (vz * state.scale + rules.wind_z * rules.windage) * dt)
+    """Step each chunk: the basic motion, then the optional stages, and then count the living.
 
-            hold.events[BIRTH], hold.events[DEATH], hold.events[COLLISION] = born, lived, 0
-            state_at = start_of(states) + hold.slot * _STATE_BYTES
-            hold_at = start_of(holds) + number * _HOLD_BYTES
-            arguments = start_of(all_rules), state_at, hold_at, start_of(group), used
-            if rules.stir:
-                call(rules.stir, arguments)
-            if rules.collide:
-                call(rules.collide, arguments)
-            for i in range(0, used, LANES):
-                alive |= (
-                    mask_bits(load(group, AGE + i, LANES) * load(group, PACE + i, LANES) < 1) << i
-                )
-            hold.live, hold.events[DEATH] = bit_count(alive), lived & ~alive
-        part = threads.next_task(job, thread)
-
-
-@kernel(
-    array(ParticleParams),
-    array(EmitterState),
-    *STORE,
-    INT,
-    array(ParticleParams),
-    array(SpawnRequest),
-)
-def report(
-    all_rules: Records,
-    states: Records,
-    supply: Records,
-    heads: Heads,
-    groups: Records,
-    holds: Records,
-    data: Floats,
-    event: int,
-    child_rules: Records,
-    orders: Records,
-) -> int:
-    """Order a sub-emitter's burst for each event of this kind in this tick.
-
-    Returns the number of events, of which only those that fit in `orders` are written.
+    The stages are reached through function pointers, so that each is compiled only if it is used.
     """
-    rules, child, count = all_rules[0], child_rules[0], 0
-    for slot in range(len(heads)):
-        state, number = states[slot], heads[slot]
-        while number >= 0 and not state.asleep:
-            group, bits = data[number], holds[number].events[event]
-            words, (left, top) = (
-                array_at(start_of(group), len(group), uint32),
-                origin(rules, state, holds[number]),
-            )
-            while bits:
-                i = lowest_bit(bits)
-                bits &= bits - 1
-                count += 1
-                if count > len(orders):
-                    continue
-                # How long before the end of the tick it happened.
-                age, order = group[AGE + i], orders[count - 1]
-                ago = (
-                    age if event == BIRTH else age - 1 / group[PACE + i] if event == DEATH else 0.0
-                )
-                ago = minimum(maximum(ago, 0.0), TICK)
-                moving = minimum(maximum(np.float64(age), 1e-6), TICK)
-                across, down = group[X + i] - group[LAST_X + i], group[Y + i] - group[LAST_Y + i]
-                order.vx, order.vy = across / moving, down / moving
-                order.x = left + (group[X + i] - order.vx * ago + child.offset_x) * state.scale
-                order.y = top + (group[Y + i] - order.vy * ago + child.offset_y) * state.scale
-                order.across = order.down = order.deeper = order.step = order.vz = 0
-                order.z = state.z
-                if rules.deep:
-                    order.z = group[Z + i] + state.z * rules.local
-                    order.vz = (group[Z + i] - group[LAST_Z + i]) / (moving * state.scale)
-                order.z += child.offset_z * state.scale
-                order.slot, order.start, order.done = state.children[event], 1 - ago / TICK, 0
-                order.key = hash3(int64(words[ID + i]), wrapped(state.ticks, rules.period), event)
-                order.count = burst_size(child, order.key)
-                order.tint = words[TINT + i] if child.inherit_tint and len(group) > TINT else -1
-            number = groups[number].next
-    return count
+    params: ParticleParams = params_array[0]
+    task = threads.first_task(job, thread)
+    while task >= 0:
+        first = task * CHUNKS_PER_TASK
+        for index in range(first, minimum(first + CHUNKS_PER_TASK, chunk_count)):
+            header: ChunkHeader = headers[index]
+            is_wanted = only_slot == ALL_SLOTS or only_slot == header.slot
+            if header.slot < 0 or not is_wanted or states[header.slot].asleep:
+                continue
+            data, used = all_data[index], chunks[index].used
+            were_alive, born = _integrate(params, states[header.slot], data, used)
+
+            header.events[Event.BIRTH], header.events[Event.COLLISION] = born, 0
+            header.events[Event.DEATH] = were_alive  # for now: the collision stage reads it
+            state_address = start_of(states) + header.slot * EmitterState.itemsize
+            header_address = start_of(headers) + index * ChunkHeader.itemsize
+            arguments = start_of(params_array), state_address, header_address, start_of(data), used
+            if params.forces_stage:
+                call(params.forces_stage, arguments)
+            if params.collision_stage:
+                call(params.collision_stage, arguments)
+
+            alive = 0
+            for i in range(0, used, LANES):
+                alive |= _alive_bits(data, i)
+            header.live, header.events[Event.DEATH] = bit_count(alive), were_alive & ~alive
+        task = threads.next_task(job, thread)

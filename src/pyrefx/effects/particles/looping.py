@@ -6,39 +6,45 @@ import numpy as np
 
 from ...core.clock import RATE
 from ...engine.loop_time import cycles_in
-from .pool import AT_ONCE, ParticlePool
-from .records import EDDIES
+from .pool import INITIAL_OWED, ParticlePool
+from .records import TURBULENCE_WAVES
 
 if TYPE_CHECKING:
     from .plan import ParticlePlan
 
-_FEW = 100
-"""So few births in a period are spread evenly, since any clump would come back again and again."""
+_FEW_BIRTHS = 100
+"""Up to this many births in a period are spread evenly, since any clump would be seen to recur."""
 
 
 class LoopingParticlePool(ParticlePool):
-    """Its description's rate and interval already fit the period."""
+    """Restarts each emitter's counters every period. `steady_state` has fitted its settings."""
 
     def __init__(self, plan: "ParticlePlan", period: float) -> None:
         super().__init__(plan)
-        rules, self._ticks = self._rules[0], round(period * RATE)
-        rules["sparse"] = plan.effect.steady_rate * period <= _FEW
-        # Eddies make whole cycles, but each particle still feels them turn at their own pace.
-        # If all made the same number, a plume would pulse.
-        turns = np.maximum(np.rint(rules["churn"] * self._ticks), np.arange(EDDIES) + 1)
-        rules["slip"] = (rules["churn"] - turns / self._ticks) * RATE
-        rules["period"], rules["churn"] = self._ticks, turns / self._ticks
-        rules["history_points"] = cycles_in(1 / rules["history_step"], self._ticks)
-        rules["history_step"] = self._ticks
+        params = self._params[0]
+        params["period"] = self._period_ticks = ticks = round(period * RATE)
+        params["quasi_random"] = plan.effect.steady_rate * period <= _FEW_BIRTHS
+
+        # Each turbulence wave must make whole cycles; if all made as many, a plume would pulse.
+        # A particle's age makes up the difference, so that it still feels the original rates.
+        min_cycles = np.arange(TURBULENCE_WAVES) + 1
+        fitted_rates = np.maximum(np.rint(params["wave_rates"] * ticks), min_cycles) / ticks
+        params["wave_age_rates"] = (params["wave_rates"] - fitted_rates) * RATE
+        params["wave_rates"] = fitted_rates
+
+        # A trail must take a whole number of samples in a period.
+        params["history_samples"] = cycles_in(1 / params["history_ticks"], ticks)
+        params["history_ticks"] = ticks
 
     def _start(self, slot: int) -> None:
         super()._start(slot)
-        self._states["clock"][slot] = self._ticks
+        self._states["clock"][slot] = self._period_ticks  # so that its first tick starts a period
 
-    def _advance(self, tick: int, share: float, only: int) -> int:
+    def _advance(self, tick: int, move_fraction: float, only_slot: int) -> int:
         states = self._states
-        if (again := states["clock"] == self._ticks).any():
-            states["clock"][again] = states["bursts"][again] = 0
-            states["births"][again] = self.instances["seed"][again] & 0xFFFF
-            states["owed"][again] = AT_ONCE
-        return super()._advance(tick, share, only)
+        if (restarts := states["clock"] == self._period_ticks).any():
+            states["clock"][restarts] = states["bursts"][restarts] = 0
+            # The count of births indexes the quasi-random sequences, so the seed must vary it.
+            states["births"][restarts] = self.instances["seed"][restarts] & 0xFFFF
+            states["owed"][restarts] = INITIAL_OWED
+        return super()._advance(tick, move_fraction, only_slot)

@@ -1,4 +1,4 @@
-"""Running particles."""
+"""Runs all instances of one description of particles, by calling the kernels in turn."""
 
 import contextlib
 import math
@@ -7,39 +7,43 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import numpy.typing as npt
 
 from ...core.clock import RATE
 from ...core.color import RGBA
-from ...draw.primitives import (
-    CHUNK_SIZE,
-    ParticleBatch,
-    ParticleChunk,
-    Primitive,
-    Records,
-    Transform,
-)
+from ...draw.primitives import CHUNK_SIZE, ParticleBatch, Primitive, Records, Transform
 from ...engine.context import SimulationContext
-from ...engine.pool import Pool, Timing, grown
-from ...native import threads
+from ...engine.pool import Pool, Timing
 from ...native.memory import address_of
-from . import EVENTS, Particles, build_sprites, emission, integrate
-from .records import AGE, ChunkHeader, EmitterState, FreeList, SpawnRequest
+from . import EVENTS, Particles
+from .build_sprites import build_sprites, measure_instances, shape_quads
+from .chunks import ChunkStore
+from .emission import MIN_SCALE, TRIGGER_COUNT, step_emitters
+from .integrate import step_particles
+from .records import (
+    ALL_SLOTS,
+    AttractorTarget,
+    EmitterState,
+    Heads,
+    Row,
+    SolidGrid,
+    SpawnRequest,
+    Trigger,
+)
+from .spawning import spawn_particles
+from .sub_emitters import request_bursts
 
 if TYPE_CHECKING:
     from .plan import ParticlePlan
 
-_WORK_PER_GROUP = 700
-
-_INSTANT = 1e-6
+_PREVIEW_AGE = 1e-6
 """In seconds: the age at which a preview shows a particle."""
 
-AT_ONCE = 1 - 1e-9, 0
-"""What an instance is `owed` at first, so that a birth comes at once."""
+INITIAL_OWED = 1 - 1e-9, 0
+"""A new instance's `EmitterState.owed`: nearly a whole birth by time, so one comes at once."""
 
 
 class ParticlePool(Pool):
-    """All instances take their groups of particles from one supply; see `records`."""
+    """All of its instances take their chunks of particles from one `ChunkStore`."""
 
     timing = Timing.INTERPOLATED
     effect: Particles
@@ -48,108 +52,49 @@ class ParticlePool(Pool):
 
     def __init__(self, plan: "ParticlePlan") -> None:
         super().__init__(plan.effect, plan)
-        self._rules = plan.new_rules()
+        self._params = plan.new_params()
+        self._store = ChunkStore(plan.chunk_length, plan.sprite_rows)
         self._states = np.zeros(0, EmitterState)
-        self._heads = np.zeros(0, np.int64)
+        self._heads: Heads = np.zeros(0, np.int64)
         self._boxes = np.zeros(0, Transform)
-        self._supply = np.array([(-1, 0)], FreeList)
-        self._high = self._supply["high"]
-        self._groups, self._holds = np.zeros(0, ParticleChunk), np.zeros(0, ChunkHeader)
-        self._data = np.zeros((0, plan.length), np.float32)
-        self._sprites = np.zeros((0, plan.sprite_rows * CHUNK_SIZE), np.float32)
-        self._orders = np.zeros(0, SpawnRequest)
-        self._calls: list[tuple[Any, ...]] = []
-        self._sources: dict[tuple[int, int], ParticlePool] = {}
-        """The pools that set this one off, by their layer's number and the event."""
+        """For the renderer: each instance's bounding box in the world."""
+        self._requests = np.zeros(0, SpawnRequest)
+        """The buffer into which kernels write the births to make."""
+        self._queued: list[SpawnRequest] = []
+        """The births that the game has asked for with `emit` since the last tick."""
+
         self._children: dict[int, list[tuple[ParticlePool, int]]] = {}
-        self._parents: dict[tuple[ParticlePool, int], int] = {}
-        """By such a pool and a slot of this one, the slot there that sets it off."""
-        self._wind = self._rules[["wind_x", "wind_y", "wind_z"]]
+        """By slot: the pool and slot of each of that instance's sub-emitters."""
+        self._parent_pools: dict[tuple[int, int], ParticlePool] = {}
+        """The pools that trigger this one, by their layer's number and the `Event`."""
+        self._parent_slots: dict[tuple[ParticlePool, int], int] = {}
+        """By a parent pool and a slot of this pool: the slot in the parent that triggers it."""
+
+        self._wind = self._params[["wind_x", "wind_y", "wind_z"]]  # a view
         self._solids: Any = None
+        """The scene's grid, which is kept alive here since the params hold its address."""
         self._solids_place: tuple[float, ...] = ()
-        self._counts: npt.NDArray[Any] | None = None
-        self._shown_at: float | None = None
 
-    def _describe(self) -> list[Primitive]:
-        self._orders = np.zeros(max(len(self._orders), 3 * len(self.instances)), SpawnRequest)
-        self._heads[self.instances["alive"] == 0] = -1
-        self._counts = self._shown_at = None
-        plan, effect = self.plan, self.effect
-        data = self._sprites.reshape(-1, plan.sprite_rows, CHUNK_SIZE)
-        sprites = ParticleBatch(
-            *(self._boxes, self._heads, self._groups, data, plan.look.form, effect.blend),
-            texture=plan.look.texture,
-            snap=plan.look.snap,
-            shaped=plan.look.stage is build_sprites.shape_quads,
-            points=plan.points,
-            threshold=effect.threshold,
-            deep=plan.look.deep,
-            aligned=bool(self._rules["align"][0]),
-            lift=effect.lift,
-            soft=effect.soft,
-            normals=effect.debug,
-        )
-        return [sprites]
+        # Caches, which are `None` when out of date.
+        self._live_counts: Records | None = None
+        self._sprites_time: float | None = None
 
-    def _make_room(self, groups: int) -> None:
-        count = max(groups, math.ceil(1.2 * len(self._groups)) + 4)
-        for name in "_groups", "_holds", "_data", "_sprites":
-            setattr(self, name, grown(getattr(self, name), count))
-        self._primitives = self._describe()
-
-    @property
-    def _store(self) -> tuple[npt.NDArray[Any], ...]:
-        return self._supply, self._heads, self._groups, self._holds, self._data
+    # Instances.
 
     def _start(self, slot: int) -> None:
         self._states[slot] = self._boxes[slot] = 0
-        self._states["owed"][slot] = AT_ONCE
+        self._states["owed"][slot] = INITIAL_OWED
         self._states["tail"][slot] = -1
 
     def begin(self, slot: int, context: SimulationContext) -> None:
-        state, place = self._states[slot], self.transforms[slot]
-        state["x"], state["y"], state["scale"] = place["x"], place["y"], max(place["scale"], 1e-3)
-        state["z"], state["left"] = place["z"], 1
+        state, transform = self._states[slot], self.transforms[slot]
+        state["x"], state["y"], state["z"] = transform["x"], transform["y"], transform["z"]
+        state["scale"], state["remaining"] = max(transform["scale"], MIN_SCALE), 1
         if self.plan.sub_emitter_depth:
             return
-        expected = min(self.effect.population, self._rules["capacity"][0]) / CHUNK_SIZE
-        if len(self._groups) < expected:
-            self._make_room(math.ceil(1.05 * expected) + 2)
-
-    def link(self, slot: int, number: int, parts: dict[int, Any]) -> None:
-        self._children[slot] = [parts[child] for child in self.plan.links.values()]
-        for event, (child, child_slot) in zip(self.plan.links, self._children[slot], strict=True):
-            self._states["children"][slot, EVENTS.index(event)] = child_slot
-            child._sources[number, EVENTS.index(event)] = self
-            child._states["parents"][child_slot] += 1
-            child._parents[self, child_slot] = slot
-
-    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
-        rules, state, life = self._rules[0], self._states[slot], self.instances[slot]
-        if self.plan.sub_emitter_depth:
-            state["ticks"] = tick - since
-            return
-        state["ticks"] = self.plan.prewarm_ticks + tick - self._spawned(slot)
-        state["clock"] = clock = self.plan.prewarm_ticks + max(tick - life["born"], 0)
-        seconds = min(clock / RATE, rules["duration"])
-        if rules["wanes"]:
-            seconds -= seconds**2 / (2 * rules["duration"])
-        born, state["owed"][0] = divmod(AT_ONCE[0] + rules["rate"] * life["intensity"] * seconds, 1)
-        due = (clock - 1e-6) / RATE / rules["interval"] if rules["interval"] else clock
-        state["bursts"] = bursts = min(math.ceil(due) if clock else 0, rules["repeats"])
-        each = int(int(rules["burst_low"] + 0.5) * life["intensity"] + 0.5)
-        state["births"] = born + bursts * each
-
-    def _spawned(self, slot: int) -> int:
-        return self.instances["born"].item(slot) - round(self.effect.delay * RATE)
-
-    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
-        self._follow(context)
-        if (early := self._spawned(slot) - tick) < 0:
-            return bool(self._advance(tick, 1, slot)) and self._heads[slot] < 0
-        if self.plan.sub_emitter_depth or early < self.plan.prewarm_ticks:
-            self._advance(self.instances["born"].item(slot) + 1, 1, slot)
-        return False
+        expected_chunks = min(self.effect.population, self._params["capacity"][0]) / CHUNK_SIZE
+        if len(self._store.chunks) < expected_chunks:
+            self._grow_store(math.ceil(1.05 * expected_chunks) + 2)
 
     def resume(self, slot: int, now: float) -> None:
         super().resume(slot, now)
@@ -158,122 +103,197 @@ class ParticlePool(Pool):
     def release(self, slot: int) -> None:
         super().release(slot)
         for child, child_slot in self._children.pop(slot, ()):
-            child._states["parents"][child_slot] -= 1
-            child._parents.pop((self, child_slot), None)
-        self._calls = [call for call in self._calls if call[0] != slot]
+            child.remove_parent(child_slot, self)
+        if self._queued:
+            queued = np.array(self._queued, SpawnRequest)
+            self._queued = queued[queued["slot"] != slot].tolist()
         if self._heads[slot] >= 0:
-            self._holds["slot"][self._holds["slot"] == slot] = -1
-            self._groups["next"][self._states["tail"][slot]] = self._supply["free"][0]
-            self._supply["free"], self._heads[slot], self._counts = self._heads[slot], -1, None
+            self._store.free_instance(slot, self._heads[slot], self._states["tail"][slot])
+            self._heads[slot], self._live_counts = -1, None
 
     def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
         super().move(slot, x, y, z, scale)
-        self._shown_at = None
+        self._sprites_time = None
 
     def set_tint(self, slot: int, tint: RGBA) -> None:
         super().set_tint(slot, tint)
-        self._shown_at = None
+        self._sprites_time = None
 
     def emit(self, slot: int, count: int, at: tuple[float, float, float]) -> None:
-        """Order births for the next tick."""
-        if not self.plan.sub_emitter_depth:
-            state, scale = self._states[slot], self.transforms["scale"][slot]
-            x, y = at[0] + self.effect.offset[0] * scale, at[1] + self.effect.offset[1] * scale
-            state["calls"] += 1
-            key = zlib.crc32(np.array([self.instances["seed"][slot], state["calls"]]).tobytes())
-            self._calls.append(
-                (
-                    slot,
-                    count,
-                    0,
-                    key,
-                    -1,
-                    x,
-                    y,
-                    0,
-                    0,
-                    0,
-                    0,
-                    0,
-                    0,
-                    at[2] + self.effect.z * scale,
-                    0,
-                    0,
-                )
-            )
+        """Queue births at a world position, for the next tick. A sub-emitter ignores this."""
+        if self.plan.sub_emitter_depth:
+            return
+        state, scale = self._states[slot], self.transforms["scale"][slot]
+        state["emit_calls"] += 1
+        seed = zlib.crc32(np.array([self.instances["seed"][slot], state["emit_calls"]]).tobytes())
+        x, y = at[0] + self.effect.offset[0] * scale, at[1] + self.effect.offset[1] * scale
+        z = at[2] + self.effect.z * scale
+        self._queued.append(SpawnRequest(slot=slot, count=count, seed=seed, x=x, y=y, z=z))
 
     def attract(self, slot: int, number: int, at: tuple[float, float]) -> None:
-        self._states["pulls"][slot, number] = 1, *at
+        """Fix one of an instance's attractors at a world position."""
+        target = AttractorTarget(is_set=True, x=at[0], y=at[1])
+        self._states["attractor_targets"][slot, number] = target
+
+    def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
+        for number, point in overrides.get("attractors", {}).items():
+            self.attract(slot, number, point)
 
     def count(self, slot: int) -> int:
-        if self._counts is None:
-            holds = self._holds[: self._high[0]]
-            self._counts = np.bincount(holds["slot"] + 1, holds["live"], len(self.instances) + 1)
-        return int(self._counts[slot + 1])
+        if self._live_counts is None:
+            self._live_counts = self._store.live_counts(len(self.instances))
+        return int(self._live_counts[slot])
 
     def tally(self, slot: int) -> tuple[int, int]:
-        """An instance's births so far, and those that its capacity has dropped."""
         return self._states["births"].item(slot), self._states["dropped"].item(slot)
 
-    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
-        self._follow(context)
-        if not self._advance(tick, 1 / left, -1):
-            return []
-        over = self._states["over"] & self.instances["alive"] & (self._heads < 0)
-        return np.flatnonzero(over).tolist()
+    # Sub-emitters. A parent and its child are in different pools, which call these on each other.
 
-    def _follow(self, context: SimulationContext) -> None:
+    def link(self, slot: int, number: int, parts: dict[int, Any]) -> None:
+        self._children[slot] = [parts[child] for child in self.plan.links.values()]
+        for name, (child, child_slot) in zip(self.plan.links, self._children[slot], strict=True):
+            event = EVENTS.index(name)
+            self._states["child_slots"][slot, event] = child_slot
+            child.add_parent(child_slot, self, slot, number, event)
+
+    def add_parent(
+        self, slot: int, parent: "ParticlePool", parent_slot: int, parent_layer: int, event: int
+    ) -> None:
+        """Make an instance burst whenever one of a parent's particles has this `Event`."""
+        self._parent_pools[parent_layer, event] = parent
+        self._parent_slots[parent, slot] = parent_slot
+        self._states["parents"][slot] += 1
+
+    def remove_parent(self, slot: int, parent: "ParticlePool") -> None:
+        """Undo one `add_parent`. An instance can finish only once it has no parents."""
+        self._parent_slots.pop((parent, slot), None)
+        self._states["parents"][slot] -= 1
+
+    def write_bursts(
+        self, slots: slice, event: int, child_params: Records, requests: Records
+    ) -> int:
+        """Write a child's requests for this tick's events. Returns how many it needs room for."""
+        states, heads = self._states[slots], self._heads[slots]
+        return request_bursts.run(
+            self._params, states, heads, *self._store.arrays, event, child_params, requests
+        )
+
+    def _spawn_triggered(self, only_slot: int) -> None:
+        """Make the bursts that the parents' particles have triggered in this tick."""
+        for (_, event), parent in sorted(self._parent_pools.items()):
+            if only_slot == ALL_SLOTS:
+                slots = slice(None)
+            elif (parent_slot := self._parent_slots.get((parent, only_slot))) is not None:
+                slots = slice(parent_slot, parent_slot + 1)
+            else:
+                continue
+            count = parent.write_bursts(slots, event, self._params, self._requests)
+            if count > len(self._requests):
+                self._requests = np.zeros(2 * count, SpawnRequest)
+                parent.write_bursts(slots, event, self._params, self._requests)
+            self._spawn(self._requests, count, self._states, self._heads)
+
+    # Stepping.
+
+    def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
+        self._read_context(context)
+        if not self._advance(tick, 1 / left, ALL_SLOTS):
+            return []
+        finished = self._states["finished"] & self.instances["alive"] & (self._heads < 0)
+        return np.flatnonzero(finished).tolist()
+
+    def _read_context(self, context: SimulationContext) -> None:
+        """Copy the scene's wind and solids into the params."""
         self._wind[0] = context.wind
         if context.solids is not self._solids or context.solids_place != self._solids_place:
-            self._solids, self._solids_place, rules = (
-                context.solids,
-                context.solids_place,
-                self._rules[0],
+            self._solids, self._solids_place = context.solids, context.solids_place
+            (rows, columns), (x, y, size) = context.solids.shape, context.solids_place
+            self._params["solids"] = SolidGrid(
+                cells=address_of(self._solids), rows=rows, columns=columns, x=x, y=y, cell_size=size
             )
-            rules["grid_x"], rules["grid_y"], rules["cell"] = context.solids_place
-            rules["grid"] = address_of(context.solids), *context.solids.shape
 
-    def _advance(self, tick: int, share: float, only: int) -> int:
-        """One tick, of every instance or of `only` one. Returns how many may be over."""
-        rules, states = self._rules, self._states
-        ordered, over = emission.tend.run(
-            rules,
+    def _advance(self, tick: int, move_fraction: float, only_slot: int) -> int:
+        """Run one tick, for one slot or `ALL_SLOTS`. Returns how many may have finished.
+
+        One that is counted has not finished after all if `emit` or a parent then gave it particles.
+        """
+        params, states, heads, store = self._params, self._states, self._heads, self._store
+        request_count, finished_count = step_emitters.run(
+            params,
             self.instances,
             self.transforms,
             states,
-            *self._store,
-            self._orders,
+            heads,
+            *store.arrays,
+            self._requests,
             tick,
-            share,
-            only,
+            move_fraction,
+            only_slot,
         )
-        self._emit(self._orders, ordered, states, self._heads)
-        if self._calls and only < 0:
-            self._emit(np.array(self._calls, SpawnRequest), len(self._calls), states, self._heads)
-            self._calls.clear()
-        for (_, event), parent in sorted(self._sources.items()):
-            if only < 0:
-                whose = slice(None)
-            elif (first := self._parents.get((parent, only))) is not None:
-                whose = slice(first, first + 1)
-            else:
-                continue
-            supply, heads, *store = parent._store
-            arguments = (
-                parent._rules,
-                parent._states[whose],
-                supply,
-                heads[whose],
-                *store,
-                event,
-                rules,
-            )
-            while (ordered := integrate.report.run(*arguments, self._orders)) > len(self._orders):
-                self._orders = np.zeros(2 * ordered, SpawnRequest)
-            self._emit(self._orders, ordered, states, self._heads)
-        self._share(integrate.move, rules, states, self._groups, self._holds, self._data, last=only)
-        self._counts = self._shown_at = None
-        return int(over)
+        self._spawn(self._requests, request_count, states, heads)
+        if self._queued and only_slot == ALL_SLOTS:
+            self._spawn(np.array(self._queued, SpawnRequest), len(self._queued), states, heads)
+            self._queued.clear()
+        if self._parent_pools:
+            self._spawn_triggered(only_slot)
+        store.run_parallel(
+            step_particles, params, states, store.chunks, store.headers, store.data, only_slot
+        )
+        self._live_counts = self._sprites_time = None
+        return int(finished_count)
+
+    def _spawn(self, requests: Records, count: int, states: Records, heads: Heads) -> None:
+        """Carry out the first `count` requests, growing the store until they fit."""
+        store = self._store
+        while count:
+            if spawn_particles.run(self._params, states, heads, *store.arrays, requests, count):
+                return
+            most_left = (requests["count"][:count] - requests["done"][:count]).max()
+            needed = int(min(most_left, self._params["capacity"][0])) // CHUNK_SIZE
+            self._grow_store(len(store.chunks) + needed)
+
+    def _grow_store(self, chunk_count: int) -> None:
+        self._store.grow(chunk_count)
+        self._primitives = self._describe()
+
+    # Catching up: an instance that is prewarmed, or replaces another, is stepped alone.
+
+    def _spawn_tick(self, slot: int) -> int:
+        """The tick at which an instance was added, before its delay."""
+        return self.instances["born"].item(slot) - round(self.effect.delay * RATE)
+
+    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
+        """Work out in closed form the counters that `step_emitters` would have reached."""
+        params, state, instance = self._params[0], self._states[slot], self.instances[slot]
+        if self.plan.sub_emitter_depth:
+            state["ticks"] = tick - since
+            return
+        state["ticks"] = self.plan.prewarm_ticks + tick - self._spawn_tick(slot)
+        state["clock"] = clock = self.plan.prewarm_ticks + max(tick - instance["born"], 0)
+
+        seconds = min(clock / RATE, params["duration"])
+        if params["wanes"]:  # the integral of a rate that falls in a straight line
+            seconds -= seconds**2 / (2 * params["duration"])
+        owed = INITIAL_OWED[Trigger.TIME] + params["rate"] * instance["intensity"] * seconds
+        steady_births, state["owed"][Trigger.TIME] = divmod(owed, 1)
+
+        interval = params["burst_interval"]
+        bursts_due = (clock - 1e-6) / RATE / interval if interval else clock
+        state["bursts"] = bursts = min(math.ceil(bursts_due) if clock else 0, params["burst_limit"])
+        burst_size = int(int(params["burst_low"] + 0.5) * instance["intensity"] + 0.5)
+        state["births"] = steady_births + bursts * burst_size
+
+    def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
+        self._read_context(context)
+        ticks_early = self._spawn_tick(slot) - tick
+        if ticks_early < 0:
+            return bool(self._advance(tick, 1, slot)) and self._heads[slot] < 0
+        if self.plan.sub_emitter_depth or ticks_early < self.plan.prewarm_ticks:
+            # To prewarm, it is stepped as if at the first tick after its delay, so that it emits.
+            self._advance(self.instances["born"].item(slot) + 1, 1, slot)
+        return False
+
+    # Previews.
 
     @property
     def ticks_to_show(self) -> int:
@@ -281,89 +301,95 @@ class ParticlePool(Pool):
 
     @contextlib.contextmanager
     def preview(self, now: float, context: SimulationContext) -> Iterator[None]:
-        """Show the first births of new instances, and those that `emit` has ordered.
+        """Show the first births of new instances, and the births that `emit` has queued.
 
-        They are made with a copy of the emitters' state, in groups of their own. Those are joined
-        to the end of each instance's list while it is drawn, and then freed.
+        These are made with a copy of the emitters' state, in temporary chunks. The chunks are
+        joined to the end of each instance's list while it is drawn, and then freed.
         """
-        heads, tails = self._make_due_births(self.tick_at(now)), self._states["tail"]
-        next_group, ages = self._groups["next"], self._data[:, AGE : AGE + CHUNK_SIZE]
-        slots, numbers = np.flatnonzero(heads >= 0).tolist(), []
+        new_heads, tails = self._spawn_for_preview(self.tick_at(now)), self._states["tail"]
+        slots, temporary = np.flatnonzero(new_heads >= 0).tolist(), []
+        next_chunk = self._store.chunks["next"]
         for slot in slots:
-            self._join(slot, tails[slot], number := heads[slot])
-            while number >= 0:
-                numbers.append(number)
-                number = next_group[number]
-        due = ages[numbers]
-        due[abs(due) < _INSTANT] = (math.ceil(now) - now) / RATE + _INSTANT
-        ages[numbers], self._shown_at = due, None
+            self._set_after_tail(slot, tails[slot], index := new_heads[slot])
+            while index >= 0:
+                temporary.append(index)
+                index = next_chunk[index]
+        # Those born at the very start of the next tick are made just old enough to show now.
+        all_ages = self._store.data[:, Row.AGE : Row.AGE + CHUNK_SIZE]
+        ages = all_ages[temporary]
+        ages[abs(ages) < _PREVIEW_AGE] = (math.ceil(now) - now) / RATE + _PREVIEW_AGE
+        all_ages[temporary], self._sprites_time = ages, None
         try:
             yield
         finally:
             for slot in slots:
-                self._join(slot, tails[slot], -1)
-            if numbers:
-                next_group[numbers] = *numbers[1:], self._supply["free"][0]
-                self._supply["free"], self._holds["slot"][numbers] = numbers[0], -1
-            self._counts = self._shown_at = None
+                self._set_after_tail(slot, tails[slot], -1)
+            self._store.free(temporary)
+            self._live_counts = self._sprites_time = None
 
-    def _make_due_births(self, tick: int) -> npt.NDArray[np.int64]:
-        """For `preview`. Returns each instance's first new group, or -1."""
-        lives, states, heads = (
-            self.instances.copy(),
-            self._states.copy(),
-            np.full_like(self._heads, -1),
-        )
-        lives["asleep"] |= states["clock"] > 0  # those that have begun make no births of their own
+    def _spawn_for_preview(self, tick: int) -> Heads:
+        """Make the next tick's births in new lists of chunks, and return the heads of those."""
+        instances, states = self.instances.copy(), self._states.copy()
+        heads = np.full_like(self._heads, -1)
+        instances["asleep"] |= states["clock"] > 0  # so that only new instances make births
         states["tail"] = -1
-        store = self._supply, heads, self._groups, self._holds, self._data
-        ordered, _ = emission.tend.run(
-            self._rules, lives, self.transforms, states, *store, self._orders, tick + 1, 1.0, -1
-        )
-        self._emit(self._orders, ordered, states, heads)
-        self._emit(np.array(self._calls, SpawnRequest), len(self._calls), states, heads)
+        arrays = instances, self.transforms, states, heads, *self._store.arrays, self._requests
+        request_count, _ = step_emitters.run(self._params, *arrays, tick + 1, 1.0, ALL_SLOTS)
+        self._spawn(self._requests, request_count, states, heads)
+        self._spawn(np.array(self._queued, SpawnRequest), len(self._queued), states, heads)
         return heads
 
-    def _join(self, slot: int, tail: int, group: int) -> None:
-        """Make `group` follow an instance's last group, or be its first if it has none."""
+    def _set_after_tail(self, slot: int, tail: int, chunk: int) -> None:
+        """Make `chunk` follow an instance's last chunk, or be its first if it has none."""
         if tail >= 0:
-            self._groups["next"][tail] = group
+            self._store.chunks["next"][tail] = chunk
         else:
-            self._heads[slot] = group
+            self._heads[slot] = chunk
 
-    def _emit(self, orders: Records, count: int, states: Records, heads: emission.Heads) -> None:
-        while count:
-            store = self._supply, heads, self._groups, self._holds, self._data
-            if emission.emit.run(self._rules, states, *store, orders, count):
-                return
-            owed = (orders["count"][:count] - orders["done"][:count]).clip(
-                max=self._rules["capacity"][0]
-            )
-            self._make_room(len(self._groups) + int(owed.max()) // CHUNK_SIZE)
+    # Drawing.
 
-    def _share(self, kernel: Any, *arguments: Any, last: float) -> None:
-        high = int(self._high[0])
-        thread_count = threads.threads_for(high * _WORK_PER_GROUP)
-        threads.run_parallel(
-            kernel, -(-high // integrate.GROUPS_PER_PART), thread_count, *arguments, high, last
+    def _describe(self) -> list[Primitive]:
+        # This is called whenever the arrays grow, so it also prepares any new slots.
+        request_count = max(len(self._requests), TRIGGER_COUNT * len(self.instances))
+        self._requests = np.zeros(request_count, SpawnRequest)
+        self._heads[self.instances["alive"] == 0] = -1
+        self._live_counts = self._sprites_time = None
+
+        plan, effect, mode = self.plan, self.effect, self.plan.render_mode
+        batch = ParticleBatch(
+            self._boxes,
+            self._heads,
+            self._store.chunks,
+            self._store.sprites.reshape(-1, plan.sprite_rows, CHUNK_SIZE),
+            form=mode.form,
+            blend=effect.blend,
+            texture=mode.texture,
+            snap=mode.snap,
+            shaped=mode.shape_stage is shape_quads,
+            points=plan.tail_points,
+            threshold=effect.threshold,
+            deep=effect.is_3d,
+            aligned=bool(self._params["align"][0]),
+            lift=effect.lift,
+            soft=effect.soft,
+            normals=effect.debug,
         )
+        return [batch]
 
     def primitive(self, now: float) -> Primitive:
-        if now != self._shown_at:
-            arrays = (
-                self._rules,
+        if now != self._sprites_time:
+            store = self._store
+            store.run_parallel(
+                build_sprites,
+                self._params,
                 self.transforms,
                 self._states,
-                self._groups,
-                self._holds,
-                self._data,
-                self._sprites,
+                store.chunks,
+                store.headers,
+                store.data,
+                store.sprites,
+                (math.ceil(now) - now) / RATE,
             )
-            self._share(build_sprites.look, *arrays, last=(math.ceil(now) - now) / RATE)
-            build_sprites.enclose.run(self._heads, self._groups, self.transforms, self._boxes)
-            self._shown_at = now
+            measure_instances.run(self._heads, store.chunks, self.transforms, self._boxes)
+            self._sprites_time = now
         return self._primitives[0]
-
-    def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
-        for number, point in overrides.get("attractors", {}).items():
-            self.attract(slot, number, point)

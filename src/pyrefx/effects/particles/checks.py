@@ -1,0 +1,97 @@
+"""Checks that the settings of a `Particles` make sense together."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...assets.palette import as_palette
+from ...core.curve import extremes
+from ...core.errors import Error
+from ...core.settings import Requirement
+from . import procedural_shapes
+from .limits import MAX_FRAMES, MAX_PARTICLES
+
+if TYPE_CHECKING:
+    from . import Particles
+
+
+def requirements(emitter: "Particles") -> Iterator[Requirement]:
+    """The settings that have an effect only in combination with others."""
+    source, shape = emitter.source_kind, emitter.shape_kind
+    yield Requirement("interval repeats", emitter.burst_count, "a burst")
+    yield Requirement("wane", emitter.duration, "a duration")
+    yield Requirement(
+        "area",
+        source not in ("point", "picture"),
+        "a line, rectangle, disc or ring as the source",
+    )
+    yield Requirement("outward", source != "point", "a source other than a point, or an area")
+
+    goes_outward = emitter.outward and source != "point"
+    places_by_angle = emitter.orbit_radius is not None or (
+        emitter.outward and source in ("disc", "ring")
+    )
+    if goes_outward:
+        yield Requirement("angle even", places_by_angle, "outward off, or a disc or ring")
+        yield Requirement("heading", False, "dimensions = 3, and outward off")
+    else:
+        yield Requirement("even", places_by_angle or not emitter.is_3d, "dimensions = 2")
+        yield Requirement("heading", emitter.is_3d, "dimensions = 3")
+    yield Requirement("orbit_squash", emitter.orbit_radius is not None, "an orbit_radius")
+    yield Requirement("sway_rate", any(emitter.sway), "a sway")
+    yield Requirement("eddy", emitter.turbulence != 0, "a turbulence")
+
+    yield Requirement("bounce friction", emitter.collide == "bounce", 'collide = "bounce"')
+    yield Requirement(
+        "collide bounce friction on_collision", emitter.collides, "a floor, bounds or solids"
+    )
+
+    is_line = shape in ("line", "trail")
+    has_frames = shape in procedural_shapes.SHAPES or (emitter.texture and emitter.frames != (1, 1))
+    yield Requirement(
+        "colors", len(as_palette(emitter.color)) > 1, "a gradient or palette as color"
+    )
+    yield Requirement("rotation spin align snap", not is_line, "a shape other than line or trail")
+    yield Requirement("stretch", shape != "trail", "a shape other than trail")
+    yield Requirement("trail", shape == "trail", 'shape = "trail"')
+    yield Requirement("frames", emitter.texture, "a texture")
+    yield Requirement("frame_rate", has_frames, "a texture with frames, or a puff, flame or bolt")
+    yield Requirement(
+        "sampling threshold",
+        not is_line and not emitter.is_plain_block,
+        "a texture, or a shape such as disc",
+    )
+
+
+def validate(emitter: "Particles") -> None:
+    """Raise an `Error` if the settings contradict each other, or pass a limit together."""
+    for name, image, setting, chosen, needed in (
+        ("picture", emitter.picture, "source", emitter.source_kind, "picture"),
+        ("texture", emitter.texture, "shape", emitter.shape_kind, "sprite"),
+    ):
+        if (chosen == needed) != (image is not None):
+            raise Error(
+                f"{name}: goes with {setting} = {needed!r}. Set both, or leave {setting} out."
+            )
+    if extremes(emitter.life)[1] <= 0:
+        raise Error("life: must be above 0, or none would ever show.")
+    if emitter.repeats and not emitter.interval:
+        raise Error("repeats: needs an interval between the bursts.")
+    if emitter.bounds and not (
+        emitter.bounds[0] < emitter.bounds[2] and emitter.bounds[1] < emitter.bounds[3]
+    ):
+        raise Error("bounds: expected [left, top, right, bottom], each pair in rising order.")
+    if emitter.capacity is None and emitter.population > MAX_PARTICLES:
+        raise Error(
+            f"rate: with this life and burst, {emitter.population:,.0f} particles would live at "
+            f"once, past the limit of {MAX_PARTICLES:,}. Lower them, or set capacity."
+        )
+    if emitter.texture:
+        (width, height), (columns, rows) = emitter.texture.size, emitter.frames
+        uneven = (width % columns or height % rows) and emitter.texture.pixels[..., 3].any()
+        if uneven or columns * rows > MAX_FRAMES:
+            raise Error(
+                f"frames: a {width}x{height} texture does not divide into {columns}x{rows} "
+                f"equal frames, up to {MAX_FRAMES} in all."
+            )
+    if emitter.name and emitter.name.lower() in map(str.lower, emitter.links.values()):
+        raise Error(f"the sub-emitter {emitter.name!r} names itself, so would never end.")
