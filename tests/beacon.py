@@ -8,8 +8,9 @@ from pyrefx.draw import indexed_image
 from pyrefx.draw.primitives import IndexedImage
 from pyrefx.engine.controls import Controls
 from pyrefx.engine.effect import IndexedLayer
-from pyrefx.engine.loop_time import fitted
-from pyrefx.engine.pool import FadingPool, LoopNeeds, Plan, Pool, centred, palette_table
+from pyrefx.engine.loop_time import loop_rate
+from pyrefx.engine.plan import LoopNeeds, Plan, centred, palette_table
+from pyrefx.engine.pool import FadingPool, Pool
 
 COLORS = np.array([(0, 0, 255, 255), (255, 0, 0, 255)], np.uint8)
 
@@ -33,7 +34,7 @@ class Beacon(IndexedLayer):
 
     controls = BeaconControls
 
-    def _make_plan(self):
+    def make_plan(self):
         return BeaconPlan(self)
 
 
@@ -58,17 +59,17 @@ class BeaconPool(FadingPool):
         super().__init__(effect, plan)
         self.cells, self.held = np.zeros((0, 1, 1), np.uint8), np.zeros(0, bool)
 
-    def _start(self, slot):
+    def _init_slot(self, slot):
         self.held[slot] = False
 
     def apply_overrides(self, slot, overrides):
         self.held[slot] = "held" in overrides
 
-    def _describe(self):
+    def _build_primitives(self):
         palettes, effect = palette_table(COLORS), self.effect
         return [IndexedImage(self.transforms, self.cells, palettes, effect.side, effect.blend)]
 
     def primitive(self, now):
-        cycles = (now - self.instances["born"]) / RATE * fitted(self.effect.rate, self.period)
+        cycles = (now - self.instances["born"]) / RATE * loop_rate(self.effect.rate, self.period)
         self.cells[:, 0, 0] = self.held | ((cycles + 1e-6) % 1 >= 0.5)
         return self._primitives[0]

@@ -63,7 +63,7 @@ def places(handle):
         sprites = pool.primitive(handle._simulation.clock.now)
         number = sprites.heads[slot]
         while number >= 0:
-            group = sprites.groups[number]
+            group = sprites.chunks[number]
             x, y, color = sprites.data[number, :3, : group["used"]]
             found.append(
                 np.column_stack([x, y])[color.view(np.uint32) != 0]

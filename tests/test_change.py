@@ -171,10 +171,10 @@ def test_a_fire_stays_lit_or_out_as_the_game_left_it(age):
 
 def test_a_drag_does_not_hurry_a_spreading_fire():
     _, handle = started(fire := fx.Fire(size=(200, 40), start="match", fuel=0.1), 4)
-    alight = handle._running.layers[0][0].burning()[0]
+    alight = handle._running.layers[0][0].lit_fractions()[0]
     for step in range(10):
         handle.change(fire.replace(curl=step / 10))
-    assert 0 < handle._running.layers[0][0].burning()[0] == alight < 0.5
+    assert 0 < handle._running.layers[0][0].lit_fractions()[0] == alight < 0.5
 
 
 def test_a_room_keeps_its_smoke_and_switches():

@@ -244,7 +244,7 @@ def test_memory_of_ended_effects_is_given_back(gl):
         renderer.draw(scene)
         assert renderer._gl_renderer.memory > empty + 200_000
         scene.clear()
-        for _ in range(2 * buffers.PATIENCE + 5):
+        for _ in range(2 * buffers.IDLE_DRAW_LIMIT + 5):
             renderer.draw(scene)
         assert renderer._gl_renderer.memory == empty
         scene = running("factory")

@@ -15,7 +15,7 @@ from test_any_description import KINDS, MASK, made
 import pyrefx as fx
 from pyrefx import filters
 from pyrefx.bake import framing, looping
-from pyrefx.bake.maps import MapShow
+from pyrefx.bake.maps import MapSource
 from pyrefx.effect_files import loading
 
 FILES = Path(__file__).parent / "files"
@@ -288,7 +288,7 @@ def test_each_start_is_the_same_and_each_seed_is_not():
 @pytest.mark.parametrize("seconds", [0.7, None])
 def test_a_world_loops(seconds):
     changes = ["weather=storm", "hour=22", "wind=30"]
-    show = MapShow(str(FILES / "meadow.tmx"), changes, places=["campfire@90,90", "dust@9,9"])
+    show = MapSource(str(FILES / "meadow.tmx"), changes, places=["campfire@90,90", "dust@9,9"])
     assert moves(assert_loops(looping.plan(show, 1, seconds, 6), (60, 50)))
 
 
@@ -302,7 +302,7 @@ def test_tile_animations_play_whole_times(tmp_path):
         f'<tile id="0"><animation>{animation_clip}</animation></tile></tileset>'
         '<layer name="a" width="1" height="1"><data encoding="csv">1</data></layer></map>'
     )
-    show = MapShow(str(tmp_path / "map.tmx"))
+    show = MapSource(str(tmp_path / "map.tmx"))
     assert looping.plan(show, 1, None, 20).seconds == 0.9
     shown = assert_loops(looping.plan(show, 1, 1, 12), (0, 0))
     assert shown[:, 0, 0, 0].tolist() == [10, 10, 20, 20, 30, 30] * 2

@@ -8,7 +8,7 @@ from map_views import whole
 from PIL import Image, ImageFont
 
 import pyrefx as fx
-from pyrefx.bake.maps import MapShow
+from pyrefx.bake.maps import MapSource
 from pyrefx.world.map_properties import MapProperties
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "é") for form in ("NFC", "NFD"))
@@ -41,11 +41,11 @@ def test_every_file_that_a_map_names(folder):
     )
     parts = tag("tileset", source="sets/A.TSX"), layer([[1]]), objects(thing(template="lamp.tx"))
     path = folder.map((1, 1), (4, 4), tag("properties", *own), *parts)
-    show = MapShow(str(path.with_name("MAP.tmx")))
+    show = MapSource(str(path.with_name("MAP.tmx")))
     assert (whole(show.map) == PIXELS).all() and show.map.properties["sound"] == sound
     assert show.files == [path, tileset, image, template, texture]
     told = MapProperties(show.map)
-    assert len(told.placements()) == 1 and told.files == [effect]
+    assert len(told.spawn_points()) == 1 and told.files == [effect]
 
 
 def test_an_effect_files_own_path_and_those_in_it(folder):

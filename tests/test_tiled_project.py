@@ -6,7 +6,7 @@ import pytest
 from map_files import Folder, layer, noise, objects, properties, tag, thing
 
 import pyrefx as fx
-from pyrefx.bake.maps import MapShow
+from pyrefx.bake.maps import MapSource
 from pyrefx.world.map_properties import MapProperties
 
 USES = ["map", "tileset", "tile", "layer", "object"]
@@ -106,7 +106,7 @@ def test_effects_follow_enums_and_ignore_members_that_are_not_filled_in(folder):
     told = MapProperties(tilemap)
     assert (tilemap.properties["weather"], told.weather(["rain", "snow"])) == (1, "snow")
     assert told.styled("water", fx.Water()) == fx.Water(pixel=3)
-    assert [each.effect for each in told.placements()] == [fx.load("torch")]
+    assert [each.effect for each in told.spawn_points()] == [fx.load("torch")]
 
 
 @pytest.mark.parametrize(
@@ -153,5 +153,5 @@ def test_a_damaged_project_stops_only_a_map_that_has_classes(folder):
 def test_the_object_types_file_of_an_older_project(folder, text):
     types = folder.write("types", text)
     folder.project(objectTypesFile="types")
-    show = MapShow(str(folder.map((1, 1), (4, 4), objects(thing(type="Pond")))))
+    show = MapSource(str(folder.map((1, 1), (4, 4), objects(thing(type="Pond")))))
     assert show.map.objects[0].properties == {"n": 3} and types in show.files

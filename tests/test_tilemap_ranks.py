@@ -7,7 +7,7 @@ from map_views import whole
 
 import pyrefx as fx
 from pyrefx.draw.canvas import ItemFlag
-from pyrefx.draw.draw_list import REACH, DrawList
+from pyrefx.draw.draw_list import CULL_MARGIN, DrawList
 from pyrefx.draw.renderer import Renderer
 
 GROUND, STANDING, ABOVE = 10, 20, 30
@@ -70,7 +70,7 @@ def test_with_nothing_between_them_the_sort_keys_make_the_plain_picture(load):
     trees = random.choice([0, TREE, TREE | 1 << 31], (40, 40))
     roof = random.choice([0, 0, SMALL], (40, 40))
     wood = load(layer(roof * 0 + SMALL), layer(trees, opacity=0.7), layer(roof), size=(40, 40))
-    assert (compose(wood, size=wood.size, reach=REACH)[1] == whole(wood)).all()
+    assert (compose(wood, size=wood.size, reach=CULL_MARGIN)[1] == whole(wood)).all()
 
 
 def test_with_nothing_standing_all_is_ground_but_what_is_marked(load):
@@ -125,8 +125,8 @@ def test_false_properties_turn_off_reflections_and_shadows(load):
 def test_things_just_out_of_view_are_listed_only_within_reach(load):
     wood = load(FLOOR, layer(cells({(0, 3): TREE})), objects(thing(gid=TREE, x=9, y=30)))
     assert standing(wood, "ground_y", camera=(0, 40)) == []
-    assert standing(wood, "ground_y", camera=(0, 40), reach=REACH) == [(-10,), (-8,)]
-    assert standing(wood, "ground_y", camera=(0, 700), reach=REACH) == []
+    assert standing(wood, "ground_y", camera=(0, 40), reach=CULL_MARGIN) == [(-10,), (-8,)]
+    assert standing(wood, "ground_y", camera=(0, 700), reach=CULL_MARGIN) == []
 
 
 def test_a_source_follows_changes(load):

@@ -9,7 +9,7 @@ from PIL import Image
 
 import pyrefx as fx
 from pyrefx import cli
-from pyrefx.bake.maps import MapShow
+from pyrefx.bake.maps import MapSource
 from pyrefx.cli import player_base
 from pyrefx.cli.map_player import MapPlayer
 from pyrefx.scene import hot_reload
@@ -485,7 +485,7 @@ def test_bad_options_for_a_map(write, arguments, words):
 def test_play_reloads_a_map_when_it_or_its_art_is_saved(write, tmp_path, monkeypatch):
     monkeypatch.setattr(player_base, "INTERVAL", -1)
     path = write(water={})
-    player = MapPlayer(str(path), lambda: MapShow(str(path)), 1)
+    player = MapPlayer(str(path), lambda: MapSource(str(path)), 1)
 
     def seen():
         frame = np.zeros((*SIZE, 3), np.uint8)

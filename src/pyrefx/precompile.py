@@ -13,7 +13,7 @@ from .core.files import as_path
 from .effect_files import loading
 from .engine import plan_cache
 from .engine.effect import Effect
-from .engine.pool import Plan
+from .engine.plan import Plan
 from .native import compiling
 from .native.jit import KERNELS, Kernel
 from .scene import actor_table
@@ -132,7 +132,7 @@ class _KernelCollector:
         if isinstance(thing, TileMap | os.PathLike):
             self.kernels += _import_kernels(*_WORLD_MODULES)
         if isinstance(thing, TileMap):
-            placed = {id(each.effect): each.effect for each in MapProperties(thing).placements()}
+            placed = {id(each.effect): each.effect for each in MapProperties(thing).spawn_points()}
             for effect in placed.values():
                 self.add(effect)
         self._bar.show()

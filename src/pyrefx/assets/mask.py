@@ -15,7 +15,7 @@ MaskLike = Any
 """Rows of cells that are true, a `pygame.Mask`, a picture's opaque part, or a map's `mask()`."""
 
 
-class Grid:
+class MaskGrid:
     """A mask as an immutable grid of booleans. Grids with equal cells are equal."""
 
     def __init__(self, cells: npt.NDArray[np.bool_], path: Path | None = None) -> None:
@@ -23,7 +23,7 @@ class Grid:
         self._identity = cells.shape, hashlib.sha256(np.packbits(cells).data).digest()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Grid) and self._identity == other._identity
+        return isinstance(other, MaskGrid) and self._identity == other._identity
 
     def __hash__(self) -> int:
         return hash(self._identity)
@@ -34,14 +34,14 @@ class Grid:
 
 def is_mask_source(value: Any) -> bool:
     """Whether it is a `draw.offscreen.MaskSource`. This package may not import that class."""
-    return hasattr(value, "rasterizer") and hasattr(value, "words")
+    return hasattr(value, "rasterizer") and hasattr(value, "packed_call")
 
 
 def as_mask(value: MaskLike, folder: Path = Path()) -> Any:
-    """A `Grid`; or a map's `MaskSource`, unchanged."""
-    if isinstance(value, Grid) or is_mask_source(value):
+    """A `MaskGrid`; or a map's `MaskSource`, unchanged."""
+    if isinstance(value, MaskGrid) or is_mask_source(value):
         return value
-    return Grid(*as_cells(value, folder))
+    return MaskGrid(*as_cells(value, folder))
 
 
 def as_cells(value: MaskLike, folder: Path = Path()) -> tuple[npt.NDArray[np.bool_], Path | None]:

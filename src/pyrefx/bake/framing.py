@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.geometry import Box, Size
 from ..engine.effect import Effect, Filter
-from ..engine.pool import centred
+from ..engine.plan import centred
 from ..scene.camera import Camera
 from ..scene.scene import Scene
 from ..scene.view import SceneView, with_view
@@ -116,13 +116,13 @@ class Framing:
 
 def is_3d(effect: Effect) -> bool:
     """As `effect_traits.is_3d`, but a layer of any other type that fills a box is 2D too."""
-    boxed = (plan.box for layer, plan in effect.active() if not layer.hidden)
+    boxed = (plan.box for layer, plan in effect.playing_layers() if not layer.hidden)
     return effect_traits.is_3d(effect) and not any(boxed)
 
 
 def measure(effect: Effect, seed: int = 0) -> Framing:
     """Measure an effect. If it has particles or ends by itself, it is played to find out."""
-    parts = effect.active()
+    parts = effect.playing_layers()
     layers = zip(effect.parts, effect.plans(), effect_traits.endless_layers(effect), strict=True)
     warm_ups = [layer.delay + plan.warm_up for layer, plan, is_endless in layers if is_endless]
     chained = sum(plan.warm_up for _, plan in parts if plan.sub_emitter_depth)
@@ -164,7 +164,7 @@ def widen_to_fit(
 ) -> Framing:
     """Enlarge the box to hold all that a fresh scene draws at these times, plus `margin`."""
     box = list(measured.box)
-    if not all(plan.box for _, plan in effect.active()):
+    if not all(plan.box for _, plan in effect.playing_layers()):
         played = start()
         scene = getattr(played, "scene", played)  # a loop's `Playback` wraps its scene
         for _ in play_through(played, times):
@@ -173,7 +173,7 @@ def widen_to_fit(
         np.array([measured.box, np.clip(box, -MAX_EXPORT_DISTANCE, MAX_EXPORT_DISTANCE)])
     )
     cut_off = limited != box
-    for layer, plan in effect.active():
+    for layer, plan in effect.playing_layers():
         if plan.margin:
             filtered = np.add(plan.box, np.floor(layer.offset * 2)) if plan.box else limited
             limited = _union(np.array([limited, filtered + _OUTWARDS * plan.margin]))

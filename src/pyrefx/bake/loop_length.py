@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from ..core.errors import Error
-from ..engine.loop_time import LEAST_CYCLES, LONGEST_LOOP, fitted
-from ..engine.pool import LoopNeeds, Plan
+from ..engine.loop_time import MAX_LOOP_SECONDS, MIN_LOOP_CYCLES, loop_rate
+from ..engine.plan import LoopNeeds, Plan
 
 _UNNOTICED = 0.25
 """The fraction by which a drift's speed can change unnoticed. For a beat, a fifth of it."""
@@ -15,12 +15,12 @@ _UNNOTICED = 0.25
 def choose(plans: Sequence[Plan], fps: float, tile_beats: Collection[float] = ()) -> int:
     """The number of frames in a loop of some endless layers, and of tiles that animate."""
     needs = [*(plan.loop_needs() for plan in plans), LoopNeeds(beats=list(tile_beats))]
-    min_seconds = min(max(each.min_seconds for each in needs), LONGEST_LOOP)
+    min_seconds = min(max(each.min_seconds for each in needs), MAX_LOOP_SECONDS)
     drifts = _fast_enough([rate for each in needs for rate in each.drifts])
     beats = _fast_enough([rate for each in needs for rate in each.beats])
-    lengths = [*np.arange(1, 2 * LONGEST_LOOP + 1) / 2]
+    lengths = [*np.arange(1, 2 * MAX_LOOP_SECONDS + 1) / 2]
     lengths += [
-        np.ceil(max(min_seconds * rate, 1)) / rate for rate in beats if rate * LONGEST_LOOP >= 1
+        np.ceil(max(min_seconds * rate, 1)) / rate for rate in beats if rate * MAX_LOOP_SECONDS >= 1
     ]
     counts = {max(round(each * fps), 2) for each in lengths if each >= min_seconds - 1e-9}
     possible = [count for count in sorted(counts) if _can_repeat(plans, count / fps)]
@@ -28,7 +28,7 @@ def choose(plans: Sequence[Plan], fps: float, tile_beats: Collection[float] = ()
     def distortion(count: int) -> float:
         """The greatest relative change of speed that a loop of this many frames needs."""
         changes = [
-            weight * abs(np.log(fitted(rate, count / fps) / rate))
+            weight * abs(np.log(loop_rate(rate, count / fps) / rate))
             for weight, rates in ((1, drifts), (5, beats))
             for rate in rates
         ]
@@ -39,7 +39,7 @@ def choose(plans: Sequence[Plan], fps: float, tile_beats: Collection[float] = ()
 
 def _fast_enough(rates: Sequence[float]) -> list[float]:
     """Leaves out slow rates, which oscillate in a loop and so do not constrain its length."""
-    return [abs(rate) for rate in rates if abs(rate) * LONGEST_LOOP >= LEAST_CYCLES]
+    return [abs(rate) for rate in rates if abs(rate) * MAX_LOOP_SECONDS >= MIN_LOOP_CYCLES]
 
 
 def _can_repeat(plans: Sequence[Plan], seconds: float) -> bool:

@@ -11,13 +11,13 @@ from ..core.clock import PHASES, RATE
 from ..core.errors import Error, error_context
 from ..draw.passes import RenderPass
 from ..engine.effect import Effect, Filter
-from ..engine.pool import Plan
+from ..engine.plan import Plan
 from ..scene.handle import Handle, running_effect
 from ..scene.scene import Scene
 from ..world.world import World
 from . import loop_length
 from .frame_times import frame_times
-from .maps import BareMap, MapShow
+from .maps import BareMap, MapSource
 from .steady_state import MAX_WARM_UP, steady_effect
 
 MAX_SECONDS = 600
@@ -105,7 +105,7 @@ class Loop:
         return frame_times(0, self.count, self.count / self.seconds)
 
 
-def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float) -> Loop:
+def plan(subject: Effect | MapSource, seed: int, seconds: float | None, fps: float) -> Loop:
     """A loop of about `seconds`, or of a length that suits the effect or map."""
     validation.number("--fps", fps, 0.01, 1000)
     if seconds is not None and validation.number("--seconds", seconds, 0) > MAX_SECONDS:
@@ -113,7 +113,7 @@ def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float
     endless = _endless(subject, seed)
     if seconds is None:
         count = loop_length.choose(
-            endless, fps, subject.beats if isinstance(subject, MapShow) else ()
+            endless, fps, subject.beats if isinstance(subject, MapSource) else ()
         )
     else:
         count = max(round(seconds * fps), 1)
@@ -135,15 +135,17 @@ def plan(subject: Effect | MapShow, seed: int, seconds: float | None, fps: float
     return Loop(count, period.seconds, start)
 
 
-def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
+def _endless(subject: Effect | MapSource, seed: int) -> list[Plan]:
     """The plans of the layers that keep going without being triggered."""
-    if isinstance(subject, MapShow):
+    if isinstance(subject, MapSource):
         world = subject.start(seed)
         pools = world.simulation.pools if isinstance(world, World) else ()
         return [
             pool.plan for pool in pools if not (pool.effect.ends or pool.plan.sub_emitter_depth)
         ]
-    top_level = [(layer, plan) for layer, plan in subject.active() if not plan.sub_emitter_depth]
+    top_level = [
+        (layer, plan) for layer, plan in subject.playing_layers() if not plan.sub_emitter_depth
+    ]
     endless = [(layer, plan) for layer, plan in top_level if not layer.ends]
     # An effect whose only endless layers are post-processing, such as a glow, is a one-shot.
     if len(endless) < len(top_level) and all(
@@ -157,14 +159,14 @@ def _endless(subject: Effect | MapShow, seed: int) -> list[Plan]:
     return [plan for _, plan in endless]
 
 
-def _scene_factory(subject: Effect | MapShow, seed: int, period: _Period) -> Callable[[], Scene]:
+def _scene_factory(subject: Effect | MapSource, seed: int, period: _Period) -> Callable[[], Scene]:
     """The function that makes the subject's looping scene, before any warm-up."""
-    if isinstance(subject, MapShow):
-        show = MapShow(*subject.arguments, period=period.ticks / RATE)
+    if isinstance(subject, MapSource):
+        show = MapSource(*subject.arguments, period=period.ticks / RATE)
         show.is_whole_view = subject.is_whole_view
 
     def fresh() -> Scene:
-        if isinstance(subject, MapShow):
+        if isinstance(subject, MapSource):
             started = show.start(seed, make=functools.partial(_LoopingWorld, period))
             return _BareMapScene(started) if isinstance(started, BareMap) else started
         scene = _LoopingScene(period, seed)
@@ -184,7 +186,7 @@ def _warm_up_length(scene: Scene, period: _Period) -> tuple[int, int]:
     ticks = math.ceil(delay * RATE) + sum(longest.values())
 
     def state() -> list[Any]:
-        return [scene.simulation.context.breeze, *(pool.memory() for pool in pools)]
+        return [scene.simulation.context.breeze, *(pool.loop_state() for pool in pools)]
 
     if not (scene.simulation.context.weathers or any(scene.wind) or any(state()[1:])):
         return ticks, 0

@@ -9,9 +9,9 @@ from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import as_path, find_input
 from ..effect_files import loading
 from ..engine.effect import Effect
-from ..engine.loop_time import fitted
+from ..engine.loop_time import loop_rate
 from ..tiles import tiled
-from ..tiles.tags import KEYED
+from ..tiles.tags import COLOR_KEY_TAGS
 from ..tiles.tiled.model import Tile, Tilesets
 from ..tiles.tilemap import TileMap
 from ..world.map_properties import GROUPS, VALUES, MapProperties
@@ -37,7 +37,7 @@ class BareMap:
         self.map.draw(target, camera, self.time, parallax=self._parallax)
 
 
-class MapShow:
+class MapSource:
     """A map that has been read and changed as asked, from which scenes can be started."""
 
     def __init__(
@@ -84,7 +84,7 @@ class MapShow:
 
     def _warn_of_unmarked(self, world: World) -> None:
         changed = {change.partition(".")[0].strip().lower() for change in self._changes}
-        for kind in KEYED:
+        for kind in COLOR_KEY_TAGS:
             if kind in changed and not getattr(world, kind):
                 hint = f"Add --mark {kind}, or --mark {kind}=at:X,Y."
                 warnings.warn(f"--set: the map has no {kind} to change. {hint}", stacklevel=1)
@@ -171,7 +171,7 @@ def _fit_to_period(tile: Tile, period: float) -> None:
         tile.frames = (stops[0],)
     else:
         rate = 1000 / sum(length for _, length in tile.frames)
-        stretch = rate / fitted(rate, period)
+        stretch = rate / loop_rate(rate, period)
         tile.frames = tuple((number, length * stretch) for number, length in tile.frames)
 
 

@@ -91,30 +91,32 @@ class Options(Description):
         "The frame, as WxH. A plasma or a wall of fire is resized to it; anything else is centred "
         "in it, with a warning if that cuts it off. By default it fits the whole effect or map.",
         read=_read_size,
-        usual=(1, 256),
+        slider_range=(1, 256),
     )
     start: float | None = setting(
         None,
         "Seconds to run first. By default, until it is in full swing.",
         0,
         MAX_SECONDS,
-        usual=(0, 10),
+        slider_range=(0, 10),
     )
     seconds: float | None = setting(
         None,
         "An animation's length. By default 3, or until the effect ends.",
         0.001,
         MAX_SECONDS,
-        usual=(0.1, 10),
+        slider_range=(0.1, 10),
     )
-    fps: float = setting(30, "Frames a second. A GIF holds at most 50.", 0.1, 1000, usual=(1, 60))
+    fps: float = setting(
+        30, "Frames a second. A GIF holds at most 50.", 0.1, 1000, slider_range=(1, 60)
+    )
     frames: int | None = setting(
         None,
         "How many frames there are. Unless `fps` is given too, they span `seconds`, or all of an "
         "effect that ends.",
         1,
         MAX_FRAMES,
-        usual=(1, 64),
+        slider_range=(1, 64),
     )
     loop: bool = setting(False, "Make an endless effect repeat with no seam.")
     seed: int = setting(0, "The same seed gives the same bytes.")
@@ -125,7 +127,9 @@ class Options(Description):
     force: bool = setting(
         False, "Also replace files that you did not name, and that pyrefx did not make."
     )
-    scale: int = setting(1, "Enlarge by a whole number, with hard pixels.", 1, 256, usual=(1, 8))
+    scale: int = setting(
+        1, "Enlarge by a whole number, with hard pixels.", 1, 256, slider_range=(1, 8)
+    )
     trim: bool = setting(False, "Cut off the border that is empty in every frame.")
     background: Any = setting(
         None,
@@ -160,17 +164,17 @@ class Options(Description):
         "Frames in a row of a sheet. By default it is about square.",
         1,
         MAX_FRAMES,
-        usual=(1, 32),
+        slider_range=(1, 32),
     )
-    padding: int = setting(0, "Clear pixels between a sheet's frames.", 0, 256, usual=(0, 8))
+    padding: int = setting(0, "Clear pixels between a sheet's frames.", 0, 256, slider_range=(0, 8))
     extrude: int = setting(
-        0, "Repeat each frame's edge outwards by this many pixels.", 0, 256, usual=(0, 8)
+        0, "Repeat each frame's edge outwards by this many pixels.", 0, 256, slider_range=(0, 8)
     )
     pivot: tuple[float, float] | None = setting(
         None,
         "A sheet's anchor, as X,Y from a frame's top left. By default the effect's position.",
         read=_read_point,
-        usual=(0, 256),
+        slider_range=(0, 256),
     )
     tag: str | None = setting(None, "The animation's name in a sheet. By default the file's.")
     json: Literal["hash", "array"] = setting("hash", "How a sheet's JSON lists its frames.")
@@ -178,14 +182,18 @@ class Options(Description):
     yaw: float = setting(YAW, "In 3D, the camera's degrees round the effect.", -360, 360)
     pitch: float = setting(PITCH, "In 3D, the degrees by which the camera looks down.", -90, 90)
     turn: float = setting(
-        0, "In 3D, the degrees that the camera goes round.", -36_000, 36_000, usual=(-360, 360)
+        0,
+        "In 3D, the degrees that the camera goes round.",
+        -36_000,
+        36_000,
+        slider_range=(-360, 360),
     )
     camera: tuple[float, float] | None = setting(
         None,
         "The X,Y of the frame's top left, on a map or from an effect's position. By default it is "
         "centred.",
         read=_read_point,
-        usual=(-128, 128),
+        slider_range=(-128, 128),
     )
     set: Texts = setting(
         (), "Change a setting, as KEY=VALUE or LAYER.KEY=VALUE. May be repeated.", read=_read_texts

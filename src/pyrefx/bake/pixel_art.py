@@ -20,7 +20,7 @@ from ..filters.palette_lock.settings import (
 from .encoders.frame_diff import Frame, packed_pixels
 
 if TYPE_CHECKING:
-    from ..filters.palette_lock.pool import Lock
+    from ..filters.palette_lock.pool import PaletteQuantizer
 
 _OPAQUE = 0xFF000000
 
@@ -78,7 +78,7 @@ class PixelArt(Description):
         return "dither" if self.outline is None else "hard"
 
     @functools.cached_property
-    def _lock(self) -> "Lock":
+    def _lock(self) -> "PaletteQuantizer":
         return _lock(read_palette(self.palette), self.dither, self._alpha)
 
     @functools.cached_property
@@ -89,11 +89,11 @@ class PixelArt(Description):
 
 
 @functools.lru_cache(2)
-def _lock(palette: Palette, dither: float, alpha: Alpha) -> "Lock":
+def _lock(palette: Palette, dither: float, alpha: Alpha) -> "PaletteQuantizer":
     from ..filters.palette_lock import pool
 
     pool.paint.prepare()
-    return pool.Lock(palette, dither, alpha)
+    return pool.PaletteQuantizer(palette, dither, alpha)
 
 
 @functools.lru_cache(1)

@@ -13,7 +13,7 @@ from ..engine.effect import Effect
 from .options import Options
 
 if TYPE_CHECKING:
-    from .maps import MapShow
+    from .maps import MapSource
 
 Source = Effect | StrPath
 
@@ -36,15 +36,15 @@ def name_of(source: Source) -> str:
     return as_path(source).stem.strip() or "effect"
 
 
-def load(source: Source, options: Options) -> "tuple[Effect | MapShow, list[Path]]":
+def load(source: Source, options: Options) -> "tuple[Effect | MapSource, list[Path]]":
     """The effect or map with the options' changes, and the files that must not be written over."""
     if is_map(source, options.mark, options.place):
         from ..world.map_properties import MapProperties
-        from .maps import MapShow
+        from .maps import MapSource
 
-        show = MapShow(str(source), options.set, options.mark, options.place)
+        show = MapSource(str(source), options.set, options.mark, options.place)
         properties = MapProperties(show.map)
-        placed = [each.effect for each in properties.placements()]
+        placed = [each.effect for each in properties.spawn_points()]
         files = [*show.files, *properties.files, *_files(*show.effects, *dict.fromkeys(placed))]
         # A property such as water.palette may name a file.
         return show, files + [files[0].parent / str(each) for each in show.map.properties.values()]

@@ -31,7 +31,7 @@ def steady_effect(effect: Effect, period: float, seconds: float) -> Effect:
 def warm_up(effect: Effect) -> float:
     """The seconds that its endless layers take to reach a steady state, once they have started."""
     longest: dict[int, float] = {}
-    for layer, plan in effect.active():
+    for layer, plan in effect.playing_layers():
         if (depth := plan.sub_emitter_depth) or not layer.ends:
             longest[depth] = max(
                 longest.get(depth, 0), plan.settling_time + layer.delay * bool(depth)
@@ -61,9 +61,9 @@ def _emission_fractions(effect: Effect) -> list[float]:
     handle = scene.spawn(Layers.from_table({"layers": undelayed}, Path()))
     layers = running_effect(handle).layers_by_number()
     scene.advance(seconds)
-    before = {number: pool.tally(slot) for number, (pool, slot) in layers.items()}
+    before = {number: pool.birth_counts(slot) for number, (pool, slot) in layers.items()}
     scene.advance(seconds)
     for number, (pool, slot) in layers.items():
-        emitted, dropped = np.subtract(pool.tally(slot), before[number]).tolist()
+        emitted, dropped = np.subtract(pool.birth_counts(slot), before[number]).tolist()
         fractions[number] = max(emitted, 1) / (max(emitted, 1) + dropped)
     return fractions

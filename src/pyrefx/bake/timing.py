@@ -21,7 +21,7 @@ from .options import MAX_FRAMES, Options
 from .pixel_art import PixelArt
 
 if TYPE_CHECKING:
-    from .maps import MapShow
+    from .maps import MapSource
 
 MAX_SIDE = 16_384
 MAX_FRAME_PIXELS = 1 << 26
@@ -87,7 +87,7 @@ def plan_clip(
 
 
 def _set_up(
-    subject: "Effect | MapShow", options: Options
+    subject: "Effect | MapSource", options: Options
 ) -> tuple[Effect | None, Framing, Callable[[], Any]]:
     """The effect (`None` for a map), its measurements, and the function that starts a scene."""
     if isinstance(subject, Effect):

@@ -17,7 +17,7 @@ from . import messages
 from .render import render
 
 if TYPE_CHECKING:
-    from ..bake.maps import MapShow
+    from ..bake.maps import MapSource
     from .player_base import PlayerBase
 
 app = App(
@@ -175,10 +175,10 @@ def demo(
         run(auto, seed)
 
 
-def _map(source: str, changes: Changes, marks: Marks, places: Places) -> "MapShow":
-    from ..bake.maps import MapShow
+def _map(source: str, changes: Changes, marks: Marks, places: Places) -> "MapSource":
+    from ..bake.maps import MapSource
 
-    return MapShow(source, changes, marks, places)
+    return MapSource(source, changes, marks, places)
 
 
 def _reraise_lost_signal(unraisable: "sys.UnraisableHookArgs") -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..bake.maps import MapShow
+from ..bake.maps import MapSource
 from ..core.geometry import Point, Size
 from ..world.world import WEATHERS, World
 from .player_base import PlayerBase
@@ -17,7 +17,7 @@ class MapPlayer(PlayerBase):
 
     keys = "space pause   arrows move   w weather   t time of day   r restart   q quit"
 
-    def __init__(self, source: str, read: Callable[[], MapShow], seed: int | None) -> None:
+    def __init__(self, source: str, read: Callable[[], MapSource], seed: int | None) -> None:
         self._read, self._zoom = read, 1.0
         self._centre: Point | None = None
         self._weather: int | None = None

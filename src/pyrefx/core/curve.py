@@ -100,7 +100,7 @@ def varying(
     high: float,
     unit: str = "",
     curves: bool = True,
-    usual: tuple[float, float] | None = None,
+    slider_range: tuple[float, float] | None = None,
 ) -> Any:
     """Declare a setting that is a number or a range, or with `curves` also a `Curve`."""
 
@@ -124,5 +124,13 @@ def varying(
     description = "a number, range or curve" if curves else "a number or range"
     forms: tuple[Form, ...] = ("range", "curve") if curves else ("range",)
     return setting(
-        default, help, low, high, unit, read=read, words=description, forms=forms, usual=usual
+        default,
+        help,
+        low,
+        high,
+        unit,
+        read=read,
+        words=description,
+        forms=forms,
+        slider_range=slider_range,
     )

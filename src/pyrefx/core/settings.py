@@ -56,7 +56,7 @@ class Setting:
     """The ways to write its value, for the JSON Schema and the editor."""
     names: tuple[str, ...] = ()
     """Words that `read` accepts besides its forms."""
-    usual: tuple[float, float] | None = None
+    slider_range: tuple[float, float] | None = None
     """The range of its slider in the editor, if its bounds and unit do not suggest one."""
     kind: Any = None
     """Its type annotation. `Description.settings` fills this in."""
@@ -124,10 +124,10 @@ def setting(
     words: str = "",
     forms: tuple[Form, ...] = (),
     names: tuple[str, ...] = (),
-    usual: tuple[float, float] | None = None,
+    slider_range: tuple[float, float] | None = None,
 ) -> Any:
     """Declare a setting of a `Description`."""
-    declared = Setting(default, help, low, high, unit, read, words, forms, names, usual)
+    declared = Setting(default, help, low, high, unit, read, words, forms, names, slider_range)
     return dataclasses.field(default=default, metadata={Setting: declared})
 
 

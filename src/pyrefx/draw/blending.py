@@ -138,6 +138,3 @@ def blend_span(canvas: Canvas, mode: int, source: Pixels, address: int, count: i
             store(target, x, pixels & ~opaque | spare)
         elif overwrites or nonzero(pixels):
             blend_at(canvas, mode, pixels, address + 4 * x, count - x)
-
-
-ALPHA, ADD, MULTIPLY, SCREEN, COPY, REPLACE = BlendMode  # former name

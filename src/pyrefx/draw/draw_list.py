@@ -36,7 +36,7 @@ class DrawList:
     """The whole target's box. The canvas covers only the part inside the clip rectangle."""
     time: float
     """In seconds."""
-    reach: int
+    cull_margin: int
     """How far outside the view to keep items that reflect or cast shadows: 0, or `CULL_MARGIN`."""
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ class DrawList:
         if len(self.items) < self.count + more:
             self._set_items(np.resize(self.items, 2 * (self.count + more)))
 
-    def added(self, count: int, work: float, top: int = 0, bottom: int = 1 << 30) -> None:
+    def commit(self, count: int, work: float, top: int = 0, bottom: int = 1 << 30) -> None:
         """Accept the items that a kernel has written, up to `count`, which lie in these rows."""
         self.count = count
         self.work += work
@@ -108,7 +108,7 @@ class DrawList:
                 ground_y=bottom,
                 flags=flags,
             )
-            self.added(self.count + 1, visible_width * visible_height * pixel_work, top, bottom)
+            self.commit(self.count + 1, visible_width * visible_height * pixel_work, top, bottom)
             self._has_barriers |= int(flags) & _BARRIER != 0
 
     def sort(self) -> None:
@@ -149,7 +149,3 @@ def is_within_margin(item: DrawItem, width: int, height: int, cull_margin: int) 
         and near_x
         and near_y
     )
-
-
-REACH, is_near = CULL_MARGIN, is_within_margin  # former name
-Source = DrawSource  # former name

@@ -54,7 +54,7 @@ _PADDED_SPAN = _SPAN + LANES
 
 def pack(image: IndexedImage) -> npt.NDArray[np.void]:
     """The image as one row of `IndexedImageParams`."""
-    mask, (row_generator, generator_argument) = image.mask, image.filler
+    mask, (row_generator, generator_argument) = image.mask, image.row_generator
     params = IndexedImageParams(
         cells=address_of(image.cells),
         cells_stride=_slot_stride(image.cells),

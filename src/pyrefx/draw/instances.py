@@ -99,7 +99,7 @@ def add_visible(primitives: Sequence[Primitive], order: Records, draw_list: Draw
     draw_list.reserve(len(order))
     count, work, top, bottom, band_work = cull.run(
         order, batch_addresses(primitives), draw_list.items, draw_list.count,
-        draw_list.x, draw_list.y, draw_list.width, draw_list.height, draw_list.reach,
+        draw_list.x, draw_list.y, draw_list.width, draw_list.height, draw_list.cull_margin,
     )  # fmt: skip
-    draw_list.added(count, work, top, bottom)
+    draw_list.commit(count, work, top, bottom)
     draw_list.band_work += band_work

@@ -20,7 +20,7 @@ from .primitives import Record, Records
 class MaskSource:
     """Draws part of the world on an off-screen tile: usually a mask, with 255 where it is set.
 
-    `words` holds a rasterizer's address, and then its arguments. The rasterizer is called
+    `packed_call` holds a rasterizer's address, and then its arguments. The rasterizer is called
     with the addresses of that array and of the tile's `Canvas`. The tile starts as zeros, and its
     `x`, `y`, `width`, `height` and `time` say what to draw. A mask goes in each pixel's low byte.
     The rasterizer sets the tile's `touched`, unless it has set no pixel.
@@ -29,13 +29,13 @@ class MaskSource:
     def __init__(self, rasterizer: Kernel, arguments: Sequence[int], keep: object = None) -> None:
         """`arguments` are for the rasterizer. `keep` owns any memory that they point to."""
         self.rasterizer, self._keep = rasterizer, keep
-        self.words = np.array([0, *arguments], np.int64)
+        self.packed_call = np.array([0, *arguments], np.int64)
 
     @property
     def address(self) -> int:
         """The address to give `paint_mask`. The rasterizer must already be compiled."""
-        self.words[0] = self.rasterizer.address  # type: ignore[attr-defined]
-        return address_of(self.words)
+        self.packed_call[0] = self.rasterizer.address  # type: ignore[attr-defined]
+        return address_of(self.packed_call)
 
 
 @inline
@@ -108,6 +108,3 @@ def restrict_items(canvas: Canvas, items: Records, flags: int, top: int, bottom:
             first, stop = minimum(first, i), i + 1
     canvas.items = start_of(items) + first * DrawItem.itemsize
     canvas.count = maximum(stop - first, 0)
-
-
-is_set = is_mask_set  # former name

@@ -244,6 +244,3 @@ def convert_span(
             elif nonzero(new ^ unpainted):
                 store(straight, x, where(new == unpainted, old, unpremultiply(new)))
     _copy_bytes(raw_at, target_at, partial_bytes * write_back)
-
-
-SPAN = MAX_SPAN  # former name

@@ -13,7 +13,7 @@ from ..native.structs import Float32, Int32, Struct, UInt32
 if TYPE_CHECKING:
     from .particles.texture import Texture
 
-ParticleForm = Literal["block", "line", "stamp", "quad"]
+ParticleForm = Literal["block", "line", "prescaled", "quad"]
 """How particles are rasterized: as squares, lines, pre-scaled sprites or textured quads."""
 
 Blend = Literal["alpha", "add", "multiply", "screen", "copy"]
@@ -86,7 +86,7 @@ class IndexedImage(_Packed):
     """`(slots, rows, columns)`: how much of each cell shows."""
     reserved: range | None = None
     """The palette entries of an 8-bit target that are set aside for this image's colours."""
-    filler: tuple[int, int] = 0, 0
+    row_generator: tuple[int, int] = 0, 0
     """For cells that are computed only when shown: a callback's address, and its first argument.
     Its other arguments are the slot, the first row to fill, and the row after the last."""
 
@@ -137,7 +137,7 @@ class ParticleBatch(_Packed):
     """Only their boxes and costs are used: `data` already includes position, scale and tint."""
     heads: npt.NDArray[np.int64]
     """Each slot's first chunk, or -1."""
-    groups: Records
+    chunks: Records
     """`ParticleChunk`s, which form one linked list for each slot."""
     data: npt.NDArray[np.float32]
     """`(chunks, rows, CHUNK_SIZE)`: see `BatchRow`."""
@@ -149,12 +149,12 @@ class ParticleBatch(_Packed):
     """Whether positions and sizes are rounded to whole pixels."""
     shaped: bool
     """Whether `data` has rows for each particle's size, rotation and frame."""
-    points: int
+    tail_points: int
     """How many points a line's tail has, or 0 for other forms."""
     threshold: float
     """A quad's pixels with less alpha than this are dropped."""
     # The rest matter only to a 3D camera.
-    deep: bool
+    is_3d: bool
     """Whether `data` ends with two more rows: z, and how far the tail or stretch runs along z."""
     aligned: bool
     """Whether particles are stretched along their direction of movement."""
@@ -171,8 +171,3 @@ Primitive = IndexedImage | ParticleBatch
 NOT_3D = (
     "camera: a 3D camera draws only particles and smoke. Put other effects on a layer of their own."
 )
-
-
-Form = ParticleForm  # former name
-X, Y, COLOR, REACH, WIDTH, HEIGHT, COS, SIN, FRAME = BatchRow  # former name
-TAIL = BatchRow.TAIL  # former name

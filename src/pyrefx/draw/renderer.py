@@ -52,7 +52,7 @@ _NO_DEPTHS = DepthBuffer()
 
 
 @kernel(
-    *threads.SHARED,
+    *threads.JOB_ARGUMENTS,
     INT,
     INT,
     array(DrawItem),
@@ -152,7 +152,7 @@ class Renderer:
             draw_list.x, draw_list.y = math.floor(camera[0]) + left, math.floor(camera[1]) + top
             draw_list.width, draw_list.height = width, height
             draw_list.frame = -left, -top, full_width - left, full_height - top
-            draw_list.time, draw_list.reach = time, cull_margin
+            draw_list.time, draw_list.cull_margin = time, cull_margin
             for source in sources:
                 source(draw_list)
             self._paint(target)
@@ -170,7 +170,7 @@ class Renderer:
             if target and target.format.is_indexed and draw_list.count > before:
                 _set_reserved_colors(target, primitives, order)
 
-    def cover(
+    def draw_fullscreen(
         self,
         target: Target,
         rasterizer: int,
@@ -211,7 +211,7 @@ class Renderer:
             conversion, tiles = staging_buffer.NO_CONVERSION
         else:
             memory, canvas_pitch = self._staging.allocate(width, thread_count * band_height)
-            conversion, tiles = self._staging.route(target)
+            conversion, tiles = self._staging.conversion(target)
             opaque = spare = 0 if pixel_format.has_alpha else OPAQUE
         depths_at, depths_pitch, gain, shift = depths
         _pack_canvas(

@@ -50,7 +50,7 @@ class StagingBuffer:
             self._address = address_of(self._pixels)
         return self._address, 4 * width
 
-    def route(self, target: Target) -> tuple[PackedConversion, Tiles]:
+    def conversion(self, target: Target) -> tuple[PackedConversion, Tiles]:
         """The conversion to and from the target's format, and an array for `mark_tiles`."""
         indexed = target.format.is_indexed
         if indexed and (palette := target.surface.get_palette()) != self._palette:
@@ -138,7 +138,3 @@ def convert_tiles(
                         (start_of(packed), target_at, staging_at, count, write_back),
                     )
                     x += count
-
-
-Scratch = StagingBuffer  # former name
-Words = PackedConversion  # former name

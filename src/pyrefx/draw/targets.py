@@ -152,6 +152,3 @@ def _surface_format(bits: int, masks: tuple[int, ...], uses_alpha: bool) -> Pixe
     return PixelFormat(
         PixelLayout.BYTES, step, channels, has_alpha, None if has_alpha else masks[3]
     )
-
-
-open_picture = open_unclipped  # former name

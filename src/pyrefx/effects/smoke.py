@@ -32,7 +32,7 @@ from .particles import Particles
 from .particles.limits import MAX_FRAMES, MAX_PARTICLES
 
 if TYPE_CHECKING:
-    from ..engine.pool import Plan
+    from ..engine.plan import Plan
 
 _SHAPES = {"smoke": "puff", "fire": "flame"}
 """The particle shape for each built-in texture."""
@@ -66,13 +66,17 @@ class Smoke(BlendedLayer):
         read=_read_direction,
         forms=("vector",),
     )
-    speed: float = setting(36, "How fast puffs go.", 0, 100_000, "px/s", usual=(0, 200))
-    radius: float = setting(12, "Half the width of a new puff.", 0.1, 1024, "px", usual=(1, 64))
-    expansion: float = setting(2.6, "Its last radius over its first.", 0, 100, usual=(0, 6))
-    density: float = setting(1, "Divides the life.", 0.01, 100, usual=(0.1, 4))
-    dissipation: float = setting(3, "A puff's life at density 1.", 0.01, 600, "s", usual=(0.1, 10))
+    speed: float = setting(36, "How fast puffs go.", 0, 100_000, "px/s", slider_range=(0, 200))
+    radius: float = setting(
+        12, "Half the width of a new puff.", 0.1, 1024, "px", slider_range=(1, 64)
+    )
+    expansion: float = setting(2.6, "Its last radius over its first.", 0, 100, slider_range=(0, 6))
+    density: float = setting(1, "Divides the life.", 0.01, 100, slider_range=(0.1, 4))
+    dissipation: float = setting(
+        3, "A puff's life at density 1.", 0.01, 600, "s", slider_range=(0.1, 10)
+    )
     interval: float = setting(
-        0.07, "From one puff to the next.", 0.00001, 600, "s", usual=(0.01, 0.5)
+        0.07, "From one puff to the next.", 0.00001, 600, "s", slider_range=(0.01, 0.5)
     )
     begin: ColorLike = setting(
         "#8c8c96c0", "A new puff's colour and alpha.", read=read_color, forms=("color",)
@@ -88,15 +92,15 @@ class Smoke(BlendedLayer):
         names=tuple(_SHAPES),
     )
     frames: tuple[int, int] = setting(
-        (1, 1), "A picture's columns and rows of variants.", 1, MAX_FRAMES, usual=(1, 16)
+        (1, 1), "A picture's columns and rows of variants.", 1, MAX_FRAMES, slider_range=(1, 16)
     )
     threshold: float = setting(0.004, "Pixels that come out with less alpha are dropped.", 0, 1)
     spin: float = setting(
-        25, "The fastest that a puff turns, either way.", 0, 3600, "°/s", usual=(0, 180)
+        25, "The fastest that a puff turns, either way.", 0, 3600, "°/s", slider_range=(0, 180)
     )
     tumble: float = setting(180, "How far from upright a new puff may be.", 0, 180, "°")
     windage: float = setting(
-        1, "The share of the scene's wind that carries puffs along.", 0, 10, usual=(0, 2)
+        1, "The share of the scene's wind that carries puffs along.", 0, 10, slider_range=(0, 2)
     )
     debug: bool = setting(False, "Draw the plain squares, and in 3D their normals.")
     dimensions: Literal[2, 3] = setting(
@@ -110,7 +114,7 @@ class Smoke(BlendedLayer):
         "3D: the depth, over its size, in which a puff fades into the host's scene.",
         0,
         10,
-        usual=(0, 2),
+        slider_range=(0, 2),
     )
 
     emerge: float = setting(
@@ -121,12 +125,19 @@ class Smoke(BlendedLayer):
     )
     spread: float = setting(0, "How far from the direction a puff may go.", 0, 180, "°")
     turbulence: float = setting(
-        0, "The speed of eddies that carry older puffs along.", 0, 10_000, "px/s", usual=(0, 60)
+        0,
+        "The speed of eddies that carry older puffs along.",
+        0,
+        10_000,
+        "px/s",
+        slider_range=(0, 60),
     )
     gravity: tuple[float, float] = setting(
         (0, 0), "A steady pull; negative y lifts.", -100_000, 100_000, "px/s²"
     )
-    drag: float = setting(0, "Speed falls by `exp(-drag · t)`.", 0, 100, "a second", usual=(0, 12))
+    drag: float = setting(
+        0, "Speed falls by `exp(-drag · t)`.", 0, 100, "a second", slider_range=(0, 12)
+    )
 
     headings: ClassVar = {
         "Main": "speed radius expansion dissipation interval begin end blend",
@@ -205,8 +216,8 @@ class Smoke(BlendedLayer):
             raise Error(f"expansion: puffs would grow past {MAX_SIDE} pixels. Lower it, or radius.")
         _ = self.particles  # building the emitter validates its settings too
 
-    def _make_plan(self) -> "Plan":
-        return self.particles._make_plan()  # noqa: SLF001
+    def make_plan(self) -> "Plan":
+        return self.particles.make_plan()
 
     @property
     def is_3d(self) -> bool:

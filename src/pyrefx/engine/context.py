@@ -45,14 +45,14 @@ class SimulationContext:
         """How far the air has moved along x and y, and the time in seconds when that was so."""
         self.solids = np.zeros((0, 0), np.bool_)
         """The collision grid, true where solid."""
-        self.solids_place = 0.0, 0.0, 1.0
+        self.solids_transform = 0.0, 0.0, 1.0
         """The collision grid's left and top in the world, and the side of a cell."""
         self.roofs: Any = None
         """The mask of sheltered places, for weather that has no `roofs` of its own."""
         self.flashes = True
         """`Scene.flashes`: whether anything may flash at all."""
         self._flash_budget = FlashBudget()
-        self.walkers: list[Records] = []
+        self.footstep_sprites: list[Records] = []
         """Tables of `Sprite`s that may leave footsteps during the ticks being stepped."""
         self.has_host_sprites = False
         """Whether the game draws some sprites itself."""
@@ -63,12 +63,12 @@ class SimulationContext:
     def index_pools(self, pools: "Collection[Pool]") -> None:
         """Find the instances that make weather or light, and whether any pool tracks footsteps."""
         running: list[tuple[Any, int]] = [
-            (pool, slot) for pool in pools if hasattr(pool, "sky") for slot in pool.owners
+            (pool, slot) for pool in pools if pool.affects_sky for slot in pool.owners
         ]
-        self.weathers = [(pool, slot) for pool, slot in running if hasattr(pool, "gust")]
+        self.weathers = [(pool, slot) for pool, slot in running if pool.is_weather]
         self.skies = self.weathers + [each for each in running if each not in self.weathers]
         self.light_pools = [pool for pool in pools if pool.plan.point_light]
-        self.tracks_footsteps = any(pool.tracks for pool in pools)
+        self.tracks_footsteps = any(pool.tracks_footsteps for pool in pools)
 
     def update_wind(self, tick: int, moves_air: bool) -> None:
         """Set `wind` for a tick.
@@ -90,7 +90,7 @@ class SimulationContext:
         It has no footsteps, and its flashes do not count against this context's budget.
         """
         past = copy.copy(self)
-        past.walkers, past._flash_budget = [], FlashBudget()  # noqa: SLF001 (our own copy)
+        past.footstep_sprites, past._flash_budget = [], FlashBudget()  # noqa: SLF001 (our own copy)
         return past
 
     def replay_wind(self, tick: int, ticks: int) -> None:
@@ -148,4 +148,4 @@ class SimulationContext:
             solids = np.zeros((0, 0), np.bool_) if grid is None else as_cells(grid)[0]
         self.solids = np.array(solids[::-1] if self.y_up else solids, order="C")
         top = corner[1] - cell * len(solids) if self.y_up else corner[1]
-        self.solids_place = corner[0], top, cell
+        self.solids_transform = corner[0], top, cell

@@ -22,7 +22,7 @@ from ..draw.primitives import Blend
 from .controls import Controls, Pointer
 
 if TYPE_CHECKING:
-    from .pool import Plan
+    from .plan import Plan
 
 MAX_SECONDS = 1_000_000
 MAX_LAYERS = 64
@@ -66,7 +66,7 @@ class Effect(Description):
             plans = self.__dict__["_plans"] = plans_for(self.parts)
         return plans
 
-    def active(self) -> "list[tuple[Layer, Plan]]":
+    def playing_layers(self) -> "list[tuple[Layer, Plan]]":
         """Each layer that plays, with its plan.
 
         A hidden layer plays only if it triggers a sub-emitter that is visible.
@@ -76,7 +76,7 @@ class Effect(Description):
     def files(self) -> list[Path]:
         """Every picture, font and palette file that it names, at any depth."""
         found: list[Path] = []
-        for value in within(self):
+        for value in nested_values(self):
             if isinstance(value, SpriteSheet):
                 found += value.files
             elif isinstance(path := getattr(value, "path", value), Path):
@@ -144,12 +144,12 @@ class Effect(Description):
         return importlib.import_module("pyrefx.bake.notebook").preview(self)
 
 
-def within(value: Any) -> Iterator[Any]:
+def nested_values(value: Any) -> Iterator[Any]:
     """Yield a value, and then every value nested in it through descriptions and tuples."""
     yield value
     if isinstance(value, Description | tuple):
         for item in value if isinstance(value, tuple) else value.values().values():
-            yield from within(item)
+            yield from nested_values(item)
 
 
 class Layer(Effect):
@@ -162,7 +162,7 @@ class Layer(Effect):
         -MAX_SIDE,
         MAX_SIDE,
         "px",
-        usual=(-128, 128),
+        slider_range=(-128, 128),
     )
     delay: float = setting(0, "How long after the spawn it starts.", 0, MAX_SECONDS, "s")
     duration: float | None = setting(
@@ -254,7 +254,7 @@ class Layer(Effect):
         """A key that is equal for layers that can share a plan."""
         return type(self), *self.values().values()
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         """Build a new plan. Each type overrides this; `plans` calls it and keeps the result."""
         raise NotImplementedError
 
@@ -277,13 +277,13 @@ class IndexedLayer(BlendedLayer):
     """An effect that is a grid of palette indices."""
 
     opacity: float = setting(1, "Multiplies its alpha.", 0, 1)
-    pixel: int = setting(1, "The side of one cell on screen.", 1, 64, "px", usual=(1, 8))
+    pixel: int = setting(1, "The side of one cell on screen.", 1, 64, "px", slider_range=(1, 8))
     fade: float = setting(0.4, "How long it takes to go out once stopped.", 0, 3600, "s")
 
     @property
     def steps_per_second(self) -> float:
         """How often its grid is simulated."""
-        return getattr(self, "rate", RATE)
+        return RATE
 
 
 class Filter(Layer):
@@ -299,12 +299,12 @@ class Filter(Layer):
     @property
     def is_onscreen_only(self) -> bool:
         """Whether its items look at the rest of the draw list, so cannot be drawn off-screen."""
-        return bool(getattr(self, "overlay", None))
+        return False
 
     @classmethod
     @functools.cache
     def settings(cls) -> dict[str, Setting]:
         declared = dict(super().settings())
-        if cls.render_pass not in (RenderPass.WATER, RenderPass.OBJECTS, RenderPass.WEATHER):
+        if not cls.can_be_emissive:
             del declared["emissive"]
         return declared

@@ -1,6 +1,8 @@
 """The base pool for effects that read and rewrite the picture: water, weather, light, glow..."""
 
+import functools
 import math
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,12 +11,13 @@ from ..core.clock import RATE
 from ..core.color import RGBA
 from ..core.geometry import Box
 from ..draw.draw_list import DrawList
-from ..draw.primitives import Primitive, Records
+from ..draw.primitives import Primitive
 from ..native.memory import address_of
-from ..native.structs import Struct
+from ..native.structs import Struct, row_packer
 from .context import SimulationContext
 from .effect import Filter
-from .pool import NEVER, FadingPool, Plan
+from .plan import Plan
+from .pool import NEVER, FadingPool
 
 
 class FilterPool(FadingPool):
@@ -27,14 +30,14 @@ class FilterPool(FadingPool):
     effect: Filter
     record: ClassVar[type[Struct]]
     """The struct that its rasterizer reads. Each instance has one, rewritten for each view."""
-    lists = True
+    adds_items = True
     """Whether its instances add anything to the draw list."""
     needs_margin = False
     """Whether it needs sprites that are outside the view, to mirror or to shadow them."""
 
     def __init__(self, effect: Filter, plan: Plan) -> None:
         super().__init__(effect, plan)
-        self._records: dict[int, tuple[Records, int]] = {}
+        self._records: dict[int, tuple[memoryview, int]] = {}
 
     def _grow(self) -> None:
         super()._grow()
@@ -43,20 +46,24 @@ class FilterPool(FadingPool):
         self._position_fields = self.transforms[["x", "y", "scale"]]
         self._box_fields = self.transforms[["x", "y", "scale", "left", "top", "right", "bottom"]]
 
-    def write(self, slot: int, *values: Any) -> int:
-        """Fill an instance's record, and return its address."""
+    @functools.cached_property
+    def _pack(self) -> Callable[..., None]:
+        return row_packer(self.record)
+
+    def write(self, slot: int, row: Any) -> int:
+        """Store a row of `record` as an instance's parameters, and return its address."""
         if slot not in self._records:
-            record = np.zeros(1, self.record)
-            self._records[slot] = record, address_of(record)
-        record, address = self._records[slot]
-        record[0] = values
+            memory = np.zeros(self.record.itemsize, np.uint8)
+            self._records[slot] = memory.data, address_of(memory)
+        buffer, address = self._records[slot]
+        self._pack(buffer, 0, *row)
         return address
 
     def drawn_slots(self) -> list[int]:
         """The slots for which `add_to` is to be called: those that are alive and awake."""
         is_awake = self.instances["alive"] > self.instances["asleep"]
         slots: list[int] = np.flatnonzero(is_awake).tolist()
-        return slots if self.lists else []
+        return slots if self.adds_items else []
 
     def add_to(
         self,
@@ -97,7 +104,7 @@ class FilterPool(FadingPool):
         red, green, blue, alpha = (round(color[i] * tint[i] / 255) for i in range(4))
         return red, green, blue, alpha
 
-    def place(self, slot: int) -> tuple[float, ...]:
+    def position_and_scale(self, slot: int) -> tuple[float, ...]:
         """An instance's x, y and scale."""
         return tuple(self._position_fields.item(slot))
 
@@ -115,5 +122,5 @@ class FilterPool(FadingPool):
         x, y = math.floor(x), math.floor(y)
         return x + left, y + top, x + right, y + bottom
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         return []

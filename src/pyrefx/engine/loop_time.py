@@ -8,10 +8,10 @@ import math
 
 from ..native.jit import inline, int64
 
-LONGEST_LOOP = 12
+MAX_LOOP_SECONDS = 12
 """The longest loop, in seconds, that is chosen when the user gives no length."""
 
-LEAST_CYCLES = 0.4
+MIN_LOOP_CYCLES = 0.4
 """A motion that makes fewer cycles than this in a period is not sped up to a whole cycle."""
 
 
@@ -29,7 +29,7 @@ def cycles_in(rate: float, period: float) -> int:
 
 
 @inline
-def fitted(rate: float, period: float) -> float:
+def loop_rate(rate: float, period: float) -> float:
     """The nearest rate that makes whole cycles in a period, and does not stand still."""
     return math.copysign(cycles_in(rate, period) / period, rate) if period and rate else rate
 
@@ -43,8 +43,8 @@ def travel(speed: float, time: float, cycle: float, period: float, phase: float)
     """
     if not period:
         return speed * time
-    if abs(speed) * period >= LEAST_CYCLES * cycle:
-        return fitted(speed / cycle, period) * cycle * time
+    if abs(speed) * period >= MIN_LOOP_CYCLES * cycle:
+        return loop_rate(speed / cycle, period) * cycle * time
     return speed * period / 4 * math.sin(2 * math.pi * (time / period + phase))
 
 
@@ -54,6 +54,6 @@ def recurrence(rate: float, time: float, phase: float, period: float) -> tuple[i
 
     The number wraps with the loop, so it can be hashed.
     """
-    cycles = time * fitted(rate, period) + phase
+    cycles = time * loop_rate(rate, period) + phase
     cycle = math.floor(cycles)
     return wrapped(cycle, cycles_in(rate, period)), cycles - cycle

@@ -7,7 +7,7 @@ import numpy as np
 from numpy import uint8, uint32
 
 from ..assets.image import premultiplied
-from ..assets.mask import Grid
+from ..assets.mask import MaskGrid
 from ..assets.sprite_sheet import SpriteSheet
 from ..draw.blending import LANES, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
@@ -17,7 +17,7 @@ from ..native.jit import Callback, Kernel, inline, int64
 from ..native.memory import address_of, array_at
 from ..native.simd import Vec, convert, load, maximum, minimum, nonzero, splat, store
 from ..native.structs import Address, Struct
-from .loop_time import fitted
+from .loop_time import loop_rate
 
 
 class _PlacedGrid(Struct):
@@ -81,7 +81,7 @@ def paint_grid(grid_address: int, canvas_address: int) -> None:
             column += 1
 
 
-class Region:
+class MaskRegion:
     """One instance's mask, placed in the world.
 
     A mask from a grid or picture moves with the instance. A map's mask stays where the map is.
@@ -91,7 +91,7 @@ class Region:
         self._mask, self._y_up = mask, y_up
         self._cell = cell if isinstance(cell, tuple) else (cell, cell)
         self._placed_at: tuple[float, ...] = ()
-        if isinstance(mask, Grid):
+        if isinstance(mask, MaskGrid):
             self._source = MaskSource(paint_grid, [0] * (len(_PlacedGrid.dtype.names or ()) - 1))
         else:
             self._source = mask
@@ -100,18 +100,20 @@ class Region:
     @staticmethod
     def kernels(mask: Any) -> list[Kernel]:
         """The kernels that painting this mask needs."""
-        return [] if mask is None else [paint_grid if isinstance(mask, Grid) else mask.rasterizer]
+        return (
+            [] if mask is None else [paint_grid if isinstance(mask, MaskGrid) else mask.rasterizer]
+        )
 
     def at(self, position: tuple[float, ...]) -> int:
         """The address that `paint_mask` takes, or 0 if there is no mask.
 
         `position` is the instance's x, y and scale.
         """
-        if position != self._placed_at and isinstance(self._mask, Grid):
+        if position != self._placed_at and isinstance(self._mask, MaskGrid):
             self._placed_at, cells, (x, y, scale) = position, self._mask.cells, position
             width, height = (max(side * scale, 1e-3) for side in self._cell)
             rows, columns = cells.shape
-            self._source.words.view(_PlacedGrid)[0] = _PlacedGrid(
+            self._source.packed_call.view(_PlacedGrid)[0] = _PlacedGrid(
                 rasterizer=paint_grid.address,
                 cells=address_of(cells),
                 columns=columns,
@@ -125,7 +127,7 @@ class Region:
         return self._address
 
 
-class Repeat:
+class TiledTexture:
     """A picture, or an animated sprite sheet, tiled over the whole world."""
 
     def __init__(self, art: Any) -> None:
@@ -141,15 +143,15 @@ class Repeat:
             (address_of(frame), frame.shape[1] - LANES, len(frame)) for frame in self._frames
         ]
 
-    def words(self, time: float, period: float = 0) -> tuple[int, int, int]:
+    def frame_at(self, time: float, period: float = 0) -> tuple[int, int, int]:
         """The address, width and height of the frame that shows at this time."""
         if period and self.length:
-            time *= fitted(1 / self.length, period) * self.length
+            time *= loop_rate(1 / self.length, period) * self.length
         return self._frame_fields[self._sheet.frame_at(time) if self._sheet else 0]
 
 
 @inline
-def repeated(record: Record, column: int, row: int, bgr: int) -> Vec:
+def load_tiled_texture(record: Record, column: int, row: int, bgr: int) -> Vec:
     """Load a vector of pixels from a tiled texture, at a column and row within its frame.
 
     `record` has the frame's address in `texture`, and its width in `texture_width`.
@@ -160,7 +162,7 @@ def repeated(record: Record, column: int, row: int, bgr: int) -> Vec:
 
 
 @inline
-def paint_drawn(canvas: Record, offscreen: Record, min_ground_y: int) -> bool:
+def paint_host_sprites(canvas: Record, offscreen: Record, min_ground_y: int) -> bool:
     """Paint off-screen the sprites that the game has drawn itself, so that a filter can spare them.
 
     Only those whose ground line is below `min_ground_y` count. Returns whether any was painted.

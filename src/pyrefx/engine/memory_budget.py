@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from ..assets.image import Picture
-from ..assets.mask import Grid
+from ..assets.mask import MaskGrid
 from ..assets.sprite_sheet import SpriteSheet
 from ..core.errors import Error
-from .effect import Layer, within
+from .effect import Layer, nested_values
 
 MAX_BYTES = 1 << 30
 
@@ -24,7 +24,7 @@ class Budget:
     def add(self, layer: Layer) -> Layer:
         """Count a layer, and return it. A picture that several layers share counts once."""
         self._total += layer.grid_bytes
-        for value in within(layer):
+        for value in nested_values(layer):
             if (size := _bytes_of(value)) and id(value) not in self._counted:
                 self._counted.add(id(value))
                 self._total += size
@@ -49,4 +49,4 @@ def _bytes_of(value: object) -> int:
         return _BYTES_PER_PIXEL * value.size[0] * value.size[1]
     if isinstance(value, SpriteSheet):
         return _BYTES_PER_PIXEL * sum(frame.shape[0] * frame.shape[1] for frame in value.frames)
-    return value.cells.size if isinstance(value, Grid) else 0
+    return value.cells.size if isinstance(value, MaskGrid) else 0

@@ -10,7 +10,7 @@ from ..native import compiling
 from ..native.jit import Kernel
 from . import memory_budget
 from .effect import Effect, Layer
-from .pool import Plan
+from .plan import Plan
 from .sub_emitters import linked_layers, resolve
 
 # Equal descriptions share one plan, and so one pool in a scene, for as long as any is in use.
@@ -84,6 +84,6 @@ def _new_plan(layer: Layer) -> Plan:
     copy = object.__new__(type(layer))
     vars(copy).update((k, v) for k, v in vars(layer).items() if k not in ("_plans", "_origin"))
     try:
-        return copy._make_plan()
+        return copy.make_plan()
     except MemoryError as error:
         raise OutOfMemory from error

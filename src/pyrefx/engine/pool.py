@@ -3,21 +3,20 @@
 import contextlib
 import enum
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
 
 from ..core.clock import RATE
 from ..core.color import RGBA
-from ..core.geometry import Bounds
 from ..draw.primitives import IndexedImage, Primitive, Transform
-from ..native.jit import Kernel
 from ..native.memory import aligned_zeros
 from ..native.structs import Struct
 from .context import SimulationContext
 from .effect import Filter, IndexedLayer, Layer
+from .plan import Plan
 
 NEVER = 1 << 62
 """The `stop` tick of an instance that has not been stopped."""
@@ -42,7 +41,7 @@ class InstanceState(Struct):
     last_x: float = 0  # its position at the last tick
     last_y: float = 0
     last_z: float = 0
-    layer: int  # the key of its sorting layer: the first key of the draw order
+    sorting_layer: int  # the first key of the draw order
     depth: float  # the second key of the draw order
     serial: int  # the third: its effect's number in order of spawning * MAX_LAYERS + its layer's
     asleep: int = 0  # whether it is far from every view, and so is not stepped
@@ -54,116 +53,6 @@ _MAX_BLANK_STEPS = 2
 _FULLY_LIT = np.zeros(0, np.float32)
 
 
-class PointLight(NamedTuple):
-    """The light that each instance of a plan gives in the dark."""
-
-    radius: float
-    """How far the light reaches, in pixels."""
-    length: float
-    """The light is a horizontal line, which extends this far to each side of its centre."""
-    lift: float
-    """The height of its centre above the instance's position."""
-    red: float
-    green: float
-    blue: float
-    flicker: float
-    """How strongly its brightness varies; 0 is steady."""
-    fade: float
-    """The ticks that it takes to go out, once the instance is stopped."""
-
-
-class LoopNeeds(NamedTuple):
-    """What a layer asks of a seamless loop's length. Rates are in cycles a second."""
-
-    min_seconds: float = 0.5
-    """The shortest loop in which the repeat is not obvious."""
-    drifts: Sequence[float] = ()
-    """Steady motions, whose speed may be changed noticeably to fit the loop."""
-    beats: Sequence[float] = ()
-    """Rhythms, whose speed should hardly change."""
-
-
-class Plan:
-    """A compiled layer: what is worked out once from a description, for all its instances."""
-
-    effect: Layer
-    plays = True
-    """False for a hidden layer that triggers no visible sub-emitter."""
-    box: Bounds | None = None
-    """The box that each instance fills, relative to its position, if that never changes."""
-    warm_up = 0.0
-    """The seconds that an instance takes to reach its steady state."""
-    history_seconds: float | None = None
-    """How many seconds of its past affect its picture. `None` if only the time does."""
-    prewarm_ticks = 0
-    """The ticks that are simulated at once when an instance is spawned."""
-    links: dict[str, int]
-    """The layer number of each of its sub-emitters, by the setting that names it."""
-    sub_emitter_depth = 0
-    """0 for a layer that emits by itself. A sub-emitter is deeper than all its parents."""
-
-    point_light: PointLight | None = None
-    """The light that each instance gives in the dark, if any."""
-    is_flame = False
-    """Whether it is a flame. Water mirrors flames, as it does additive effects."""
-
-    margin = 0
-    """How far a filter spreads light beyond its box, or beyond what else is drawn."""
-    wind = 0.0
-    """The wind that it adds to the scene's, in pixels a second."""
-    needs_frame_pixels = False
-    """Whether it matches exact colours, so that an OpenGL host cannot draw it over its own art."""
-
-    def kernels(self) -> list[Kernel]:
-        """The kernels that must be compiled before it plays."""
-        raise NotImplementedError
-
-    def new_pool(self) -> "Pool":
-        """An empty pool, for one scene."""
-        raise NotImplementedError
-
-    def looping_pool(self, period: float) -> "Pool":
-        """The pool for a scene that repeats after these seconds, a whole number of ticks."""
-        pool = self.new_pool()
-        pool.period = period
-        return pool
-
-    @property
-    def loop_tick_multiple(self) -> int:
-        """A loop's length in ticks must be a multiple of this."""
-        return 1
-
-    def loop_needs(self) -> LoopNeeds:
-        """The rates and the least length that a seamless loop of it should fit."""
-        return LoopNeeds()
-
-    def check_loop(self, seconds: float) -> None:
-        """Raise an `Error` if it cannot be made to repeat after this long."""
-
-    def steady_changes(self, period: float, seconds: float, kept: float) -> dict[str, Any]:
-        """The changes to its settings that give its steady form, which loops as if always running.
-
-        `period` is the loop's length in seconds on the scene's clock, a whole number of ticks.
-        `seconds` is how long the loop takes to play. `kept` is the fraction of its particles that
-        are emitted, which is below 1 only if it `may_drop_births`.
-        """
-        return {"delay": self.effect.delay % period}
-
-    @property
-    def may_drop_births(self) -> bool:
-        """Whether its capacity may drop new particles. `Pool.tally` then says how many."""
-        return False
-
-    @property
-    def settling_time(self) -> float:
-        """The seconds of simulation that its steady form needs to reach its steady state."""
-        return 0
-
-    def ticks_until_periodic(self, period_ticks: int) -> int:
-        """The ticks that its steady form runs before it repeats, once its parent emitters do."""
-        return math.ceil(self.warm_up * RATE)
-
-
 class Pool:
     """Steps all instances of one plan together, which keeps Python's cost for each low.
 
@@ -171,7 +60,7 @@ class Pool:
     the other setters, then `begin` and `link`. It calls `step` until that reports the slot as
     finished, and then `release`.
 
-    A subclass implements `step`, `_describe` and `primitive`. The other hooks are optional.
+    A subclass implements `step`, `_build_primitives` and `primitive`. The other hooks are optional.
     """
 
     timing = Timing.STATELESS
@@ -179,8 +68,8 @@ class Pool:
     """The seconds after which the scene repeats, or 0. `loop_time`'s functions take it."""
     per_slot_arrays: tuple[str, ...] = ("transforms", "instances")
     """The names of the attributes that are arrays with a row for each slot. They grow together."""
-    tracks = False
-    """Whether it reads the context's `walkers`."""
+    tracks_footsteps = False
+    """Whether it reads the context's `footstep_sprites`."""
     affects_sky = False
     """Whether it has `sky(slot, time)`, which gives an instance's factor of the ambient light."""
     is_weather = False
@@ -211,9 +100,9 @@ class Pool:
         self.transforms[slot] = Transform(left=left, top=top, right=right, bottom=bottom)
         born = self.tick_at(now) + round(self.effect.delay * RATE)
         self.instances[slot] = InstanceState(
-            seed=seed, born=born, layer=sorting_layer, depth=depth, serial=serial
+            seed=seed, born=born, sorting_layer=sorting_layer, depth=depth, serial=serial
         )
-        self._start(slot)
+        self._init_slot(slot)
         self._schedule_stop(slot, born)
         return slot
 
@@ -233,7 +122,7 @@ class Pool:
     def apply_overrides(self, slot: int, overrides: Mapping[str, Any]) -> None:
         """Give a new instance the values that its type's `Controls` have set on the effect."""
 
-    def tally(self, slot: int) -> tuple[int, int]:
+    def birth_counts(self, slot: int) -> tuple[int, int]:
         """How many particles an instance has emitted, and how many its capacity has dropped."""
         return 0, 0
 
@@ -246,7 +135,7 @@ class Pool:
         `is_full_replay` says that the new instance will be replayed from its very start.
         """
 
-    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
+    def fast_forward(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         """Set a new instance's counters as if it had been stepped from `since` to `tick`."""
 
     def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
@@ -302,7 +191,7 @@ class Pool:
         for name in self.per_slot_arrays:
             setattr(self, name, grown(getattr(self, name), new))
         self._free.extend(reversed(range(old, new)))
-        self._primitives = self._describe()
+        self._primitives = self._build_primitives()
 
     def move(self, slot: int, x: float, y: float, z: float, scale: float) -> None:
         """Put an instance's effect at (x, y, z); the instance keeps its offset from there."""
@@ -323,7 +212,7 @@ class Pool:
         """Let an instance finish, from this time on."""
         self.instances["stop"][slot] = min(self.tick_at(now), self.instances["stop"][slot])
 
-    def end(self, slot: int, time: float, seconds: float) -> None:
+    def fade_out(self, slot: int, time: float, seconds: float) -> None:
         """Fade an instance out over `seconds` from `time`, if its type can. Weather can."""
 
     def set_intensity(self, slot: int, intensity: float) -> None:
@@ -342,21 +231,21 @@ class Pool:
         """An instance's live particles."""
         return 0
 
-    def burning(self) -> npt.NDArray[np.float32]:
+    def lit_fractions(self) -> npt.NDArray[np.float32]:
         """For a plan with a `point_light`: the fraction of each instance that is alight.
 
         An empty array means that all are fully alight.
         """
         return _FULLY_LIT
 
-    def memory(self) -> bytes:
+    def loop_state(self) -> bytes:
         """A snapshot of any state that takes an unknown time to start repeating in a loop.
 
         Baking plays the loop until two snapshots, one period apart, are equal.
         """
         return b""
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         """Reset the subclass's own state in a slot, for a new instance."""
 
     def step(self, tick: int, ticks_left: int, context: SimulationContext) -> list[int]:
@@ -367,7 +256,7 @@ class Pool:
         """
         raise NotImplementedError
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         """Build the primitives that `primitive` picks from. They last until the arrays grow."""
         raise NotImplementedError
 
@@ -407,15 +296,3 @@ def grown(rows: npt.NDArray[Any], count: int) -> npt.NDArray[Any]:
     larger = aligned_zeros((count, *rows.shape[1:]), rows.dtype)
     larger[: len(rows)] = rows
     return larger
-
-
-def centred(width: int, height: int) -> Bounds:
-    """The box of this size whose centre is the instance's position."""
-    return -(width // 2), -(height // 2), width - width // 2, height - height // 2
-
-
-def palette_table(colors: npt.NDArray[np.uint8]) -> npt.NDArray[np.uint8]:
-    """Up to 256 colours, as the `palettes` of an `IndexedImage` whose instances share them."""
-    table = np.zeros((1, 256, 4), np.uint8)
-    table[0, : len(colors)] = colors
-    return table

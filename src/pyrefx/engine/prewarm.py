@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ..core.clock import RATE
 from .context import SimulationContext
-from .pool import Plan, Pool, RunningLayer
+from .plan import Plan
+from .pool import Pool, RunningLayer
 from .sub_emitters import linked_layers
 
 FULL_REPLAY_TICKS = 3 * RATE
@@ -94,7 +95,7 @@ def _replay(
     if (start := _replay_start(pools, span)) is not None:
         context.update_wind(start, False)
         for pool, slot in layers:
-            pool.skip(slot, since, start, context)
+            pool.fast_forward(slot, since, start, context)
     for tick in range((since if start is None else start) + 1, last + 1):
         if tick > first:
             context.update_wind(tick, False)

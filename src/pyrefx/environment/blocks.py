@@ -2,7 +2,7 @@
 
 from numpy import uint32
 
-from ..draw.blending import ALPHA, LANES, blend_at, blend_pixels, swap_red_and_blue
+from ..draw.blending import LANES, BlendMode, blend_at, blend_pixels, swap_red_and_blue
 from ..draw.canvas import Canvas, pixel_address
 from ..native.jit import inline
 from ..native.memory import array_at
@@ -42,11 +42,13 @@ def blend_masked_run(
             bits = load(array_at(address, LANES, uint32), 0, LANES) & MASK_BIT
             pixels = where(bits == MASK_BIT * inside, pixels, 0)
         if mask.touched or not inside:
-            blend_at(canvas, ALPHA, pixels, pixel_address(canvas, start, y), LANES)
+            blend_at(canvas, BlendMode.ALPHA, pixels, pixel_address(canvas, start, y), LANES)
         start += LANES
     for x in range(start, stop):
         mask_pixel = array_at(pixel_address(mask, x - mask_left, row), 1, uint32)
         if (mask.touched != 0 and mask_pixel[0] & MASK_BIT != 0) == inside:
             target = array_at(pixel_address(canvas, x, y), 1, uint32)
             under = load(target, 0, 1)
-            store(target, 0, blend_pixels(ALPHA, source, under, canvas.opaque, canvas.spare))
+            store(
+                target, 0, blend_pixels(BlendMode.ALPHA, source, under, canvas.opaque, canvas.spare)
+            )

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..core.clock import RATE
 from ..draw.canvas import ItemFlag
-from ..draw.offscreen import is_set
+from ..draw.offscreen import is_mask_set
 from ..draw.primitives import Records
 from ..draw.sprites.blit import Sprite
 from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
-from ..engine.mask_region import Region
+from ..engine.mask_region import MaskRegion
 from ..engine.pool import Timing
 from ..native.jit import FLOAT, INT, array, kernel
 from ..native.memory import address_of
@@ -58,7 +58,7 @@ def track(
         staggered = tick + 7 * row  # so that a crowd does not march in step
         if sprite.flags & ItemFlag.FOOTSTEPS and interval and staggered % interval == 0:
             x, y = math.floor(sprite.x), math.floor(sprite.y + sprite.ground_y) - 1
-            if not mask or is_set(mask, x, y, time):
+            if not mask or is_mask_set(mask, x, y, time):
                 footstep = footsteps[count]
                 footstep.x, footstep.y, footstep.time = x, y, time
                 footstep.size = 1 if walking else _IDLE_SIZE
@@ -102,7 +102,7 @@ class GroundPool(FilterPool):
     timing = Timing.STEPPED
     effect: Any
     plan: Any
-    tracks = True
+    tracks_footsteps = True
     """Whether actors leave footsteps here."""
     walking_interval: ClassVar[int]
     """The ticks between the footsteps of a walking actor."""
@@ -111,11 +111,11 @@ class GroundPool(FilterPool):
 
     def __init__(self, effect: Any, plan: Any) -> None:
         super().__init__(effect, plan)
-        self._regions: dict[int, Region] = {}
+        self._regions: dict[int, MaskRegion] = {}
         self.trails: dict[int, Trail] = {}
 
     def begin(self, slot: int, context: SimulationContext) -> None:
-        self._regions[slot] = Region(self.plan.mask, self.effect.cell, context.y_up)
+        self._regions[slot] = MaskRegion(self.plan.mask, self.effect.cell, context.y_up)
         self.trails[slot] = Trail()
 
     def migrate_state(self, slot: int, old: Self, old_slot: int, whole: bool) -> None:
@@ -123,11 +123,11 @@ class GroundPool(FilterPool):
 
     def mask_address(self, slot: int) -> Address:
         """An instance's mask, as `paint_mask` takes it, or 0 if it covers the whole world."""
-        return self._regions[slot].at(self.place(slot))
+        return self._regions[slot].at(self.position_and_scale(slot))
 
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         time = tick / RATE
-        for sprites in context.walkers if self.tracks else ():
+        for sprites in context.footstep_sprites if self.tracks_footsteps else ():
             for slot in self.owners:
                 trail = self.trails[slot]
                 trail.reserve(len(sprites), time)

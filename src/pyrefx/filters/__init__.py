@@ -17,7 +17,7 @@ from ..engine.effect import Filter, Layer
 from .palette_lock.settings import Alpha, dither_setting, palette_setting
 
 if TYPE_CHECKING:
-    from ..engine.pool import Plan
+    from ..engine.plan import Plan
 
 __all__ = ["Fade", "Flash", "Glow", "Haze", "PaletteLock", "Recolor", "Warp"]
 
@@ -39,9 +39,9 @@ class Glow(_BoxFilter):
 
     threshold: float = setting(0.8, "A pixel glows if its brightest channel is above this.", 0, 1)
     radius: float = setting(20, "About how far the light spreads.", 4, 160, "px")
-    strength: float = setting(1.5, "Multiplies the light.", 0, 16, usual=(0, 5))
+    strength: float = setting(1.5, "Multiplies the light.", 0, 16, slider_range=(0, 5))
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .glow import GlowPlan
 
         return GlowPlan(self)
@@ -53,7 +53,7 @@ class _ColorOverlay(_BoxFilter):
     blend: Blend = setting("alpha", "How the colour mixes with the picture.")
     fade: float = setting(0.4, "How long it takes to lift once stopped.", 0, 3600, "s")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .fade import FadePlan
 
         return FadePlan(self)
@@ -134,7 +134,7 @@ class Recolor(_BoxFilter):
             if cycle.first >= count:
                 raise Error(f"ranges: number {number}: first: the palette ends at {count - 1}.")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .recolor import RecolorPlan
 
         return RecolorPlan(self)
@@ -146,13 +146,17 @@ class Haze(_BoxFilter):
     render_pass = RenderPass.HAZE
 
     amplitude: float = setting(
-        1.4, "The furthest that it moves a pixel sideways.", 0, 60, "px", usual=(0, 8)
+        1.4, "The furthest that it moves a pixel sideways.", 0, 60, "px", slider_range=(0, 8)
     )
-    wavelength: float = setting(11, "The height of one ripple.", 2, 2000, "px", usual=(2, 64))
-    rise: float = setting(22, "How fast the ripples climb.", -2000, 2000, "px/s", usual=(-100, 100))
+    wavelength: float = setting(
+        11, "The height of one ripple.", 2, 2000, "px", slider_range=(2, 64)
+    )
+    rise: float = setting(
+        22, "How fast the ripples climb.", -2000, 2000, "px/s", slider_range=(-100, 100)
+    )
     smooth: bool = setting(False, "Blend neighbouring pixels, in place of moving whole ones.")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .haze import HazePlan
 
         return HazePlan(self)
@@ -168,17 +172,17 @@ class Warp(_BoxFilter):
         forms=("picture",),
     )
     amplitude: float = setting(
-        8, "The furthest that it moves a pixel each way.", 0, 500, "px", usual=(0, 32)
+        8, "The furthest that it moves a pixel each way.", 0, 500, "px", slider_range=(0, 32)
     )
     wavelength: float = setting(90, "The length of its waves.", 2, 10_000, "px")
-    speed: float = setting(0.5, "How fast they move.", -100, 100, "cycles/s", usual=(-3, 3))
+    speed: float = setting(0.5, "How fast they move.", -100, 100, "cycles/s", slider_range=(-3, 3))
     feather: float = setting(
         16,
         "The waves die away within this distance of its box's edge.",
         0,
         MAX_SIDE,
         "px",
-        usual=(0, 64),
+        slider_range=(0, 64),
     )
     shape: Literal["box", "oval"] = setting("box", "The outline that they die away towards.")
 
@@ -194,7 +198,7 @@ class Warp(_BoxFilter):
             "feather", has_box or self.shape == "oval", 'a size, a picture or shape = "oval"'
         )
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .warp import WarpPlan
 
         return WarpPlan(self)
@@ -213,7 +217,7 @@ class PaletteLock(_BoxFilter):
         if self.palette is None:
             raise Error("palette: is missing. Give a palette file or a list of colours.")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .palette_lock.pool import PaletteLockPlan
 
         return PaletteLockPlan(self)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..core.geometry import Box
 from ..draw.draw_list import DrawList
-from ..engine.pool import Plan, centred
+from ..engine.plan import Plan, centred
 
 
 class BoxPlan(Plan):

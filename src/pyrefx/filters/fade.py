@@ -8,7 +8,7 @@ from numpy import uint32
 from ..core.clock import RATE
 from ..core.color import rgba
 from ..core.easing import eased
-from ..draw.blending import ALPHA, LANES, blend_at, plus, swap_red_and_blue, times
+from ..draw.blending import LANES, BlendMode, blend_at, plus, swap_red_and_blue, times
 from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import DrawList
 from ..draw.primitives import BLENDS
@@ -41,7 +41,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
         uint32((255 - (overlay.color >> 24)) * 0x01010101 & ~canvas.opaque), LANES
     )
     added = color & ~canvas.opaque | canvas.spare
-    fast_count = count & -LANES if overlay.blend == ALPHA else 0
+    fast_count = count & -LANES if overlay.blend == BlendMode.ALPHA else 0
     for y in range(first, stop):
         address = pixel_address(canvas, left, y)
         row = array_at(address, count, uint32)
@@ -83,7 +83,7 @@ class _FadePool(FilterPool):
         if round(alpha):
             packed = bytes([*(round(channel * alpha / 255) for channel in rgb), round(alpha)])
             word, blend = int.from_bytes(packed, "little"), BLENDS.index(effect.blend)
-            batch = self.write(slot, *_OverlayParams(color=word, blend=blend))  # type: ignore[misc]
+            batch = self.write(slot, _OverlayParams(color=word, blend=blend))
             box = self.box(slot, draw_list)
             draw_list.add(paint.address, batch, sort_key, depth, box=box, pixel_work=0.7)
 

@@ -293,7 +293,7 @@ class _GlowPool(FilterPool):
         buffer[: sums_bytes + lit_bytes] = 0
         batch = self.write(
             slot,
-            *_GlowParams(  # type: ignore[misc]
+            _GlowParams(
                 shift=shift,
                 x=x,
                 y=y,

@@ -12,7 +12,8 @@ from ..draw.primitives import Records
 from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.loop_time import travel
-from ..engine.pool import NEVER, LoopNeeds, Pool
+from ..engine.plan import LoopNeeds
+from ..engine.pool import NEVER, Pool
 from ..native.jit import INT, Callback, Kernel, array, int64, kernel
 from ..native.memory import array_at, stack_array, start_of
 from ..native.simd import convert, counting, gather, load, maximum, minimum, shuffle, store
@@ -164,7 +165,7 @@ class _HazePool(FilterPool):
         count, pixels, *rows = list_in_view.run(
             self._items, draw_list.items, draw_list.count, *view
         )
-        draw_list.added(count, 2 * pixels, *rows)
+        draw_list.commit(count, 2 * pixels, *rows)
 
     def _world_item(self, slot: int, draw_list: DrawList) -> DrawItem | None:
         """An instance's draw item, with its box in world coordinates, unless it moves nothing."""
@@ -175,7 +176,7 @@ class _HazePool(FilterPool):
         left, top, right, bottom = self.world_box(slot) if effect.size else _EVERYWHERE
         batch = self.write(
             slot,
-            *_HazeParams(  # type: ignore[misc]
+            _HazeParams(
                 smooth=effect.smooth,
                 boxed=effect.size is not None,
                 amplitude=min(amplitude, _MAX_AMPLITUDE),
@@ -192,7 +193,7 @@ class _HazePool(FilterPool):
             top=top,
             right=right,
             bottom=bottom,
-            sort_key=self.instances["layer"].item(slot) * PASS_COUNT + effect.render_pass,
+            sort_key=self.instances["sorting_layer"].item(slot) * PASS_COUNT + effect.render_pass,
             depth=self.instances["depth"].item(slot),
             ground_y=0,
             flags=0,

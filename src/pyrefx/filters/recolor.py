@@ -18,7 +18,8 @@ from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
 from ..engine.flash_budget import MAX_FLASHES
 from ..engine.loop_time import travel
-from ..engine.pool import LoopNeeds, Pool
+from ..engine.plan import LoopNeeds
+from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at
 from ..native.simd import mask_bits, maximum, minimum, view, where
@@ -172,8 +173,8 @@ class _RecolorPool(FilterPool):
         self._tables: dict[int, tuple[Colors, int]] = {}
         """By slot, the new colours and their address."""
 
-    def _start(self, slot: int) -> None:
-        super()._start(slot)
+    def _init_slot(self, slot: int) -> None:
+        super()._init_slot(slot)
         if slot not in self._tables:
             colors = np.zeros((MAX_COLORS, 4), np.uint8)
             self._tables[slot] = colors[: len(self.plan.new)], address_of(colors)
@@ -204,7 +205,7 @@ class _RecolorPool(FilterPool):
             self._last_state[slot], colors[:] = state, self._colors(*state)
         batch = self.write(
             slot,
-            *_RecolorParams(  # type: ignore[misc]
+            _RecolorParams(
                 hash_table=self.plan.hash_table_at,
                 hash_factor=self.plan.hash_factor,
                 hash_shift=self.plan.hash_shift,

@@ -6,12 +6,13 @@ from collections import defaultdict
 import numpy as np
 from numpy import float32, int32, uint32
 
-from ..draw.blending import ALPHA, LANES, blend_at, premultiply, swap_red_and_blue, times
+from ..draw.blending import LANES, BlendMode, blend_at, premultiply, swap_red_and_blue, times
 from ..draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ..draw.draw_list import DrawList
 from ..engine.context import SimulationContext
 from ..engine.filter_pool import FilterPool
-from ..engine.pool import LoopNeeds, Pool, centred
+from ..engine.plan import LoopNeeds, centred
+from ..engine.pool import Pool
 from ..native.jit import Callback, Kernel
 from ..native.memory import address_of, array_at, stack_array
 from ..native.simd import counting, floor, gather, minimum, splat, square_root, store
@@ -98,7 +99,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
                 if has_picture:
                     pixels = premultiply(times(pixels, splat(uint32(warp.tint), LANES)))
                     pixels = swap_red_and_blue(pixels) if canvas.bgr else pixels
-                    blend_at(canvas, ALPHA, pixels, row + 4 * x, end - x)
+                    blend_at(canvas, BlendMode.ALPHA, pixels, row + 4 * x, end - x)
                 else:
                     put(row + 4 * x, pixels, end - x)
 
@@ -163,7 +164,7 @@ class _WarpPool(FilterPool):
         waves.update(effect.wavelength * scale, cycles, x, y, self.period * abs(effect.speed))
         batch = self.write(
             slot,
-            *_WarpParams(  # type: ignore[misc]
+            _WarpParams(
                 pixels=pixels,
                 source_width=width,
                 source_height=height,

@@ -16,7 +16,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..core import worker_process
-from ..core.worker_process import can_start_python as can_start_python
 from .jit import KERNELS, Kernel
 
 
@@ -24,10 +23,10 @@ def _command() -> list[str] | None:
     """The command line of a worker, or `None` if it would only start the game again."""
     if flag := getattr(sys, "_pyrefx_helper_flag", None):  # set by our hook for PyInstaller
         return [sys.executable, flag]
-    return worker_process.command(__name__) if can_start_python() else None
+    return worker_process.command(__name__) if worker_process.can_start_python() else None
 
 
-class Crew:
+class CompileWorkers:
     """The worker processes that are compiling one list of kernels. There may be none."""
 
     def __init__(self) -> None:
@@ -54,9 +53,9 @@ class Crew:
 
 
 @contextlib.contextmanager
-def hired(kernels: Sequence[Kernel], count: int) -> Iterator[Crew]:
+def start_workers(kernels: Sequence[Kernel], count: int) -> Iterator[CompileWorkers]:
     """Start up to `count` workers on the kernels, in order. They are killed when the block ends."""
-    workers, command = Crew(), _command()
+    workers, command = CompileWorkers(), _command()
     with contextlib.ExitStack() as stack:
         if command and count > 0:
             with contextlib.suppress(OSError):

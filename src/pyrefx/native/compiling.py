@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from . import compile_workers, threads
-from .compile_workers import can_start_python as can_start_python
 from .jit import Kernel
 
 _KERNELS_PER_PROCESS = 3
@@ -43,7 +42,7 @@ def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | Non
     done, total = 0, sum(needed.values())
     with (
         _gc_disabled(),
-        compile_workers.hired(missing, processes - (not progress)) as workers,
+        compile_workers.start_workers(missing, processes - (not progress)) as workers,
     ):
         saved = [kernel for kernel in needed if kernel not in missing]
         for kernel in itertools.chain(saved, _as_available(missing, workers, not progress)):
@@ -55,7 +54,7 @@ def prepare(kernels: Iterable[Kernel], progress: Callable[[float], object] | Non
 
 
 def _as_available(
-    missing: list[Kernel], workers: compile_workers.Crew, may_compile: bool
+    missing: list[Kernel], workers: compile_workers.CompileWorkers, may_compile: bool
 ) -> Iterator[Kernel | None]:
     """Yield each kernel once a worker has compiled it, or this process has claimed it.
 

@@ -1,9 +1,6 @@
 """Raw memory for kernels: arrays at an address or on the stack, calls by address, and atomics."""
 
-import functools
 import math
-import struct
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,17 +21,6 @@ def aligned_zeros(shape: tuple[int, ...], dtype: npt.DTypeLike) -> npt.NDArray[A
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + 64, np.uint8)
     return raw[-address_of(raw) % 64 :][:size].view(dtype).reshape(shape)
-
-
-@functools.cache
-def packer(*records: Any) -> Callable[..., None]:
-    """Takes a buffer, an offset and every number of these records, which have only 64-bit fields.
-
-    It writes them several times as fast as NumPy does.
-    """
-    fields = [each.dtype[name] for each in records for name in each.dtype.names]
-    codes = ("qd"[field.base.kind == "f"] * (field.itemsize // 8) for field in fields)
-    return struct.Struct("".join(codes)).pack_into
 
 
 def _element(dtype: Any) -> Any:

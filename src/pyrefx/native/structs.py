@@ -13,7 +13,6 @@ struct, or an array of fixed shape: `Annotated[Array, np.float64, (4, 2)]`. A su
 follow those of its base. Fields lie end to end, with no padding.
 """
 
-import functools
 import inspect
 import struct
 import typing
@@ -46,9 +45,12 @@ class Struct:
         fields = [field for base in bases for field in inspect.get_annotations(base).items()]
         cls.dtype = np.dtype([(name, *_numpy_type(kind)) for name, kind in fields])
         cls.itemsize = cls.dtype.itemsize
+        cls.__new__ = Struct.__new__  # type: ignore[method-assign]
 
     def __new__(cls, **fields: Any) -> Any:
-        return _row_builder(typing.cast(Any, cls))(**fields)
+        """Runs once for each struct, and puts a quicker function in its own place."""
+        cls.__new__ = _keyword_function(cls, "_cls,", "({},)")  # type: ignore[method-assign]
+        return cls(**fields)
 
 
 def is_struct(value: object) -> bool:
@@ -79,17 +81,17 @@ def _keyword_function(kind: Any, leading: str, body: str, **names: Any) -> Any:
     return function
 
 
-@functools.cache
-def _row_builder(kind: Any) -> Any:
-    return _keyword_function(kind, "", "({},)")
-
-
 def packer(kind: Callable[_Fields, Struct]) -> Callable[Concatenate[Any, int, _Fields], None]:
     """A function that writes one row into a buffer: `pack(buffer, byte_offset, **fields)`.
 
     It is several times as fast as assigning to an array. The struct's fields must be scalars.
     """
-    dtype = np.dtype(typing.cast(Any, kind))
+    pack = row_packer(kind)
+    return _keyword_function(kind, "_into, _at,", "_pack(_into, _at, {})", _pack=pack)
+
+
+def row_packer(kind: Any) -> Callable[..., None]:
+    """As `packer`, for a row that is already built: `pack(buffer, byte_offset, *row)`."""
     codes = {"i4": "i", "u4": "I", "i8": "q", "f4": "f", "f8": "d"}
-    layout = struct.Struct("=" + "".join(codes[dtype[name].str[1:]] for name in dtype.names or ()))
-    return _keyword_function(kind, "_into, _at,", "_pack(_into, _at, {})", _pack=layout.pack_into)
+    layout = "".join(codes[kind.dtype[name].str[1:]] for name in kind.dtype.names)
+    return struct.Struct(f"={layout}").pack_into

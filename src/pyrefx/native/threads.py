@@ -29,7 +29,7 @@ from .jit import INT, Kernel, array, inline
 from .memory import atomic_increment, atomic_read
 
 Job = npt.NDArray[np.int64]
-SHARED = array(np.int64), INT
+JOB_ARGUMENTS = array(np.int64), INT
 """The types of a parallel kernel's first two arguments."""
 
 MAX_THREADS = 8

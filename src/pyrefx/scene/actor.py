@@ -217,7 +217,7 @@ class Actor:
         sprite["xx"], sprite["x0"] = (-scale, left + width * scale) if self._flip else (scale, left)
         sprite["yy"], sprite["y0"] = scale, math.floor(-y * scale - self._lift + 0.5)
         # With no pivot from the artist, it stands on the bottom of its visible pixels.
-        sprite["ground_y"] = 0 if clip.has_pivot else round((clip.words[-1] - y) * scale)
+        sprite["ground_y"] = 0 if clip.has_pivot else round((clip.sprite_fields.bottom - y) * scale)
 
     @property
     def depth(self) -> float:

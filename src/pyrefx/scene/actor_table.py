@@ -15,10 +15,10 @@ from ..draw.canvas import ItemFlag
 from ..draw.draw_list import DrawList
 from ..draw.primitives import Records
 from ..draw.sprites import animation
-from ..draw.sprites.animation import PLAIN, AnimationClip, TrimmedFrame
+from ..draw.sprites.animation import DEFAULT_SPRITE, AnimationClip, TrimmedFrame
 from ..native.jit import FLOAT, INT, array, kernel
 
-ACTOR_TEMPLATE = PLAIN.copy()
+ACTOR_TEMPLATE = DEFAULT_SPRITE.copy()
 """The `Sprite` that a new actor starts as."""
 ACTOR_TEMPLATE["y_sorted"], ACTOR_TEMPLATE["moved"] = 1, -math.inf
 ACTOR_TEMPLATE["flags"] = (
@@ -36,7 +36,7 @@ _sheets: "weakref.WeakValueDictionary[Any, SpriteSheet]" = weakref.WeakValueDict
 """The one-frame sheet of each picture that is in use as an actor."""
 
 
-@kernel(array(PLAIN.dtype), INT, FLOAT)
+@kernel(array(DEFAULT_SPRITE.dtype), INT, FLOAT)
 def frame_shown(table: Records, row: int, time: float) -> int:
     """The index, within its clip, of the frame that one sprite shows at this time."""
     return animation.frame_number(table[row], time)
@@ -82,7 +82,6 @@ def _shifted(frame: TrimmedFrame, dx: int, dy: int) -> TrimmedFrame:
         return frame
     shifted, (left, top, right, bottom) = copy.copy(frame), frame.box
     shifted.box = left + dx, top + dy, right + dx, bottom + dy
-    shifted.words = frame.words[0], left + dx, top + dy, right - left, bottom - top
     return shifted
 
 
@@ -115,22 +114,22 @@ class ActorTable:
         self._free: list[int] = []
         self._drawn_rows: Any = None
         """The keys of `actors` as an array, or `None` when that must be made again."""
-        self._set_table(np.zeros(0, PLAIN.dtype))
+        self._set_table(np.zeros(0, DEFAULT_SPRITE.dtype))
 
     def _set_table(self, table: Records) -> None:
-        views = table, table["x"], table["y"], table["moved"], table[animation.ANIMATION_CLIP]
+        views = table, table["x"], table["y"], table["moved"], table[animation.CLIP_FIELD_NAMES]
         self.sprites, self.x, self.y, self.moved, self._clip_fields = views
 
     def show(self, row: int, clip: AlignedAnimationClip) -> None:
         """Make a row show a clip."""
         # One statement swaps the address and its owner, so no exception can come between them.
-        self._clip_fields[row], self.animation_clips[row] = clip.words, clip
+        self._clip_fields[row], self.animation_clips[row] = clip.sprite_fields, clip
 
     def claim(self, actor: Any) -> int:
         """Give an actor a row. The row stays in `unfinished` until the actor has filled it in."""
         if not self._free:
             old = len(self.sprites)
-            self._set_table(np.concatenate([self.sprites, np.zeros(old + 1, PLAIN.dtype)]))
+            self._set_table(np.concatenate([self.sprites, np.zeros(old + 1, DEFAULT_SPRITE.dtype)]))
             self._free.extend(reversed(range(old, len(self.sprites))))
         row, self._drawn_rows = self._free.pop(), None
         self.unfinished[row] = True

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..draw.canvas import ItemFlag
-from ..draw.draw_list import REACH, DrawList, Source
+from ..draw.draw_list import CULL_MARGIN, DrawList, DrawSource
 from ..draw.passes import PASS_COUNT, RenderPass
 from ..draw.primitives import DrawOrderEntry, Records
 from ..engine.context import SimulationContext
@@ -14,7 +14,7 @@ from ..engine.effect import Layer
 from ..engine.filter_pool import FilterPool
 from ..engine.pool import Pool
 
-_FilterSources = dict[tuple[int, float, int], Source]
+_FilterSources = dict[tuple[int, float, int], DrawSource]
 """The function that adds each filter to a draw list, by its sort key, depth and serial number."""
 
 _REFLECTED_FLAME = int(ItemFlag.REFLECTED | ItemFlag.FLAME)
@@ -50,7 +50,7 @@ class DrawOrder:
                 filters |= _filter_sources(pool, context)
                 self.sorts_by_y |= pool.effect.render_pass == RenderPass.OBJECTS
                 if pool.needs_margin:
-                    self.margin = REACH
+                    self.margin = CULL_MARGIN
             elif not pool.effect.hidden:
                 self.pools.append(pool)
         self.filters = dict(sorted(filters.items()))
@@ -67,7 +67,7 @@ def _sorted_entries(pools: list[Pool]) -> Records:
         """One field of every slot, with the pools end to end."""
         return np.concatenate([pool.instances[field] for pool in pools] or [np.zeros(0)])
 
-    serials, depths, layers = column("serial"), column("depth"), column("layer")
+    serials, depths, layers = column("serial"), column("depth"), column("sorting_layer")
     live = np.flatnonzero(column("alive"))
     live = live[np.lexsort((serials[live], depths[live], layers[live]))]
     batches = np.repeat(np.arange(len(pools)), sizes)[live]
@@ -101,9 +101,9 @@ def _filter_sources(pool: FilterPool, context: SimulationContext) -> _FilterSour
     effect, sources = pool.effect, {}
     flags = int(ItemFlag.ONSCREEN_ONLY if effect.is_onscreen_only else _emissive_flags(effect))
     for slot in pool.drawn_slots():
-        sort_key = pool.instances["layer"].item(slot) * PASS_COUNT + effect.render_pass
+        sort_key = pool.instances["sorting_layer"].item(slot) * PASS_COUNT + effect.render_pass
         depth, serial = pool.instances["depth"].item(slot), pool.instances["serial"].item(slot)
-        source: Source = functools.partial(
+        source: DrawSource = functools.partial(
             pool.add_to, slot=slot, sort_key=sort_key, depth=depth, context=context
         )
         if flags:
@@ -112,7 +112,7 @@ def _filter_sources(pool: FilterPool, context: SimulationContext) -> _FilterSour
     return sources
 
 
-def _add_with_flags(source: Source, flags: int, draw_list: DrawList) -> None:
+def _add_with_flags(source: DrawSource, flags: int, draw_list: DrawList) -> None:
     """Add a filter's items, and set these flags on those that are drawn before the light pass."""
     first = draw_list.count
     source(draw_list)

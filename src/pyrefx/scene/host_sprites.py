@@ -13,14 +13,14 @@ from ..assets.image import as_picture
 from ..core.errors import Error, error_context, quote
 from ..core.geometry import Box
 from ..core.validation import FAR
-from ..draw.blending import ADD, ALPHA
+from ..draw.blending import BlendMode
 from ..draw.canvas import ItemFlag
 from ..draw.draw_list import DrawList
 from ..draw.passes import RenderPass
 from ..draw.primitives import Records
 from ..draw.sprites import animation
 from ..draw.sprites.animation import AnimationClip, TrimmedFrame
-from ..draw.sprites.blit import DARKEN, LIGHTEN, MODULATE, SUBTRACT
+from ..draw.sprites.blit import SpriteBlend
 from .actor_table import ACTOR_TEMPLATE
 
 _Floats = npt.NDArray[np.float64]
@@ -30,14 +30,14 @@ _MAX_CACHED_BYTES = 1 << 16
 
 _PREMULTIPLIED = 17  # pygame's BLEND_PREMULTIPLIED
 _BLENDS = {
-    0: ALPHA,
-    **dict.fromkeys((1, 6), ADD),
-    **dict.fromkeys((2, 7), SUBTRACT),
-    **dict.fromkeys((3, 8), MODULATE),
-    **dict.fromkeys((4, 9), DARKEN),
-    **dict.fromkeys((5, 16), LIGHTEN),
-    _PREMULTIPLIED: ALPHA,
-    18: ALPHA,  # BLEND_ALPHA_SDL2
+    0: BlendMode.ALPHA,
+    **dict.fromkeys((1, 6), BlendMode.ADD),
+    **dict.fromkeys((2, 7), SpriteBlend.SUBTRACT),
+    **dict.fromkeys((3, 8), SpriteBlend.MODULATE),
+    **dict.fromkeys((4, 9), SpriteBlend.DARKEN),
+    **dict.fromkeys((5, 16), SpriteBlend.LIGHTEN),
+    _PREMULTIPLIED: BlendMode.ALPHA,
+    18: BlendMode.ALPHA,  # BLEND_ALPHA_SDL2
 }
 """Our blend for each of pygame's flags. Each pair is a `BLEND_RGB_` and a `BLEND_RGBA_` flag."""
 
@@ -52,7 +52,7 @@ _converted_surfaces: "weakref.WeakKeyDictionary[Any, tuple[Any, AnimationClip]]"
 def _cached_clip(size: tuple[int, int], pixels: bytes, blendmode: int) -> AnimationClip:
     """A clip of one frame. It is cached, since many games flip or rotate a sprite every frame."""
     rgba = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)
-    if _BLENDS[blendmode] != ALPHA:  # pygame's arithmetic blends take no notice of alpha
+    if _BLENDS[blendmode] != BlendMode.ALPHA:  # pygame's arithmetic blends take no notice of alpha
         rgba = rgba | np.array([0, 0, 0, 255], np.uint8)
     return AnimationClip([TrimmedFrame(rgba, blendmode == _PREMULTIPLIED)])
 
@@ -87,7 +87,9 @@ def _convert(image: Any, area: Box | None, blendmode: int) -> tuple[AnimationCli
             contents,
             _clip_of(image.get_size(), pixels, blendmode),
         )
-    fades = alpha is not None and _BLENDS[blendmode] == ALPHA and blendmode != _PREMULTIPLIED
+    fades = (
+        alpha is not None and _BLENDS[blendmode] == BlendMode.ALPHA and blendmode != _PREMULTIPLIED
+    )
     return cached[1], alpha if fades else 255
 
 
@@ -185,7 +187,7 @@ class HostSprites:
     def add_to(self, draw_list: DrawList) -> None:
         """Add the sprites that are in the view, or may be mirrored or cast shadows into it."""
         _, images, (x, y, width, height, layers) = self._read()
-        margin = np.minimum(draw_list.reach, 2 * height + 64) + 1
+        margin = np.minimum(draw_list.cull_margin, 2 * height + 64) + 1
         near = (x + width + margin > draw_list.x) & (x - margin < draw_list.x + draw_list.width)
         near &= (y + height + margin > draw_list.y) & (y - margin < draw_list.y + draw_list.height)
         near &= width * height > 0
@@ -197,21 +199,21 @@ class HostSprites:
         rows = {key: self._row(*clips[key], _BLENDS[key[2]]) for key in clips}
         table = np.repeat(self._template, len(nearby))
         if nearby:
-            table[[*animation.ANIMATION_CLIP, "ground_y", "tint", "blend", "flags"]] = [
+            table[[*animation.CLIP_FIELD_NAMES, "ground_y", "tint", "blend", "flags"]] = [
                 rows[key] for key in keys
             ]
             table["x"], table["y"] = x[near], y[near]
             if layers.any() and np.ptp(layers[near]):
                 table = table[np.lexsort((np.floor(table["y"]) + table["ground_y"], layers[near]))]
-                animation.keep_order.run(table)
+                animation.preserve_overlap_order.run(table)
         self._in_use = clips, table
         animation.add_sprites(draw_list, table, np.arange(len(table)), 0)
 
     def _row(self, clip: AnimationClip, alpha: int, blend: int) -> tuple[int, ...]:
         """One image's clip, ground line, tint, blend and flags, as `add_to` sets them."""
         flags = self._template["flags"].item()
-        if blend != ALPHA:  # it is light or shade, not a body, so it casts no shadow
+        if blend != BlendMode.ALPHA:  # it is light or shade, not a body, so it casts no shadow
             flags &= ItemFlag.HIDDEN
-            if blend == ADD:
+            if blend == BlendMode.ADD:
                 flags |= ItemFlag.ADDITIVE | ItemFlag.REFLECTED
-        return *clip.words, clip.words[-1], alpha << 24 | 0xFFFFFF, blend, flags
+        return *clip.sprite_fields, clip.sprite_fields.bottom, alpha << 24 | 0xFFFFFF, blend, flags

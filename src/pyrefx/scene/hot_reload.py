@@ -12,7 +12,7 @@ from ..core.errors import Error
 from ..core.file_watcher import FileWatcher
 from ..core.files import file_versions
 from ..core.settings import Description
-from ..engine.effect import Effect, Origin, within
+from ..engine.effect import Effect, Origin, nested_values
 
 INTERVAL = 0.25
 """The seconds from one poll of the files to the next."""
@@ -34,7 +34,7 @@ class _WatchedEffect:
         self.errors: set[str] = set()
 
 
-class Watcher:
+class HotReloader:
     """Polls the files of a scene's effects, and reads again those that have been saved."""
 
     def __init__(self) -> None:
@@ -118,7 +118,9 @@ class Watcher:
 
 def _origins(effect: Effect) -> list[Origin]:
     """Where the effect, and each effect inside it, was loaded from."""
-    return [each.origin for each in within(effect) if isinstance(each, Effect) and each.origin]
+    return [
+        each.origin for each in nested_values(effect) if isinstance(each, Effect) and each.origin
+    ]
 
 
 def _files(effect: Effect) -> list[Path]:

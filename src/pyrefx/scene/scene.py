@@ -14,7 +14,7 @@ from ..core.clock import MAX_CATCH_UP, RATE
 from ..core.color import ColorLike
 from ..core.errors import Error, quote
 from ..core.geometry import Point, PointLike
-from ..draw.draw_list import DrawList, Source
+from ..draw.draw_list import DrawList, DrawSource
 from ..draw.primitives import NOT_3D
 from ..draw.renderer import Renderer
 from ..engine.effect import Effect
@@ -25,7 +25,7 @@ from .actor import Actor, Animation
 from .draw_order import DrawOrder
 from .handle import Handle, check_effect, running_effect
 from .host_sprites import HostSprites
-from .hot_reload import Watcher
+from .hot_reload import HotReloader
 from .simulation import Simulation
 from .sorting_layers import hide_others
 from .view import SceneView, with_view
@@ -141,7 +141,7 @@ class Scene(FixedAttributes):
         """
         if not isinstance(on, bool) or not (report is None or callable(report)):
             raise Error("watch: expected watch(), watch(False) or watch(report=a_function).")
-        watcher = (self.simulation.watcher or Watcher()) if on else None
+        watcher = (self.simulation.watcher or HotReloader()) if on else None
         if watcher:
             watcher.report = report
         self.simulation.watcher = watcher
@@ -251,20 +251,22 @@ class Scene(FixedAttributes):
         renderer.compose(target, corner, now / RATE, sources, draw_order.margin)
         self._idle_renderers.append(renderer)
 
-    def _sources(self, draw_order: DrawOrder) -> list[Source]:
+    def _sources(self, draw_order: DrawOrder) -> list[DrawSource]:
         """The functions that add actors, sprites and filters to a draw list."""
         actors, host_sprites = self.simulation.actors, self.simulation.host_sprites
-        sources: list[Source] = [actors.add_to] if actors.actors else []
+        sources: list[DrawSource] = [actors.add_to] if actors.actors else []
         if host_sprites and (draw_order.filters or self._y_sorted):
             sources.append(host_sprites.add_to)
         return [*sources, *draw_order.filters.values()]
 
     def _draw_3d(self, view: SceneView, target: Any, camera: Any, depth_buffer: Any) -> None:
-        from ..draw.billboards.rasterize import Projector
+        from ..draw.billboards.rasterize import BillboardRenderer
 
         if view.has_filters_or_actors:
             raise Error(NOT_3D)
-        projector = self._idle_projectors.pop() if self._idle_projectors else Projector(Renderer())
+        projector = (
+            self._idle_projectors.pop() if self._idle_projectors else BillboardRenderer(Renderer())
+        )
         view_of = functools.partial(camera.view, y_up=self.simulation.y_sign < 0)
         projector.draw(target, *view.instances(), view_of, depth_buffer)
         self._idle_projectors.append(projector)

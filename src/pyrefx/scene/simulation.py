@@ -12,12 +12,13 @@ from ..engine import prewarm
 from ..engine.context import SimulationContext
 from ..engine.effect import MAX_LAYERS, Effect
 from ..engine.filter_pool import FilterPool
-from ..engine.pool import Plan, Pool, RunningLayer, Timing
+from ..engine.plan import Plan
+from ..engine.pool import Pool, RunningLayer, Timing
 from ..engine.running_effect import RunningEffect
 from .actor_table import ActorTable
 from .draw_order import DrawOrder
 from .host_sprites import HostSprites
-from .hot_reload import Watcher
+from .hot_reload import HotReloader
 from .sorting_layers import SortingLayers
 
 _Result = TypeVar("_Result")
@@ -41,7 +42,7 @@ class Simulation(Recoverable):
         self.sorting_layers = SortingLayers()
         self.actors = ActorTable()
         self.host_sprites: HostSprites | None = None
-        self.watcher: Watcher | None = None
+        self.watcher: HotReloader | None = None
         """Reloads effects from their files, once the game has called `Scene.watch`."""
         self.before_start: Callable[[Effect], None] | None = None
         """Called before any of an effect's layers starts."""
@@ -164,7 +165,7 @@ class Simulation(Recoverable):
         if any(plan.wind for plan in set(old_plans) ^ set(plans)):
             self.context.replay_wind(self.clock.tick, prewarm.FULL_REPLAY_TICKS)
 
-    def _reload(self, watcher: Watcher) -> None:
+    def _reload(self, watcher: HotReloader) -> None:
         """Switch each effect to the latest version of its files."""
         hidden = self._hidden_by_reload
         for running in sorted(self._effects() | hidden, key=lambda running: running.serial):
@@ -217,8 +218,10 @@ class Simulation(Recoverable):
         self.clock.add(seconds)
         now, context = self.clock.now, self.context
         if context.tracks_footsteps and math.floor(now) > math.floor(before):
-            context.walkers = [self.actors.sprites] if self.actors.actors else []
-            context.walkers += [self.host_sprites.feet(before / RATE)] if self.host_sprites else []
+            context.footstep_sprites = [self.actors.sprites] if self.actors.actors else []
+            context.footstep_sprites += (
+                [self.host_sprites.feet(before / RATE)] if self.host_sprites else []
+            )
         timings = {pool.timing for pool in self._pools.values()}
         if Timing.STATELESS in timings:
             self._step(Timing.STATELESS, math.floor(now) - 1, math.floor(now))

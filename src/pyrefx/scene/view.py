@@ -62,7 +62,7 @@ class SceneView:
         for pool in self._simulation.pools:
             if isinstance(pool, FilterPool) and pool.plan.needs_frame_pixels:
                 render_pass = pool.effect.render_pass
-                rows = pool.instances[["layer", "depth"]][list(pool.owners)].tolist()
+                rows = pool.instances[["sorting_layer", "depth"]][list(pool.owners)].tolist()
                 if self._shows_any([(layer * PASS_COUNT + render_pass, z) for layer, z in rows]):
                     return pool.effect
         return None

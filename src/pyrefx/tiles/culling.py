@@ -9,7 +9,7 @@ import numpy.typing as npt
 from ..draw import targets
 from ..draw.blending import OPAQUE
 from ..draw.canvas import Canvas, DrawItem
-from ..draw.draw_list import DrawList, is_near, shown_pixels
+from ..draw.draw_list import DrawList, is_within_margin, shown_pixels
 from ..draw.primitives import Record, Records
 from ..native import threads
 from ..native.jit import FLOAT, INT, inline, int64, kernel
@@ -67,7 +67,7 @@ def _add_sprite(
     item.ground_y += drop
     item.sort_key = sprite.sort_key
     item.depth = (y + drop + sprite.y + sprite.ground_y) * sprite.y_sorted
-    return shown_pixels(item, width, height) + is_near(item, width, height, margin)
+    return shown_pixels(item, width, height) + is_within_margin(item, width, height, margin)
 
 
 @inline
@@ -114,7 +114,7 @@ def _add_sorted_cells(
 ) -> tuple[int, int]:
     """Add each nearby cell with `TileFlag.SORTED`. Returns the new count and their work."""
     left, top, width, height, margin, _ = view
-    if not command.has_stacks:  # no more than `is_near` would allow the tallest tile
+    if not command.has_stacks:  # no more than `is_within_margin` would allow the tallest tile
         margin = minimum(margin, 2 * (command.bottom - command.top) + 64)
     first_column, first_row, last_column, last_row = cell_range(
         command, left - margin, top - margin, left + width + margin, top + height + margin
@@ -245,14 +245,14 @@ class CommandList:
             draw_list.height,
             left + right,
             top + bottom,
-            draw_list.reach,
+            draw_list.cull_margin,
             0,  # no canvas, so no address, pitch, bgr or spare
             0,
             0,
             0,
             draw_list.time,
         )
-        draw_list.added(self._run_cull(draw_list, arguments), self._last_work)
+        draw_list.commit(self._run_cull(draw_list, arguments), self._last_work)
 
     def try_direct_draw(self, onto: Any, x: float, y: float, time: float) -> bool:
         """Draw in one kernel call, if that is a job for one thread and needs no staging buffer.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..draw.blending import ALPHA
+from ..draw.blending import BlendMode
 from ..draw.primitives import BLENDS, Records
 from ..draw.sprites import animation, blit
 from ..native.memory import address_of
@@ -40,7 +40,7 @@ class TileSprite(NamedTuple):
     transform: Affine
     """From the image's pixels to the world, or for a cell to an offset from its bottom left."""
     tint: int = UNTINTED
-    blend: int = ALPHA
+    blend: int = BlendMode.ALPHA
     sort_key: int = 0
     item_flags: int = 0
     ground_y: float | None = None
@@ -73,13 +73,19 @@ def tinted(sprite: TileSprite, layer: FlattenedLayer, opacity: float = 1) -> Til
 
 def _is_visible(sprite: TileSprite | None) -> bool:
     """Whether any of its frames has pixels, and its tint is not wholly transparent."""
-    return sprite is not None and sprite.image.animation_clip.words[4] > 0 and sprite.tint >> 24 > 0
+    return (
+        sprite is not None
+        and sprite.image.animation_clip.sprite_fields.right > 0
+        and sprite.tint >> 24 > 0
+    )
 
 
 def _sprite_table(sprites: Sequence[TileSprite]) -> tuple[Records, Any]:
     """A table of `Sprite`s, and the left, top, right and bottom of each."""
-    table = np.full(len(sprites), animation.PLAIN)
-    table[animation.ANIMATION_CLIP] = [sprite.image.animation_clip.words for sprite in sprites]
+    table = np.full(len(sprites), animation.DEFAULT_SPRITE)
+    table[animation.CLIP_FIELD_NAMES] = [
+        sprite.image.animation_clip.sprite_fields for sprite in sprites
+    ]
     table["edges"] = [sprite.image.edges for sprite in sprites]
     transforms, styles = [], []
     for _, (xx, xy, x0, yx, yy, y0), tint, blend, sort_key, item_flags, ground_y, _ in sprites:
@@ -121,7 +127,7 @@ def for_cells(
     if not visible:
         return None
     layout, grid = layer.layout, layer.layout.grid
-    table, flags = np.full(len(sprites), animation.PLAIN), np.zeros(len(sprites), np.uint8)
+    table, flags = np.full(len(sprites), animation.DEFAULT_SPRITE), np.zeros(len(sprites), np.uint8)
     table[indices], boxes = _sprite_table(visible)
     boxes = np.column_stack([np.floor(boxes[:, :2]), np.ceil(boxes[:, 2:])])
     cell = 0, -layout.cell_size[1], layout.cell_size[0], 0
@@ -170,9 +176,13 @@ def _tile_flags(sprite: TileSprite, fills_cell: bool) -> int:
     """The sprite's byte in `MapDrawCommand.tile_flags`."""
     xx, xy, _, yx, yy, _ = sprite.transform
     flags = sprite.tile_flags | (_SETS_MASK if sprite.image.sets_mask else 0)
-    if (xx, xy, yx, yy) == (1, 0, 0, 1) and sprite.tint == UNTINTED and sprite.blend == ALPHA:
+    if (
+        (xx, xy, yx, yy) == (1, 0, 0, 1)
+        and sprite.tint == UNTINTED
+        and sprite.blend == BlendMode.ALPHA
+    ):
         flags |= _PLAIN | sprite.image.edges << EDGES_SHIFT
-        if fills_cell and sprite.image.edges == blit.NONE and flags & _IN_LAYER:
+        if fills_cell and sprite.image.edges == blit.AlphaKind.OPAQUE and flags & _IN_LAYER:
             flags |= _COVERS
     return flags
 

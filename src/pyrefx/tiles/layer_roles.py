@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..draw.blending import ALPHA
+from ..draw.blending import BlendMode
 from ..draw.canvas import ItemFlag
 from ..draw.sprites.animation import TrimmedFrame
 from . import draw_commands, tile_images, transforms
@@ -11,7 +11,7 @@ from .layers import FlattenedLayer
 from .polygons import polygon_image
 from .records import TileFlag
 from .sort_modes import SortedObject, SortKeys, SortMode, SortModes, is_drawn
-from .tags import KEYED, MapTags, TagSet
+from .tags import COLOR_KEY_TAGS, MapTags, TagSet
 from .tile_images import NO_FLIP, PICTURE, ImageRecipe, TileImageCache
 from .tiled.model import GID_MASK, Tilesets
 from .transforms import Affine, Outline
@@ -59,7 +59,7 @@ class CommandBuilder:
         self, tag: str, map_outline: Outline
     ) -> Iterator[tuple[FlattenedLayer | None, DrawCommand]]:
         """The commands that paint a tag's mask, each with its layer if it comes from one."""
-        if tag in KEYED:
+        if tag in COLOR_KEY_TAGS:
             self._update_key_colors()
         overhead = self._sort_modes.overhead_layers()
         # For holes, the whole map is set, and then the ground hides all but the holes.
@@ -68,7 +68,7 @@ class CommandBuilder:
             yield None, command
         for layer in self._layers:
             if not layer.has_parallax:
-                is_ground = tag in KEYED and layer.visible and layer not in overhead
+                is_ground = tag in COLOR_KEY_TAGS and layer.visible and layer not in overhead
                 hides = is_ground and layer.tint[3] > _HIDING_OPACITY and layer.blend == "alpha"
                 for command in layer.cached(self._layer_mask, tag, is_ground, hides):
                     anything_set |= command.fields["sets_mask"]
@@ -208,7 +208,7 @@ class CommandBuilder:
                 return None
             overlay_gid = overlays[gid & GID_MASK] | (gid & ~GID_MASK)  # with the cell's flips
             picture = self._cell_sprite(layer, overlay_gid, PICTURE)
-            return tinted(picture, layer)._replace(blend=ALPHA)
+            return tinted(picture, layer)._replace(blend=BlendMode.ALPHA)
 
         command = draw_commands.for_cells(layer, [sprite(gid) for gid in layer.cells.gids])
         return [command] if command else []
@@ -242,7 +242,7 @@ class CommandBuilder:
         self._key_color_inputs = inputs
         tile_colors = (tile_images.visible_colors(self._tilesets, gid) for gid in water_gids)
         self._images.set_key_colors("shore", colors["water"].union(*tile_colors))
-        for tag in KEYED:
+        for tag in COLOR_KEY_TAGS:
             self._images.set_key_colors(tag, colors[tag])
         sprites = self._cell_sprites.items()
         self._cell_sprites = {key: sprite for key, sprite in sprites if key[2] == PICTURE}

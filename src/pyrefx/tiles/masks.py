@@ -123,7 +123,7 @@ class MapMask(MaskSource):
     def __init__(self, is_mask: bool) -> None:
         fields_after_callback = _MapMaskParams.itemsize // 8 - 1
         super().__init__(_paint_commands, [0] * fields_after_callback)
-        self._params = self.words.view(_MapMaskParams)
+        self._params = self.packed_call.view(_MapMaskParams)
         self._params["cells_rasterizer"], self._params["is_mask"] = paint_cells.address, is_mask
 
     def set_commands(self, table: Records, keep_alive: object) -> None:

@@ -8,7 +8,7 @@ from numpy import uint8, uint32
 from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.draw_list import shown_pixels
 from ..draw.sprites.animation import frame_number, place_item
-from ..draw.sprites.blit import NONE, STRIP, Sprite, SpriteFrame, blend_frame, blend_strip
+from ..draw.sprites.blit import BLIT_STRIP, AlphaKind, Sprite, SpriteFrame, blend_frame, blend_strip
 from ..native.jit import Callback, inline, int64
 from ..native.memory import array_at, call, stack_array, start_of
 from ..native.simd import load, lowest_bit, mask_bits, maximum, minimum, shuffle
@@ -94,12 +94,15 @@ def _blit_opaque_tiles(
 ) -> int:
     """Blit the cells in `bits` that are opaque and not clipped at the sides. Returns the others.
 
-    This is a fast path for the commonest tile width, `STRIP`, at which working out where a tile
-    goes takes as long as copying its pixels.
+    This is a fast path for the commonest tile width, `BLIT_STRIP`, at which working out where a
+    tile goes takes as long as copying its pixels.
     """
-    first, stop = maximum(-x + STRIP - 1, 0) // STRIP, minimum((canvas.width - x) // STRIP, CHUNK)
+    first, stop = (
+        maximum(-x + BLIT_STRIP - 1, 0) // BLIT_STRIP,
+        minimum((canvas.width - x) // BLIT_STRIP, CHUNK),
+    )
     unclipped = bits & (-1 << minimum(first, CHUNK)) & ((1 << maximum(stop, 0)) - 1)
-    skipped_bytes = 4 * STRIP * maximum(top - y - command.top, 0)
+    skipped_bytes = 4 * BLIT_STRIP * maximum(top - y - command.top, 0)
     top = maximum(top, y + command.top)
     address, rows = pixel_address(canvas, x, top), minimum(bottom, y) - top
     needed = TileFlag.COVERS | TileFlag.SETS_MASK
@@ -109,8 +112,10 @@ def _blit_opaque_tiles(
         if flags_of(command, tile) & needed == needed:
             frame_at = _frame_address(sprite_of(command, tile), canvas.time)
             frame = array_at(frame_at, 1, SpriteFrame)[0]
-            source, target = frame.pixels + skipped_bytes, address + 4 * STRIP * cell
-            blend_strip(canvas, source, 4 * STRIP, target, rows, NONE, canvas.bgr != 0)
+            source, target = frame.pixels + skipped_bytes, address + 4 * BLIT_STRIP * cell
+            blend_strip(
+                canvas, source, 4 * BLIT_STRIP, target, rows, AlphaKind.OPAQUE, canvas.bgr != 0
+            )
             bits ^= 1 << cell
     return bits
 
@@ -167,7 +172,7 @@ def paint_span(
     # From the bottom layer up, paint the rest.
     for layer in range(len(commands)):
         command, span, bits = commands[layer], spans[layer], to_paint[layer]
-        if bits and command.fits_cells and column_width == STRIP:
+        if bits and command.fits_cells and column_width == BLIT_STRIP:
             bits = _blit_opaque_tiles(canvas, command, span, bits, left, y, top, bottom)
             touched |= bits != to_paint[layer]
         while bits:

@@ -14,7 +14,7 @@ from ..draw.blending import LANES, swap_red_and_blue
 from ..draw.canvas import Canvas, DrawItem, pixel_address
 from ..draw.primitives import Records
 from ..draw.sprites.animation import frame_number
-from ..draw.sprites.blit import STRIP, Sprite, SpriteFrame
+from ..draw.sprites.blit import BLIT_STRIP, Sprite, SpriteFrame
 from ..native.jit import Callback, inline, int64
 from ..native.memory import address_of, aligned_zeros, array_at, call
 from ..native.simd import (
@@ -90,7 +90,7 @@ MISSES_BEFORE_RESET = 8
 views that take turns do not undo each other's work, and a single large one costs no memory."""
 
 _MIN_TILES_PER_CELL = 1.25
-"""With fewer, it is quicker to blit tiles that are whole `STRIP`s wide than to read the cache."""
+"""With fewer, blitting tiles that are whole `BLIT_STRIP`s wide beats reading the cache."""
 
 _MAX_CELL_SIDE, _MAX_VIEW_PIXELS = 64, 4096 * 2304
 _UNROLLED_PIXELS = 4 * LANES
@@ -353,7 +353,7 @@ def attach_cache(table: Records, commands: list[DrawCommand]) -> ScrollCache | N
         return None
     best = max(opaque_cells, key=opaque_cells.__getitem__)
     tiles_per_cell = sum(each.fields["density"] for each in runs[best])
-    if widths[best] % STRIP == 0 and tiles_per_cell < _MIN_TILES_PER_CELL:
+    if widths[best] % BLIT_STRIP == 0 and tiles_per_cell < _MIN_TILES_PER_CELL:
         return None
     clocks = {timing: sprite for each in runs[best] for timing, sprite in each.clocks.items()}
     cache = ScrollCache((int(widths[best]), int(heights[best])), list(clocks.values()))

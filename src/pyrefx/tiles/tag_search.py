@@ -8,7 +8,7 @@ from ..core.color import RGBA
 from ..core.errors import Error, error_context, quote, suggest
 from .layer_roles import OverlayPairs
 from .layers import FlattenedLayer, Layer
-from .tags import KEYED, MASK_TAGS, MapTags
+from .tags import COLOR_KEY_TAGS, MASK_TAGS, MapTags
 from .tile_images import visible_colors
 from .tiled import schema
 from .tiled.model import GID_MASK, Tilesets
@@ -92,8 +92,8 @@ class TagRequest:
 
     def add_colors(self, colors: Any) -> None:
         self._colors += (keys := as_colors(colors))
-        if keys and self._tag not in KEYED:
-            raise Error(f"colors: only {' and '.join(KEYED)} can be marked by colour.")
+        if keys and self._tag not in COLOR_KEY_TAGS:
+            raise Error(f"colors: only {' and '.join(COLOR_KEY_TAGS)} can be marked by colour.")
 
     def add_areas(self, areas: Any) -> None:
         self._outlines += as_outlines(areas)
@@ -130,7 +130,7 @@ class TagRequest:
         is_one_point = values and len(as_list(values[0])) < 2
         for point in [values] if is_one_point else values:
             gid = self._gid_at(*validation.pair("at", point))
-            if self._tag in KEYED:
+            if self._tag in COLOR_KEY_TAGS:
                 for color in visible_colors(self._tilesets, gid):
                     red, green, blue = color.to_bytes(3, "little")
                     self._colors.append((red, green, blue, 255))

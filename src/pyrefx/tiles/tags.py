@@ -16,7 +16,7 @@ from .transforms import Outline
 MASK_TAGS = "water", "grass", "solid", "roof"
 """The tags that have a mask."""
 
-KEYED = "water", "grass"
+COLOR_KEY_TAGS = "water", "grass"
 """The tags that may be given by a key colour. Opaque ground in a later layer hides them."""
 
 MARKABLE_TAGS = *MASK_TAGS, "shore", "scenery", "above", "flat"
@@ -69,7 +69,7 @@ class MapTags:
         """The tags whose masks are set wherever the ground is transparent."""
         for name, value in source.properties.items():
             tag, _, rest = name.strip().lower().partition("_")
-            if tag in KEYED and rest == "key" and value:
+            if tag in COLOR_KEY_TAGS and rest == "key" and value:
                 with error_context(f"property {name!r}"):
                     colors = value.split(",") if isinstance(value, str) else [value]
                     self.add_colors(tag, map(_key_color, colors))

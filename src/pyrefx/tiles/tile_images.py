@@ -8,7 +8,7 @@ import numpy.typing as npt
 from PIL import Image
 
 from ..draw.sprites.animation import AnimationClip, TrimmedFrame
-from ..draw.sprites.blit import HARD, NONE, SOFT
+from ..draw.sprites.blit import AlphaKind
 from . import transforms
 from .polygons import polygon_image
 from .tiled.model import GID_MASK, Pixels, Tilesets
@@ -44,7 +44,7 @@ class TileImage(NamedTuple):
     sets_mask: bool
     """Whether it has any white. A picture counts as having some."""
     edges: int
-    """For `Sprite.edges`. It is `NONE` only if each frame is opaque in all of the clip's box."""
+    """For `Sprite.edges`. `AlphaKind.OPAQUE` needs each frame to fill the clip's box."""
 
 
 class TileImageCache:
@@ -92,11 +92,15 @@ class TileImageCache:
 def from_frames(frames: list[TrimmedFrame], seconds: list[float], is_picture: bool) -> TileImage:
     animation_clip, distinct = AnimationClip(frames, seconds), set(frames)
     sets_mask = is_picture or any(frame.pixels[..., 0].any() for frame in distinct)
-    edges = NONE if all(frame.box == animation_clip.words[2:] for frame in distinct) else HARD
+    edges = (
+        AlphaKind.OPAQUE
+        if all(frame.box == animation_clip.sprite_fields[2:] for frame in distinct)
+        else AlphaKind.CUTOUT
+    )
     for frame in distinct:
         if (alpha := frame.pixels[..., 3]).min(initial=255) < 255:
             is_hard = (alpha + np.uint8(1)).max() <= 1  # only 0 and 255, which wraps round to 0
-            edges = min(edges, HARD if is_hard else SOFT)
+            edges = min(edges, AlphaKind.CUTOUT if is_hard else AlphaKind.TRANSLUCENT)
     return TileImage(animation_clip, sets_mask, edges)
 
 

@@ -17,7 +17,7 @@ from ..core.errors import Error, error_context, quote
 from ..core.files import StrPath, as_path
 from ..core.recovery import Recoverable, guarded
 from ..draw import renderer
-from ..draw.draw_list import DrawList, Source
+from ..draw.draw_list import DrawList, DrawSource
 from ..draw.offscreen import MaskSource
 from ..draw.sprites import blit
 from ..native import compiling
@@ -36,7 +36,7 @@ from .layer_roles import CommandBuilder, OverlayPairs
 from .layers import FlattenedLayer, Layer, MapObject, PlacedTile, flatten
 from .orientation import CellLayout
 from .sort_modes import SortKeys
-from .tags import KEYED, MARKABLE_TAGS, MASK_TAGS, MapTags
+from .tags import COLOR_KEY_TAGS, MARKABLE_TAGS, MASK_TAGS, MapTags
 from .tiled.model import GID_MASK, Map, Properties
 from .validation import (
     MAX_QUERY,
@@ -175,7 +175,7 @@ class TileMap(Recoverable, FixedAttributes):
             self._renderer.compose(target, (x, y), time, (commands.add_to,))
 
     @guarded
-    def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> Source:
+    def source(self, ground: int, standing: int, above: int, parallax: bool = True) -> DrawSource:
         """A function that adds the map to a draw list, which must be sorted afterwards.
 
         The three sort keys are for what is under the actors, sorted among them, and over them.
@@ -288,7 +288,7 @@ class TileMap(Recoverable, FixedAttributes):
         self._refresh()
         if kind == "solid":
             self._solid_edits.add_everywhere(self.changes)
-        if colors is not None and kind in KEYED and not self.has(kind):
+        if colors is not None and kind in COLOR_KEY_TAGS and not self.has(kind):
             warnings.warn(
                 f"no {kind} is marked, as the ground has no pixel of exactly {quote(colors)}. "
                 "Mark it by a point of the map instead.",
@@ -314,7 +314,7 @@ class TileMap(Recoverable, FixedAttributes):
 
     def may_have(self, kind: str) -> bool:
         """Whether it has water or grass, or could have after `set_tile` alone."""
-        kind = as_tag(kind, KEYED)
+        kind = as_tag(kind, COLOR_KEY_TAGS)
         on_layer = any(kind in flattened.tags for flattened in self._flattened)
         return on_layer or self._tags.any_tile_may_have(kind) or self.has(kind)
 

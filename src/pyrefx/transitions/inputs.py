@@ -12,7 +12,7 @@ from ..core.errors import Error, error_context, quote
 from ..core.recovery import unlock_surfaces
 from ..draw import pixel_formats, targets
 from ..draw.blending import LANES, OPAQUE, unpremultiply
-from ..draw.staging_buffer import Scratch, Words
+from ..draw.staging_buffer import PackedConversion, StagingBuffer
 from ..draw.targets import PixelFormat, Target
 from ..filters.pixel_math import copy_pixels, fetch, put
 from ..native import threads
@@ -81,7 +81,7 @@ class Reader:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._staging = Scratch()
+        self._staging = StagingBuffer()
         self._copy = ImageBuffer(0, 0, (-1, -1), False, 0)
         self._locked: Any = None
 
@@ -120,7 +120,7 @@ class Reader:
 
     def open(self, picture: Any) -> Target:
         """All of a picture, whatever its clip rectangle. It may be read-only."""
-        whole = targets.open_picture(picture)
+        whole = targets.open_unclipped(picture)
         self._locked = whole.surface
         return whole
 
@@ -139,7 +139,9 @@ class Reader:
             )
         address, pitch, memory = self._copy.address, self._copy.pitch, self._copy.memory
         conversion = (
-            _NO_CONVERSION if is_directly_readable(pixel_format) else self._staging.route(source)[0]
+            _NO_CONVERSION
+            if is_directly_readable(pixel_format)
+            else self._staging.conversion(source)[0]
         )
         thread_count = threads.threads_for(
             source.width * source.height * (1 if len(conversion) else 0.4)
@@ -195,11 +197,11 @@ def _solid_color(color: RGBA, size: tuple[int, int]) -> ImageBuffer:
     return ImageBuffer(address_of(row), 0, size, False, OPAQUE if color[3] == 255 else 0, row)
 
 
-@kernel(*threads.SHARED, array(np.int64), *[INT] * 8)
+@kernel(*threads.JOB_ARGUMENTS, array(np.int64), *[INT] * 8)
 def copy_rows(
     job: threads.Job,
     thread: int,
-    conversion: Words,
+    conversion: PackedConversion,
     source: int,
     source_pitch: int,
     step: int,
@@ -220,8 +222,8 @@ def copy_rows(
             if not len(conversion):
                 copy_pixels(source_row, copy_row, width)
                 continue
-            for x in range(0, width, pixel_formats.SPAN):
-                count = minimum(width - x, pixel_formats.SPAN)
+            for x in range(0, width, pixel_formats.MAX_SPAN):
+                count = minimum(width - x, pixel_formats.MAX_SPAN)
                 call(
                     conversion[0],
                     (start_of(conversion), source_row + x * step, copy_row + 4 * x, count, 0),

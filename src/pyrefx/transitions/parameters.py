@@ -133,7 +133,9 @@ class TransitionPlan:
                 _pack_scroll(workspace.batch, _AFTER_PAIR, old_x=0, old_y=0, new_x=0, new_y=size[1])
             target = _write_pair(workspace, old, new, size, target)
             work = self.pixel_work * target.width * target.height
-            workspace.renderer.cover(target, rasterizer.address, workspace.batch_at, work, 0)
+            workspace.renderer.draw_fullscreen(
+                target, rasterizer.address, workspace.batch_at, work, 0
+            )
         finally:
             for reader in workspace.readers:
                 reader.close()

@@ -23,7 +23,7 @@ class MapEffects:
         self._one_shots: list[int] = []
         endless: dict[int, Point] = {}
         for number, point in enumerate(spawn_points):
-            layers = point.effect.active()
+            layers = point.effect.playing_layers()
             if all(layer.ends or plan.sub_emitter_depth for layer, plan in layers):
                 self._one_shots.append(number)
             else:

@@ -15,7 +15,6 @@ from ..core.color import RGBA, rgba
 from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import find_input
 from ..effect_files import loading, overrides
-from ..effects.fire import Fire
 from ..engine.effect import Effect
 from ..tiles.tags import is_true
 from ..tiles.tiled.model import EnumNumber
@@ -157,7 +156,7 @@ class MapProperties:
             _warn(f"{self._file}: property weather: {quote(value)} is left out. {hint}")
         return kind if kind in kinds else None
 
-    def placements(self) -> list[SpawnPoint]:
+    def spawn_points(self) -> list[SpawnPoint]:
         """Every effect that the map asks for. They are counted first, so as to refuse too many."""
         total = 0
         for place, properties, count in self._effect_counts():
@@ -232,7 +231,7 @@ def _spawn_point(
 ) -> SpawnPoint:
     """By default an effect is at its box's centre, or a flame at the bottom of an object's box."""
     left, top, width, height = box
-    at_bottom = not is_tile and any(isinstance(part, Fire) for part in effect.parts)
+    at_bottom = not is_tile and any(part.is_anchored_at_base for part in effect.parts)
     x = _number("effect_x", properties.get("effect_x", width / 2))
     y = _number("effect_y", properties.get("effect_y", height if at_bottom else height / 2))
     with error_context("tint"):

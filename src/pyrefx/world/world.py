@@ -11,7 +11,7 @@ from ..core.clock import RATE
 from ..core.errors import Error, error_context, quote
 from ..core.files import StrPath
 from ..core.geometry import PointLike
-from ..draw.draw_list import Source
+from ..draw.draw_list import DrawSource
 from ..draw.passes import RenderPass
 from ..engine import plan_cache
 from ..engine.effect import Effect
@@ -99,7 +99,7 @@ class World(Scene):
         weather = properties.styled("weather", Weather())
         self._weathers = {kind: weather.replace(kind=kind) for kind in WEATHERS}
         self.simulation.context.roofs = self.map.mask("roof")
-        spawn_points = properties.placements() if effects else []
+        spawn_points = properties.spawn_points() if effects else []
         needed: list[Effect | None] = [*self._pending.values(), *global_effects.values()]
         needed += self._weathers.values()
         needed += {id(each.effect): each.effect for each in spawn_points}.values()
@@ -175,7 +175,7 @@ class World(Scene):
 
     def _copy_map_solids(self) -> None:
         """Bring the collision grid up to date, by patching it if the map's edits allow that."""
-        left, top, cell = map(int, self.simulation.context.solids_place)
+        left, top, cell = map(int, self.simulation.context.solids_transform)
         current, since = (self.simulation.context.solids, cell, (left, top)), self._solids_version
         if since is None or not self.map.mend_solids(current, since):
             super().set_solids(*self.map.grid("solid"))
@@ -209,7 +209,7 @@ class World(Scene):
         if self._map_effects.culler.update_sleep(self.simulation.pools, self.simulation.clock.now):
             self.simulation.invalidate_draw_order()
 
-    def _sources(self, draw_order: DrawOrder) -> list[Source]:
+    def _sources(self, draw_order: DrawOrder) -> list[DrawSource]:
         sources = [self._map_source, *super()._sources(draw_order)]
         culler = self._map_effects.culler
         if culler.has_sleepers and not self._loop_period:
@@ -254,7 +254,7 @@ class World(Scene):
         self.weather = self.spawn(effect, intensity=intensity) if effect else None
         if before:
             for pool, slot in running_effect(before).layers:
-                pool.end(slot, self.time, ease)
+                pool.fade_out(slot, self.time, ease)
         return self.weather
 
     def placed(self, name: str) -> list[Handle]:

@@ -1,6 +1,6 @@
 """Runs in a frozen program before its script, and lets the executable serve as a compile helper.
 
-A helper ends here, so the game's script never starts in one. See `native/crew.py`.
+A helper ends here, so the game's script never starts in one. See `native/compile_workers.py`.
 """
 
 

@@ -225,7 +225,7 @@ class BillboardRenderer:
                 if depths is not None:
                     address = address_of(depths[target.top :, target.left :])
                     pitch = depths.strides[0]
-                self._renderer.cover(
+                self._renderer.draw_fullscreen(
                     target,
                     _paint_quads.address,
                     address_of(self._params),
@@ -255,6 +255,3 @@ def _checked_depths(depths: Any, size: tuple[int, int]) -> Any:
         if depths.dtype == float32 and depths.strides[1] == 4
         else np.ascontiguousarray(depths, float32)
     )
-
-
-Projector = BillboardRenderer  # former name

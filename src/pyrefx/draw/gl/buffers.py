@@ -43,7 +43,7 @@ _BLENDS = {
 _KINDS = {
     "block": int(QuadKind.BLOCK),
     "line": int(QuadKind.LINE),
-    "stamp": int(QuadKind.PRESCALED),
+    "prescaled": int(QuadKind.PRESCALED),
     "quad": int(QuadKind.TEXTURED),
 }
 _INDEXED, _SNAPS = int(QuadKind.INDEXED), int(QuadFlag.SNAPS)
@@ -186,6 +186,3 @@ def _key(particles: ParticleBatch) -> _Key:
 
 def _length(texture: Texture) -> int:
     return texture.texels.shape[1] + LEVEL_SIZE * texture.levels.size
-
-
-PATIENCE = IDLE_DRAW_LIMIT  # former name

@@ -105,7 +105,7 @@ class GLRenderer(Recoverable):
         draw_list.clear()
         box = view.x, view.y, view.width, view.height
         draw_list.x, draw_list.y, draw_list.width, draw_list.height = box
-        draw_list.reach = 0
+        draw_list.cull_margin = 0
         instances.add_visible(primitives, order, draw_list)
         items, addresses = draw_list.items[: draw_list.count], instances.batch_addresses(primitives)
         # An item's parameters lie just after its primitive's header, and so identify it.

@@ -23,14 +23,14 @@ def pack(particles: ParticleBatch) -> npt.NDArray[np.void]:
     texture, mode = particles.texture, BLENDS.index(particles.blend)
     params = BatchParams(
         heads=address_of(particles.heads),
-        chunks=address_of(particles.groups),
+        chunks=address_of(particles.chunks),
         data=address_of(particles.data),
         rows=particles.data.shape[1],
         mode=mode,
         snap=particles.snap,
         shaped=particles.shaped,
-        tail_points=particles.points,
-        is_3d=particles.deep,
+        tail_points=particles.tail_points,
+        is_3d=particles.is_3d,
         aligned=particles.aligned,
         normals=particles.normals,
         paint_quad=textured_quad.paint.address if textured_quad.paint.ready else 0,
@@ -104,6 +104,6 @@ def _rasterizer(paint_chunk: Callable[..., None]) -> Callback:
 RASTERIZERS = {
     "block": _rasterizer(rects_and_lines.draw_blocks),
     "line": _rasterizer(rects_and_lines.draw_lines),
-    "stamp": _rasterizer(prescaled.draw_prescaled),
+    "prescaled": _rasterizer(prescaled.draw_prescaled),
     "quad": _rasterizer(rotated.draw_rotated),
 }

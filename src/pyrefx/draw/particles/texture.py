@@ -229,6 +229,3 @@ def _as_image(frame: npt.NDArray[np.uint8]) -> Image.Image:
 
 
 WHITE = Texture(np.full((1, 1, 1, 4), 255, np.uint8), smooth=False)
-
-
-MAX_STAMP = MAX_PRESCALED_WIDTH  # former name

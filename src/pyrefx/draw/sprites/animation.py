@@ -36,7 +36,6 @@ class TrimmedFrame:
         trimmed = pixels[top:bottom, left:right]
         self.pixels = trimmed.copy() if is_premultiplied else premultiplied(trimmed)
         self.address = address_of(self.pixels)
-        self.words: tuple[int, ...] = (self.address,)  # former name
 
     def as_row(self) -> SpriteFrame:
         left, top, right, bottom = self.box
@@ -70,7 +69,7 @@ class AnimationClip:
         self.frames["end"] = np.cumsum(durations)
         boxes = [each.box for each in trimmed_frames if each.box[2]] or [(0, 0, 0, 0)]
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        self.words = ClipFields(
+        self.sprite_fields = ClipFields(
             frames=address_of(self.frames),
             frame_count=len(trimmed_frames),
             left=min(lefts),
@@ -167,11 +166,11 @@ def add_sprites(
         draw_list.y,
         draw_list.width,
         draw_list.height,
-        draw_list.reach,
+        draw_list.cull_margin,
         draw_list.time,
     )
     rasterizer = blit.paint.address
-    draw_list.added(
+    draw_list.commit(
         *_cull_sprites.run(
             sprites, rows, draw_list.items, draw_list.count, rasterizer, sort_key, *view
         )
@@ -195,7 +194,3 @@ def preserve_overlap_order(sprites: Records) -> None:
 
 
 KERNELS = _cull_sprites, preserve_overlap_order, blit.paint
-
-
-PLAIN, ANIMATION_CLIP = DEFAULT_SPRITE, CLIP_FIELD_NAMES  # former name
-keep_order = preserve_overlap_order  # former name

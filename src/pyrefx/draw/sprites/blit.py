@@ -168,7 +168,7 @@ def blend_strip(
 
 
 @inline
-def _blend_narrow(
+def blend_narrow(
     canvas: Canvas, source: int, stride: int, address: int, rows: int, alpha_kind: int, count: int
 ) -> None:
     """Blend rows of `count` pixels. It writes whole vectors, as partial writes can be slow."""
@@ -233,9 +233,9 @@ def blend_frame(
                         count,
                     )
             elif alpha_kind == AlphaKind.TRANSLUCENT:
-                _blend_narrow(canvas, source, stride, address, rows, AlphaKind.TRANSLUCENT, count)
+                blend_narrow(canvas, source, stride, address, rows, AlphaKind.TRANSLUCENT, count)
             else:
-                _blend_narrow(canvas, source, stride, address, rows, AlphaKind.CUTOUT, count)
+                blend_narrow(canvas, source, stride, address, rows, AlphaKind.CUTOUT, count)
             source, address, column = source + 4 * LANES, address + 4 * LANES, column + LANES
         top += BLIT_STRIP
     return True
@@ -321,8 +321,3 @@ def paint(item_at: int, canvas_at: int, top: int, bottom: int) -> None:
                     _sprite_blend_at(sprite.blend, pixels, address, limit)
                 else:
                     blend_at(canvas, sprite.blend, pixels, address, limit)
-
-
-SOFT, HARD, NONE = AlphaKind  # former name
-SUBTRACT, MODULATE, DARKEN, LIGHTEN = SpriteBlend  # former name
-STRIP = BLIT_STRIP  # former name

@@ -50,7 +50,7 @@ class Span:
         least = 0 if declared.low is None else declared.low
         most = 100 if declared.high is None else declared.high
         limit = _LIMIT_BY_UNIT.get(declared.unit, math.inf)
-        low, high = declared.usual or (max(least, -limit), min(most, limit))
+        low, high = declared.slider_range or (max(least, -limit), min(most, limit))
         is_narrowed = most - least > 2 * (high - low) and declared.unit != "°"
         unit = _SHORT_UNITS.get(declared.unit, declared.unit)
         return cls(

@@ -10,7 +10,7 @@ from ...core.settings import Description, ListOf, setting
 from ...engine.effect import IndexedLayer
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 
 class CycleRange(Description):
@@ -19,7 +19,12 @@ class CycleRange(Description):
     first: int = setting(0, "The first entry.", 0, 255)
     last: int = setting(255, "The last entry. It stops at the end of the palette.", 0, 255)
     speed: float = setting(
-        8, "How fast colours move to higher entries.", -1e4, 1e4, "entries/s", usual=(-60, 60)
+        8,
+        "How fast colours move to higher entries.",
+        -1e4,
+        1e4,
+        "entries/s",
+        slider_range=(-60, 60),
     )
     smooth: bool = setting(False, "Blend between steps, in place of jumping.")
 
@@ -67,7 +72,7 @@ class Cycle(IndexedLayer):
             if cycle.first >= count:
                 raise Error(f"ranges: number {number}: first: the palette ends at {count - 1}.")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import CyclePlan
 
         return CyclePlan(self)

@@ -15,7 +15,8 @@ from ...draw import indexed_image
 from ...draw.primitives import Primitive
 from ...engine.effect import IndexedLayer
 from ...engine.loop_time import travel
-from ...engine.pool import FadingPool, Plan, Pool, centred, palette_table
+from ...engine.plan import Plan, centred, palette_table
+from ...engine.pool import FadingPool, Pool
 from ...native.jit import Kernel
 from . import CycleRange
 
@@ -54,7 +55,7 @@ class PaletteAnimationPool(FadingPool):
         self._palettes = np.zeros((0, 256, 4), np.uint8)
         self._opacity_settled = False  # whether every opacity is up to date, and will stay so
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         self._palettes[slot], self._opacity_settled = self.plan.palette[0], False
 
     def set_intensity(self, slot: int, intensity: float) -> None:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...draw.primitives import IndexedImage, Primitive
-from ...engine.pool import LoopNeeds, Pool
+from ...engine.plan import LoopNeeds
+from ...engine.pool import Pool
 from . import Cycle
 from .palette_animation import PaletteAnimationPlan, PaletteAnimationPool
 
@@ -29,7 +30,7 @@ class CyclePlan(PaletteAnimationPlan):
 class _CyclePool(PaletteAnimationPool):
     plan: CyclePlan
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         effect = self.effect
         return [
             IndexedImage(

@@ -18,7 +18,7 @@ from .controls import FireControls
 from .grid import FONT_SIZE, Layout, compute_layout
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 
 def _read_font(path: Any, folder: Path) -> Path:
@@ -58,7 +58,7 @@ class Fire(IndexedLayer):
         4,
         2048,
         "px",
-        usual=(4, 128),
+        slider_range=(4, 128),
     )
     picture: PictureLike = setting(
         None, "A picture whose opaque pixels burn.", read=as_picture, forms=("picture",)
@@ -70,13 +70,22 @@ class Fire(IndexedLayer):
         forms=("gradient", "palette"),
     )
     colors: int | None = setting(
-        None, "Use only this many of the palette's colours, for flat bands.", 2, 256, usual=(2, 32)
+        None,
+        "Use only this many of the palette's colours, for flat bands.",
+        2,
+        256,
+        slider_range=(2, 32),
     )
     wind: float = setting(0, "Added to the scene's wind; positive blows right.", -1e4, 1e4, "px/s")
     drag: float = setting(0.5, "How much the flames trail when the fire moves.", 0, 1)
     tile: bool = setting(False, "Wrap round sideways, so that copies join without a seam.")
     rate: float = setting(
-        60, "Steps a second. Blur and scatter rise one cell a step.", 1, 240, "Hz", usual=(1, 120)
+        60,
+        "Steps a second. Blur and scatter rise one cell a step.",
+        1,
+        240,
+        "Hz",
+        slider_range=(1, 120),
     )
     start: Literal["lit", "match", "cold"] = setting(
         "lit", "All of the source burns, or a match is put to its middle, or it waits for `ignite`."
@@ -88,7 +97,7 @@ class Fire(IndexedLayer):
         1,
     )
     light: float = setting(
-        1, "How far it lights a dark scene; 0 is not at all.", 0, 10, usual=(0, 3)
+        1, "How far it lights a dark scene; 0 is not at all.", 0, 10, slider_range=(0, 3)
     )
 
     speed: float | None = setting(
@@ -100,7 +109,7 @@ class Fire(IndexedLayer):
         2,
         1024,
         "px",
-        usual=(2, 48),
+        slider_range=(2, 48),
     )
     ragged: float = setting(0.7, "Flame: how deeply the cooling map cuts it into tongues.", 0, 1)
     curl: float = setting(0.4, "Flame: how much it licks from side to side.", 0, 1)
@@ -119,7 +128,7 @@ class Fire(IndexedLayer):
         1,
         256,
         "cells",
-        usual=(1, 16),
+        slider_range=(1, 16),
     )
     cooling: float | None = setting(
         None,
@@ -128,7 +137,7 @@ class Fire(IndexedLayer):
         0,
         255,
         "a cell",
-        usual=(0, 16),
+        slider_range=(0, 16),
     )
 
     decay: float | None = setting(
@@ -138,7 +147,7 @@ class Fire(IndexedLayer):
         1.01,
         255,
         "a cell",
-        usual=(1.01, 16),
+        slider_range=(1.01, 16),
     )
     levels: int = setting(256, "Scatter: how many heats there are. Doom has 37.", 2, 256)
     flicker: float = setting(0.6, "Scatter: how unsteadily the root burns. Doom has 0.", 0, 1)
@@ -152,6 +161,7 @@ class Fire(IndexedLayer):
     }
 
     controls: ClassVar = FireControls
+    is_anchored_at_base = True
     pointer_help: ClassVar = "mouse ignite/douse"
     pointer_priority: ClassVar = 2
 
@@ -219,7 +229,7 @@ class Fire(IndexedLayer):
         """Two grids of heat, and the source."""
         return 3 * self.layout.columns * self.layout.rows
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .plan import FirePlan
 
         return FirePlan(self)
@@ -229,3 +239,7 @@ class Fire(IndexedLayer):
             handle.ignite(pointer.at, pointer.radius)
         else:
             handle.douse(pointer.at, 2 * pointer.radius)
+
+    @property
+    def steps_per_second(self) -> float:
+        return self.rate

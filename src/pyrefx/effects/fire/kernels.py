@@ -265,7 +265,7 @@ def _rise_kernel(rise: Callable[..., None]) -> Kernel:
 
     step.__name__ = f"step_{rise.__name__}"
     arguments: tuple[Any, ...] = (
-        *(*threads.SHARED, array(FireParams), array(FireRow), array(uint8, 3), array(int16)),
+        *(*threads.JOB_ARGUMENTS, array(FireParams), array(FireRow), array(uint8, 3), array(int16)),
         *(array(uint8, 2), array(uint8), array(FireState), array(uint8, 3)),
         *(array(uint8, 4), array(uint8, 3), INT),
     )

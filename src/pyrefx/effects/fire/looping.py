@@ -42,8 +42,8 @@ class LoopingFirePool(FirePool):
         if plan.effect.style == "flame":
             self._build_maps()
 
-    def _start(self, slot: int) -> None:
-        super()._start(slot)
+    def _init_slot(self, slot: int) -> None:
+        super()._init_slot(slot)
         self._age, self._saved_roots = -_SETTLING_STEPS, self._roots.copy()
 
     def _build_maps(self) -> None:
@@ -89,6 +89,6 @@ class LoopingFirePool(FirePool):
         wander = min(0.012 * self._distance, map_columns) * np.sin(2 * np.pi * cycles)
         states["map_x"] = (POSITIVE_BIAS + 251 * phases % 1) * map_columns + wander
 
-    def memory(self) -> bytes:
+    def loop_state(self) -> bytes:
         arrays = self._heat[:, self._current], self._roots, self._states["lean"]
         return b"".join(each.tobytes() for each in arrays)

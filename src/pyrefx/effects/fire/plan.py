@@ -11,7 +11,8 @@ from ...assets.palette import Palette, as_palette
 from ...core.clock import RATE
 from ...draw import indexed_image
 from ...engine import noise
-from ...engine.pool import LoopNeeds, Plan, PointLight, Pool, palette_table
+from ...engine.plan import LoopNeeds, Plan, PointLight, palette_table
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from . import Fire, kernels, propagation
 from .grid import MAX_LEAN

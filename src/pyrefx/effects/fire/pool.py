@@ -61,7 +61,7 @@ class FirePool(Pool):
         self._column_weights = np.zeros(plan.layout.columns, np.float32)
         self._column_weights[plan.source_columns] = 1 / len(plan.source_columns)
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         effect, source = self.effect, self.plan.source_columns
         self._states[slot] = self._heat[slot] = self._warm_rows[slot] = 0
         self._states["seed"][slot] = self.instances["seed"][slot]
@@ -96,7 +96,7 @@ class FirePool(Pool):
             self._roots[slot, source] = roots[np.arange(len(source)) * len(roots) // len(source)]
             self._pinned_roots[slot] = self._roots[slot].copy()
 
-    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
+    def fast_forward(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         state = self._states[slot]
         steps_per_tick = self._steps_per_tick
         max_lean = self._params["max_lean"].item()
@@ -186,7 +186,7 @@ class FirePool(Pool):
     def _before_rise(self) -> None:
         """A hook that runs in each step, after the sources are updated and before heat rises."""
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         layout, effect = self.plan.layout, self.effect
         grids = self._heat[:, :, : layout.rows, PAD : PAD + layout.columns]
         return [
@@ -199,7 +199,7 @@ class FirePool(Pool):
     def primitive(self, now: float) -> Primitive:
         return self._primitives[self._current]
 
-    def burning(self) -> npt.NDArray[np.float32]:
+    def lit_fractions(self) -> npt.NDArray[np.float32]:
         return self._roots @ self._column_weights
 
     def set_fuel(self, slot: int, fuel: float) -> None:

@@ -30,7 +30,7 @@ from .limits import MAX_PARTICLES as MAX_PARTICLES
 from .readers import read_color_ramp, read_texture
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 EVENTS = "on_birth", "on_death", "on_collision"
 """The settings that name a sub-emitter."""
@@ -56,7 +56,9 @@ class Attractor(Description):
         _FAR,
         "px",
     )
-    swallow: float = setting(0, "Particles that pass this near die.", 0, _FAR, "px", usual=(0, 32))
+    swallow: float = setting(
+        0, "Particles that pass this near die.", 0, _FAR, "px", slider_range=(0, 32)
+    )
 
 
 class Particles(BlendedLayer):
@@ -72,7 +74,7 @@ class Particles(BlendedLayer):
         0,
         1e9,
         "a second",
-        usual=(0, 500),
+        slider_range=(0, 500),
     )
     burst: Ranged | None = varying(
         None,
@@ -80,13 +82,13 @@ class Particles(BlendedLayer):
         0,
         MAX_PARTICLES,
         curves=False,
-        usual=(0, 300),
+        slider_range=(0, 300),
     )
     interval: float | None = setting(
         None, "From one burst to the next. If not set, there is only one.", 1 / RATE, 3600, "s"
     )
     repeats: int | None = setting(
-        None, "How many bursts there are. Endless if not set.", 1, 10**6, usual=(1, 20)
+        None, "How many bursts there are. Endless if not set.", 1, 10**6, slider_range=(1, 20)
     )
     spacing: float | None = setting(
         None,
@@ -94,20 +96,20 @@ class Particles(BlendedLayer):
         0.01,
         _FAR,
         "px",
-        usual=(0.5, 40),
+        slider_range=(0.5, 40),
     )
     capacity: int | None = setting(
         None,
         "The most that live at once; newcomers are then dropped. See the limits.",
         1,
         MAX_PARTICLES,
-        usual=(1, 5000),
+        slider_range=(1, 5000),
     )
     wane: bool = setting(
         False, "Rate and all lives shrink with what is left of `duration`, to nothing."
     )
     prewarm: float = setting(
-        0, "Start as if it had been running for this long.", 0, 60, "s", usual=(0, 10)
+        0, "Start as if it had been running for this long.", 0, 60, "s", slider_range=(0, 10)
     )
     source: Literal["point", "line", "rectangle", "disc", "ring", "picture"] | None = setting(
         None, "Where they are born. If not set: the picture, or a rectangle of `area`, or a point."
@@ -118,7 +120,7 @@ class Particles(BlendedLayer):
         -_FAR,
         _FAR,
         "px",
-        usual=(0, 320),
+        slider_range=(0, 320),
     )
     picture: PictureLike = setting(
         None,
@@ -127,7 +129,7 @@ class Particles(BlendedLayer):
         forms=("picture",),
     )
     life: Ranged = varying(
-        (0.6, 1.2), "How long each lives.", -3600, 3600, "s", curves=False, usual=(0.02, 5)
+        (0.6, 1.2), "How long each lives.", -3600, 3600, "s", curves=False, slider_range=(0.02, 5)
     )
     angle: Ranged = varying((0, 360), "The direction of launch.", -_FAST, _FAST, "°", curves=False)
     even: bool = setting(False, "Space the angles evenly over their range, for a fan or a ring.")
@@ -140,22 +142,24 @@ class Particles(BlendedLayer):
         -_FAST,
         _FAST,
         "px/s",
-        usual=(0, 400),
+        slider_range=(0, 400),
     )
     space: Literal["world", "local"] = setting(
         "world", "When the emitter moves, they stay behind, or move with it."
     )
     inherit: float = setting(
-        0, "The share of the emitter's velocity that they take.", -10, 10, usual=(0, 1)
+        0, "The share of the emitter's velocity that they take.", -10, 10, slider_range=(0, 1)
     )
 
     # Motion.
     gravity: tuple[float, float] = setting(
         (0, 0), "A steady pull; y is down.", -_FAST, _FAST, "px/s²"
     )
-    drag: float = setting(0, "Speed falls by `exp(-drag · t)`.", 0, 100, "a second", usual=(0, 12))
+    drag: float = setting(
+        0, "Speed falls by `exp(-drag · t)`.", 0, 100, "a second", slider_range=(0, 12)
+    )
     windage: float = setting(
-        1, "The share of the scene's wind that carries them along.", 0, 10, usual=(0, 2)
+        1, "The share of the scene's wind that carries them along.", 0, 10, slider_range=(0, 2)
     )
     radial: Varying = varying(
         0, "A push away from where the emitter was at birth.", -_FAST, _FAST, "px/s²"
@@ -168,22 +172,22 @@ class Particles(BlendedLayer):
         -_FAR,
         _FAR,
         "px",
-        usual=(0, 128),
+        slider_range=(0, 128),
     )
     orbit_squash: float = setting(
-        1, "The height of that swing over its width.", 0, 10, usual=(0, 2)
+        1, "The height of that swing over its width.", 0, 10, slider_range=(0, 2)
     )
     sway: tuple[float, float] = setting(
-        (0, 0), "How far they swing along each axis.", 0, 4096, "px", usual=(0, 48)
+        (0, 0), "How far they swing along each axis.", 0, 4096, "px", slider_range=(0, 48)
     )
     sway_rate: Ranged = varying(
-        (0.4, 0.8), "How often they swing.", 0, 30, "Hz", curves=False, usual=(0, 5)
+        (0.4, 0.8), "How often they swing.", 0, 30, "Hz", curves=False, slider_range=(0, 5)
     )
     jitter: tuple[float, float] = setting(
-        (0, 0), "The most random movement in a tick.", 0, 4096, "px", usual=(0, 8)
+        (0, 0), "The most random movement in a tick.", 0, 4096, "px", slider_range=(0, 8)
     )
     turbulence: Varying = varying(
-        0, "The speed of eddies that carry them along.", 0, _FAST, "px/s", usual=(0, 120)
+        0, "The speed of eddies that carry them along.", 0, _FAST, "px/s", slider_range=(0, 120)
     )
     eddy: float = setting(60, "The size of those eddies.", 1, _FAR, "px")
     attractors: Sequence[Attractor] = setting(
@@ -249,7 +253,7 @@ class Particles(BlendedLayer):
         -MAX_SIDE,
         MAX_SIDE,
         "px",
-        usual=(0, 64),
+        slider_range=(0, 64),
     )
     color: ColorLike | PaletteLike = setting(
         "white",
@@ -258,7 +262,7 @@ class Particles(BlendedLayer):
         forms=("gradient", "palette", "color"),
     )
     colors: int | None = setting(
-        None, "Use only this many of those colours, in steps.", 1, 256, usual=(1, 32)
+        None, "Use only this many of those colours, in steps.", 1, 256, slider_range=(1, 32)
     )
     tints: PaletteLike | None = setting(
         None,
@@ -267,11 +271,11 @@ class Particles(BlendedLayer):
         forms=("colors", "palette"),
     )
     opacity: Varying = varying(
-        1, "Multiplies alpha. It is kept within 0 and 1.", -10, 10, usual=(0, 1)
+        1, "Multiplies alpha. It is kept within 0 and 1.", -10, 10, slider_range=(0, 1)
     )
-    red: Varying = varying(1, "Multiplies red, in the same way.", -10, 10, usual=(0, 1))
-    green: Varying = varying(1, "Multiplies green.", -10, 10, usual=(0, 1))
-    blue: Varying = varying(1, "Multiplies blue.", -10, 10, usual=(0, 1))
+    red: Varying = varying(1, "Multiplies red, in the same way.", -10, 10, slider_range=(0, 1))
+    green: Varying = varying(1, "Multiplies green.", -10, 10, slider_range=(0, 1))
+    blue: Varying = varying(1, "Multiplies blue.", -10, 10, slider_range=(0, 1))
     premultiplied: bool = setting(
         False, "Alpha does not dim the colour, only how much it covers, so it can turn into light."
     )
@@ -284,9 +288,11 @@ class Particles(BlendedLayer):
         0,
         10,
         "s",
-        usual=(0, 0.3),
+        slider_range=(0, 0.3),
     )
-    trail: float = setting(0.25, "How far back a trail goes.", 1 / RATE, 10, "s", usual=(0.02, 1.5))
+    trail: float = setting(
+        0.25, "How far back a trail goes.", 1 / RATE, 10, "s", slider_range=(0.02, 1.5)
+    )
     texture: PictureLike = setting(
         None,
         "A sprite: a picture, or rows of text in which `.` is clear, `#` white and 0 to 9 greys.",
@@ -294,7 +300,7 @@ class Particles(BlendedLayer):
         forms=("picture", "rows"),
     )
     frames: tuple[int, int] = setting(
-        (1, 1), "The columns and rows of a flipbook.", 1, MAX_FRAMES, usual=(1, 16)
+        (1, 1), "The columns and rows of a flipbook.", 1, MAX_FRAMES, slider_range=(1, 16)
     )
     frame_rate: float | None = setting(
         None,
@@ -325,14 +331,14 @@ class Particles(BlendedLayer):
         0, "3D: turns the cone about the vertical, from x towards z.", -360, 360, "°"
     )
     lift: float = setting(
-        0, "3D: how far each is moved towards the eye.", 0, MAX_SIDE, "px", usual=(0, 64)
+        0, "3D: how far each is moved towards the eye.", 0, MAX_SIDE, "px", slider_range=(0, 64)
     )
     soft: float = setting(
         0.5,
         "3D: the depth, over its size, in which it fades into the host's scene.",
         0,
         10,
-        usual=(0, 2),
+        slider_range=(0, 2),
     )
 
     headings: ClassVar = {
@@ -448,7 +454,7 @@ class Particles(BlendedLayer):
     def _validate(self) -> None:
         checks.validate(self)
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .plan import ParticlePlan
 
         return ParticlePlan(self)

@@ -55,16 +55,16 @@ from .vector_math import (
 )
 
 # Where each row starts in a chunk of sprites.
-_X = primitives.X * CHUNK_SIZE
-_Y = primitives.Y * CHUNK_SIZE
-_COLOR = primitives.COLOR * CHUNK_SIZE
-_RADIUS = primitives.REACH * CHUNK_SIZE
-_WIDTH = primitives.WIDTH * CHUNK_SIZE
-_HEIGHT = primitives.HEIGHT * CHUNK_SIZE
-_COS = primitives.COS * CHUNK_SIZE
-_SIN = primitives.SIN * CHUNK_SIZE
-_FRAME = primitives.FRAME * CHUNK_SIZE
-_TAIL = primitives.TAIL * CHUNK_SIZE
+_X = primitives.BatchRow.X * CHUNK_SIZE
+_Y = primitives.BatchRow.Y * CHUNK_SIZE
+_COLOR = primitives.BatchRow.COLOR * CHUNK_SIZE
+_RADIUS = primitives.BatchRow.RADIUS * CHUNK_SIZE
+_WIDTH = primitives.BatchRow.WIDTH * CHUNK_SIZE
+_HEIGHT = primitives.BatchRow.HEIGHT * CHUNK_SIZE
+_COS = primitives.BatchRow.COS * CHUNK_SIZE
+_SIN = primitives.BatchRow.SIN * CHUNK_SIZE
+_FRAME = primitives.BatchRow.FRAME * CHUNK_SIZE
+_TAIL = primitives.BatchRow.TAIL * CHUNK_SIZE
 
 _VALUES_LENGTH = CURVE_COUNT * CHUNK_SIZE
 """Room for the values of every curve."""
@@ -296,7 +296,7 @@ def _measure_chunk(params: ParticleParams, chunk: ParticleChunk, sprites: Floats
 
 
 @kernel(
-    *threads.SHARED,
+    *threads.JOB_ARGUMENTS,
     INT,
     array(ParticleParams),
     array(Transform),

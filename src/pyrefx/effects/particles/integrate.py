@@ -86,7 +86,7 @@ def _integrate(
 
 
 @kernel(
-    *threads.SHARED,
+    *threads.JOB_ARGUMENTS,
     INT,
     array(ParticleParams),
     array(EmitterState),

@@ -36,8 +36,8 @@ class LoopingParticlePool(ParticlePool):
         params["history_samples"] = cycles_in(1 / params["history_ticks"], ticks)
         params["history_ticks"] = ticks
 
-    def _start(self, slot: int) -> None:
-        super()._start(slot)
+    def _init_slot(self, slot: int) -> None:
+        super()._init_slot(slot)
         self._states["clock"][slot] = self._period_ticks  # so that its first tick starts a period
 
     def _advance(self, tick: int, move_fraction: float, only_slot: int) -> int:

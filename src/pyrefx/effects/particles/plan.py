@@ -11,7 +11,8 @@ from ...core.clock import RATE
 from ...core.curve import Curve, Varying, extremes
 from ...draw.primitives import CHUNK_SIZE, Records
 from ...engine import noise
-from ...engine.pool import LoopNeeds, Plan, Pool
+from ...engine.plan import LoopNeeds, Plan
+from ...engine.pool import Pool
 from ...native.jit import Callback, Kernel
 from ...native.memory import address_of
 from . import MAX_PARTICLES, Particles, steady_state

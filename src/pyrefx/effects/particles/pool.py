@@ -81,7 +81,7 @@ class ParticlePool(Pool):
 
     # Instances.
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         self._states[slot] = self._boxes[slot] = 0
         self._states["owed"][slot] = INITIAL_OWED
         self._states["tail"][slot] = -1
@@ -144,7 +144,7 @@ class ParticlePool(Pool):
             self._live_counts = self._store.live_counts(len(self.instances))
         return int(self._live_counts[slot])
 
-    def tally(self, slot: int) -> tuple[int, int]:
+    def birth_counts(self, slot: int) -> tuple[int, int]:
         return self._states["births"].item(slot), self._states["dropped"].item(slot)
 
     # Sub-emitters. A parent and its child are in different pools, which call these on each other.
@@ -205,9 +205,9 @@ class ParticlePool(Pool):
     def _read_context(self, context: SimulationContext) -> None:
         """Copy the scene's wind and solids into the params."""
         self._wind[0] = context.wind
-        if context.solids is not self._solids or context.solids_place != self._solids_place:
-            self._solids, self._solids_place = context.solids, context.solids_place
-            (rows, columns), (x, y, size) = context.solids.shape, context.solids_place
+        if context.solids is not self._solids or context.solids_transform != self._solids_place:
+            self._solids, self._solids_place = context.solids, context.solids_transform
+            (rows, columns), (x, y, size) = context.solids.shape, context.solids_transform
             self._params["solids"] = SolidGrid(
                 cells=address_of(self._solids), rows=rows, columns=columns, x=x, y=y, cell_size=size
             )
@@ -254,7 +254,7 @@ class ParticlePool(Pool):
 
     def _grow_store(self, chunk_count: int) -> None:
         self._store.grow(chunk_count)
-        self._primitives = self._describe()
+        self._primitives = self._build_primitives()
 
     # Catching up: an instance that is prewarmed, or replaces another, is stepped alone.
 
@@ -262,7 +262,7 @@ class ParticlePool(Pool):
         """The tick at which an instance was added, before its delay."""
         return self.instances["born"].item(slot) - round(self.effect.delay * RATE)
 
-    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
+    def fast_forward(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         """Work out in closed form the counters that `step_emitters` would have reached."""
         params, state, instance = self._params[0], self._states[slot], self.instances[slot]
         if self.plan.sub_emitter_depth:
@@ -348,7 +348,7 @@ class ParticlePool(Pool):
 
     # Drawing.
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         # This is called whenever the arrays grow, so it also prepares any new slots.
         request_count = max(len(self._requests), TRIGGER_COUNT * len(self.instances))
         self._requests = np.zeros(request_count, SpawnRequest)
@@ -366,9 +366,9 @@ class ParticlePool(Pool):
             texture=mode.texture,
             snap=mode.snap,
             shaped=mode.shape_stage is shape_quads,
-            points=plan.tail_points,
+            tail_points=plan.tail_points,
             threshold=effect.threshold,
-            deep=effect.is_3d,
+            is_3d=effect.is_3d,
             aligned=bool(self._params["align"][0]),
             lift=effect.lift,
             soft=effect.soft,

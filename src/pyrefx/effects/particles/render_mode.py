@@ -12,7 +12,7 @@ from ...draw import primitives
 from ...draw.billboards import rasterize
 from ...draw.particles import rasterize as sprite_rasterizers
 from ...draw.particles import textured_quad
-from ...draw.particles.texture import MAX_STAMP, WHITE, Frames, Texture
+from ...draw.particles.texture import MAX_PRESCALED_WIDTH, WHITE, Frames, Texture
 from ...native.jit import Callback, Kernel
 from . import Particles, build_sprites, procedural_shapes, shapes
 
@@ -31,7 +31,7 @@ _textures: "weakref.WeakValueDictionary[Any, Texture]" = weakref.WeakValueDictio
 class RenderMode:
     """The form, texture and colours with which one description's particles are drawn."""
 
-    form: primitives.Form
+    form: primitives.ParticleForm
 
     def __init__(self, effect: Particles) -> None:
         shape, palette = effect.shape_kind, as_palette(effect.color)
@@ -62,7 +62,7 @@ class RenderMode:
             self.form = "block"
         else:
             is_prescaled = effect.is_upright and self.snap and not effect.threshold
-            self.form = "stamp" if is_prescaled else "quad"
+            self.form = "prescaled" if is_prescaled else "quad"
             self.pixel_cost = 0.4 if is_prescaled else 5
             self.texture = self._bake_color(self._shared_texture(effect, is_prescaled), effect)
             if not effect.is_upright or len(self.texture.levels) > 1:
@@ -78,8 +78,8 @@ class RenderMode:
         """How many rows a chunk of sprites has."""
         depth_rows = 2 if self._is_3d else 0
         if self.form == "line":
-            return primitives.TAIL + 2 * tail_points + depth_rows
-        last_row = primitives.FRAME if self.shape_stage else primitives.REACH
+            return primitives.BatchRow.TAIL + 2 * tail_points + depth_rows
+        last_row = primitives.BatchRow.FRAME if self.shape_stage else primitives.BatchRow.RADIUS
         return last_row + 1 + depth_rows
 
     def _shared_texture(self, effect: Particles, is_prescaled: bool) -> Texture:
@@ -89,7 +89,9 @@ class RenderMode:
         smooth = effect.sampling == "bilinear" if effect.sampling else not is_pixel_art
         prescaled_widths = range(0)
         if is_prescaled:
-            prescaled_widths = range(max(1, math.floor(low)), min(math.ceil(high), MAX_STAMP) + 1)
+            prescaled_widths = range(
+                max(1, math.floor(low)), min(math.ceil(high), MAX_PRESCALED_WIDTH) + 1
+            )
         side = _MAX_SHAPE_SIDE if smooth else min(max(1, round(high)), _MAX_SHAPE_SIDE)
         source = "debug" if effect.debug else effect.texture or shape
         draw = shapes.DRAWN_SHAPES.get(source)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.clock import RATE
 from ...core.curve import Curve, Ranged, extremes
-from ...engine.loop_time import fitted
+from ...engine.loop_time import loop_rate
 from . import MAX_PARTICLES, Particles
 
 _MAX_HOVER_PERIODS = 1.5
@@ -45,7 +45,7 @@ def emitter_changes(layer: Particles, period: float, kept: float) -> dict[str, A
     if mean_life > hover_life and rate and not interval and _hovers(layer, mean_life):
         rate, life = rate * mean_life / hover_life, life * _MAX_HOVER_PERIODS * period / mean_life
     changes = {
-        "rate": min(fitted(rate, period), 1e9),
+        "rate": min(loop_rate(rate, period), 1e9),
         "burst": burst,
         "interval": None,
         "repeats": None,
@@ -56,7 +56,7 @@ def emitter_changes(layer: Particles, period: float, kept: float) -> dict[str, A
 
     old_gap = new_gap = 1.0  # the seconds between bursts or rare births, before and after fitting
     if interval and burst[1]:
-        changes["interval"] = new_interval = max(1 / fitted(1 / interval, period), 1 / RATE)
+        changes["interval"] = new_interval = max(1 / loop_rate(1 / interval, period), 1 / RATE)
         changes["delay"] = (layer.delay - layer.prewarm) * new_interval / interval % period
         if not rate:
             old_gap, new_gap = interval, new_interval
@@ -83,4 +83,4 @@ def _continuous_orbit(layer: Particles, old_interval: float, new_interval: float
     places = low * old_interval / degrees_apart  # how far round each goes between bursts
     if low != high or isinstance(layer.orbit, Curve) or abs(places - round(places)) > 1e-3:
         return {}
-    return {"orbit": degrees_apart * fitted(low / degrees_apart, new_interval)}
+    return {"orbit": degrees_apart * loop_rate(low / degrees_apart, new_interval)}

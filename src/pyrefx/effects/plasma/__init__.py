@@ -11,7 +11,7 @@ from ...core.settings import Description, ListOf, Requirement, setting
 from ...engine.effect import IndexedLayer
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 MAX_WAVES = 64
 _MAX_POLAR_CELLS = 1 << 28
@@ -24,14 +24,14 @@ class Wave(Description):
         "straight", "Parallel bands, rings round a centre, or spokes from it."
     )
     amplitude: float = setting(
-        48, "How many palette entries it adds and takes.", -1000, 1000, usual=(-128, 128)
+        48, "How many palette entries it adds and takes.", -1000, 1000, slider_range=(-128, 128)
     )
-    wavelength: float = setting(160, "From crest to crest.", 1, 1e6, "px", usual=(4, 800))
+    wavelength: float = setting(160, "From crest to crest.", 1, 1e6, "px", slider_range=(4, 800))
     angle: float = setting(
         0, "Straight: the way that distance runs; 0 is right, 90 is down.", -360, 360, "°"
     )
     speed: float = setting(
-        0.2, "How fast its phase runs. 0 is still.", -60, 60, "cycles/s", usual=(-2, 2)
+        0.2, "How fast its phase runs. 0 is still.", -60, 60, "cycles/s", slider_range=(-2, 2)
     )
     phase: float | None = setting(
         None, "Its phase at the start. If not set, each instance draws its own.", -360, 360, "°"
@@ -42,7 +42,7 @@ class Wave(Description):
         "or the arms that make a radial wave a spiral.",
         -256,
         256,
-        usual=(-12, 12),
+        slider_range=(-12, 12),
     )
     center: tuple[float, float] = setting(
         (0, 0), "Radial and angular: from the middle of the box.", -MAX_SIDE, MAX_SIDE, "px"
@@ -53,7 +53,7 @@ class Wave(Description):
         "Adds the sum so far to its phase: cycles per 256 entries, in sixteenths.",
         -16,
         16,
-        usual=(-4, 4),
+        slider_range=(-4, 4),
     )
 
     def _requirements(self) -> Iterator[Requirement]:
@@ -87,14 +87,16 @@ class Plasma(IndexedLayer):
     palette: PaletteLike = setting(
         "plasma", "Its colours, best a cyclic ramp.", read=as_palette, forms=("gradient", "palette")
     )
-    rotate: float = setting(0, "How fast the palette rotates.", -30, 30, "turns/s", usual=(-2, 2))
+    rotate: float = setting(
+        0, "How fast the palette rotates.", -30, 30, "turns/s", slider_range=(-2, 2)
+    )
     smooth: bool = setting(False, "Blend between steps of the rotation, in place of jumping.")
     level: float = setting(0, "The palette entry, out of 256, that the waves swing about.", 0, 255)
     zoom: float = setting(
-        1, "Multiplies every wavelength, centre and orbit.", 0.05, 32, usual=(0.1, 4)
+        1, "Multiplies every wavelength, centre and orbit.", 0.05, 32, slider_range=(0.1, 4)
     )
     colors: int | None = setting(
-        None, "Use only this many of the palette's colours.", 1, 256, usual=(1, 64)
+        None, "Use only this many of the palette's colours.", 1, 256, slider_range=(1, 64)
     )
     reserve: int | None = setting(
         None,
@@ -109,7 +111,7 @@ class Plasma(IndexedLayer):
     )
     shape: Literal["box", "oval"] = setting("box", "An oval also squeezes rings to fit it.")
     feather: float = setting(
-        0, "The width of an oval's soft rim.", 0, MAX_SIDE, "px", usual=(0, 64)
+        0, "The width of an oval's soft rim.", 0, MAX_SIDE, "px", slider_range=(0, 64)
     )
     formula: Callable[..., Any] | None = setting(
         None,
@@ -162,7 +164,7 @@ class Plasma(IndexedLayer):
         tables = sum(self._polar_table_areas())
         return int((3 * self.size[0] * self.size[1] + 2 * tables) / self.pixel**2)
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import PlasmaPlan
 
         return PlasmaPlan(self)

@@ -10,7 +10,8 @@ from ...assets.palette import as_palette
 from ...core.clock import RATE
 from ...core.errors import Error
 from ...draw.primitives import IndexedImage, Primitive
-from ...engine.pool import LoopNeeds, Pool
+from ...engine.plan import LoopNeeds
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of, aligned_zeros
 from ..cycle import CycleRange
@@ -200,8 +201,8 @@ class _PlasmaPool(PaletteAnimationPool):
         self._params = np.zeros(1, PlasmaParams)
         self._now = self._params["now"]
 
-    def _start(self, slot: int) -> None:
-        super()._start(slot)
+    def _init_slot(self, slot: int) -> None:
+        super()._init_slot(slot)
         if not self.plan.animated:
             kernels.sum_waves.run(address_of(self._params), slot, 0, self.plan.rows)
         elif self.effect.formula is None:
@@ -210,7 +211,7 @@ class _PlasmaPool(PaletteAnimationPool):
                 0.2 * self.plan.waves["kind"].sum() / self.effect.pixel**2
             )
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         plan, effect = self.plan, self.effect
         row_generator = 0, 0
         if effect.formula is None:

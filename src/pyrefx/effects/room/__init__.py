@@ -24,7 +24,7 @@ from ...engine.effect import MAX_SECONDS, IndexedLayer
 from .controls import RoomControls
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 MAX_CELLS = 1 << 22
 Mask = npt.NDArray[np.bool_]
@@ -74,10 +74,10 @@ class Fixture(Description):
         0,
         MAX_SIDE,
         "px",
-        usual=(0, 640),
+        slider_range=(0, 640),
     )
     size: tuple[float, float] = setting(
-        (16, 8), "Its box. A source is the oval in it.", 1, MAX_SIDE, "px", usual=(1, 128)
+        (16, 8), "Its box. A source is the oval in it.", 1, MAX_SIDE, "px", slider_range=(1, 128)
     )
     on: bool = setting(True, "Whether it starts open, or running.")
     switches: Sequence[float] = setting(
@@ -87,7 +87,12 @@ class Fixture(Description):
         forms=("numbers",),
     )
     smoke: float = setting(
-        600, "Source: the area that it fills with thick smoke.", 0, 1e7, "px²/s", usual=(0, 3000)
+        600,
+        "Source: the area that it fills with thick smoke.",
+        0,
+        1e7,
+        "px²/s",
+        slider_range=(0, 3000),
     )
     heat: float = setting(
         5,
@@ -95,7 +100,7 @@ class Fixture(Description):
         -1000,
         1000,
         "a second",
-        usual=(-10, 20),
+        slider_range=(-10, 20),
     )
     velocity: tuple[float, float] = setting(
         (0, 0), "Fan or source: what it drives its air at.", -1e4, 1e4, "px/s"
@@ -110,7 +115,7 @@ class Room(IndexedLayer):
     """Smoke that rises, spreads and spills. Its position is its centre."""
 
     pixel: int = setting(
-        2, "The side of one cell of the fluid on screen.", 1, 64, "px", usual=(1, 8)
+        2, "The side of one cell of the fluid on screen.", 1, 64, "px", slider_range=(1, 8)
     )
     walls: PictureLike = setting(
         None,
@@ -120,7 +125,7 @@ class Room(IndexedLayer):
         forms=("picture", "rows", "grid"),
     )
     tile: int = setting(
-        1, "The side of one letter or pixel of the walls.", 1, 256, "px", usual=(1, 32)
+        1, "The side of one letter or pixel of the walls.", 1, 256, "px", slider_range=(1, 32)
     )
     size: tuple[int, int] | None = setting(
         None, "Its box. If not set, that of the walls, or 160 by 200.", 2, MAX_SIDE, "px"
@@ -140,14 +145,19 @@ class Room(IndexedLayer):
         0,
         30,
         "a second",
-        usual=(0, 5),
+        slider_range=(0, 5),
     )
-    cooling: float = setting(0.02, "How fast heat fades.", 0, 30, "a second", usual=(0, 2))
+    cooling: float = setting(0.02, "How fast heat fades.", 0, 30, "a second", slider_range=(0, 2))
     clearing: float = setting(
-        0, "How fast smoke fades. At 0, none is lost.", 0, 30, "a second", usual=(0, 2)
+        0, "How fast smoke fades. At 0, none is lost.", 0, 30, "a second", slider_range=(0, 2)
     )
     rate: float = setting(
-        60, "Steps a second. Air moves at most 0.9 cells a step.", 1, 240, "Hz", usual=(1, 120)
+        60,
+        "Steps a second. Air moves at most 0.9 cells a step.",
+        1,
+        240,
+        "Hz",
+        slider_range=(1, 120),
     )
     palette: PaletteLike = setting(
         "smoke",
@@ -243,7 +253,7 @@ class Room(IndexedLayer):
         """Twenty fields of floats, and a third as much again for the coarser multigrid levels."""
         return 108 * self.shape[0] * self.shape[1]
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .plan import RoomPlan
 
         return RoomPlan(self)
@@ -255,3 +265,7 @@ class Room(IndexedLayer):
     def on_pointer(self, handle: Any, pointer: Pointer) -> None:
         velocity = pointer.moved[0] * RATE, pointer.moved[1] * RATE
         handle.stir(pointer.at, velocity, 2 * pointer.radius)
+
+    @property
+    def steps_per_second(self) -> float:
+        return self.rate

@@ -40,8 +40,8 @@ class LoopingRoomPool(RoomPool):
         self._fading: dict[int, Air] = {}
         self._blended = aligned_zeros((len(Field), plan.field_length), np.float32)
 
-    def _start(self, slot: int) -> None:
-        super()._start(slot)
+    def _init_slot(self, slot: int) -> None:
+        super()._init_slot(slot)
         self._ages[slot] = -WARM_UP_SECONDS * RATE
 
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:

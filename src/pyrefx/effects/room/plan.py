@@ -9,7 +9,8 @@ from ...assets.palette import as_palette
 from ...core.clock import RATE
 from ...draw import indexed_image
 from ...draw.primitives import Records
-from ...engine.pool import LoopNeeds, Plan, Pool, centred, palette_table
+from ...engine.plan import LoopNeeds, Plan, centred, palette_table
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from . import Fixture, Room, advection, grid, pressure, shading
 from .advection import MAX_SPEED, AirParams, Injection

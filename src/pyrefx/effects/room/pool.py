@@ -52,7 +52,7 @@ class RoomPool(Pool):
     def air(self, slot: int) -> Air:
         return self._airs[slot]
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         self._airs[slot] = Air(self.plan)
         self.transforms["opacity"][slot] = 0 if self.effect.delay else self.effect.opacity
         self._stale.add(slot)
@@ -105,7 +105,7 @@ class RoomPool(Pool):
         """How many steps an instance takes in its first `ticks`."""
         return int(ticks * self.effect.rate / RATE)
 
-    def skip(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
+    def fast_forward(self, slot: int, since: int, tick: int, context: SimulationContext) -> None:
         self._airs[slot].skip_to(self._steps_in(tick - self.instances["born"].item(slot)))
 
     def replay(self, slot: int, tick: int, context: SimulationContext) -> bool:
@@ -127,7 +127,7 @@ class RoomPool(Pool):
     def step(self, tick: int, left: int, context: SimulationContext) -> list[int]:
         return [slot for slot in self._airs if self.replay(slot, tick, context)]
 
-    def _describe(self) -> list[Primitive]:
+    def _build_primitives(self) -> list[Primitive]:
         effect, cells = self.effect, self._cells[:, :, : self.effect.shape[1]]
         image = IndexedImage(self.transforms, cells, self.plan.palettes, effect.pixel, effect.blend)
         return [image]

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...assets.image import MAX_SIDE
-from ...assets.mask import Grid, MaskLike, as_art, as_mask, is_mask_source
+from ...assets.mask import MaskGrid, MaskLike, as_art, as_mask, is_mask_source
 from ...assets.palette import PaletteLike, as_palette
 from ...core.settings import Requirement, setting
 from ...draw.passes import RenderPass
 from ..ground import Ground
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 
 def _read_overlay(value: Any, folder: Path) -> Any:
@@ -24,12 +24,13 @@ class Grass(Ground):
     """Blades that sway, and part round actors. Its position is the first corner of its mask."""
 
     render_pass = RenderPass.OBJECTS
+    can_be_emissive = True
 
     mask: MaskLike = setting(
         None, "Where it grows. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")
     )
     cell: float | tuple[float, float] = setting(
-        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px", usual=(1, 64)
+        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px", slider_range=(1, 64)
     )
     overlay: Any = setting(
         None,
@@ -51,7 +52,9 @@ class Grass(Ground):
         read=as_palette,
         forms=("gradient", "palette"),
     )
-    colors: int = setting(5, "Use only this many of the palette's colours.", 2, 256, usual=(2, 16))
+    colors: int = setting(
+        5, "Use only this many of the palette's colours.", 2, 256, slider_range=(2, 16)
+    )
     density: float = setting(1, "How closely the tufts stand.", 0.05, 2)
     sway: float = setting(1, "How much it moves, with and without wind.", 0, 4)
     push: float = setting(1, "How far it parts round actors, and rustles behind them.", 0, 3)
@@ -66,13 +69,17 @@ class Grass(Ground):
         yield Requirement(
             "mask", not is_mask_source(self.overlay), "an overlay that is not a map's"
         )
-        has_grid = isinstance(self.mask, Grid) and not is_mask_source(self.overlay)
+        has_grid = isinstance(self.mask, MaskGrid) and not is_mask_source(self.overlay)
         yield Requirement("cell offset", has_grid, "a grid or picture as the mask")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import GrassPlan
 
         return GrassPlan(self)
 
     def _emissive_conflict(self) -> str:
         return "cannot be used with overlay. Give a mask instead." if self.overlay else ""
+
+    @property
+    def is_onscreen_only(self) -> bool:
+        return bool(self.overlay)

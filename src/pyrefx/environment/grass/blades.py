@@ -11,8 +11,8 @@ from ...draw.blending import LANES, Pixels, alphas, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.offscreen import paint_mask, start_offscreen
 from ...draw.primitives import Records
-from ...draw.sprites.blit import HARD, SOFT, SpriteFrame, _lay_rest, blend_frame
-from ...engine.mask_region import paint_drawn
+from ...draw.sprites.blit import AlphaKind, SpriteFrame, blend_frame, blend_narrow
+from ...engine.mask_region import paint_host_sprites
 from ...native.hashing import hash3
 from ...native.jit import INT, Callback, array, inline, int64, kernel
 from ...native.memory import array_at, stack_array, start_of
@@ -292,7 +292,7 @@ def paint(item_at: Address, canvas_at: Address, top: int, bottom: int) -> None:
             if has_host_sprites and not window_left <= x <= window_left + window - LANES:
                 window_left = x - window // 3
                 block = start_offscreen(blocks, canvas, occluders, window_left, top, window, height)
-                occluded = paint_drawn(canvas, block, item.ground_y)
+                occluded = paint_host_sprites(canvas, block, item.ground_y)
             source = atlas + 4 * LANES * (strip.atlas_row + y - tuft_top)
             if tinted or occluded:
                 occluder = start_of(occluders) + 4 * ((y - top) * window + x - window_left)
@@ -302,8 +302,8 @@ def paint(item_at: Address, canvas_at: Address, top: int, bottom: int) -> None:
             target = pixel_address(canvas, x, y)
             if not 0 <= x <= canvas.width - LANES:
                 frame.pixels, frame.height = source, rows
-                blend_frame(canvas, frame, x, y, top, bottom, SOFT)
+                blend_frame(canvas, frame, x, y, top, bottom, AlphaKind.TRANSLUCENT)
             elif tinted or occluded or not is_opaque:
-                _lay_rest(canvas, source, 4 * LANES, target, rows, SOFT, LANES)
+                blend_narrow(canvas, source, 4 * LANES, target, rows, AlphaKind.TRANSLUCENT, LANES)
             else:
-                _lay_rest(canvas, source, 4 * LANES, target, rows, HARD, LANES)
+                blend_narrow(canvas, source, 4 * LANES, target, rows, AlphaKind.CUTOUT, LANES)

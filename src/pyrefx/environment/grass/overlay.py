@@ -2,12 +2,12 @@
 
 from numpy import uint32
 
-from ...draw.blending import ALPHA, LANES, alphas, blend_at, swap_red_and_blue, times
+from ...draw.blending import LANES, BlendMode, alphas, blend_at, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.draw_list import shown_pixels
 from ...draw.offscreen import paint_mask, paint_offscreen, start_offscreen
 from ...draw.primitives import Records
-from ...engine.mask_region import repeated
+from ...engine.mask_region import load_tiled_texture
 from ...native.jit import INT, Callback, array, kernel
 from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, splat, where
@@ -76,7 +76,11 @@ def paint(item_at: Address, canvas_at: Address, top: int, bottom: int) -> None:
                 pixels = load(art, x, LANES)
                 if overlay.texture:
                     column = (block.x + x) % overlay.texture_width
-                    texels = repeated(overlay, column, block.y % overlay.texture_height, canvas.bgr)
+                    texels = load_tiled_texture(
+                        overlay, column, block.y % overlay.texture_height, canvas.bgr
+                    )
                     pixels = where(pixels & MASK_BIT != 0, texels, 0) if overlay.mask else texels
                 pixels = times(pixels, times(alphas(load(silhouette, x, LANES)), tint))
-                blend_at(canvas, ALPHA, pixels, pixel_address(canvas, left + x, y), width - x)
+                blend_at(
+                    canvas, BlendMode.ALPHA, pixels, pixel_address(canvas, left + x, y), width - x
+                )

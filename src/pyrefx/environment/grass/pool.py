@@ -10,8 +10,9 @@ from ...draw.primitives import Records
 from ...engine import noise
 from ...engine.context import SimulationContext
 from ...engine.loop_time import travel
-from ...engine.mask_region import Region, Repeat
-from ...engine.pool import LoopNeeds, Plan, Pool
+from ...engine.mask_region import MaskRegion, TiledTexture
+from ...engine.plan import LoopNeeds, Plan
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...native.structs import Address
@@ -37,7 +38,7 @@ class GrassPlan(Plan):
     def __init__(self, effect: Grass) -> None:
         self.effect, art = effect, effect.overlay
         self.mask = art if is_mask_source(art) else effect.mask
-        self.texture = None if art is None or is_mask_source(art) else Repeat(art)
+        self.texture = None if art is None or is_mask_source(art) else TiledTexture(art)
         if art is None:
             self.atlas = build_atlas(effect)
             self.atlas_address = address_of(self.atlas.pixels)
@@ -52,7 +53,7 @@ class GrassPlan(Plan):
 
     def kernels(self) -> list[Kernel]:
         module = overlay if self.effect.overlay is not None else blades
-        return [module.add_items, module.paint, footsteps.track, *Region.kernels(self.mask)]
+        return [module.add_items, module.paint, footsteps.track, *MaskRegion.kernels(self.mask)]
 
     def new_pool(self) -> Pool:
         return (BladesPool if self.effect.overlay is None else OverlayPool)(self.effect, self)
@@ -74,7 +75,7 @@ class BladesPool(footsteps.GroundPool):
         self._tufts: dict[int, tuple[Records, Address]] = {}
         """For each slot, the array for its tufts in view, and that array's address."""
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         self._tufts[slot] = np.zeros(0, blades.Tuft), 0
 
     def _gust_offset(self, time: float, context: SimulationContext) -> tuple[float, float]:
@@ -143,16 +144,16 @@ class BladesPool(footsteps.GroundPool):
             gusts_y=gusts_y,
             push=effect.push,
         )
-        address = self.write(slot, *params)  # type: ignore[misc]
+        address = self.write(slot, params)
         draw_list.reserve(rows)
         count, work = blades.add_items.run(address, tufts, draw_list.items, draw_list.count)
-        draw_list.added(count, work)
+        draw_list.commit(count, work)
 
 
 class OverlayPool(footsteps.GroundPool):
     effect: Grass
     plan: GrassPlan
-    tracks = False
+    tracks_footsteps = False
     record = overlay.OverlayParams
 
     def add_to(
@@ -166,7 +167,7 @@ class OverlayPool(footsteps.GroundPool):
         art, time = self.plan.texture, draw_list.time
         if not (tint := packed(self.tinted(slot, _WHITE), self.strength(slot, time))):
             return
-        texture, width, height = art.words(time, self.period) if art else (0, 1, 1)
+        texture, width, height = art.frame_at(time, self.period) if art else (0, 1, 1)
         params = overlay.OverlayParams(
             rasterizer=overlay.paint.address,
             mask=self.mask_address(slot),
@@ -176,9 +177,9 @@ class OverlayPool(footsteps.GroundPool):
             texture_width=width,
             texture_height=height,
         )
-        address = self.write(slot, *params)  # type: ignore[misc]
+        address = self.write(slot, params)
         draw_list.reserve(draw_list.count + 1)
         count = overlay.add_items.run(
             address, draw_list.items, draw_list.count, draw_list.width, draw_list.height
         )
-        draw_list.added(count, 0)
+        draw_list.commit(count, 0)

@@ -11,7 +11,7 @@ from ...engine.effect import MAX_SECONDS, Filter
 from .controls import DaylightControls
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 _COLORS_BY_HOUR = {
     0: "#4858a6",
@@ -44,7 +44,7 @@ class Daylight(Filter):
         1,
         MAX_SECONDS,
         "s",
-        usual=(1, 600),
+        slider_range=(1, 600),
     )
     palette: PaletteLike | None = setting(
         None,
@@ -53,7 +53,7 @@ class Daylight(Filter):
         forms=("gradient", "palette"),
     )
     steps: int | None = setting(
-        None, "Makes each light this many flat rings.", 1, 64, usual=(1, 16)
+        None, "Makes each light this many flat rings.", 1, 64, slider_range=(1, 16)
     )
 
     controls: ClassVar = DaylightControls
@@ -63,7 +63,7 @@ class Daylight(Filter):
             "offset", False, "an effect with a position, which daylight does not have"
         )
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import DaylightPlan
 
         return DaylightPlan(self, as_palette(self.palette or _DEFAULT_PALETTE))
@@ -80,7 +80,7 @@ class Light(Filter):
     )
     flicker: float = setting(0, "How unsteady it is. A fire's is 1.", 0, 4)
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import LightPlan
 
         return LightPlan(self)

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...draw.draw_list import DrawList
 from ...engine.context import SimulationContext, Sky
+from ...engine.plan import PointLight
 from ...native.memory import address_of
 from ...native.structs import packer
 from . import lightmap
-from .params import UNIT_LIGHT, LightingParams, PointLightParams, VisibleLight
+from .params import UNIT_LIGHT, LightingParams, VisibleLight
 from .point_lights import gather_lights
 
 KERNELS = gather_lights, lightmap.paint
@@ -46,7 +47,7 @@ class LightingPass:
         self._params = np.zeros(1, LightingParams)
         self._params_bytes = self._params.view(np.uint8).data
         self._lights = np.zeros(1, VisibleLight)
-        self._source = np.zeros(1, PointLightParams)
+        self._source = np.zeros(1, PointLight)
         self._address, self._lights_address = address_of(self._params), address_of(self._lights)
 
     def add_to(
@@ -90,6 +91,6 @@ class LightingPass:
         params, lights, source = self._params, self._lights, self._source
         for pool in context.light_pools:
             source[0] = pool.plan.point_light
-            burning = pool.burning()
+            burning = pool.lit_fractions()
             gather_lights.run(params, lights, source, pool.transforms, pool.instances, burning)
         draw_list.add(lightmap.paint.address, self._address, sort_key, depth, pixel_work=1.5)

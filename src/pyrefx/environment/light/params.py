@@ -6,19 +6,6 @@ UNIT_LIGHT = 128
 """Light is packed like a pixel, with a byte a channel. This value leaves the picture as it is."""
 
 
-class PointLightParams(Struct):
-    """A plan's `PointLight`, as a kernel reads it. The two have the same fields, in one order."""
-
-    radius: float  # in pixels, at scale 1
-    length: float  # it is at full brightness for this far to each side
-    lift: float  # the height of its centre above the instance's position
-    red: float  # its colour, from 0 to 1
-    green: float
-    blue: float
-    flicker: float  # how unsteady it is, where a fire's is 1
-    fade: float  # the ticks that it takes to go out, once the instance is stopped
-
-
 class VisibleLight(Struct):
     """One point light that reaches the view."""
 

@@ -10,6 +10,7 @@ from ...draw.blending import LANES, plus, swap_red_and_blue
 from ...draw.canvas import Canvas, pixel_address
 from ...draw.primitives import Records, Transform
 from ...engine.loop_time import cycles_in, recurrence, wrapped
+from ...engine.plan import PointLight
 from ...engine.pool import InstanceState
 from ...native.hashing import hash3
 from ...native.jit import array, inline, int64, kernel
@@ -29,7 +30,7 @@ from ...native.simd import (
     view,
 )
 from ..blocks import Span
-from .params import UNIT_LIGHT, LightingParams, PointLightParams, VisibleLight
+from .params import UNIT_LIGHT, LightingParams, VisibleLight
 
 
 @inline
@@ -54,7 +55,7 @@ def _light_byte(channel: float, tint: int, sky: float, strength: float) -> int:
 @kernel(
     array(LightingParams),
     array(VisibleLight),
-    array(PointLightParams),
+    array(PointLight),
     array(Transform),
     array(InstanceState),
     array(float32),

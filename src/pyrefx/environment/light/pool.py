@@ -10,7 +10,8 @@ from ...draw.draw_list import DrawList
 from ...engine.context import SimulationContext, Sky
 from ...engine.filter_pool import FilterPool
 from ...engine.loop_time import travel
-from ...engine.pool import LoopNeeds, Plan, PointLight, Pool
+from ...engine.plan import LoopNeeds, Plan, PointLight
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from . import Daylight, Light, lighting_pass
 
@@ -34,6 +35,7 @@ class DaylightPlan(Plan):
 class DaylightPool(FilterPool):
     effect: Daylight
     plan: DaylightPlan
+    affects_sky = True
 
     def __init__(self, effect: Daylight, plan: DaylightPlan) -> None:
         super().__init__(effect, plan)
@@ -42,7 +44,7 @@ class DaylightPool(FilterPool):
         self._clock_settings: dict[int, tuple[float, float]] = {}
         """For each slot, an hour and the scene's time at that hour."""
 
-    def _start(self, slot: int) -> None:
+    def _init_slot(self, slot: int) -> None:
         self.set_hour(slot, self.effect.hour, self.instances["born"].item(slot) / RATE)
 
     def set_hour(self, slot: int, hour: float, time: float) -> None:
@@ -107,4 +109,4 @@ class LightPlan(Plan):
 class LightPool(FilterPool):
     """Adds no draw items. The lighting pass reads its instances, through `Plan.point_light`."""
 
-    lists = False
+    adds_items = False

@@ -9,7 +9,7 @@ from ...draw.passes import RenderPass
 from ...engine.effect import Filter
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 
 class Shadows(Filter):
@@ -36,7 +36,7 @@ class Shadows(Filter):
         yield Requirement("angle length", self.style == "cast", 'style = "cast"')
         yield Requirement("offset", False, "an effect with a position, which shadows do not have")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import ShadowsPlan
 
         return ShadowsPlan(self)

@@ -7,7 +7,8 @@ from ...draw.canvas import ItemFlag
 from ...draw.draw_list import DrawList
 from ...engine.context import SimulationContext
 from ...engine.filter_pool import FilterPool
-from ...engine.pool import Plan, Pool
+from ...engine.plan import Plan
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from ..packed_color import packed
 from . import Shadows
@@ -59,5 +60,5 @@ class ShadowsPool(FilterPool):
                 dx=plan.dx,
                 dy=plan.dy,
             )
-            address = self.write(slot, *params)  # type: ignore[misc]
+            address = self.write(slot, params)
             draw_list.add(paint.address, address, sort_key, depth, pixel_work=0.3)

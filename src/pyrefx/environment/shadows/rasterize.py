@@ -4,10 +4,10 @@ import math
 
 from numpy import uint32
 
-from ...draw.blending import ALPHA, LANES, Pixels, alphas, blend_at, swap_red_and_blue, times
+from ...draw.blending import LANES, BlendMode, Pixels, alphas, blend_at, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.offscreen import paint_offscreen, restrict_items, start_offscreen
-from ...engine.mask_region import paint_drawn
+from ...engine.mask_region import paint_host_sprites
 from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, stack_array
 from ...native.simd import load, maximum, minimum, nonzero, splat
@@ -87,7 +87,7 @@ def _darken(
                 if occluded:
                     shadow = times(shadow, alphas(load(occluders, y * len(row) + x, LANES)) ^ -1)
                 address = pixel_address(canvas, left + x, top + y)
-                blend_at(canvas, ALPHA, shadow, address, block.width - x)
+                blend_at(canvas, BlendMode.ALPHA, shadow, address, block.width - x)
 
 
 @Callback
@@ -126,5 +126,5 @@ def paint(item_at: Address, canvas_at: Address, top: int, bottom: int) -> None:
                 occluded = False
                 if shadows.has_host_sprites:
                     sprites = start_offscreen(occluder_blocks, canvas, occluders, x, y, width, rows)
-                    occluded = paint_drawn(canvas, sprites, FAR_AWAY)
+                    occluded = paint_host_sprites(canvas, sprites, FAR_AWAY)
                 _darken(canvas, block, (start, stop), shadows.color, occluders, occluded)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ...assets.image import MAX_SIDE
-from ...assets.mask import Grid, MaskLike, as_art, as_mask
+from ...assets.mask import MaskGrid, MaskLike, as_art, as_mask
 from ...core.color import RGBA, ColorLike, read_color, rgba
 from ...core.errors import Error, quote
 from ...core.settings import Requirement, setting
@@ -13,7 +13,7 @@ from ...draw.passes import RenderPass
 from ..ground import Ground
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 MAX_KEYS = 64
 MAX_SHIFT = 16
@@ -44,12 +44,13 @@ class Water(Ground):
     """Waves, reflections and rings. Its position is the first corner of its mask."""
 
     render_pass = RenderPass.WATER
+    can_be_emissive = True
 
     mask: MaskLike = setting(
         None, "Where it is. Everywhere, if not set.", read=as_mask, forms=("picture", "grid")
     )
     cell: float | tuple[float, float] = setting(
-        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px", usual=(1, 64)
+        1, "The size of a cell of the mask.", 1, MAX_SIDE, "px", slider_range=(1, 64)
     )
     key: ColorLike | Sequence[ColorLike] = setting(
         (),
@@ -74,7 +75,7 @@ class Water(Ground):
         -1e4,
         1e4,
         "px/s",
-        usual=(-40, 40),
+        slider_range=(-40, 40),
     )
     wave: Literal["smooth", "bands", "wander"] = setting(
         "smooth",
@@ -90,7 +91,7 @@ class Water(Ground):
         2,
         4096,
         "px",
-        usual=(2, 64),
+        slider_range=(2, 64),
     )
     speed: float = setting(
         7,
@@ -98,7 +99,7 @@ class Water(Ground):
         -1e3,
         1e3,
         "px/s",
-        usual=(-40, 40),
+        slider_range=(-40, 40),
     )
     reflection: float = setting(0.6, "The opacity of reflections. Flames' is greater.", 0, 1)
     reflection_tint: ColorLike = setting(
@@ -110,7 +111,7 @@ class Water(Ground):
         "#e4f4ffc8", "The colour of glints and rings.", read=read_color, forms=("color",)
     )
     pixel: int = setting(
-        1, "The side of a pixel of glints, rings and `ripples`.", 1, 64, "px", usual=(1, 8)
+        1, "The side of a pixel of glints, rings and `ripples`.", 1, 64, "px", slider_range=(1, 8)
     )
 
     headings: ClassVar = {
@@ -134,11 +135,11 @@ class Water(Ground):
 
     def _requirements(self) -> Iterator[Requirement]:
         yield Requirement(
-            "cell offset", isinstance(self.mask, Grid), "a grid or picture as the mask"
+            "cell offset", isinstance(self.mask, MaskGrid), "a grid or picture as the mask"
         )
         yield Requirement("color", self.surface == "ripples", 'texture = "ripples"')
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import WaterPlan
 
         return WaterPlan(self)

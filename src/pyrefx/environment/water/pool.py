@@ -13,9 +13,10 @@ from ...draw.canvas import ItemFlag
 from ...draw.draw_list import DrawList
 from ...engine import noise
 from ...engine.context import SimulationContext
-from ...engine.loop_time import LONGEST_LOOP, travel
-from ...engine.mask_region import Region, Repeat
-from ...engine.pool import LoopNeeds, Plan, Pool
+from ...engine.loop_time import MAX_LOOP_SECONDS, travel
+from ...engine.mask_region import MaskRegion, TiledTexture
+from ...engine.plan import LoopNeeds, Plan
+from ...engine.pool import Pool
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from .. import footsteps
@@ -48,7 +49,7 @@ class WaterPlan(Plan):
         self.mask = effect.mask
         keys: Any = effect.key
         art = effect.surface
-        self.texture = art and Repeat(_ripples(effect) if art == "ripples" else art)
+        self.texture = art and TiledTexture(_ripples(effect) if art == "ripples" else art)
         self.keys = np.array([packed(key) for key in keys], np.uint32)
         lengths = effect.effective_lengths()
         self.amplitude, self.wavelength = lengths["amplitude"], lengths["wavelength"]
@@ -56,16 +57,16 @@ class WaterPlan(Plan):
 
     def kernels(self) -> list[Kernel]:
         drawing = rasterize.paint, reflection.paint_reflections, reflection.add_highlights
-        return [*drawing, footsteps.track, *Region.kernels(self.mask)]
+        return [*drawing, footsteps.track, *MaskRegion.kernels(self.mask)]
 
     def new_pool(self) -> Pool:
         return WaterPool(self.effect, self)
 
     def loop_needs(self) -> LoopNeeds:
         texture = self.texture
-        _, width, height = texture.words(0) if texture else (0, np.inf, np.inf)
+        _, width, height = texture.frame_at(0) if texture else (0, np.inf, np.inf)
         rates = np.divide(self.effect.flow, (width, height))
-        flows = [rate for rate in rates if abs(rate) * LONGEST_LOOP >= 1]
+        flows = [rate for rate in rates if abs(rate) * MAX_LOOP_SECONDS >= 1]
         beats = [1 / texture.length] if texture and texture.length else []
         drifts = [self.effect.speed / self.wavelength, *flows]
         return LoopNeeds(min_seconds=3, drifts=drifts, beats=beats)
@@ -83,7 +84,7 @@ class WaterPool(footsteps.GroundPool):
         self.needs_margin = effect.reflection > 0
         self._item_flags = int(ItemFlag.HIGHLIGHTS) if effect.reflection > 0 else 0
         # Keyed water is found only in the picture, so without a mask nobody is known to be wading.
-        self.tracks = effect.mask is not None or not (effect.key or effect.texture)
+        self.tracks_footsteps = effect.mask is not None or not (effect.key or effect.texture)
         self._reflection_tint = rgba(effect.reflection_tint)
         self._foam = rgba(effect.foam)
 
@@ -114,7 +115,7 @@ class WaterPool(footsteps.GroundPool):
         intensity, period = self.instances["intensity"].item(slot), self.period
         rain_seed, rain, roofs = context.rain(time)
         footsteps_address, footstep_count = self.trails[slot].recent(time)
-        texture, width, height = plan.texture.words(time, period) if plan.texture else (0, 1, 1)
+        texture, width, height = plan.texture.frame_at(time, period) if plan.texture else (0, 1, 1)
         if period:
             texture_dx, texture_dy = self._looping_flow(time, width, height)
             glints_dx, glints_dy = self._looping_flow(
@@ -160,7 +161,7 @@ class WaterPool(footsteps.GroundPool):
             rain=rain,
             period=period,
         )
-        address = self.write(slot, *params)  # type: ignore[misc]
+        address = self.write(slot, params)
         draw_list.add(
             rasterize.paint.address,
             address,

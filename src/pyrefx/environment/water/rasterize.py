@@ -2,10 +2,10 @@
 
 from numpy import uint32
 
-from ...draw.blending import ALPHA, LANES, Pixels, blend_pixels, swap_red_and_blue
+from ...draw.blending import LANES, BlendMode, Pixels, blend_pixels, swap_red_and_blue
 from ...draw.canvas import Canvas, DrawItem, ItemFlag, pixel_address
 from ...draw.offscreen import paint_mask, restrict_items, start_offscreen
-from ...engine.mask_region import paint_drawn, repeated
+from ...engine.mask_region import load_tiled_texture, paint_host_sprites
 from ...native.jit import Callback, inline, int64
 from ...native.memory import array_at, call, prefetch, stack_array, start_of
 from ...native.simd import Vec, load, maximum, minimum, nonzero, splat, store, store_some, where
@@ -74,7 +74,7 @@ def _paint_water_mask(water: WaterParams, canvas: Canvas, mask: Canvas, scratch:
     if water.has_host_sprites:
         blocks, left, top = stack_array(1, Canvas), mask.x - canvas.x, mask.y - canvas.y
         sprites = start_offscreen(blocks, canvas, scratch, left, top, mask.width, mask.height)
-        for i in range(0, size if paint_drawn(canvas, sprites, FAR_AWAY) else 0, LANES):
+        for i in range(0, size if paint_host_sprites(canvas, sprites, FAR_AWAY) else 0, LANES):
             uncovered = load(scratch, i, LANES) < 0x80000000  # less than half opaque
             store(pixels, i, where(uncovered, load(pixels, i, LANES), 0))
     return True
@@ -126,13 +126,13 @@ def _wave_row(
         if water.texture:
             while u >= water.texture_width:
                 u -= water.texture_width
-            texels = repeated(water, u, v, canvas.bgr)
-            pixels = blend_pixels(ALPHA, texels, old, canvas.opaque, canvas.spare)
+            texels = load_tiled_texture(water, u, v, canvas.bgr)
+            pixels = blend_pixels(BlendMode.ALPHA, texels, old, canvas.opaque, canvas.spare)
         elif len(mask):  # the bank is not dragged into the water
             pixels = where(load(mask, shifted, LANES) & MASK_BIT != 0, pixels, old)
         if len(reflected) and nonzero(load(reflected, shifted, LANES)):
             reflection = load(reflected, shifted, LANES)
-            pixels = blend_pixels(ALPHA, reflection, pixels, canvas.opaque, canvas.spare)
+            pixels = blend_pixels(BlendMode.ALPHA, reflection, pixels, canvas.opaque, canvas.spare)
         if x + LANES <= count:
             store(target, x, where(is_wet != 0, pixels, old))
         else:

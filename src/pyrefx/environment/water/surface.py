@@ -6,7 +6,7 @@ They are measured in *cells*: squares of the world whose side is the water's `pi
 import math
 
 from ...draw.canvas import Canvas
-from ...draw.offscreen import is_set
+from ...draw.offscreen import is_mask_set
 from ...engine.loop_time import recurrence, wrapped
 from ...native.hashing import hash3
 from ...native.jit import inline, int64
@@ -114,5 +114,5 @@ def draw_glints_and_rings(
             and top - margin_y < y < bottom + margin_y
         ):
             may_be_sheltered = not is_footstep and water.roofs != 0
-            if not (may_be_sheltered and is_set(water.roofs, x * pixel, y * pixel, time)):
+            if not (may_be_sheltered and is_mask_set(water.roofs, x * pixel, y * pixel, time)):
                 _draw_ring(water, canvas, mask, x, y, radius, faded(water.foam, 0.9 * (1 - t)))

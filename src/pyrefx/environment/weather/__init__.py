@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from ...assets.image import MAX_SIDE
-from ...assets.mask import Grid, MaskLike, as_mask
+from ...assets.mask import MaskGrid, MaskLike, as_mask
 from ...core.color import ColorLike, read_color
 from ...core.settings import Requirement, setting
 from ...draw.passes import RenderPass
 from ...engine.effect import Filter
 
 if TYPE_CHECKING:
-    from ...engine.pool import Plan
+    from ...engine.plan import Plan
 
 
 class Weather(Filter):
@@ -21,6 +21,7 @@ class Weather(Filter):
     """
 
     render_pass = RenderPass.WEATHER
+    can_be_emissive = True
 
     kind: Literal["rain", "storm", "snow", "fog"] = setting("rain", "What it is.")
     amount: float | None = setting(None, "How much falls, or how thick the fog is.", 0, 2.5)
@@ -43,14 +44,14 @@ class Weather(Filter):
         forms=("picture", "grid"),
     )
     cell: float | tuple[float, float] = setting(
-        1, "The size of a cell of that mask.", 1, MAX_SIDE, "px", usual=(1, 64)
+        1, "The size of a cell of that mask.", 1, MAX_SIDE, "px", slider_range=(1, 64)
     )
     pixel: int = setting(1, "The side of a pixel of a drop or flake.", 1, 16, "px")
 
     def _requirements(self) -> Iterator[Requirement]:
         falls, rains = self.kind != "fog", self.kind in ("rain", "storm")
         yield Requirement(
-            "cell offset", isinstance(self.roofs, Grid), "a grid or picture as the roofs"
+            "cell offset", isinstance(self.roofs, MaskGrid), "a grid or picture as the roofs"
         )
         if not falls:
             yield Requirement("roofs cell offset", False, "rain, a storm or snow")
@@ -58,7 +59,7 @@ class Weather(Filter):
         if self.volume:  # silence can be asked of any weather
             yield Requirement("volume", rains or self.lightning, "rain or lightning")
 
-    def _make_plan(self) -> "Plan":
+    def make_plan(self) -> "Plan":
         from .pool import WeatherPlan
 
         return WeatherPlan(self)

@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 from numpy import uint8, uint16, uint32
 
-from ...draw.blending import ALPHA, LANES, blend_at, swap_red_and_blue, times
+from ...draw.blending import LANES, BlendMode, blend_at, swap_red_and_blue, times
 from ...draw.canvas import Canvas, DrawItem, pixel_address
 from ...engine import noise
 from ...native.jit import Callback
@@ -62,4 +62,4 @@ def paint(item_at: Address, canvas_at: Address, top: int, bottom: int) -> None:
             for x in range(left, minimum(left + _RUN, canvas.width), LANES):
                 opacity = convert(load(opacities, x - left, LANES), uint32) * 0x01010101
                 address = pixel_address(canvas, x, y)
-                blend_at(canvas, ALPHA, times(color, opacity), address, canvas.width - x)
+                blend_at(canvas, BlendMode.ALPHA, times(color, opacity), address, canvas.width - x)

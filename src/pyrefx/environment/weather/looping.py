@@ -47,7 +47,7 @@ class LoopingWeatherPool(WeatherPool):
                 state.strike_tick = phase
         return []
 
-    def memory(self) -> bytes:
+    def loop_state(self) -> bytes:
         return repr([state.strike_tick for state in self._states.values()]).encode()
 
     def _fog_offsets(self, time: float, context: SimulationContext) -> tuple[float, ...]:

@@ -11,8 +11,9 @@ from ...draw.draw_list import DrawList
 from ...draw.passes import RenderPass
 from ...engine.context import SimulationContext, Sky
 from ...engine.filter_pool import FilterPool
-from ...engine.mask_region import Region
-from ...engine.pool import LoopNeeds, Plan, Pool, Timing
+from ...engine.mask_region import MaskRegion
+from ...engine.plan import LoopNeeds, Plan
+from ...engine.pool import Pool, Timing
 from ...native.jit import Kernel
 from ...native.memory import address_of
 from ...sound import RainSound
@@ -67,7 +68,7 @@ class WeatherPlan(Plan):
         kernels = [fog.paint if self.fog_noise else self.precipitation_kernel]
         if self.lightning > 0:
             kernels.append(precipitation.bolt)
-        roofs = Region.kernels(self.effect.roofs)
+        roofs = MaskRegion.kernels(self.effect.roofs)
         return [*kernels, precipitation.paint, *lighting_pass.KERNELS, *roofs]
 
     def new_pool(self) -> Pool:
@@ -100,7 +101,7 @@ class _Ramp(NamedTuple):
 class _WeatherInstance:
     """The state of one instance that is kept in Python."""
 
-    roofs: Region
+    roofs: MaskRegion
     streaks: StreakBuffer
     """Its rain or snow."""
     bolt: StreakBuffer
@@ -127,6 +128,7 @@ class WeatherPool(FilterPool):
     record = fog.FogParams
     effect: Weather
     plan: WeatherPlan
+    affects_sky = is_weather = True
 
     def __init__(self, effect: Weather, plan: WeatherPlan) -> None:
         super().__init__(effect, plan)
@@ -137,7 +139,7 @@ class WeatherPool(FilterPool):
         effect, instance = self.effect, self.instances[slot]
         start_time, intensity = int(instance["born"]) / RATE, float(instance["intensity"])
         self._states[slot] = _WeatherInstance(
-            roofs=Region(effect.roofs or context.roofs, effect.cell, context.y_up),
+            roofs=MaskRegion(effect.roofs or context.roofs, effect.cell, context.y_up),
             streaks=StreakBuffer(effect.pixel, self.period),
             bolt=StreakBuffer(effect.pixel),
             rng=random.Random(int(instance["seed"])),
@@ -180,7 +182,7 @@ class WeatherPool(FilterPool):
             now = max(self._last_step_time, self.instances["born"].item(slot) / RATE)
             self._states[slot].ramp = _Ramp(self._eased_intensity(slot, now), now, intensity)
 
-    def end(self, slot: int, time: float, seconds: float) -> None:
+    def fade_out(self, slot: int, time: float, seconds: float) -> None:
         """Die away over this long, whatever the effect's own `ease` and `fade`."""
         state = self._states[slot]
         state.ramp, state.ease = _Ramp(self._eased_intensity(slot, time), time, 0), seconds
@@ -222,7 +224,7 @@ class WeatherPool(FilterPool):
         return self.instances["seed"].item(slot), amount, self._roofs(slot)
 
     def _roofs(self, slot: int) -> int:
-        return self._states[slot].roofs.at(self.place(slot))
+        return self._states[slot].roofs.at(self.position_and_scale(slot))
 
     def flash(self, slot: int, time: float) -> float:
         """How bright an instance's lightning is, from 0 to 1."""
@@ -278,7 +280,7 @@ class WeatherPool(FilterPool):
             second_dx=second_dx,
             second_dy=second_dy,
         )
-        return self.write(slot, *params)  # type: ignore[misc]
+        return self.write(slot, params)
 
     def _streak_color(self, slot: int, time: float, context: SimulationContext) -> int:
         """Rain and snow are drawn after the lighting and only half dimmed, or night hides them."""

@@ -157,7 +157,7 @@ def paint(item_at: int, canvas_at: int, first: int, stop: int) -> None:
             start += count
 
 
-class Lock:
+class PaletteQuantizer:
     """Quantises colours to one palette, and owns the tables that `paint` reads."""
 
     def __init__(self, palette: Palette, dither: float, alpha: Alpha) -> None:
@@ -203,7 +203,7 @@ class PaletteLockPlan(BoxPlan):
 
     def __init__(self, effect: PaletteLock) -> None:
         super().__init__(effect)
-        self.quantizer = Lock(read_palette(effect.palette), effect.dither, effect.alpha)
+        self.quantizer = PaletteQuantizer(read_palette(effect.palette), effect.dither, effect.alpha)
 
     def kernels(self) -> list[Kernel]:
         return [paint]
@@ -226,6 +226,6 @@ class _PaletteLockPool(FilterPool):
     ) -> None:
         if strength := round(256 * min(self.strength(slot, draw_list.time), 1)):
             params = self.plan.quantizer.params(straight=False, strength=strength)
-            batch = self.write(slot, *params)  # type: ignore[misc]
+            batch = self.write(slot, params)
             box = self.box(slot, draw_list)
             draw_list.add(paint.address, batch, sort_key, depth, box=box, pixel_work=2)
