@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 
 

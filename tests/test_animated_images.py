@@ -14,6 +14,8 @@ import pyrefx as fx
 from pyrefx.bake.encoders import apng, gif, lzw, webp
 from pyrefx.bake.pixel_art import PixelArt
 
+pytestmark = pytest.mark.kernels
+
 KINDS = ["gif", "png", "webp"]
 READERS = [
     *((kind, reader) for kind in KINDS for reader in ("pillow", "chromium")),

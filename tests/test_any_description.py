@@ -16,6 +16,8 @@ from pyrefx.composite import TYPES
 from pyrefx.effects.particles import EVENTS
 from pyrefx.engine.effect import Filter
 
+pytestmark = pytest.mark.kernels
+
 LARGEST = {"size": 90, "height": 150, "width": 150, "font_size": 40, "orbit": 40, "delay": 0.1}
 LARGEST |= {"rate": 240, "burst": 200, "capacity": 300, "prewarm": 0.1, "at": 40, "tile": 12}
 MASK = np.arange(35, dtype=np.uint8).reshape(5, 7) * 7

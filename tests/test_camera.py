@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 SIZE = WIDTH, HEIGHT = 160, 100
 SQUARE = np.full((4, 4, 4), 255, np.uint8)
 FRONT = (0, 0, 200)

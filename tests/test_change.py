@@ -8,6 +8,8 @@ import pyrefx as fx
 from pyrefx.bake import framing, looping
 from pyrefx.effects.particles.pool import ParticlePool
 
+pytestmark = pytest.mark.kernels
+
 BACK = noise_picture((240, 200)) // 4
 CORNER = -120, -130
 LOOK = {"tint": "#ffe0c0", "scale": 1.5, "intensity": 1.3, "at": (3.5, 7)}

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 BLENDS = ["alpha", "add", "multiply", "screen", "copy"]
 RANDOM = np.random.default_rng(1)
 ART = RANDOM.integers(0, 256, (6, 41, 4), np.uint8)

@@ -9,6 +9,8 @@ from helpers import block, noise_picture, over, picture, solid, still
 import pyrefx as fx
 from pyrefx.composite import TYPES
 
+pytestmark = pytest.mark.kernels
+
 INF = float("inf")
 SIZE, GROUND, ORANGE, SHIRT = (40, 24), (90, 140, 80), (240, 120, 20), (250, 250, 250)
 

@@ -9,6 +9,8 @@ from scipy import ndimage
 import pyrefx as fx
 from pyrefx.filters import Fade, Flash, Glow, Haze, Recolor, Warp
 
+pytestmark = pytest.mark.kernels
+
 COLORS = np.random.default_rng(1).integers(0, 256, (256, 3), np.uint8)
 
 

@@ -8,6 +8,8 @@ from PIL import Image
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 STYLES = pytest.mark.parametrize("style", ["flame", "blur", "scatter"])
 CLEAR = 0, 0, 0, 0
 SIZE, BASE = (240, 160), (120, 150)

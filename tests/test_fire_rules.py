@@ -8,6 +8,8 @@ import pyrefx as fx
 from pyrefx.effects.fire import propagation, records
 from pyrefx.native.hashing import hash3
 
+pytestmark = pytest.mark.kernels
+
 SIZE = WIDTH, HEIGHT = 45, 30
 
 

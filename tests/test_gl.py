@@ -16,6 +16,8 @@ import pyrefx as fx
 from pyrefx.draw.gl import buffers, shaders
 from pyrefx.engine.effect import Filter
 
+pytestmark = pytest.mark.kernels
+
 BLENDS = "alpha", "add", "multiply", "screen", "copy"
 
 

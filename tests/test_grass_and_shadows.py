@@ -4,6 +4,8 @@ from helpers import block, changed, over, picture, solid, started
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 MEADOW = np.zeros((5, 8), bool)
 MEADOW[1:4, 2:6] = True

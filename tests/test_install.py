@@ -28,6 +28,7 @@ def output(script, **options):
     return result.stdout.split()
 
 
+@pytest.mark.cold
 def test_a_cold_or_damaged_cache_compiles_once_and_says_so(tmp_path):
     def compiles():
         arguments = "-m", "pyrefx", "render", "plasma", "-o", tmp_path / "a.png"
@@ -43,6 +44,7 @@ def test_a_cold_or_damaged_cache_compiles_once_and_says_so(tmp_path):
     assert (compiles(), compiles()) == ((1, picture), (0, picture))
 
 
+@pytest.mark.cold
 def test_the_cache_follows_the_code_and_not_its_folder(tmp_path):
     def compiles(install):
         script = "import pyrefx.scene.actor_table as t, logging; logging.basicConfig(level='INFO');"
@@ -72,6 +74,7 @@ def test_a_full_cache_drops_the_kernels_longest_unused_and_no_other_file(tmp_pat
     assert {path.name for path in tmp_path.iterdir()} == kept
 
 
+@pytest.mark.cold
 def test_it_starts_with_nowhere_to_write_and_compiles_nothing_after_load():
     script = """
 import pygame
@@ -91,11 +94,13 @@ print(len(compiles.buffer))
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="compares x86 levels")
+@pytest.mark.cold
 def test_a_cpu_without_avx2_draws_the_same():
     script = "print(*(frame(name) for name in ('inferno', 'plasma-polar', 'burn', 'classic-fire')))"
     assert output(script, environment={"NUMBA_CPU_NAME": "generic"}) == output(script)
 
 
+@pytest.mark.cold
 def test_a_games_own_numba_functions_are_undisturbed(tmp_path):
     script = """
 import numba
@@ -129,12 +134,14 @@ def test_use_while_the_game_is_still_being_imported(tmp_path):
     assert len(set(output("import game; print(frame('inferno'))", cwd=tmp_path))) == 1
 
 
+@pytest.mark.cold
 def test_a_cold_loading_screen_while_the_game_is_still_being_imported(tmp_path):
     (tmp_path / "game.py").write_text("import pyrefx as fx; fx.prepare('plasma', progress=print)")
     cold = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     assert output("import game", cwd=tmp_path, environment=cold)[-1] == "1.0"
 
 
+@pytest.mark.cold
 def test_bounds_checking_catches_a_vector_that_overruns(tmp_path):
     (tmp_path / "overrun.py").write_text("""
 import numpy as np

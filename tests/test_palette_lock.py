@@ -13,6 +13,8 @@ from pyrefx.core.oklab import FROM_ROOTS, oklab
 from pyrefx.filters import PaletteLock
 from pyrefx.filters.palette_lock import lookup_table
 
+pytestmark = pytest.mark.kernels
+
 SIXTEEN = [
     *[(20, 16, 28), (70, 66, 78), (128, 126, 134), (190, 190, 194), (250, 248, 240)],
     *[(110, 28, 36), (200, 60, 36), (240, 140, 40), (252, 216, 96), (112, 76, 52)],

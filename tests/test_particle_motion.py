@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 
 def one(seconds, **settings):
     """Where a single particle, launched to the right, is after this long."""

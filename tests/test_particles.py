@@ -8,6 +8,8 @@ from helpers import TICK, picture, places, started
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 
 def run(scene, seconds, step):
     for _ in range(round(seconds / step)):

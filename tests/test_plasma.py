@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 SIZE, MIDDLE = (150, 70), (75, 35)
 Y, X = np.mgrid[: SIZE[1], : SIZE[0]]
 

@@ -11,6 +11,8 @@ from PIL import Image
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 SHOTS = {
     "smoke-room": {"size": (384, 216), "start": 2.5},
     "hit-spark": {"start": 0.06},

@@ -10,6 +10,8 @@ import pyrefx as fx
 from pyrefx.effects.room import grid, pressure
 from pyrefx.effects.room.grid import Field
 
+pytestmark = pytest.mark.kernels
+
 FIRE = fx.Fixture(name="fire", at=(30, 72), size=(10, 6), smoke=120)
 DOOR = fx.Fixture(kind="door", name="door", at=(61, 50), size=(2, 56), on=False)
 

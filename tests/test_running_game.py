@@ -15,6 +15,8 @@ import pyrefx as fx
 from pyrefx import filters
 from pyrefx.composite import TYPES
 
+pytestmark = pytest.mark.kernels
+
 SIZE, MIDDLE = (64, 64), (32, 32)
 INDICES = np.arange(64, dtype=np.uint8).reshape(8, 8)
 DOTS = {"speed": 0, "size": 2, "color": ["white"]}

@@ -42,6 +42,7 @@ def assert_rises(shares):
     assert (shares[0], shares[-1], shares.count(1)) == (0, 1, 1)
 
 
+@pytest.mark.cold
 def test_a_cold_world_rises_evenly_and_then_needs_no_other_kernel(tmp_path):
     script = f"""
 village, boom, iris = fx.prepare(
@@ -111,6 +112,7 @@ def test_bad_input(things, options, message):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="asks for child processes")
+@pytest.mark.cold
 def test_quitting_from_the_loading_screen_leaves_nothing_running(tmp_path):
     script = f"""
 import gc, os, tempfile
@@ -144,6 +146,7 @@ except SystemExit:
     ],
     ids=["helpers", "helpers that fail", "no helpers"],
 )
+@pytest.mark.cold
 def test_with_no_cache_helpers_compile_or_else_the_game_does(setup, by_helpers):
     script = f"""
 {setup}
@@ -179,6 +182,7 @@ say(
 UNWANTED = "arcade", "av", "cyclopts", "moderngl", "pyglet", "rich", "scipy"
 
 
+@pytest.mark.cold
 def test_a_frozen_game(tmp_path):
     (tmp_path / "game.py").write_text(WATCH + GAME)
     build = python("-m", "PyInstaller", "game.py", cwd=tmp_path, timeout=600)

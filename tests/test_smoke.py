@@ -7,6 +7,8 @@ from PIL import Image
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 SQUARE = np.full((4, 4, 4), 255, np.uint8)
 SIZE, MIDDLE = (120, 120), (60, 60)
 

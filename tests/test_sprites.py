@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 SIZE, MIDDLE = (60, 40), (30, 20)
 ART = np.random.default_rng(2).integers(0, 256, (7, 13, 4), np.uint8)
 SOLID = np.dstack([ART[..., :3], np.full((7, 13), 255, np.uint8)])

@@ -16,6 +16,8 @@ from PIL import Image
 import pyrefx as fx
 from pyrefx.native import threads
 
+pytestmark = pytest.mark.kernels
+
 CUT, SOFT = (0, 255, 255), (0, 90, 255)
 ANIMATIONS = {0: ([1, 2, 3], 0.1), 5: ([5, 8], [0.05, 0.2])}
 MARKS = {1: {"water": True}, 4: {"shore": True}, 7: {"solid": True}}

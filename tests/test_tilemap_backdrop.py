@@ -14,6 +14,8 @@ import pyrefx as fx
 from pyrefx.native import threads
 from pyrefx.tiles.scroll_cache import MISSES_BEFORE_RESET
 
+pytestmark = pytest.mark.kernels
+
 MASKS = (0xFF0000, 0xFF00, 0xFF, 0), (0xFF, 0xFF00, 0xFF0000, 0)
 SIZE = 70, 40
 

@@ -9,6 +9,8 @@ from map_views import LAYOUTS, block, mask, whole
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 COLORS = {
     ".": (0, 0, 0, 0),
     "g": (0, 160, 0, 255),

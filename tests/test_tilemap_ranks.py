@@ -10,6 +10,8 @@ from pyrefx.draw.canvas import ItemFlag
 from pyrefx.draw.draw_list import CULL_MARGIN, DrawList
 from pyrefx.draw.renderer import Renderer
 
+pytestmark = pytest.mark.kernels
+
 GROUND, STANDING, ABOVE = 10, 20, 30
 SMALL, TREE = 1, 2
 BOTH = ItemFlag.REFLECTED | ItemFlag.CASTS_SHADOW

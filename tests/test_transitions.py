@@ -12,6 +12,8 @@ from test_any_description import tables
 import pyrefx as fx
 from pyrefx import Transition
 
+pytestmark = pytest.mark.kernels
+
 LOOKS = [
     *(Transition(kind=kind) for kind in Transition.settings()["kind"].choices),
     Transition(kind="scroll", direction="up", pixel=3),

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 import pyrefx as fx
 from pyrefx.native.hashing import hash3
 
+pytestmark = pytest.mark.kernels
+
 RED = 255, 0, 0
 MIRROR = fx.Water(amplitude=0, sparkle=0, reflection=1, reflection_tint="white")
 

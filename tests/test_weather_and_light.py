@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 GREY = 160, 160, 160
 KINDS = "rain", "storm", "snow", "fog"
 

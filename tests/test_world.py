@@ -14,6 +14,8 @@ from pyrefx.cli import player_base
 from pyrefx.cli.map_player import MapPlayer
 from pyrefx.scene import hot_reload
 
+pytestmark = pytest.mark.kernels
+
 LAND, WATER, TREE, ROOF, RED = (90, 70, 30), (0, 0, 200), (0, 120, 0), (120, 120, 120), (255, 0, 0)
 SIZE, LAWN = (96, 96), "width='40' height='20'"
 MIRROR = fx.Water(amplitude=0, sparkle=0, reflection=1, reflection_tint="white")

@@ -7,6 +7,8 @@ from helpers import block, changed, noise_picture, picture, solid
 
 import pyrefx as fx
 
+pytestmark = pytest.mark.kernels
+
 SIZE = 32, 24
 GROUND = noise_picture(SIZE)
 

@@ -252,7 +252,14 @@ def _point_light(effect: Fire, colors: npt.NDArray[np.uint8]) -> PointLight:
     height, width = effect.layout.height * effect.pixel, effect.layout.width * effect.pixel
     radius, length = (44 + 1.6 * height) * effect.light, max(width - height, 0) / 2
     return PointLight(
-        radius, length, 0.25 * height, red, green, blue, flicker=1, fade=effect.fade * RATE
+        radius=radius,
+        length=length,
+        lift=0.25 * height,
+        red=red,
+        green=green,
+        blue=blue,
+        flicker=1,
+        fade=effect.fade * RATE,
     )
 
 
