@@ -347,7 +347,7 @@ def test_an_effect_that_no_longer_fits_in_memory_is_dropped(monkeypatch):
 
     scene = fx.Scene(1)
     fire, sparks = scene.spawn(EFFECTS["fire"]), scene.spawn(SPARKS, (20, 30))
-    for method in "step", "_start":
+    for method in "step", "_init_slot":
         monkeypatch.setattr(type(fire._running.layers[0][0]), method, refuse)
     for _ in range(2):  # in a step, and then as it is started again
         with pytest.raises(fx.Error):

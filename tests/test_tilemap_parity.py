@@ -22,7 +22,7 @@ from rasterizer import difference, needs_tiled, ours, theirs
 import pyrefx as fx
 from pyrefx.tiles.tiled.reader import ALIGNMENTS
 
-pytestmark = needs_tiled
+pytestmark = [needs_tiled, pytest.mark.kernels]
 
 CUT, SOFT = (0, 255, 255), (0, 70, 180, 255)
 ROUNDING = 3
