@@ -88,7 +88,7 @@ def test_an_old_effect_shows_the_same_particles_and_flames_after_a_change(effect
 
 def test_the_replay_is_as_long_as_the_memory_and_not_the_age(monkeypatch):
     scene, handle = started(SHOW)
-    scene.simulation.clock.tick += 72 * 3600 * 60
+    scene.simulation.clock.jump(72 * 3600 * 60)
     ticks, replay = set(), ParticlePool.replay
     monkeypatch.setattr(ParticlePool, "replay", lambda *all: ticks.add(all[2]) or replay(*all))
     handle.change(with_layer(SHOW, 2, color="green"))

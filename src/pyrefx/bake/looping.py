@@ -85,7 +85,7 @@ class Playback:
             self.scene.advance(step / PHASES / RATE)
             self._played_phases += step
             if self._played_phases % period_phases == 0:
-                self.scene.simulation.clock.tick -= self._period.ticks
+                self.scene.simulation.clock.jump(-self._period.ticks)
 
     def draw(self, target: Any, camera: Any = (0, 0)) -> None:
         self.scene.draw(target, camera)

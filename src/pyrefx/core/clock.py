@@ -17,6 +17,8 @@ class Clock:
 
     def __init__(self) -> None:
         self.tick = 0
+        self.now = 0.0
+        """The time in ticks, rounded so that every frame rate agrees on it."""
         self._remainder = 0.0
 
     def add(self, seconds: float) -> None:
@@ -24,10 +26,11 @@ class Clock:
         total = self._remainder + seconds * RATE
         # Steps that add up to a whole tick must reach it, whatever their rounding errors.
         ticks = math.floor(total + 0.5 / PHASES)
-        self.tick += ticks
-        self._remainder = total - ticks
+        tick, remainder = self.tick + ticks, total - ticks
+        fraction = round(remainder * PHASES) / PHASES if remainder > 0 else 0.0
+        self.tick, self.now, self._remainder = tick, tick + fraction, remainder
 
-    @property
-    def now(self) -> float:
-        """The time in ticks, rounded so that every frame rate agrees on it."""
-        return self.tick + max(0, round(self._remainder * PHASES)) / PHASES
+    def jump(self, ticks: int) -> None:
+        """Move forwards or backwards by whole ticks, without anything being stepped."""
+        self.tick += ticks
+        self.add(0)

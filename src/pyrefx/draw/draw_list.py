@@ -9,6 +9,7 @@ from ..native.jit import inline
 from ..native.simd import maximum, minimum
 from ..native.structs import packer
 from .canvas import DrawItem, ItemFlag
+from .passes import PASS_COUNT
 from .primitives import Records
 
 CULL_MARGIN = 512
@@ -110,6 +111,12 @@ class DrawList:
             )
             self.commit(self.count + 1, visible_width * visible_height * pixel_work, top, bottom)
             self._has_barriers |= int(flags) & _BARRIER != 0
+
+    def set_flags(self, first: int, flags: int, before_pass: int) -> None:
+        """Set flags on the items from `first` on that are drawn before this render pass."""
+        if self.count > first:
+            is_before = self._sort_keys[first : self.count] % PASS_COUNT < before_pass
+            self._flags[first : self.count] |= is_before * flags
 
     def sort(self) -> None:
         """Sort the items by sort key, then depth, then the order in which they were added."""

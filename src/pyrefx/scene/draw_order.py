@@ -20,6 +20,8 @@ _FilterSources = dict[tuple[int, float, int], DrawSource]
 _REFLECTED_FLAME = int(ItemFlag.REFLECTED | ItemFlag.FLAME)
 _REFLECTED_LIGHT = int(ItemFlag.REFLECTED | ItemFlag.ADDITIVE)
 
+_LIGHT = int(RenderPass.LIGHT)  # NumPy is slow to compare with an enum member
+
 
 class DrawOrder:
     """Sorts instances by sorting layer, then render pass, then depth, then order of spawning."""
@@ -107,7 +109,7 @@ def _filter_sources(pool: FilterPool, context: SimulationContext) -> _FilterSour
             pool.add_to, slot=slot, sort_key=sort_key, depth=depth, context=context
         )
         if flags:
-            source = functools.partial(_add_with_flags, source, flags)
+            source = functools.partial(_add_with_flags, source, int(flags))
         sources[sort_key, depth, serial] = source
     return sources
 
@@ -116,6 +118,4 @@ def _add_with_flags(source: DrawSource, flags: int, draw_list: DrawList) -> None
     """Add a filter's items, and set these flags on those that are drawn before the light pass."""
     first = draw_list.count
     source(draw_list)
-    if draw_list.count > first:
-        items = draw_list.items[first : draw_list.count]
-        items["flags"][items["sort_key"] % PASS_COUNT < RenderPass.LIGHT] |= flags
+    draw_list.set_flags(first, flags, before_pass=_LIGHT)

@@ -203,7 +203,8 @@ class Scene(FixedAttributes):
 
     def update(self, dt: float) -> None:
         """Move on by `dt` seconds. After a stall, at most a quarter of a second is made up."""
-        self.advance(min(validation.number("dt", dt, 0, math.inf), MAX_CATCH_UP))
+        dt = validation.number("dt", dt, 0, math.inf)
+        self.advance(dt if dt < MAX_CATCH_UP else MAX_CATCH_UP)
 
     def advance(self, seconds: float) -> None:
         """Move on by all of `seconds`, however long that takes."""

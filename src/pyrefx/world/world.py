@@ -108,7 +108,8 @@ class World(Scene):
         self.wind, self._map_effects = properties.wind, MapEffects(self, self._seed, spawn_points)
         ticks = math.ceil(min(self._map_effects.warm_up, _MAX_WARM_UP) * RATE)
         # Start before time 0, so that the map's endless effects are in their steady state by then.
-        self.simulation.clock.tick, self.focus = -ticks, focus
+        self.simulation.clock.jump(-ticks)
+        self.focus = focus
         super().advance(ticks / RATE)
         self._map_effects.start_one_shots()
         for name, effect in global_effects.items():

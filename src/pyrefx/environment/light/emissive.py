@@ -271,6 +271,9 @@ def restore(
                 continue
             if from_earlier_draw and not over_backdrop:
                 emitted = _still_showing(emitted, before)
+            if not nonzero(alphas(emitted) ^ -1 | _minus(before, emitted)):  # wholly emissive
+                store_some(row, x, before, count)
+                continue
             unlit_color, lit_color = _channels(before), _channels(load_some(row, x, LANES, count))
             alpha = _channels(alphas(emitted)) * (1 / 255)
             fraction = minimum((_channels(emitted) + alpha) / (unlit_color + 1), 1)
