@@ -287,9 +287,12 @@ def test_a_sheet_has_the_columns_that_are_given_even_with_fewer_frames(tmp_path)
     assert read(image).shape[:2] == (3, 10)
 
 
-def test_a_rate_that_the_format_lowers_is_reported(tmp_path):
+@pytest.mark.parametrize("length", [{"seconds": 0.1}, {"frames": 5}])
+def test_a_rate_that_the_format_lowers_is_reported(tmp_path, length):
     with pytest.warns(UserWarning, match="50 frames a second and not 60"):
-        fx.render("torch", tmp_path / "a.gif", fps=60, seconds=0.1)
+        fx.render("torch", tmp_path / "a.gif", fps=60, **length)
+    fx.render("torch", tmp_path / "b.gif", fps=50, seconds=0.1)
+    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "b.gif").read_bytes()
 
 
 DOT = fx.Particles(shape="pixel", burst=1, speed=0, life=9)

@@ -67,7 +67,9 @@ def test_each_frame_is_what_showed_at_its_time(tmp_path, steps, kept):
 
 def test_a_surface_is_copied_and_enlarged_and_a_fast_gif_keeps_its_length(tmp_path):
     screen = pygame.Surface((6, 4))
-    with fx.Recorder(tmp_path / "a.gif", fps=100, scale=2) as clip:
+    with pytest.warns(UserWarning, match="50 frames a second and not 100"):
+        clip = fx.Recorder(tmp_path / "a.gif", fps=100, scale=2)
+    with clip:
         for color in ["red"] * 50 + ["blue"] * 50:
             screen.fill(color)
             clip.add(screen)

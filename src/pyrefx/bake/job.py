@@ -177,11 +177,15 @@ class Job:
                 f"{self.name}: a size of {clip.view[0]}x{clip.view[1]} cuts off part of the "
                 "effect. Give a larger size or none, or choose the part to show with a camera."
             )
-        if options.fps > MAX_FPS.get(file_format, options.fps) and not options.frames:
+        self.warn_of_lowered_fps()
+
+    def warn_of_lowered_fps(self) -> None:
+        """Warn if the format holds fewer frames a second than were asked for."""
+        fps = self.options.fps
+        if fps > (most := MAX_FPS.get(self.target.format, fps)):
             _warn(
-                f"{self.target}: has {MAX_FPS[file_format]} frames a second and not "
-                f"{options.fps:g}, because browsers slow down a faster animation. Write a video or "
-                "a sheet for more."
+                f"{self.target}: has {most} frames a second and not {fps:g}, because browsers "
+                "slow down a faster animation. Write a video or a sheet for more."
             )
 
     def _summary(self, files: list[Path], clip: Clip) -> str:

@@ -80,6 +80,7 @@ class Recorder(FixedAttributes):
             # The game may change its working folder before the recording ends.
             self._target, self._working_folder = target, Path.cwd()
             self._check_target()
+        self._job(target).warn_of_lowered_fps()
         self._fps = min(given.fps, MAX_FPS.get(target.format, math.inf))
         self._is_direct = target.format not in ("gif", *SHEETS) and not (
             given.trim or given.transition or given.frames

@@ -124,6 +124,8 @@ def _with_frames(
         options = options.replace(start=1 / RATE)  # before its first tick, an effect shows nothing
     count, rest = options.frames or 1, (measured.lifetime or 0) - (options.start or 0)
     seconds = options.seconds or (rest if rest > 0 else count / fps)
+    if fps < options.fps:  # the format lowers the rate, so these frames last longer
+        seconds = count / fps
     if count / seconds > (most := MAX_FPS.get(file_format, math.inf)) + 1e-9:
         raise Error(
             f"--frames: {count} in {seconds:.2f} s is more than the {most} a second that this "
