@@ -260,3 +260,10 @@ def test_a_bad_frame_is_refused_and_the_rest_are_kept(tmp_path):
     with pytest.raises(fx.Error, match="limit"):
         clip.add(grey(0), 3000)
     assert levels(clip.close()) == [7]
+
+
+def test_a_count_of_frames_from_a_short_recording_repeats_none(tmp_path):
+    clip = fx.Recorder(tmp_path / "a.json", frames=12)
+    for number in range(12):
+        clip.add(grey(number), 1 / 60)
+    assert shades(clip.close()) == list(range(12))

@@ -14,6 +14,7 @@ from typing import Any, Self
 from ..assets.image import MAX_SIDE
 from ..core import validation
 from ..core.attributes import FixedAttributes
+from ..core.clock import RATE
 from ..core.errors import Error, error_context
 from ..core.files import StrPath
 from ..core.geometry import Size
@@ -81,7 +82,8 @@ class Recorder(FixedAttributes):
             self._target, self._working_folder = target, Path.cwd()
             self._check_target()
         self._job(target).warn_of_lowered_fps()
-        self._fps = min(given.fps, MAX_FPS.get(target.format, math.inf))
+        # `frames` are chosen once the length is known, so every tick is kept to choose from.
+        self._fps = RATE if given.frames else min(given.fps, MAX_FPS.get(target.format, math.inf))
         self._is_direct = target.format not in ("gif", *SHEETS) and not (
             given.trim or given.transition or given.frames
         )
