@@ -1,8 +1,10 @@
 """Recording what a game draws."""
 
+import contextlib
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import av
@@ -267,3 +269,17 @@ def test_a_count_of_frames_from_a_short_recording_repeats_none(tmp_path):
     for number in range(12):
         clip.add(grey(number), 1 / 60)
     assert shades(clip.close()) == list(range(12))
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp"])
+def test_the_work_so_far_plays_if_the_game_never_closes_it(tmp_path, name):
+    with fx.Recorder(tmp_path / name) as clip:
+        for level in 10, 20, 30:
+            clip.add(grey(level))
+        (unfinished,), found = tmp_path.glob("recording-*"), []
+        deadline = time.monotonic() + 10
+        while len(found) < 3 and time.monotonic() < deadline:
+            time.sleep(0.01)
+            with contextlib.suppress(OSError, SyntaxError, EOFError):  # a frame is half written
+                found = shades([unfinished])
+        assert found == [10, 20, 30]

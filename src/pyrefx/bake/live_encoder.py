@@ -143,10 +143,7 @@ class LiveEncoder:
         finally:
             self.file.seek(self._ends[-1])
             self.file.truncate()
-            if self.count and self.file_format == "apng":
-                apng.finish(self.file, self.count)
-            elif self.count and self.file_format == "webp":
-                webp.finish(self.file)
+            self._end_animation()
 
     def _append(self, data: bytes) -> None:
         """A frame counts only once there is also room to end the file after it."""
@@ -154,6 +151,15 @@ class LiveEncoder:
         _write_all(self.file, data + bytes(_TRAILER_BYTES))
         self._ends.append(self._ends[-1] + len(data))
         self.count += 1
+        self._end_animation()
+
+    def _end_animation(self) -> None:
+        """End the file after its last frame, so that it plays even if the game is killed."""
+        self.file.seek(self._ends[-1])
+        if self.count and self.file_format == "apng":
+            apng.finish(self.file, self.count)
+        elif self.count and self.file_format == "webp":
+            webp.finish(self.file)
 
 
 class _VideoSink:
