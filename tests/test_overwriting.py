@@ -150,6 +150,12 @@ def test_our_other_data_files_follow_the_picture_that_they_share():
         assert contents(kind).items() <= contents(".").items()
 
 
+def test_a_data_file_with_a_capital_ending_follows_its_picture():
+    fx.render("torch", "t[1].JSON", frames=2)
+    fx.render("torch", "t[1].tres", frames=5)
+    assert len(fx.SpriteSheet.load("t[1].JSON")) == 5
+
+
 def test_an_edited_data_file_keeps_a_picture_that_fits_it():
     data = fx.render("torch", "t.tres", frames=2)[1]
     data.write_text(edited := data.read_text().replace('"loop": true', '"loop": false'))

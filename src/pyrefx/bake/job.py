@@ -135,7 +135,7 @@ class Job:
                 continue
             with error_context(path):
                 notes = signature.read(path) or {}
-                other = Target(path.suffix[1:], target.folder, target.head, path.suffix)
+                other = Target(path.suffix[1:].lower(), target.folder, target.head, path.suffix)
                 contents = sheets.data(clip, other, sheets.with_notes(options, notes))
                 if signature.unsigned_text(path) == contents:
                     continue

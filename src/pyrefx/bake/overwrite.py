@@ -5,6 +5,7 @@ that very file, or gave `force`. An input or a read-only file is never replaced.
 """
 
 import contextlib
+import glob
 import json
 import os
 import re
@@ -63,12 +64,11 @@ def other_data_files(target: Target) -> list[Path]:
         return []
     spellings = image.name, json.dumps(image.name)[1:-1], escape(image.name, {'"': "&quot;"})
     mention = re.compile(b'["/](%s)"' % b"|".join(re.escape(os.fsencode(s)) for s in spellings))
+    endings = [f".{file_format}" for file_format in SHEETS if file_format != target.format]
     found = []
-    for path in (
-        image.with_suffix(f".{file_format}")
-        for file_format in SHEETS
-        if file_format != target.format
-    ):
+    for path in sorted(image.parent.glob(f"{glob.escape(image.stem)}.*")):
+        if path.stem != image.stem or path.suffix.lower() not in endings:
+            continue
         with contextlib.suppress(OSError):
             if path not in own and path.is_file() and mention.search(signature.read_text(path)):
                 found.append(path)
