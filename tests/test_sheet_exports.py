@@ -278,3 +278,11 @@ def test_an_actor_stands_on_the_pivot_of_each_frame(tmp_path, flip, expected):
     for x in expected:
         assert np.argwhere(picture(scene, (8, 8))[..., 0]).tolist() == [[2, x]]
         scene.advance(0.1)
+
+
+@pytest.mark.parametrize("order", [(4, 3, 2, 1, 0), (2, 0, 4, 1, 3)])
+def test_tags_play_their_frames_after_a_tool_shuffles_the_keys(tmp_path, order):
+    frames = list(dots(numbered("hero {}.aseprite", range(5))).items())
+    meta = ASEPRITE | {"frameTags": tags(("idle", 0, 1), ("walk", 2, 4))}
+    sheet = load(tmp_path, {"frames": dict(frames[n] for n in order), "meta": meta})
+    assert (values(sheet, "idle"), values(sheet, "walk")) == ([1, 2], [3, 4, 5])

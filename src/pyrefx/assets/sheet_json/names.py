@@ -88,15 +88,16 @@ def _without(text: str, part: str) -> str:
     return "".join(text.rsplit(part, 1)) if part else text
 
 
-def numeric_order(names: Sequence[str], has_tags: bool) -> list[int]:
+def numeric_order(names: Sequence[str], has_tags: bool, from_aseprite: bool) -> list[int]:
     """The indices of `names`, in an order that undoes a sort as text: 1, 10, 2 becomes 1, 2, 10.
 
-    Frames in any other order keep it.
+    Aseprite's tags count frames by their numbers, so its one timeline is put back however a tool
+    has shuffled the keys. Frames in any other order keep it.
     """
     order, split = list(range(len(names))), [_split(name) for name in names]
     numbers = [-1 if number is None else number for _, number in split]
     one_timeline = sorted(numbers) == order  # such as `idle 2`, `walk 0`, `walk 1`
-    if has_tags and one_timeline and _sorted_as_text(names):
+    if has_tags and one_timeline and (from_aseprite or _sorted_as_text(names)):
         return sorted(order, key=numbers.__getitem__)
     for indices in _by_stem(split).values():
         if _sorted_as_text([names[index] for index in indices]):

@@ -53,9 +53,13 @@ def read(path: Path, delay: float) -> Contents:
         for page in pages:
             image = _Image(source, page.image, len(pages) == 1)
             listed += [(frame, image) for frame in page.frames]
-    order = sheet_names.numeric_order([str(frame.filename) for frame, _ in listed], bool(meta.tags))
+    names = [str(frame.filename) for frame, _ in listed]
+    from_aseprite = any(tool in meta.app.lower() for tool in ("aseprite", "libresprite")) or any(
+        name.lower().endswith((".ase", ".aseprite")) for name in names
+    )
+    order = sheet_names.numeric_order(names, bool(meta.tags), from_aseprite)
     frames, images = [listed[n][0] for n in order], [listed[n][1] for n in order]
-    names = [str(frame.filename) for frame in frames]
+    names = [names[n] for n in order]
 
     layouts = []
     for number, frame in enumerate(frames):
@@ -65,9 +69,6 @@ def read(path: Path, delay: float) -> Contents:
     _check_scale(files[path].pages()[0], notes.append)
 
     parsed = sheet_names.parse(names, meta)
-    from_aseprite = any(tool in meta.app.lower() for tool in ("aseprite", "libresprite")) or any(
-        name.lower().endswith((".ase", ".aseprite")) for name in names
-    )
     tags, stops = sheet_tags.read(meta, parsed, from_aseprite, notes.append)
     tags = _animations(list(files.values()), names, notes.append) | tags
     if not tags and all(frame.duration is None for frame in frames):  # a plain packed atlas
