@@ -283,3 +283,12 @@ def test_the_work_so_far_plays_if_the_game_never_closes_it(tmp_path, name):
             with contextlib.suppress(OSError, SyntaxError, EOFError):  # a frame is half written
                 found = shades([unfinished])
         assert found == [10, 20, 30]
+
+
+def test_a_recording_too_short_for_its_frames_is_kept_at_its_own_speed(tmp_path):
+    clip = fx.Recorder(tmp_path / "a.gif", frames=99)
+    clip.add(grey(0), 0.5)
+    with pytest.raises(fx.Error, match="saved as"):
+        clip.close()
+    with Image.open(*tmp_path.iterdir()) as image:
+        assert sum(each.info["duration"] for each in ImageSequence.Iterator(image)) == 500

@@ -197,7 +197,8 @@ class Recorder(FixedAttributes):
         folder = self._working_folder / self._target.folder
         folder.mkdir(parents=True, exist_ok=True)
         kind = self._target.format if self._is_direct else "apng"
-        self._encoder = LiveEncoder(folder, kind, one_frame, prepare)
+        live = dataclasses.replace(one_frame, fps=self._fps)
+        self._encoder = LiveEncoder(folder, kind, live, prepare)
         atexit.register(self.close)
         return self._encoder
 
