@@ -85,9 +85,15 @@ def test_heat_haze_moves_the_brightness_with_the_pixels():
 
 @pytest.mark.parametrize(
     ("color", "shines"),
-    [("#ffffff", True), ("#c82d32", True), ("#a0a0aa", False), ("#5a4b69", False)],
+    [
+        ("#ffffff", True),
+        ("#c82d32", True),
+        ("#a0a0aa", False),
+        ("#5a4b69", False),
+        ("#b4783c", False),
+    ],
 )
-def test_bright_leaves_soot_dark(color, shines):
+def test_bright_leaves_soot_and_wood_dark(color, shines):
     rgb = tuple(bytes.fromhex(color[1:]))
     found = picture(at_night(block(color, emissive="bright")), SIZE, GROUND)
     assert close(found[12, 20], rgb if shines else dimmed(rgb))

@@ -144,6 +144,6 @@ def test_number_keys_switch_a_room_s_fixtures():
     closed = frame(player, player.size)[141, 207].tolist()
     player.press("2")
     assert (closed, frame(player, player.size)[141, 207].tolist()) == (
-        [0x7D, 0x66, 0x50],
+        [0xB4, 0x78, 0x3C],
         [0, 0, 0],
     )

@@ -37,6 +37,11 @@ _DULL_LEVEL, _BRIGHT_LEVEL = 180, 250
 """With `emissive="bright"`, a colour's emission rises from none to full as its brightness plus its
 chroma goes between these. So white and deep red shine, and the greys of smoke do not."""
 
+_BROWN_CHANNEL, _BROWN_LEAD, _BROWN_RAMP = 180, 60, 24
+"""Browns, such as wood, do not shine either. A colour is one while its brightest channel is no more
+than the first of these, and leads the next channel by no more than the second. Past that, its
+emission returns over the third."""
+
 _HAZE_MARGIN = 8
 """How far to each side heat haze is expected to move an emissive pixel."""
 
@@ -74,10 +79,14 @@ def _bright_part(pixels: Vec) -> Vec:
     """Premultiplied pixels, faded out where their own colour is dull."""
     most, least = _brightest(pixels) & 255, (_brightest(pixels ^ -1) ^ -1) & 255
     level = convert(view(most + most - least, int32), float32)
-    alpha = convert(view(pixels >> 24, int32), float32)
-    gain = 255 / (_BRIGHT_LEVEL - _DULL_LEVEL)
-    fraction = (255 * level / maximum(alpha, 1) - _DULL_LEVEL) * gain
-    fraction = view(convert(minimum(maximum(fraction, 0), 255), int32), uint32)
+    unmultiply = 255 / maximum(convert(view(pixels >> 24, int32), float32), 1)
+    by_level = (level * unmultiply - _DULL_LEVEL) * (255 / (_BRIGHT_LEVEL - _DULL_LEVEL))
+    middle = (pixels & 255) + (pixels >> 8 & 255) + (pixels >> 16 & 255) - most - least
+    channel = convert(view(most, int32), float32) * unmultiply
+    lead = convert(view(most - middle, int32), float32) * unmultiply
+    not_brown = maximum(channel - _BROWN_CHANNEL, lead - _BROWN_LEAD) * (255 / _BROWN_RAMP)
+    fraction = minimum(maximum(minimum(by_level, not_brown), 0), 255)
+    fraction = view(convert(fraction, int32), uint32)
     return times(pixels, fraction * 0x01010101)
 
 
