@@ -21,6 +21,7 @@ SIZE, MIDDLE = (64, 64), (32, 32)
 INDICES = np.arange(64, dtype=np.uint8).reshape(8, 8)
 DOTS = {"speed": 0, "size": 2, "color": ["white"]}
 BURST = fx.Particles(burst=5, life=1, speed=60, size=2, color=["white"])
+TRIGGER = fx.Particles(burst=1, speed=0, hidden=True, on_birth="spark")
 
 
 def lit(scene):
@@ -41,6 +42,7 @@ def lit(scene):
         fx.Particles(rate=3, shape="line"),
         fx.Particles(burst=3000, shape="glow"),
         fx.Particles(burst=1, life=0.001),
+        fx.Layers(layers=[TRIGGER, BURST.replace(name="spark")]),
         fx.Smoke(),
         fx.Fire(),
         fx.Fire(rate=15),
@@ -84,6 +86,22 @@ def test_emitted_particles_show_at_once_beside_the_older_ones_and_are_born_once(
     assert shown[19:21, 9:11].all() and shown[39:41, 39:41].all() and shown.sum() == 8
     scene.update(TICK)
     assert handle.count == 73
+
+
+def test_births_set_off_their_sub_emitters_during_a_hit_stop():
+    layers = [
+        TRIGGER.replace(offset=(-10, 0)),
+        TRIGGER.replace(offset=(10, 0)),
+        fx.Particles(name="spark", burst=1, offset=(0, 5), on_birth="glint", **DOTS),
+        fx.Particles(name="glint", burst=70, offset=(0, 5), **DOTS),
+    ]
+    scene, handle = started(fx.Layers(layers=layers), at=MIDDLE)
+    frozen = picture(scene, SIZE)
+    assert frozen.any(axis=2).sum() == 4 * 4 and handle.count == 0
+    scene.update(TICK)
+    assert np.array_equal(picture(scene, SIZE), frozen) and handle.count == 2 + 140
+    handle.emit(1, (32, 10))
+    assert picture(scene, SIZE).any(axis=2).sum() == 8 * 4
 
 
 def test_a_burst_that_is_started_again_shows_at_once():

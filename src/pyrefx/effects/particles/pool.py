@@ -23,6 +23,7 @@ from .records import (
     ALL_SLOTS,
     AttractorTarget,
     EmitterState,
+    Event,
     Heads,
     Row,
     SolidGrid,
@@ -297,47 +298,84 @@ class ParticlePool(Pool):
 
     @property
     def ticks_to_show(self) -> int:
-        return 0 if self.plan.sub_emitter_depth or self.effect.hidden else 1
+        shows = not self.effect.hidden or "on_birth" in self.plan.links
+        return 1 if shows and not self.plan.sub_emitter_depth else 0
 
     @contextlib.contextmanager
     def preview(self, now: float, context: SimulationContext) -> Iterator[None]:
-        """Show the first births of new instances, and the births that `emit` has queued.
+        """Show the first births of new instances, and the births that `emit` has queued."""
+        instances, states = self.instances.copy(), self._states.copy()
+        instances["asleep"] |= states["clock"] > 0  # so that only new instances make births
+        no_chunks = np.full_like(self._heads, -1)
+        states["tail"] = -1
+        arrays = instances, self.transforms, states, no_chunks, *self._store.arrays, self._requests
+        tick = self.tick_at(now) + 1
+        count, _ = step_emitters.run(self._params, *arrays, tick, 1.0, ALL_SLOTS)
+        states["asleep"] = self.instances["asleep"]
+        requests = self._requests[:count]
+        if self._queued:
+            requests = np.concatenate([requests, np.array(self._queued, SpawnRequest)])
+        with self.preview_births(now, requests, states):
+            yield
 
-        These are made with a copy of the emitters' state, in temporary chunks. The chunks are
-        joined to the end of each instance's list while it is drawn, and then freed.
+    @contextlib.contextmanager
+    def preview_births(
+        self, now: float, requests: Records, states: Records | None = None
+    ) -> Iterator[None]:
+        """Show some births, and the bursts that they set off, for the length of a `with` block.
+
+        They are made with `states`, a copy of the emitters' state, in temporary chunks. The chunks
+        are joined to the end of each instance's list while it is drawn, and then freed.
         """
-        new_heads, tails = self._spawn_for_preview(self.tick_at(now)), self._states["tail"]
-        slots, temporary = np.flatnonzero(new_heads >= 0).tolist(), []
-        next_chunk = self._store.chunks["next"]
-        for slot in slots:
-            self._set_after_tail(slot, tails[slot], index := new_heads[slot])
-            while index >= 0:
-                temporary.append(index)
-                index = next_chunk[index]
-        # Those born at the very start of the next tick are made just old enough to show now.
+        states = self._states.copy() if states is None else states
+        states["tail"], heads = -1, np.full_like(self._heads, -1)
+        self._spawn(requests, len(requests), states, heads)
+        tails, temporary = {}, list[int]()
+        for slot in np.flatnonzero(heads >= 0).tolist():
+            # Another parent's preview may have added chunks after the instance's own tail.
+            tail = self._states["tail"][slot]
+            tails[slot] = [-1, *self._chunks_from(tail if tail >= 0 else self._heads[slot])][-1]
+            self._set_after_tail(slot, tails[slot], heads[slot])
+            temporary += self._chunks_from(heads[slot])
         all_ages = self._store.data[:, Row.AGE : Row.AGE + CHUNK_SIZE]
         ages = all_ages[temporary]
-        ages[abs(ages) < _PREVIEW_AGE] = (math.ceil(now) - now) / RATE + _PREVIEW_AGE
+        born_now = abs(ages) < _PREVIEW_AGE  # at the very start of the next tick
+        bursts: contextlib.AbstractContextManager[None] = contextlib.nullcontext()
+        if "on_birth" in self.plan.links and born_now.any():
+            bits = np.packbits(born_now, axis=1, bitorder="little").view("<i8")
+            self._store.headers["events"][temporary, Event.BIRTH] = bits[:, 0]
+            bursts = self._preview_bursts(now, int(born_now.sum()), states, heads)
+        ages[born_now] = (math.ceil(now) - now) / RATE + _PREVIEW_AGE  # just old enough to show
         all_ages[temporary], self._sprites_time = ages, None
         try:
-            yield
+            with bursts:
+                yield
         finally:
-            for slot in slots:
-                self._set_after_tail(slot, tails[slot], -1)
+            for slot, tail in tails.items():
+                self._set_after_tail(slot, tail, -1)
             self._store.free(temporary)
             self._live_counts = self._sprites_time = None
 
-    def _spawn_for_preview(self, tick: int) -> Heads:
-        """Make the next tick's births in new lists of chunks, and return the heads of those."""
-        instances, states = self.instances.copy(), self._states.copy()
-        heads = np.full_like(self._heads, -1)
-        instances["asleep"] |= states["clock"] > 0  # so that only new instances make births
-        states["tail"] = -1
-        arrays = instances, self.transforms, states, heads, *self._store.arrays, self._requests
-        request_count, _ = step_emitters.run(self._params, *arrays, tick + 1, 1.0, ALL_SLOTS)
-        self._spawn(self._requests, request_count, states, heads)
-        self._spawn(np.array(self._queued, SpawnRequest), len(self._queued), states, heads)
-        return heads
+    def _preview_bursts(
+        self, now: float, births: int, states: Records, heads: Heads
+    ) -> contextlib.AbstractContextManager[None]:
+        """The preview of the `on_birth` sub-emitter, for the births in these temporary chunks."""
+        children = next(iter(self._children.values()))  # every instance's are in the same pools
+        child, _ = children[list(self.plan.links).index("on_birth")]
+        requests, arrays = np.zeros(births, SpawnRequest), self._store.arrays
+        child_params = child._params  # noqa: SLF001 (a pool of this class)
+        request_bursts.run(
+            self._params, states, heads, *arrays, int(Event.BIRTH), child_params, requests
+        )
+        requests["start"] = 0
+        return child.preview_births(now, requests)
+
+    def _chunks_from(self, chunk: int) -> Iterator[int]:
+        """A chunk and those that follow it in its list. There are none from -1."""
+        next_chunk = self._store.chunks["next"]
+        while chunk >= 0:
+            yield chunk
+            chunk = next_chunk[chunk]
 
     def _set_after_tail(self, slot: int, tail: int, chunk: int) -> None:
         """Make `chunk` follow an instance's last chunk, or be its first if it has none."""
