@@ -271,6 +271,8 @@ def test_empty_art_shows_nothing(art):
     scene.spawn(fx.Shadows())
     scene.add(art, MIDDLE)
     scene.add(fx.SpriteSheet.load(art), MIDDLE)
+    scene.add(fx.SpriteSheet.load(art, (4, 4), margin=1), MIDDLE)
+    scene.add(fx.SpriteSheet.load(art, grid=(2, 2), tags={"walk": [2, 3]}), MIDDLE, "walk")
     scene.sprites = [] if isinstance(art, Image.Image) else [(art, MIDDLE)]
     assert unchanged(scene) and crumbs.done
     for effect in fx.Water(texture=art), fx.Room(walls=art):

@@ -75,7 +75,7 @@ def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = Fa
         path = find_input(value, folder)
         with error_context(path):
             return decode(read_bytes(path, MAX_BYTES), path.absolute(), any_side=any_side)
-    if _has_no_pixels(value):  # a game's art may shrink to nothing, and that is no error
+    if has_no_pixels(value):  # a game's art may shrink to nothing, and that is no error
         value = np.zeros((1, 1), np.uint8)
     if isinstance(value, np.ndarray):
         value = _from_array(value)
@@ -90,7 +90,8 @@ def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = Fa
         return Picture(value)
 
 
-def _has_no_pixels(value: PictureLike) -> bool:
+def has_no_pixels(value: PictureLike) -> bool:
+    """Whether it is an array, image or surface with a side of 0."""
     if isinstance(value, np.ndarray):
         return value.ndim > 1 and 0 in value.shape[:2]
     if isinstance(value, Image.Image):

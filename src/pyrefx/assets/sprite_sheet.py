@@ -16,7 +16,7 @@ from ..core import validation
 from ..core.color import RGBA, ColorLike, rgba
 from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import as_path, find_input
-from .image import MAX_SIDE, PictureLike, as_picture
+from .image import MAX_SIDE, PictureLike, as_picture, has_no_pixels
 from .palette import Palette, PaletteLike, exact_palette
 from .sheet_json import reader
 from .sheet_json.frames import Pixels
@@ -96,7 +96,10 @@ class SpriteSheet:
         else:
             picture = as_picture(source, any_side=True)
             with error_context(picture.path or "SpriteSheet"):
-                frames = _cut(picture.pixels, size, grid, margin, spacing)
+                if has_no_pixels(source):
+                    frames = _clear_frames(size, grid)
+                else:
+                    frames = _cut(picture.pixels, size, grid, margin, spacing)
                 files = (picture.path,) if picture.path else ()
                 count = len(frames)
                 contents = reader.Contents(
@@ -268,13 +271,26 @@ def _cut(pixels: Pixels, size: Any, grid: Any, margin: Any, spacing: Any) -> lis
         raise Error(f"{stated}, too small for such frames. Check size, grid, margin and spacing.")
     if max(width, height) > MAX_SIDE:
         raise Error(f"{stated}, and a frame's side may be {MAX_SIDE} pixels. Give size or grid.")
-    if columns * rows > MAX_FRAMES:
-        raise Error(f"that makes {columns * rows:,} frames; the limit is {MAX_FRAMES:,}.")
+    _check_count(columns * rows)
     return [
         pixels[top : top + height, left : left + width].copy()
         for top in range(margin, margin + rows * step_y, step_y)
         for left in range(margin, margin + columns * step_x, step_x)
     ]
+
+
+def _clear_frames(size: Any, grid: Any) -> list[Pixels]:
+    """The frames of a picture that has no pixels: one clear pixel for each cell of the grid."""
+    if size is not None:
+        _positive_pair("size", size)
+    columns, rows = (1, 1) if grid is None else _positive_pair("grid", grid)
+    _check_count(columns * rows)
+    return [np.zeros((1, 1, 4), np.uint8)] * (columns * rows)
+
+
+def _check_count(frames: int) -> None:
+    if frames > MAX_FRAMES:
+        raise Error(f"that makes {frames:,} frames; the limit is {MAX_FRAMES:,}.")
 
 
 def _delays(delay: Any, count: int) -> list[float]:
