@@ -8,7 +8,7 @@ import hosts
 import numpy as np
 import pygame
 import pytest
-from helpers import TICK, picture, places, started
+from helpers import ROOT, TICK, picture, places, started
 from PIL import Image
 
 import pyrefx as fx
@@ -303,12 +303,20 @@ def test_a_misspelt_attribute_is_refused_with_a_suggestion():
         (fx.World(tilemap), "huor", "hour"),
         (tilemap, "backgrund", "background"),
         (tilemap.layers[0], "visable", "visible"),
+        (fx.Palette(["red"]), "colours", "colors"),
         (fx.Camera((0, 0, 9)), "traget", "target"),
         (fx.Transition().start(picture(tilemap, SIZE)), "progres", "progress"),
     ):
         with pytest.raises(fx.Error, match=f"no attribute '{wrong}'. Did you mean '{right}'") as e:
             setattr(thing, wrong, 1)
         assert isinstance(e.value, AttributeError) and not hasattr(thing, wrong)
+
+
+def test_a_map_object_refuses_any_attribute():
+    item = fx.TileMap.load(ROOT / "tests/files/meadow.tmx").objects[0]
+    for name in "visible", "visable":
+        with pytest.raises(AttributeError, match=name):
+            setattr(item, name, False)
 
 
 def test_a_games_own_subclass_can_set_anything():

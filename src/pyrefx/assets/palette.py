@@ -9,6 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ..core import validation
+from ..core.attributes import FixedAttributes
 from ..core.color import RGBA, ColorLike, rgba
 from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import StrPath, as_path, find_input
@@ -20,7 +21,7 @@ Colors = npt.NDArray[np.uint8]
 Stops = Mapping[int, ColorLike] | Sequence[ColorLike] | Sequence[tuple[int, ColorLike]]
 
 
-class Palette:
+class Palette(FixedAttributes):
     """An immutable list of colours. Each method returns a new palette."""
 
     colors: Colors

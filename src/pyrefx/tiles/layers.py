@@ -68,7 +68,7 @@ class Layer(FixedAttributes):
         return f"<Layer {self.name!r}: {self.kind}>"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class MapObject:
     """An object of a map, in world pixels, with what it takes from its template and its tile."""
 
@@ -92,7 +92,7 @@ class MapObject:
     properties: Properties
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PlacedTile:
     """A tile in a cell of a layer."""
 
