@@ -179,6 +179,24 @@ def test_the_maps_properties_set_the_scene(write):
     assert (world.weather.effect.kind, world.weather.effect.amount) == ("snow", 2)
 
 
+def test_a_property_may_wait_for_what_the_world_fills_in(write):
+    world = fx.World(
+        write({"water.color": "red", "weather": "fog", "weather.pixel": "2"}, water={})
+    )
+    assert world.set_weather("rain").effect.pixel == 2
+
+
+def test_a_weathers_own_ease_and_fade_act(write):
+    def times(handle):
+        return handle.effect.ease, handle.effect.fade
+
+    world = fx.World(write({"weather": "rain", "weather.ease": "5", "weather.fade": "7"}))
+    assert times(world.weather) == times(world.set_weather("snow")) == (5, 7)
+    assert times(world.set_weather(fx.Weather(ease=3))) == (3, 3)
+    assert times(world.set_weather(fx.Weather(ease=3), ease=1)) == (1, 1)
+    assert times(world.set_weather(fx.Weather())) == (2, 2)
+
+
 def test_placed_effects_are_in_full_swing_at_time_zero_but_one_shots_begin_then(write, tmp_path):
     (tmp_path / "fx").mkdir()
     (tmp_path / "fx/dots.toml").write_text('version = 1\ntype = "particles"\nrate = 10\nlife = 2')
@@ -214,6 +232,9 @@ def test_placed_effects_are_in_full_swing_at_time_zero_but_one_shots_begin_then(
         ({"hour": "late"}, {}, "property hour: expected a number"),
         ({"wind": "1,2,3"}, {}, "property wind: expected two numbers"),
         ({"water.wav": "bands"}, {}, "property water: .*Did you mean 'wave'"),
+        ({"water.cell": "8"}, {}, "property water: cell: has no effect"),
+        ({"water.color": "red"}, {}, "property water: color: has no effect.*ripples"),
+        ({"weather.offset": "[4, 0]"}, {}, "property weather: offset: has no effect"),
         ({}, {"effect": "gone.toml"}, "layer 'Things': object 9: .*gone.toml: no such file"),
         ({}, {"effect": "torch", "effect.height": "-1"}, "object 9: property effect: height"),
         ({}, {"effect": "torch", "scale": "1,5"}, "object 9: scale: expected a number"),

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,14 +23,14 @@ def apply(
     origin: str = "--set",
     folder: Path = Path(),
     *,
-    allow_unused: bool = False,
+    completed: Callable[[_Described], _Described] | None = None,
 ) -> _Described:
     """A copy with all the changes made at once.
 
     A key is a setting (`height`), a layer's by its name or number (`flames.height`, `2.height`),
     or that of an item in a list (`waves.1.speed`). Numbers count from 1. Paths start from
-    `folder`, and errors name `origin`. A change that has no effect is refused, unless
-    `allow_unused` is set.
+    `folder`, and errors name `origin`. A change that has no effect is refused. If the caller will
+    fill in more settings, `completed` gives the description in which the change must act.
     """
     parsed = []
     with error_context(origin):
@@ -43,11 +43,12 @@ def apply(
     def changed(description: Any) -> Any:
         with error_context(origin):
             result = _changed(description, parsed, folder)
-            for change in [] if allow_unused else parsed:
+            in_use = completed(result) if completed else result
+            for change in parsed:
                 routed = (
                     _to_layers(description, *change) if isinstance(result, Layers) else [change]
                 )
-                result.refuse_if_all_unused([tuple(path) for path, _ in routed])
+                in_use.refuse_if_all_unused([tuple(path) for path, _ in routed])
             return result
 
     if not parsed:

@@ -16,6 +16,8 @@ from ..core.errors import Error, error_context, quote, suggest
 from ..core.files import find_input
 from ..effect_files import loading, overrides
 from ..engine.effect import Effect
+from ..environment.water import Water
+from ..environment.weather import Weather
 from ..tiles.tags import is_true
 from ..tiles.tiled.model import EnumNumber
 from ..tiles.tilemap import TileMap
@@ -102,11 +104,20 @@ class MapProperties:
         """`effect`, changed by the map's properties `group.KEY`."""
         with error_context(self._file):
             changes = _overrides(self._properties, group)
-            # The world completes these later: it gives water its ripples, and weather every kind.
-            is_template = group in ("water", "weather")
             return overrides.apply(
-                effect, changes, f"property {group}", self._file.parent, allow_unused=is_template
+                effect, changes, f"property {group}", self._file.parent, completed=self._completed
             )
+
+    def _completed(self, effect: Any) -> Any:
+        """The fullest form that a world may give this effect, in which a setting must act."""
+        if isinstance(effect, Weather):  # the game may ask for any kind, and a storm uses all
+            return effect.updated(kind="storm")
+        # Water that has no art gets ripples, and so may water that is yet to be marked.
+        if isinstance(effect, Water) and (
+            self._map.has_bare_water or not self._map.may_have("water")
+        ):
+            return effect.updated(texture=effect.texture or "ripples")
+        return effect
 
     def named_files(self) -> list[Path]:
         """The palettes and pictures that `styled` would read."""

@@ -114,7 +114,7 @@ class World(Scene):
         self._map_effects.start_one_shots()
         for name, effect in global_effects.items():
             setattr(self, name, effect and self.spawn(effect))
-        self.set_weather(properties.weather(WEATHERS), ease=0)
+        self.set_weather(properties.weather(WEATHERS), ease=weather.ease)
         self._sync_with_map()
 
     @property
@@ -238,20 +238,23 @@ class World(Scene):
         self.daylight.hour = hour
 
     def set_weather(
-        self, weather: str | Weather | None, intensity: float = 1, ease: float = 2
+        self, weather: str | Weather | None, intensity: float = 1, ease: float | None = None
     ) -> Handle | None:
         """Change, over `ease` seconds, to rain, storm, snow, fog, a `Weather`, or `None` for clear.
 
-        Returns the new `weather`, whose `intensity` is its one control.
+        By default `ease` is the weather's own, or if it has none, 2. Returns the new `weather`,
+        whose `intensity` is its one control.
         """
-        ease = validation.number("ease", ease, 0, 3600)
         if isinstance(weather, str):
             with error_context("weather"):
                 clear = weather.strip().lower() in ("clear", "none")
                 weather = None if clear else self._weathers[_KIND.check(weather)]
         elif not isinstance(weather, Weather | None):
             raise Error(f"weather: expected a kind, an fx.Weather or None, not {quote(weather)}.")
-        before, effect = self.weather, weather and weather.replace(ease=ease, fade=ease)
+        own = weather.changed() if weather else {}
+        ease = validation.number("ease", own.get("ease", 2) if ease is None else ease, 0, 3600)
+        effect = weather and weather.replace(ease=ease, fade=own.get("fade", ease))
+        before = self.weather
         self.weather = self.spawn(effect, intensity=intensity) if effect else None
         if before:
             for pool, slot in running_effect(before).layers:
