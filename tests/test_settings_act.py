@@ -190,6 +190,12 @@ FAMILY = fx.Layers(layers=[PARENT, CHILD])
         (lambda: overrides.apply(fx.Plasma(), ["waves=[{arms=3}]"]), "waves: number 1: arms: "),
         (lambda: overrides.apply(FAMILY, ["child.rate=9"]), "number 2: rate: .* sub-emitter"),
         (lambda: fx.Layers(layers=[fx.Particles(inherit_tint=True)]), "inherit_tint: "),
+        (lambda: fx.Scene().spawn(fx.Particles(inherit_tint=True)), "^inherit_tint: "),
+        (lambda: overrides.apply(fx.Particles(), ["inherit_tint=true"]), "--set: inherit_tint: "),
+        (
+            lambda: edits.with_setting(draft_of({"type": "particles"}), 0, "inherit_tint", True),
+            "^inherit_tint: ",
+        ),
         (lambda: edits.with_setting(draft_of({"type": "fire"}), 0, "levels", 9), "^levels: "),
     ],
 )
@@ -231,6 +237,15 @@ def test_a_file_is_refused_unless_it_asks_to_keep_unused_settings(tmp_path):
     with pytest.raises(fx.Error, match=r"effect\.toml: curl: .* needs style"):
         loading.read(saved(tmp_path, BLURRED))
     assert loading.read(saved(tmp_path, f"keep_unused = true\n{BLURRED}")).curl == 0.9
+
+
+def test_a_lone_layer_inherits_no_tint_but_plays_from_a_file_of_version_1(tmp_path, caplog):
+    text = 'type = "particles"\ninherit_tint = true'
+    with pytest.raises(fx.Error, match="inherit_tint: has no effect"):
+        fx.load(saved(tmp_path, text))
+    effect = fx.load(saved(tmp_path, text, version=1))
+    assert fx.Scene().spawn(effect.replace(rate=9)).effect.inherit_tint
+    assert "inherit_tint: has no effect" in caplog.text
 
 
 def test_a_file_of_version_1_opens_whole_and_names_what_is_unused(tmp_path, caplog):

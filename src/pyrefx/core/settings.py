@@ -279,6 +279,10 @@ class Description:
                     found |= {(name, str(number), *path): needs for path, needs in inner}
         return found
 
+    def unused_alone(self) -> dict[SettingPath, str]:
+        """As `unused`, where it is known not to be a part of another description."""
+        return self.unused()
+
     def refuse_unused(self, given: Mapping[str, Any]) -> None:
         """Raise an `Error` if one of the settings that the user has just given has no effect."""
         for path, needs in self.unused().items():
@@ -287,7 +291,7 @@ class Description:
 
     def refuse_if_all_unused(self, paths: Sequence[SettingPath]) -> None:
         """Raise an `Error` if a value was given to all these settings, and none uses it."""
-        unused = self.unused()
+        unused = self.unused_alone()
         found = [[each for each in unused if each[: len(path)] == path] for path in paths]
         if found and all(found):
             raise unused_error(found[0][0], unused[found[0][0]])

@@ -52,7 +52,7 @@ def with_setting(effect_file: EffectDocument, number: int, name: str, value: Any
 def _refuse_unused(effect_file: EffectDocument, number: int, name: str) -> None:
     """Raise an error if the layer's other settings leave this one with no effect."""
     try:
-        unused = effect_file.effect.unused()
+        unused = effect_file.effect.unused_alone()
     except Error:  # the caller reports an invalid document, or repairs it
         return
     if needs := unused.get((name,)) or unused.get(("layers", str(number + 1), name)):

@@ -33,7 +33,7 @@ def read(path: Path) -> Effect:
     values = parse(read_text(path))
     effect = build(values, path.parent)
     if values["version"] == 1:
-        for setting_path, needs in effect.unused().items():
+        for setting_path, needs in effect.unused_alone().items():
             _log.warning("%s: %s", path, unused_error(setting_path, needs))
     return effect
 
@@ -81,6 +81,7 @@ def build(values: Mapping[str, Any], folder: Path) -> Effect:
     effect = (Layers.from_table if is_layered(table) else layer_from_table)(table, folder)
     if not keeps_unused:
         effect.refuse_unused(table)
+        effect.refuse_if_alone()
     return effect
 
 
@@ -89,7 +90,7 @@ def header(effect: Effect, before: Mapping[str, Any]) -> dict[str, Any]:
 
     Settings of other modes are saved too, so that an editor can switch back to them.
     """
-    if effect.unused():
+    if effect.unused_alone():
         return {"version": VERSION, "keep_unused": True}
     return {"version": before.get("version", VERSION)}
 

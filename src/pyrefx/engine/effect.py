@@ -16,7 +16,7 @@ from ..core import oklab
 from ..core.clock import RATE
 from ..core.color import ColorLike, read_color, rgba
 from ..core.errors import Error, error_context
-from ..core.settings import Description, Setting, setting
+from ..core.settings import Description, Setting, SettingPath, setting, unused_error
 from ..draw.passes import RenderPass
 from ..draw.primitives import Blend
 from .controls import Controls, Pointer
@@ -56,6 +56,11 @@ class Effect(Description):
         """
         self.plans()
         return self
+
+    def refuse_if_alone(self) -> None:
+        """Raise an `Error` if the user gave it a setting that only a sub-emitter uses."""
+        for name, needs in self.__dict__.get("_given_for_sub_emitter", ()):
+            raise unused_error((name,), needs)
 
     def plans(self) -> "tuple[Plan, ...]":
         """The plan of each layer in `parts`, with its kernels compiled."""
@@ -248,6 +253,16 @@ class Layer(Effect):
         Each comes with what it needs, as in `inactive`.
         """
         return {}
+
+    def unused_alone(self) -> dict[SettingPath, str]:
+        in_role = self.unused_in_role(is_sub_emitter=False)
+        return self.unused() | {(name,): needs for name, needs in in_role.items()}
+
+    def refuse_unused(self, given: Mapping[str, Any]) -> None:
+        """A layer may yet become a sub-emitter, so those settings wait for `refuse_if_alone`."""
+        super().refuse_unused(given)
+        in_role = self.unused_in_role(is_sub_emitter=False).items()
+        self.__dict__["_given_for_sub_emitter"] = [each for each in in_role if each[0] in given]
 
     @property
     def identity(self) -> tuple[Any, ...]:

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 
 def check_effect(method: str, effect: object) -> None:
-    """Raise an `Error` that names `method`, unless it was given an `Effect`."""
+    """Raise an `Error` that names `method`, unless it was given an `Effect` that can play."""
     if not isinstance(effect, Effect):
         example = f"fx.load({quote(effect)})" if isinstance(effect, str) else "fx.Fire()"
         raise Error(f"{method}: expected an effect, such as {example}, not {quote(effect)}.")
+    effect.refuse_if_alone()
 
 
 class Handle(EffectControls):
