@@ -200,6 +200,17 @@ def test_a_player_drawn_between_parts_is_dark_and_the_lava_behind_is_not(player,
     assert close(found[:, :10], dimmed(player)) and close(found[:, 10:], ORANGE)
 
 
+def test_a_listed_sprite_between_parts_in_opengl_is_dark_over_lava():
+    scene = at_night(block(ORANGE, (40, 40), emissive=True), at=(60, 60))
+    scene.sprites = [(solid(SHIRT, (10, 16)), (55, 42))]
+    with hosts.opened(hosts.Moderngl) as host:
+        host.show(scene, (0, 0), layer=0, depth=(-INF, 58))
+        host.frame.clear(*np.divide(SHIRT, 255), 1, viewport=(55, hosts.SIZE[1] - 58, 10, 16))
+        host.renderer.draw(scene, (0, 0), layer=0, depth=(58, INF))
+        found = host.read(host.frame)
+    assert close(found[42:58, 55:65], dimmed(SHIRT), 3) and close(found[60:70, 55:65], ORANGE, 3)
+
+
 def test_parts_in_opengl_are_as_on_the_cpu():
     scene = at_night(block(ORANGE, (20, 20), emissive=True), at=(30, 30))
     scene.spawn(block("white", (9, 9)), (60, 130))  # beside an actor, it stands at its y
