@@ -266,6 +266,8 @@ def test_empty_art_shows_nothing(art):
     scene.spawn(fx.Particles(texture=art, frames=(2, 2)), MIDDLE)
     scene.spawn(fx.Smoke(texture=art), MIDDLE)
     scene.spawn(fx.Fire(picture=art), MIDDLE).ignite()
+    scene.spawn(fx.Cycle(picture=art), MIDDLE)
+    scene.spawn(fx.Cycle(picture=art, palette="fire"), MIDDLE)
     scene.spawn(fx.Grass(overlay=art))
     scene.spawn(filters.Warp(picture=art), MIDDLE)
     scene.spawn(fx.Shadows())

@@ -76,7 +76,7 @@ def as_picture(value: PictureLike, folder: Path = Path(), *, any_side: bool = Fa
         with error_context(path):
             return decode(read_bytes(path, MAX_BYTES), path.absolute(), any_side=any_side)
     if has_no_pixels(value):  # a game's art may shrink to nothing, and that is no error
-        value = np.zeros((1, 1), np.uint8)
+        value = np.zeros((1, 1, 4), np.uint8)
     if isinstance(value, np.ndarray):
         value = _from_array(value)
     elif hasattr(value, "get_bitsize"):

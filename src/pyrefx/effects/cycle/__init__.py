@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+import numpy.typing as npt
+
 from ...assets.image import PictureLike, as_picture
 from ...assets.palette import Palette, PaletteLike, as_palette
 from ...core.errors import Error
@@ -57,15 +60,24 @@ class Cycle(IndexedLayer):
     @property
     def colors(self) -> Palette:
         """The palette before any rotation."""
+        if self.picture.indices is None:  # the picture is clear, and must stay so
+            return Palette(np.zeros((256, 4), np.uint8))
         palette = Palette(self.picture.colors) if self.palette is None else as_palette(self.palette)
         return palette.resized(min(len(palette), 256))
+
+    @property
+    def indices(self) -> npt.NDArray[np.uint8]:
+        """The picture's palette indices. A clear picture need not have any of its own."""
+        if self.picture.indices is None:
+            return np.zeros(self.picture.size[::-1], np.uint8)
+        return self.picture.indices
 
     def _validate(self) -> None:
         if self.picture is None:
             raise Error("picture: is missing. Give an indexed PNG or GIF.")
-        if self.picture.indices is None:
+        if self.picture.indices is None and self.picture.pixels[..., 3].any():
             raise Error("picture: has no palette. Save it in indexed colour mode.")
-        count, highest = len(self.colors), int(self.picture.indices.max())
+        count, highest = len(self.colors), int(self.indices.max())
         if highest >= count:
             raise Error(f"palette: has {count} entries, but the picture uses entry {highest}.")
         for number, cycle in enumerate(self.ranges, 1):

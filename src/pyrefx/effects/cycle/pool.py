@@ -16,7 +16,7 @@ class CyclePlan(PaletteAnimationPlan):
         width, height = (side * effect.pixel for side in effect.picture.size)
         super().__init__((width, height), effect.colors.colors, effect.ranges)
         self.effect = effect
-        self.cells = np.ascontiguousarray(effect.picture.indices)[None]
+        self.cells = np.ascontiguousarray(effect.indices)[None]
 
     def new_pool(self) -> Pool:
         return _CyclePool(self.effect, self)
