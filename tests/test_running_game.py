@@ -8,7 +8,7 @@ import hosts
 import numpy as np
 import pygame
 import pytest
-from helpers import TICK, picture, places, started
+from helpers import ROOT, TICK, picture, places, started
 from PIL import Image
 
 import pyrefx as fx
@@ -21,6 +21,7 @@ SIZE, MIDDLE = (64, 64), (32, 32)
 INDICES = np.arange(64, dtype=np.uint8).reshape(8, 8)
 DOTS = {"speed": 0, "size": 2, "color": ["white"]}
 BURST = fx.Particles(burst=5, life=1, speed=60, size=2, color=["white"])
+TRIGGER = fx.Particles(burst=1, speed=0, hidden=True, on_birth="spark")
 
 
 def lit(scene):
@@ -41,6 +42,7 @@ def lit(scene):
         fx.Particles(rate=3, shape="line"),
         fx.Particles(burst=3000, shape="glow"),
         fx.Particles(burst=1, life=0.001),
+        fx.Layers(layers=[TRIGGER, BURST.replace(name="spark")]),
         fx.Smoke(),
         fx.Fire(),
         fx.Fire(rate=15),
@@ -84,6 +86,22 @@ def test_emitted_particles_show_at_once_beside_the_older_ones_and_are_born_once(
     assert shown[19:21, 9:11].all() and shown[39:41, 39:41].all() and shown.sum() == 8
     scene.update(TICK)
     assert handle.count == 73
+
+
+def test_births_set_off_their_sub_emitters_during_a_hit_stop():
+    layers = [
+        TRIGGER.replace(offset=(-10, 0)),
+        TRIGGER.replace(offset=(10, 0)),
+        fx.Particles(name="spark", burst=1, offset=(0, 5), on_birth="glint", **DOTS),
+        fx.Particles(name="glint", burst=70, offset=(0, 5), **DOTS),
+    ]
+    scene, handle = started(fx.Layers(layers=layers), at=MIDDLE)
+    frozen = picture(scene, SIZE)
+    assert frozen.any(axis=2).sum() == 4 * 4 and handle.count == 0
+    scene.update(TICK)
+    assert np.array_equal(picture(scene, SIZE), frozen) and handle.count == 2 + 140
+    handle.emit(1, (32, 10))
+    assert picture(scene, SIZE).any(axis=2).sum() == 8 * 4
 
 
 def test_a_burst_that_is_started_again_shows_at_once():
@@ -248,11 +266,15 @@ def test_empty_art_shows_nothing(art):
     scene.spawn(fx.Particles(texture=art, frames=(2, 2)), MIDDLE)
     scene.spawn(fx.Smoke(texture=art), MIDDLE)
     scene.spawn(fx.Fire(picture=art), MIDDLE).ignite()
+    scene.spawn(fx.Cycle(picture=art), MIDDLE)
+    scene.spawn(fx.Cycle(picture=art, palette="fire"), MIDDLE)
     scene.spawn(fx.Grass(overlay=art))
     scene.spawn(filters.Warp(picture=art), MIDDLE)
     scene.spawn(fx.Shadows())
     scene.add(art, MIDDLE)
     scene.add(fx.SpriteSheet.load(art), MIDDLE)
+    scene.add(fx.SpriteSheet.load(art, (4, 4), margin=1), MIDDLE)
+    scene.add(fx.SpriteSheet.load(art, grid=(2, 2), tags={"walk": [2, 3]}), MIDDLE, "walk")
     scene.sprites = [] if isinstance(art, Image.Image) else [(art, MIDDLE)]
     assert unchanged(scene) and crumbs.done
     for effect in fx.Water(texture=art), fx.Room(walls=art):
@@ -283,12 +305,20 @@ def test_a_misspelt_attribute_is_refused_with_a_suggestion():
         (fx.World(tilemap), "huor", "hour"),
         (tilemap, "backgrund", "background"),
         (tilemap.layers[0], "visable", "visible"),
+        (fx.Palette(["red"]), "colours", "colors"),
         (fx.Camera((0, 0, 9)), "traget", "target"),
         (fx.Transition().start(picture(tilemap, SIZE)), "progres", "progress"),
     ):
         with pytest.raises(fx.Error, match=f"no attribute '{wrong}'. Did you mean '{right}'") as e:
             setattr(thing, wrong, 1)
         assert isinstance(e.value, AttributeError) and not hasattr(thing, wrong)
+
+
+def test_a_map_object_refuses_any_attribute():
+    item = fx.TileMap.load(ROOT / "tests/files/meadow.tmx").objects[0]
+    for name in "visible", "visable":
+        with pytest.raises(AttributeError, match=name):
+            setattr(item, name, False)
 
 
 def test_a_games_own_subclass_can_set_anything():
