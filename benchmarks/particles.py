@@ -137,8 +137,8 @@ def explosions(screen):
     for _ in range(200):
         many()
     ms = race({"many": many, "one": one}, 12, 5)
-    (pool,) = one.scene.simulation.pools
-    counts = sum(handle.count for handle in handles), sum(map(pool.count, pool.owners))
+    in_one = sum(pool.count(slot) for pool in one.scene.simulation.pools for slot in pool.owners)
+    counts = sum(handle.count for handle in handles), in_one
     target = verdict(ms["many"] <= 2 * ms["one"], "2× the time of the next")
     return [
         [f"{counts[0]:,} in {len(scene)} explosions, 5 spawned a frame", ms["many"], target],

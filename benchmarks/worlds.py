@@ -85,8 +85,8 @@ def village():
         game = Village(1)
         game.hero.position = 470, 180
         if stormy:
-            game.call("storm")
-            game.wait()
+            game.toggle_weather("storm")
+            game.skip_time()
         for _ in range(300):
             game.update(STEP, (0, 0))
 
