@@ -136,6 +136,12 @@ FORMS = st.sampled_from(
 )
 
 
+def made_to_play_alone(kind, data):
+    """Only a sub-emitter may have `inherit_tint`."""
+    table = data.draw(KINDS[kind])
+    return made(kind, {name: value for name, value in table.items() if name != "inherit_tint"})
+
+
 @contextlib.contextmanager
 def guarded(form):
     """The middle of a surface, whose border must stay as it is."""
@@ -150,7 +156,7 @@ def guarded(form):
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 @given(data=st.data(), form=FORMS, scale=st.just(1) | st.floats(0, 1000))
 def test_it_plays_within_a_guarded_target(kind, data, form, scale):
-    effect = made(kind, data.draw(KINDS[kind]))
+    effect = made_to_play_alone(kind, data)
     assume(np.ptp(effect.plans()[0].box or 0) < 1500 and getattr(effect, "capacity", 1))
     with guarded(form) as target:
         play(effect, target, scale, data)
@@ -171,7 +177,7 @@ def test_particles_set_off_others_within_a_guarded_target(data, form, event):
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 @given(data=st.data(), age=st.floats(0, 0.5))
 def test_a_change_from_any_description_to_another_equals_a_fresh_spawn(kind, data, age):
-    first, second = (made(kind, data.draw(KINDS[kind])) for _ in range(2))
+    first, second = (made_to_play_alone(kind, data) for _ in range(2))
     assume(all(np.ptp(each.plans()[0].box or 0) < 1500 for each in (first, second)))
     (scene, handle), (fresh, twin) = (started(each, age, (30, 40)) for each in (first, second))
     handle.change(second)

@@ -220,7 +220,8 @@ def test_an_interrupted_render_leaves_the_earlier_file(tmp_path, number):
             time.sleep(0.02)
         process.send_signal(number)
         assert b"Traceback" not in process.communicate()[1]
-    assert process.returncode == 128 + number
+    # Python may end by the signal itself once it has cleaned up. A shell reports both alike.
+    assert process.returncode in (128 + number, -number)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.gif": "earlier"}
 
 
