@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ..core import validation
 from ..core.errors import Error
 from ..core.geometry import Point, PointLike
 
@@ -18,6 +17,8 @@ class SimulationAccess(Protocol):
 
     @property
     def time(self) -> float: ...
+
+    def internal_point(self, name: str, point: PointLike) -> Point: ...
 
     def request_preview(self, pool: "Pool") -> None: ...
 
@@ -64,8 +65,3 @@ class Controls:
         """The pool and slot of each running layer that has these controls."""
         self._description(controls, method)
         return [each for each in self._running.layers if each[0].effect.controls is controls]
-
-    def _internal_point(self, name: str, point: PointLike) -> Point:
-        """A game's point or direction, checked, and with y pointing down."""
-        x, y = validation.pair(name, point)
-        return x, y * self._simulation.y_sign

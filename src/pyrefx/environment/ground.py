@@ -13,7 +13,10 @@ class GroundControls(Controls):
 
     def disturb(self, at: PointLike, size: float = 1) -> None:
         """Make a ring on water, or rustle grass, at a world position. A footstep's size is 1."""
-        point, size = self._internal_point("at", at), validation.number("size", size, 0, 20)
+        point, size = (
+            self._simulation.internal_point("at", at),
+            validation.number("size", size, 0, 20),
+        )
         for pool, slot in self._layers(GroundControls, "disturb"):
             pool.disturb(slot, point, size, self._simulation.time)
 

@@ -13,7 +13,7 @@ from ..core.attributes import FixedAttributes
 from ..core.clock import MAX_CATCH_UP, RATE
 from ..core.color import ColorLike
 from ..core.errors import Error, quote
-from ..core.geometry import Point, PointLike
+from ..core.geometry import PointLike
 from ..draw.draw_list import DrawList, DrawSource
 from ..draw.primitives import NOT_3D
 from ..draw.renderer import Renderer
@@ -89,7 +89,7 @@ class Scene(FixedAttributes):
         `grid` is rows of cells that are true where solid, a `pygame.Mask`, or a picture that is
         opaque there. It is copied. `cell` is a cell's side, and `at` the grid's first corner.
         """
-        self.simulation.context.set_solids(grid, cell, self._internal_point("at", at))
+        self.simulation.context.set_solids(grid, cell, self.simulation.internal_point("at", at))
 
     def __len__(self) -> int:
         """How many effects are running."""
@@ -239,7 +239,7 @@ class Scene(FixedAttributes):
         draw_order, now = self.simulation.draw_order(), self.simulation.clock.now
         primitives, order = [pool.primitive(now) for pool in draw_order.pools], draw_order.order
         draw_filter = self.simulation.sorting_layers.draw_filter(layer, depth)
-        corner = self._internal_point("camera", camera)
+        corner = self.simulation.internal_point("camera", camera)
         if sources := self._sources(draw_order):
             # Actors and filters must be sorted in among the instances, which are already in order.
             sources.append(DrawList.sort)
@@ -281,8 +281,3 @@ class Scene(FixedAttributes):
     def _permanent_effects(self) -> Iterable[Handle]:
         """The effects that `clear` does not remove."""
         return ()
-
-    def _internal_point(self, name: str, point: PointLike) -> Point:
-        """A game's point, checked, and with y pointing down."""
-        x, y = validation.pair(name, point)
-        return x, y * self.simulation.y_sign

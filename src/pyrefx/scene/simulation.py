@@ -6,7 +6,9 @@ import math
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
+from ..core import validation
 from ..core.clock import RATE, Clock
+from ..core.geometry import Point, PointLike
 from ..core.recovery import Recoverable, guarded
 from ..engine import prewarm
 from ..engine.context import SimulationContext
@@ -65,6 +67,11 @@ class Simulation(Recoverable):
     def pools(self) -> Collection[Pool]:
         """Every pool, in the order of stepping: each comes before those of its sub-emitters."""
         return self._pools.values()
+
+    def internal_point(self, name: str, point: PointLike) -> Point:
+        """A game's point or direction, checked, and with y pointing down."""
+        x, y = validation.pair(name, point)
+        return x, y * self.y_sign
 
     @guarded
     def effects(self) -> set[RunningEffect]:

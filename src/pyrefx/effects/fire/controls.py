@@ -32,7 +32,7 @@ class FireControls(Controls):
         self._set_burning("douse", at, radius, lit=False)
 
     def _set_burning(self, method: str, at: PointLike | None, radius: float, lit: bool) -> None:
-        point = None if at is None else self._internal_point("at", at)
+        point = None if at is None else self._simulation.internal_point("at", at)
         radius = validation.number("radius", radius, 0)
         for pool, slot in self._layers(FireControls, method):
             pool.set_burning(slot, point, radius, lit=lit)

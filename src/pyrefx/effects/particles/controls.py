@@ -30,7 +30,7 @@ class ParticleControls(Controls):
         count = max(len(getattr(part, "attractors", ())) for part in self._running.effect.parts)
         if validation.whole("number", number) not in range(count):
             raise Error(f"attract: there is no attractor {number}; the effect has {count}.")
-        point = self._internal_point("to", to)
+        point = self._simulation.internal_point("to", to)
         self._running.overrides.setdefault("attractors", {})[number] = point
         for pool, slot in emitters:
             pool.attract(slot, number, point)

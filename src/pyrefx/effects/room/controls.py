@@ -37,8 +37,8 @@ class RoomControls(Controls):
 
     def stir(self, at: PointLike, velocity: PointLike, radius: float = 16) -> None:
         """Drag a room's air round a world position towards this velocity."""
-        point = self._internal_point("at", at)
-        velocity = self._internal_point("velocity", velocity)
+        point = self._simulation.internal_point("at", at)
+        velocity = self._simulation.internal_point("velocity", velocity)
         radius = validation.number("radius", radius, 0)
         self._simulation.recover()  # stirring runs a kernel, so first repair any interrupted update
         for pool, slot in self._layers(RoomControls, "stir"):
@@ -46,6 +46,6 @@ class RoomControls(Controls):
 
     def density(self, at: PointLike | None = None) -> float:
         """A room's smoke at a world position, where 1 is thick; or its total, in px² of that."""
-        point = None if at is None else self._internal_point("at", at)
+        point = None if at is None else self._simulation.internal_point("at", at)
         rooms = self._layers(RoomControls, "density")
         return float(sum(pool.density(slot, point) for pool, slot in rooms))
