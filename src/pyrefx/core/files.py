@@ -46,6 +46,18 @@ def find_input(value: object, folder: Path = Path()) -> Path:
     return found[0] if found else path
 
 
+def find_linked(folder: Path, name: str) -> Path:
+    """The file as named or, since that may be a path on another machine, directly in `folder`.
+
+    If it is in neither place, the path is returned as named.
+    """
+    named = find_input(name, folder)
+    if named.is_file():
+        return named
+    beside = find_input(as_path(name).name, folder)
+    return beside if beside.is_file() else named
+
+
 def _entries_like(name: str, folder: Path) -> list[Path]:
     """The folder's entries that have this name, in any letter case or Unicode form."""
     names, wanted = {name} if os.path.exists(folder / name) else set(), _comparable(name)  # noqa: PTH110

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core.errors import Error, error_context, quote
-from ...core.files import read_bytes
-from ...core.linked_files import find_linked
+from ...core.files import find_linked, read_bytes
 from ..image import MAX_CELLS, Picture, as_picture, decode
 from . import frames as sheet_frames
 from . import names as sheet_names

@@ -10,8 +10,7 @@ from typing import Any
 
 from ...assets.image import Picture, as_picture, decode
 from ...core.errors import Error, error_context, quote
-from ...core.files import read_bytes
-from ...core.linked_files import find_linked
+from ...core.files import find_linked, read_bytes
 from .parse import Values
 
 UUID_KEYS = "spriteFrameUuid", "textureUuid"
