@@ -1,28 +1,23 @@
 """A plan for each kind of transition, which works out its rasterizer's parameters."""
 
-import copy
 import functools
 import math
-import threading
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from ..assets.palette import Palette, as_palette
 from ..core.geometry import Size
-from ..core.recovery import Recoverable, guarded
-from ..draw import renderer, targets
-from ..draw.blending import OPAQUE, RGB
+from ..draw import renderer
 from ..engine import noise
 from ..filters.pixel_math import TURN
-from ..filters.plasma_waves import PlasmaWaves
 from ..native import compiling
-from ..native.jit import Callback, Kernel
+from ..native.jit import Kernel
 from ..native.memory import address_of
 from ..native.structs import packer
 from . import inputs, kernels
+from .plan import AFTER_PAIR, TransitionPlan, Workspace, pack_scroll
 from .records import (
     NOISE_PITCH,
     NOISE_SIZE,
@@ -30,164 +25,19 @@ from .records import (
     EdgeParams,
     GateParams,
     MosaicParams,
-    PicturePair,
-    ScrollParams,
 )
 from .transition import HEADINGS, Pattern, Transition, scrolled
 
-_pack_pair = packer(PicturePair)
-_pack_scroll = packer(ScrollParams)
 _pack_dissolve = packer(DissolveParams)
 _pack_edge = packer(EdgeParams)
 _pack_mosaic = packer(MosaicParams)
 _pack_gate = packer(GateParams)
-
-_AFTER_PAIR = PicturePair.itemsize
-"""The offset in a workspace's `batch` of the rasterizer's own struct."""
-
-_ALL_BITS = -1
 
 _BURN_SLOPE = 0.6
 """How much a burn's field grows with each pixel of distance, before the noise is added."""
 
 _EMBER_COLORS = "#000000", "#7a1400", "#f04a00", "#ffa424", "#ffe9a0"
 _GATE_COLORS = "#0a0a3c", "#1b2fb4", "#2f8cf5", "#c8f4ff", "#3c9bf0", "#4628c8", "#1e0f6e"
-
-
-class _Workspace(threading.local, Recoverable):
-    """The buffers that a thread's transitions share."""
-
-    def __init__(self) -> None:
-        self._rebuild()
-
-    @guarded
-    def run(self, draw: Callable[..., None], *arguments: Any) -> None:
-        draw(self, *arguments)
-
-    def _rebuild(self) -> None:
-        self.renderer = renderer.Renderer()
-        self.readers = inputs.Reader("before"), inputs.Reader("after")
-        self.waves = PlasmaWaves()
-        self.batch = np.zeros(64, np.int64).data
-        """Room for the structs. They are packed faster into a memoryview than into an array."""
-        self.batch_at = address_of(np.asarray(self.batch))
-
-
-_workspace = _Workspace()
-
-
-class TransitionPlan:
-    """Draws one transition. A subclass names a rasterizer, and writes that rasterizer's struct.
-
-    `t` is the eased progress, from 0 to 1. A transition through a colour has two legs, each with
-    its own `t`, and `returning` is set on the second.
-    """
-
-    rasterizer: ClassVar[Callback]
-    moves_pixels = True
-    """Whether a pixel may come from another place in the picture."""
-    pixel_work = 1.0
-    """The cost of one pixel, for choosing how many threads to use."""
-
-    def __init__(self, transition: Transition) -> None:
-        # A copy, since the original holds this plan, and a reference cycle would delay freeing it.
-        self.transition = copy.copy(transition)
-
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
-        """Pack the rasterizer's own struct into the workspace's `batch`, at `_AFTER_PAIR`."""
-        raise NotImplementedError
-
-    def reverses(self, returning: bool) -> bool:
-        """Whether it plays backwards, from the new picture to the old."""
-        return False
-
-    def center(self, size: Size, returning: bool) -> tuple[float, float]:
-        given = (returning and self.transition.end_center) or self.transition.center
-        return given or (size[0] / 2, size[1] / 2)
-
-    def draw(self, onto: Any, before: Any, after: Any, t: float, returning: bool) -> None:
-        _workspace.run(self._draw, onto, before, after, t, returning)
-
-    def _draw(
-        self, workspace: _Workspace, onto: Any, before: Any, after: Any, t: float, returning: bool
-    ) -> None:
-        size = inputs.size_of("target", onto)
-        if inputs.is_strided_rgba(onto) and onto.flags.writeable and onto.size:
-            self.draw(packed := np.empty(onto.shape, np.uint8), before, after, t, returning)
-            onto[...] = packed
-            return
-        target = targets.open_target(onto)
-        try:
-            moves = self.moves_pixels and 0 < t < 1
-            old = workspace.readers[0].read(before, size, target, moves)
-            new = workspace.readers[1].read(after, size, target, moves)
-            if not (target.width and target.height):
-                return
-            if 0 < t < 1:
-                if self.reverses(returning):
-                    old, new, t = new, old, 1 - t
-                rasterizer = self.rasterizer
-                self.write_params(workspace, size, t, returning)
-            else:  # copy one picture, by a scroll that has not begun
-                rasterizer, old = kernels.scroll, new if t else old
-                _pack_scroll(workspace.batch, _AFTER_PAIR, old_x=0, old_y=0, new_x=0, new_y=size[1])
-            target = _write_pair(workspace, old, new, size, target)
-            work = self.pixel_work * target.width * target.height
-            workspace.renderer.draw_fullscreen(
-                target, rasterizer.address, workspace.batch_at, work, 0
-            )
-        finally:
-            for reader in workspace.readers:
-                reader.close()
-            targets.close(target)
-
-
-def _write_pair(
-    workspace: _Workspace,
-    old: inputs.ImageBuffer,
-    new: inputs.ImageBuffer,
-    size: Size,
-    target: targets.Target,
-) -> targets.Target:
-    """Pack the `PicturePair`, and return the target as the renderer should see it."""
-    pixel_format, keep_bits, set_bits = target.format, _ALL_BITS, 0
-    if not pixel_format.has_alpha:  # translucent pixels are shown over black
-        premultiplies, keep_bits = not old.opaque & new.opaque, RGB
-        set_bits = (pixel_format.spare or 0) if pixel_format.in_place else OPAQUE
-    elif inputs.is_directly_readable(pixel_format):  # straight alpha is written in place
-        premultiplies = False
-        target = target._replace(format=_without_alpha(pixel_format))
-    else:  # the renderer converts from premultiplied alpha
-        premultiplies = True
-    width, height = size
-    _pack_pair(
-        workspace.batch,
-        0,
-        old=old.address,
-        old_pitch=old.pitch,
-        old_swap=old.bgr != pixel_format.bgr,
-        old_opaque=old.opaque,
-        new=new.address,
-        new_pitch=new.pitch,
-        new_swap=new.bgr != pixel_format.bgr,
-        new_opaque=new.opaque,
-        width=width,
-        height=height,
-        left=target.left,
-        top=target.top,
-        premultiplies=premultiplies,
-        keep_bits=keep_bits,
-        set_bits=set_bits,
-    )
-    return target
-
-
-@functools.cache
-def _without_alpha(pixel_format: targets.PixelFormat) -> targets.PixelFormat:
-    """The format without alpha, so that the renderer draws in place and converts nothing."""
-    return targets.PixelFormat(
-        pixel_format.layout, pixel_format.step, pixel_format.channels, False, 0
-    )
 
 
 def _distance_range(size: Size, x: float, y: float) -> tuple[float, float]:
@@ -200,13 +50,13 @@ def _distance_range(size: Size, x: float, y: float) -> tuple[float, float]:
 class _Scroll(TransitionPlan):
     rasterizer, pixel_work = kernels.scroll, 0.5
 
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+    def write_params(self, workspace: Workspace, size: Size, t: float, returning: bool) -> None:
         dx, dy = HEADINGS[self.transition.direction or "right"]
         length = size[0] if dx else size[1]
         moved = scrolled(length, t, self.transition.pixel)
-        _pack_scroll(
+        pack_scroll(
             workspace.batch,
-            _AFTER_PAIR,
+            AFTER_PAIR,
             old_x=-dx * moved,
             old_y=-dy * moved,
             new_x=dx * (length - moved),
@@ -226,7 +76,7 @@ class _Dissolve(TransitionPlan):
         self._table_at = address_of(self._table)
         self._rows, self._pitch = self._table.shape
 
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+    def write_params(self, workspace: Workspace, size: Size, t: float, returning: bool) -> None:
         if self.transition.kind == "fade":
             level, gain = 16 * round(256 * t), 1
         elif self.transition.softness < 1 / 256:
@@ -236,7 +86,7 @@ class _Dissolve(TransitionPlan):
             level = round(t * (255 * gain + 4096))
         _pack_dissolve(
             workspace.batch,
-            _AFTER_PAIR,
+            AFTER_PAIR,
             thresholds=self._table_at,
             pitch=self._pitch,
             rows=self._rows,
@@ -298,7 +148,7 @@ class _MovingEdge(TransitionPlan):
             return not returning
         return self.transition.direction == "close"
 
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+    def write_params(self, workspace: Workspace, size: Size, t: float, returning: bool) -> None:
         (x, y), (dx, dy) = self.center(size, returning), self.heading
         if dx or dy:
             low, high = sorted((0.0, dx * size[0] + dy * size[1]))
@@ -307,7 +157,7 @@ class _MovingEdge(TransitionPlan):
         width = max(self.transition.softness * min(size), 1e-4)
         _pack_edge(
             workspace.batch,
-            _AFTER_PAIR,
+            AFTER_PAIR,
             colors=self.colors_at,
             pixel=self.transition.pixel,
             center_x=x,
@@ -360,7 +210,7 @@ class _Burn(_MovingEdge):
         field = _BURN_SLOPE * field + self._roughness * max(size) * self._noise[rows, columns]
         return float(field.min()), float(field.max())
 
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+    def write_params(self, workspace: Workspace, size: Size, t: float, returning: bool) -> None:
         (x, y), (dx, dy) = self.center(size, returning), self.heading
         if (size, x, y) not in self._field_ranges:
             self._field_ranges = {(size, x, y): self._field_range(size, x, y)}
@@ -370,7 +220,7 @@ class _Burn(_MovingEdge):
         progress = t + 0.08 * math.sin(math.tau * t)
         _pack_edge(
             workspace.batch,
-            _AFTER_PAIR,
+            AFTER_PAIR,
             colors=self.colors_at,
             noise=self._noise_at,
             flicker_step=round(TURN * 17 / side),
@@ -393,14 +243,14 @@ class _Mosaic(TransitionPlan):
 
     rasterizer = kernels.mosaic
 
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+    def write_params(self, workspace: Workspace, size: Size, t: float, returning: bool) -> None:
         pixel = self.transition.pixel
         largest = max(self.transition.amount * max(size) / (14 * pixel), 1)
         block = pixel * round(1 + (largest - 1) * (1 - abs(2 * t - 1)) ** 1.5)
         # Blocks meet at the middle of the picture.
         x, y = (side // 2 // pixel * pixel % block - block for side in size)
         weight = round(256 * min(max((t - 0.35) / 0.3, 0), 1))
-        _pack_mosaic(workspace.batch, _AFTER_PAIR, block=block, x=x, y=y, weight=weight)
+        _pack_mosaic(workspace.batch, AFTER_PAIR, block=block, x=x, y=y, weight=weight)
 
 
 class _Gate(TransitionPlan):
@@ -415,7 +265,7 @@ class _Gate(TransitionPlan):
         self._colors_at = address_of(self._colors)
         self._lightest = int(self._colors[self._colors.sum(1).argmax()].view(np.uint32)[0])
 
-    def write_params(self, workspace: _Workspace, size: Size, t: float, returning: bool) -> None:
+    def write_params(self, workspace: Workspace, size: Size, t: float, returning: bool) -> None:
         (x, y), side, amount = self.center(size, returning), max(size), self.transition.amount
         swell, edge = math.sin(math.pi * t), 0.022 * side
         near, far = _distance_range(size, x, y)
@@ -424,7 +274,7 @@ class _Gate(TransitionPlan):
         waves.update(0.3 * side, 0.7 * seconds)
         _pack_gate(
             workspace.batch,
-            _AFTER_PAIR,
+            AFTER_PAIR,
             colors=self._colors_at,
             rim_color=self._lightest,
             pixel=self.transition.pixel,

@@ -16,7 +16,7 @@ from ..core.settings import Description, Requirement, setting
 
 if TYPE_CHECKING:
     from .inputs import ImageBuffer
-    from .parameters import TransitionPlan
+    from .plan import TransitionPlan
 
 Kind = Literal["fade", "scroll", "wipe", "iris", "dissolve", "mosaic", "warp", "burn"]
 Pattern = Literal["noise", "ordered", "clouds", "diamonds", "blinds"]
