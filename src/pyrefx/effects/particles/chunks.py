@@ -6,6 +6,7 @@ and sparse neighbours are merged.
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,13 @@ class ChunkStore:
             self.headers["slot"][indices] = -1
             self.chunks["next"][indices] = *indices[1:], self.free_list["first"][0]
             self.free_list["first"] = indices[0]
+
+    def chunks_from(self, chunk: int) -> Iterator[int]:
+        """A chunk and those that follow it in its list. There are none from -1."""
+        next_chunk = self.chunks["next"]
+        while chunk >= 0:
+            yield chunk
+            chunk = next_chunk[chunk]
 
     def live_counts(self, slots: int) -> Records:
         """The number of living particles in each of this many slots."""

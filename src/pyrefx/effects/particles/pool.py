@@ -334,9 +334,11 @@ class ParticlePool(Pool):
         for slot in np.flatnonzero(heads >= 0).tolist():
             # Another parent's preview may have added chunks after the instance's own tail.
             tail = self._states["tail"][slot]
-            tails[slot] = [-1, *self._chunks_from(tail if tail >= 0 else self._heads[slot])][-1]
+            tails[slot] = [-1, *self._store.chunks_from(tail if tail >= 0 else self._heads[slot])][
+                -1
+            ]
             self._set_after_tail(slot, tails[slot], heads[slot])
-            temporary += self._chunks_from(heads[slot])
+            temporary += self._store.chunks_from(heads[slot])
         all_ages = self._store.data[:, Row.AGE : Row.AGE + CHUNK_SIZE]
         ages = all_ages[temporary]
         born_now = abs(ages) < _PREVIEW_AGE  # at the very start of the next tick
@@ -369,13 +371,6 @@ class ParticlePool(Pool):
         )
         requests["start"] = 0
         return child.preview_births(now, requests)
-
-    def _chunks_from(self, chunk: int) -> Iterator[int]:
-        """A chunk and those that follow it in its list. There are none from -1."""
-        next_chunk = self._store.chunks["next"]
-        while chunk >= 0:
-            yield chunk
-            chunk = next_chunk[chunk]
 
     def _set_after_tail(self, slot: int, tail: int, chunk: int) -> None:
         """Make `chunk` follow an instance's last chunk, or be its first if it has none."""
